@@ -1,0 +1,10 @@
+import type { Options } from "tsup";
+
+/** Siblings are bundled in, so that each tarball installs alone. */
+export const bundle = (entry: string[]): Options => ({
+  entry,
+  format: "esm",
+  target: "node22",
+  clean: true,
+  noExternal: [/^@pi-plan\//],
+});
