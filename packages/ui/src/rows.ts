@@ -1,0 +1,98 @@
+// What an extension needs at every start of Pi. It imports no screen, so that those can be loaded on first use.
+import { getMarkdownTheme, type Theme, type ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { Component } from "@earendil-works/pi-tui";
+import { Type } from "@sinclair/typebox";
+import { renderMarkdown } from "./markdown.ts";
+import { oneLine, sanitize } from "./sanitize.ts";
+import type { Question, QuestionAnswer } from "./screen.ts";
+import { clip, wrap } from "./width.ts";
+
+export { sanitize };
+
+/** The `questions` parameter of a tool. Pi echoes every argument when a schema fails, so `parseQuestions` has the limits. */
+export const questionsSchema = Type.Array(
+  Type.Object({
+    id: Type.String(),
+    header: Type.String({ description: "Max 12 chars" }),
+    question: Type.String(),
+    options: Type.Array(Type.Object({ label: Type.String(), description: Type.String() }), {
+      description: "2-4, recommended first; Other is added",
+    }),
+  }),
+  { description: "1-3" },
+);
+
+function cached(draw: (width: number) => string[]): Component {
+  let last: { width: number; lines: string[] } | undefined;
+  return {
+    render(width) {
+      if (last?.width !== width) last = { width, lines: draw(width).map((line) => clip(line, width)) };
+      return last.lines;
+    },
+    invalidate() {
+      last = undefined;
+    },
+  };
+}
+
+/** One line; when expanded, also the Markdown `detail` with nothing hidden. The caller themes and sanitizes `summary`. */
+export function transcriptRow(row: { summary: string; detail?: string; expanded: boolean }): Component {
+  const summary = row.summary.replaceAll("\n", " ");
+  return cached((width) => {
+    if (!row.expanded) return [summary];
+    const detail = row.detail ? renderMarkdown(row.detail, width, getMarkdownTheme()) : [];
+    return [...wrap(summary, width), ...(detail.length > 0 ? [""] : []), ...detail.flatMap((line) => line.rows)];
+  });
+}
+
+interface QuestionDetails {
+  cancelled?: boolean;
+  reason?: string;
+  questions?: readonly Question[];
+  answers?: readonly QuestionAnswer[];
+}
+
+function answeredRows(question: Question, answer: QuestionAnswer | undefined, width: number, theme: Theme): string[] {
+  const chosen = (text: string) => wrap(theme.fg("text", text), width, theme.fg("success", "✓ "));
+  return [
+    "",
+    ...wrap(`${theme.fg("accent", oneLine(question.header))} ${sanitize(question.question)}`, width),
+    ...question.options.flatMap(({ label, description }, index) => {
+      const text = `${oneLine(label)}: ${oneLine(description)}`;
+      return answer?.optionIndex === index + 1 ? chosen(text) : wrap(theme.fg("muted", text), width, "  ");
+    }),
+    ...(answer?.wasCustom ? chosen(sanitize(answer.answer)) : []),
+    ...(answer?.note ? wrap(sanitize(answer.note), width, theme.fg("muted", "  Note: ")) : []),
+  ];
+}
+
+/** For a tool whose result has the details `{ cancelled, reason?, questions, answers? }`. */
+export function questionRenderers(label: string): Pick<ToolDefinition, "renderCall" | "renderResult"> {
+  return {
+    renderCall(args, theme) {
+      // Arguments are drawn while they stream, before anything has validated them.
+      const questions = (args as { questions?: unknown } | undefined)?.questions;
+      const headers = (Array.isArray(questions) ? questions : [])
+        .map((question: { header?: unknown } | null) => question?.header)
+        .filter((header) => typeof header === "string");
+      const topics = headers.length > 0 ? theme.fg("muted", ` · ${headers.map(oneLine).join(", ")}`) : "";
+      return transcriptRow({ summary: theme.fg("toolTitle", theme.bold(label)) + topics, expanded: false });
+    },
+    renderResult(result, { expanded }, theme) {
+      const { cancelled, reason, questions = [], answers } = (result.details ?? {}) as QuestionDetails;
+      const text = oneLine(result.content.map((part) => (part.type === "text" ? part.text : "")).join(" "));
+      const unanswered = cancelled
+        ? theme.fg("warning", reason && reason !== "cancelled" ? `cancelled (${oneLine(reason)})` : "cancelled")
+        : theme.fg("error", text);
+      const summary =
+        answers
+          ?.map(({ header, answer }) => theme.fg("muted", `${oneLine(header)} → `) + oneLine(answer))
+          .join(theme.fg("muted", " · ")) ?? unanswered;
+      if (!expanded) return transcriptRow({ summary, expanded });
+      return cached((width) => [
+        ...wrap(summary, width),
+        ...questions.flatMap((question, index) => answeredRows(question, answers?.[index], width, theme)),
+      ]);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { addAbortListener } from "node:events";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { showDialogs } from "./dialogs/show.ts";
+import type { Screen, Shown, ShowOptions } from "./screen.ts";
+
+type Context = Pick<ExtensionContext, "ui" | "mode" | "hasUI">;
+
+export interface Screens {
+  show<S extends Screen>(screen: S, ctx: Context, options?: ShowOptions): Promise<Shown<S>>;
+}
+
+/** Settles with `undefined` as soon as the signal aborts: Pi's editor dialog takes no signal. */
+async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  const aborted = Promise.withResolvers<undefined>();
+  const listener = addAbortListener(signal, () => aborted.resolve(undefined));
+  try {
+    const result = await Promise.race([work, aborted.promise]);
+    return signal.aborted ? undefined : result;
+  } finally {
+    listener[Symbol.dispose]();
+  }
+}
+
+/** Make one for each extension instance: it shows concurrent screens one after another. */
+export function createScreens(): Screens {
+  let queue: Promise<unknown> = Promise.resolve();
+  return {
+    async show<S extends Screen>(screen: S, { ui, mode, hasUI }: Context, options: ShowOptions = {}) {
+      if (!hasUI || (mode !== "tui" && mode !== "rpc")) return "unavailable";
+      const { signal = new AbortController().signal, onComments } = options;
+      const turn = queue.then(() => {
+        if (signal.aborted) return undefined;
+        return untilAborted(showDialogs(screen, { ui, signal }, onComments), signal);
+      });
+      queue = turn.catch(() => {});
+      return (await untilAborted(turn, signal)) as Shown<S>;
+    },
+  };
+}
