@@ -1,0 +1,3 @@
+export { probeSandbox } from "./probe.ts";
+export { ensureScratch, removeScratch, scratchPath } from "./scratch.ts";
+export type { ContainOptions, Sandbox, SandboxLevel } from "./types.ts";

@@ -1,0 +1,105 @@
+import { type Dirent, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { gitDirectories, projectRoot, realDirectory } from "./project.ts";
+
+export type Mount =
+  { kind: "overlay" | "empty" | "read-only"; path: string } | { kind: "symlink"; path: string; target: string };
+
+/** The places that take throw-away writes. The rest of the disk is read-only. */
+export type Area = "project" | "temp" | "home";
+
+/** These move a tool's cache out of the home directory, as the official Rust and Go images do. */
+const CACHE_VARIABLES = [
+  "XDG_CACHE_HOME",
+  "XDG_DATA_HOME",
+  "XDG_STATE_HOME",
+  "npm_config_cache",
+  "NPM_CONFIG_CACHE",
+  "CARGO_HOME",
+  "CARGO_TARGET_DIR",
+  "GOPATH",
+  "GOCACHE",
+  "GRADLE_USER_HOME",
+  "UV_CACHE_DIR",
+];
+
+/** Each entry costs a mount, so a larger directory is not rebuilt. */
+const MAX_REBUILT_ENTRIES = 200;
+
+const isBelow = (path: string, directory: string) => path.startsWith(directory === "/" ? "/" : `${directory}/`);
+const isWithin = (path: string, directory: string) => path === directory || isBelow(path, directory);
+
+/** Mount point to file system type. The format is in proc_pid_mounts(5). */
+function readMountTable(): Map<string, string> {
+  const decode = (text: string) => text.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(parseInt(code, 8)));
+  const rows = readFileSync("/proc/self/mounts", "utf8").trimEnd().split("\n");
+  return new Map(rows.map((row) => row.split(" ")).map(([, path = "", type = ""]) => [decode(path), type]));
+}
+
+function list(directory: string): Dirent[] {
+  try {
+    return readdirSync(directory, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * The mounts to make, parents first. In a user namespace the kernel refuses an overlay on a directory that has
+ * another mount below it (a container's `node_modules` volume, say), so each area has a way around that.
+ */
+export function planMounts(cwd: string, areas: readonly Area[]): Mount[] {
+  const table = readMountTable();
+  const points = [...table.keys()];
+  const isWhole = (directory: string) => !points.some((point) => isBelow(point, directory));
+  const mounts = new Map<string, Mount>();
+  const add = (mount: Mount) => mounts.has(mount.path) || mounts.set(mount.path, mount);
+  const isCovered = (path: string) => [...mounts.values()].some((m) => m.kind === "overlay" && isWithin(path, m.path));
+
+  /** Failing an overlay, an empty directory is filled with the entries, so that new files can still be made in it. */
+  function cover(path: string): void {
+    const entries = isWhole(path) ? undefined : list(path);
+    if (!entries) return void add({ kind: "overlay", path });
+    if (path === "/" || entries.length > MAX_REBUILT_ENTRIES) return void add({ kind: "read-only", path });
+    add({ kind: "empty", path });
+    for (const entry of entries) {
+      const child = join(path, entry.name);
+      if (entry.isSymbolicLink()) add({ kind: "symlink", path: child, target: readlinkSync(child) });
+      else if (entry.isDirectory()) cover(child);
+      else if (entry.isFile()) add({ kind: "read-only", path: child });
+    }
+  }
+
+  /** Caches live in dot-directories. Remote and on-demand mounts are left alone, since touching one can hang. */
+  function coverDotDirectories(home: string): void {
+    for (const entry of list(home)) {
+      const child = join(home, entry.name);
+      const isRemote = /^(fuse|autofs)/.test(table.get(child) ?? "");
+      if (entry.name.startsWith(".") && entry.isDirectory() && !isRemote && isWhole(child)) cover(child);
+    }
+  }
+
+  const root = projectRoot(cwd);
+  // The project has an overlay of its own even inside another: a parent owned by someone else cannot be copied up.
+  if (areas.includes("project")) {
+    for (const path of [root, ...gitDirectories(root)]) if (!isCovered(path)) cover(path);
+  } else {
+    add({ kind: "read-only", path: root });
+  }
+  if (areas.includes("home")) {
+    const home = realDirectory(homedir());
+    if (home && !isCovered(home)) (isWhole(home) ? cover : coverDotDirectories)(home);
+    const caches = [join(homedir(), ".cache"), ...CACHE_VARIABLES.map((name) => process.env[name] ?? "")];
+    for (const path of caches.filter(isAbsolute).map(realDirectory)) {
+      if (path && !isCovered(path) && isWhole(path)) cover(path);
+    }
+  }
+  if (areas.includes("temp")) {
+    for (const path of ["/tmp", "/var/tmp"].map(realDirectory)) {
+      if (path && !isCovered(path)) add({ kind: isWhole(path) ? "overlay" : "empty", path });
+    }
+  }
+  mounts.delete("/");
+  return [...mounts.values()].sort((a, b) => a.path.length - b.path.length);
+}

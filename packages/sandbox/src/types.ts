@@ -1,0 +1,41 @@
+export type SandboxLevel = "overlay" | "read-only" | "none";
+
+export interface ContainOptions {
+  /** Where the command runs. The project is the repository around it, or this directory if there is none. */
+  cwd: string;
+  /** From `scratchPath`, created if missing. Writes there are real, and commands have it as `TMPDIR`. */
+  scratch: string;
+  /** Allows the network. Writes are contained as before. */
+  network?: boolean;
+  /** The shell that runs the command (Pi's `shellPath` setting). The default is bash. */
+  shell?: string;
+}
+
+/** Turns a command into shell text that runs it contained, or fails without running it. Never throws. */
+export type Wrap = (command: string) => string;
+
+export type Sandbox =
+  | {
+      level: "none";
+      /** Why there is no sandbox, and how to get one. */
+      advice: string;
+    }
+  | {
+      level: "overlay" | "read-only";
+      /** What falls short of the best level, and how to get it. */
+      advice?: string;
+      /** Reads the project's and the machine's layout. Rejects if `cwd`, `scratch` or `shell` is unusable. */
+      prepare(options: ContainOptions): Promise<Wrap>;
+    };
+
+/** `ContainOptions` after checking, with real paths. */
+export interface Request {
+  cwd: string;
+  scratch: string;
+  network: boolean;
+  /** The program to contain. It reads the command from standard input. */
+  launcher: readonly string[];
+}
+
+/** One way to contain a program: gives the bash text that replaces the shell with the contained launcher. */
+export type Backend = (request: Request) => Promise<string>;
