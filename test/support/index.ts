@@ -1,0 +1,10 @@
+export { type BinaryOptions, type BinaryPi, piCommand, preparePi, spawnPi } from "./binary.ts";
+export { afterTest } from "./cleanup.ts";
+export type { Activity, Client, ToolResult } from "./client.ts";
+export { choose, type Dialog, LEAVE_OPEN, type OnDialog } from "./dialogs.ts";
+export { type InProcessPi, type PiOptions, startPi } from "./in-process.ts";
+export { needs } from "./needs.ts";
+export { call, type ModelRequest, providerError, type Reply, textOf } from "./script.ts";
+export { startTui, type Tui } from "./tui.ts";
+export { until } from "./until.ts";
+export { extensionOf, REPOSITORY, snapshot, Workspace, writeFiles } from "./workspace.ts";

@@ -1,0 +1,174 @@
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { type BinaryPi, piCommand } from "./binary.ts";
+import { afterTest } from "./cleanup.ts";
+import type { Reply } from "./script.ts";
+import { writeFiles } from "./workspace.ts";
+
+export interface TuiOptions {
+  columns?: number;
+  rows?: number;
+  /** More arguments for Pi, such as `--tui-mode regular`. */
+  args?: string[];
+}
+
+const TMUX_CONF = `
+set -g remain-on-exit on
+set -g status off
+set -s escape-time 0
+set -s extended-keys on
+`;
+
+/** Starts Pi's terminal interface in a tmux server of its own, and waits until it takes input. */
+export async function startTui(pi: BinaryPi, options: TuiOptions = {}): Promise<Tui> {
+  const tui = new Tui(pi);
+  afterTest(() => tui.stop());
+  // Pi draws its editor before it loads extensions. This one loads last among the -e paths and marks the moment.
+  const ready = join(pi.workspace.root, `ready-${randomUUID()}`);
+  writeFiles(pi.workspace.root, {
+    [`${ready}.mjs`]: `import { writeFileSync } from "node:fs";
+export default (pi) => pi.on("session_start", () => writeFileSync(${JSON.stringify(ready)}, "ready"));`,
+  });
+  await tui.launch([...piCommand(), ...pi.args("-e", `${ready}.mjs`, ...(options.args ?? []))], options);
+  await tui.waitFor(() => pi.read(ready) !== undefined);
+  await tui.stable();
+  return tui;
+}
+
+export class Tui {
+  readonly #pi: BinaryPi;
+  readonly #socket: string;
+
+  constructor(pi: BinaryPi) {
+    this.#pi = pi;
+    this.#socket = join(pi.workspace.root, `tmux-${randomUUID().slice(0, 8)}`);
+  }
+
+  async tmux(...args: string[]): Promise<string> {
+    // tmux reads a final ";" as the end of a command.
+    const literal = args.map((arg) => arg.replace(/;$/, "\\;"));
+    const conf = join(this.#pi.workspace.root, "tmux.conf");
+    const options = { env: this.#pi.workspace.env, maxBuffer: 2 ** 26 };
+    return (await promisify(execFile)("tmux", ["-u", "-S", this.#socket, "-f", conf, ...literal], options)).stdout;
+  }
+
+  async launch(command: string[], { columns = 100, rows = 32 }: TuiOptions = {}): Promise<void> {
+    writeFiles(this.#pi.workspace.root, { "tmux.conf": TMUX_CONF });
+    const size = ["-x", String(columns), "-y", String(rows)];
+    await this.tmux(
+      "new-session",
+      "-d",
+      ...size,
+      "-c",
+      this.#pi.cwd,
+      "env",
+      "-u",
+      "TMUX",
+      "TERM=xterm-256color",
+      ...command,
+    );
+  }
+
+  /** The visible text; with `colours`, its escape sequences too. */
+  screen({ colours = false } = {}): Promise<string> {
+    return this.tmux("capture-pane", "-p", ...(colours ? ["-e"] : []));
+  }
+
+  /** Polls until the screen contains, matches or satisfies `expected`, and returns it. */
+  async waitFor(expected: string | RegExp | ((screen: string) => boolean)): Promise<string> {
+    let screen = "";
+    await this.#pi.until(
+      async () => {
+        screen = await this.screen();
+        if (typeof expected === "function" ? expected(screen) : shows(screen, expected)) return true;
+        if (screen.includes("Pane is dead")) throw new Error(`Pi ended before showing ${expected}:\n${screen}`);
+        return sleep(30, false);
+      },
+      () => `${expected} on this screen:\n${screen}`,
+    );
+    return screen;
+  }
+
+  waitForGone(unwanted: string | RegExp): Promise<string> {
+    return this.waitFor((screen) => !shows(screen, unwanted));
+  }
+
+  /** Waits until the screen has not changed for `ms`, and returns it. */
+  stable(ms = 250): Promise<string> {
+    let last = { screen: "", since: Date.now() };
+    return this.waitFor((screen) => {
+      if (screen !== last.screen) last = { screen, since: Date.now() };
+      return Date.now() - last.since >= ms;
+    });
+  }
+
+  /** Presses keys by their tmux names: Enter, Escape, Down, NPage, C-g, C-M-p. */
+  async keys(...names: string[]): Promise<void> {
+    for (const name of names) {
+      await this.tmux("send-keys", name);
+      // A key that follows Escape too closely reads as Alt and that key.
+      if (name === "Escape") await sleep(150);
+    }
+  }
+
+  /** Sends text as keystrokes, escape sequences included. */
+  async type(text: string): Promise<void> {
+    await this.tmux("send-keys", "-l", "--", text);
+  }
+
+  async paste(text: string): Promise<void> {
+    const file = `${this.#socket}.paste`;
+    writeFiles(this.#pi.workspace.root, { [file]: text });
+    await this.tmux("load-buffer", file);
+    await this.tmux("paste-buffer", "-p", "-d");
+  }
+
+  /** Queues the model's replies and submits a line. It is pasted, since typing opens completion, which takes Enter. */
+  async submit(text: string, ...replies: Reply[]): Promise<void> {
+    this.#pi.script(...replies);
+    await this.paste(text);
+    await this.keys("Enter");
+  }
+
+  /** Clicks a cell, counted from 0, or the last place that shows this text. */
+  async click(target: string | { column: number; row: number }): Promise<void> {
+    const { column, row } = typeof target === "string" ? await this.#find(target) : target;
+    const cell = `0;${column + 1};${row + 1}`;
+    await this.type(`\x1b[<${cell}M\x1b[<${cell}m`);
+  }
+
+  async wheel(direction: "up" | "down", { column = 10, row = 5, times = 1 } = {}): Promise<void> {
+    await this.type(`\x1b[<${direction === "up" ? 64 : 65};${column + 1};${row + 1}M`.repeat(times));
+  }
+
+  async resize(columns: number, rows: number): Promise<void> {
+    await this.tmux("resize-window", "-x", String(columns), "-y", String(rows));
+  }
+
+  async isRunning(): Promise<boolean> {
+    return (await this.tmux("display-message", "-p", "#{pane_dead}").catch(() => "")).trim() === "0";
+  }
+
+  /** Ends Pi with `signal` and closes the terminal. */
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    try {
+      if (!(await this.isRunning())) return;
+      process.kill(Number(await this.tmux("display-message", "-p", "#{pane_pid}")), signal);
+      await this.#pi.until(async () => !(await this.isRunning()));
+    } finally {
+      await this.tmux("kill-server").catch(() => {});
+    }
+  }
+
+  async #find(text: string): Promise<{ column: number; row: number }> {
+    const lines = (await this.waitFor(text)).split("\n");
+    const row = lines.findLastIndex((line) => line.includes(text));
+    return { row, column: lines[row]?.indexOf(text) ?? 0 };
+  }
+}
+
+const shows = (screen: string, pattern: string | RegExp) =>
+  typeof pattern === "string" ? screen.includes(pattern) : pattern.test(screen);
