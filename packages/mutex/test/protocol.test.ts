@@ -1,5 +1,5 @@
 import { createEventBus } from "@earendil-works/pi-coding-agent";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { createWorkflowMutex } from "../src/index.ts";
 
