@@ -1,0 +1,38 @@
+import { FILE_KEYS } from "./schema.ts";
+import type { Source } from "./source.ts";
+
+/** A file's JSON object, not yet validated. */
+export type Document = Readonly<Record<string, unknown>>;
+
+/** Stands for a value that a broken file seems to set. */
+export const UNREADABLE = Symbol("unreadable");
+
+export function parseDocument({ text, fault }: Source): { document: Document } | { fault: string } {
+  if (fault) return { fault };
+  if (!text?.trim()) return { document: {} };
+  try {
+    const json: unknown = JSON.parse(text);
+    const isObject = typeof json === "object" && json !== null && !Array.isArray(json);
+    return isObject ? { document: json as Document } : { fault: "does not hold a JSON object" };
+  } catch (error) {
+    return { fault: `is not valid JSON (${(error as Error).message})` };
+  }
+}
+
+/**
+ * What to go by for one file. A file that breaks while Pi runs keeps its `last` content, as does one caught empty in
+ * the middle of a save. With no such content, each key that it mentions counts as set to something unknown, so a
+ * stray comma lifts no restriction.
+ */
+export function documentInForce(source: Source, last: Document | undefined): { document: Document; warning?: string } {
+  const hadKeys = last !== undefined && Object.keys(last).length > 0;
+  const parsed = hadKeys && source.text?.trim() === "" ? { fault: "is empty" } : parseDocument(source);
+  if ("document" in parsed) return parsed;
+  const broken = `${source.file} ${parsed.fault}.`;
+  if (hadKeys) return { document: last, warning: `${broken} Its earlier settings stay in force until you fix it.` };
+  const mentioned = FILE_KEYS.filter((key) => source.text?.includes(key) ?? true);
+  return {
+    document: Object.fromEntries(mentioned.map((key) => [key, UNREADABLE])),
+    warning: `${broken} None of its settings apply until you fix it.`,
+  };
+}

@@ -1,0 +1,74 @@
+export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+export type ThinkingLevel = (typeof THINKING_LEVELS)[number];
+
+export interface ModelChoice {
+  provider: string;
+  modelId: string;
+  thinkingLevel?: ThinkingLevel;
+}
+
+export interface Profile {
+  name: string;
+  plan: ModelChoice;
+  build: ModelChoice;
+}
+
+export type AllowList = "tools" | "commands" | "withNetwork" | "uncontained";
+
+/** What every settings file and the environment come down to. Code outside this folder knows no file format. */
+export interface Settings {
+  /** Candidates in the order to try. Empty keeps the current model. */
+  planModels: readonly ModelChoice[];
+  /** A candidate's own level comes first. */
+  planThinking?: ThinkingLevel;
+  /** Candidates for implementing, here or fresh, and for leaving. */
+  buildModels: readonly ModelChoice[];
+  /** For a fresh session only. */
+  freshModel?: ModelChoice;
+  freshThinking?: ThinkingLevel;
+  profiles: readonly Profile[];
+  selectedProfile?: string;
+  defaultPlanTools?: readonly string[];
+  allowedTools: readonly string[];
+  /** Commands that count as reading, as their first words: `[["npm", "run", "lint"]]`. */
+  safePrefixes: readonly (readonly string[])[];
+  /** Absolute. */
+  trustedDirectories: readonly string[];
+  /** Exact things that skip the ask dialog. */
+  alwaysAllow: Readonly<Record<AllowList, readonly string[]>>;
+  retention?: "keep" | "clear-on-start" | "clear-after-first-run";
+  exportPath: string;
+  shortcut: string | false;
+  planLocation: "user" | "project" | "git";
+  planner: "session" | "isolated";
+  sandbox: "auto" | "always" | "off";
+  confirmReproposal: boolean;
+  agentCanStart: boolean;
+  userShell: "allow" | "block";
+}
+
+export const DEFAULTS: Settings = {
+  planModels: [],
+  buildModels: [],
+  profiles: [],
+  allowedTools: [],
+  safePrefixes: [],
+  trustedDirectories: [],
+  alwaysAllow: { tools: [], commands: [], withNetwork: [], uncontained: [] },
+  exportPath: "PLAN.md",
+  shortcut: "ctrl+alt+p",
+  planLocation: "user",
+  planner: "session",
+  sandbox: "auto",
+  confirmReproposal: true,
+  agentCanStart: true,
+  userShell: "allow",
+};
+
+export const modelName = (model: ModelChoice) => `${model.provider}/${model.modelId}`;
+
+/** Reads `provider/id`. The id may itself contain slashes. */
+export function parseModelName(name: string): ModelChoice | undefined {
+  const [, provider, modelId] = /^([^\s/]+)\/(\S.*)$/.exec(name.trim()) ?? [];
+  return provider && modelId ? { provider, modelId } : undefined;
+}

@@ -1,0 +1,109 @@
+import { unwatchFile, watchFile } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { SettingsChange } from "./change.ts";
+import type { Loaded, Sources } from "./parse.ts";
+import type { FileValues } from "./schema.ts";
+import { DEFAULTS, type Settings } from "./settings.ts";
+import { readSource } from "./source.ts";
+
+export type { SettingsChange };
+
+export interface SettingsStore {
+  readonly file: string;
+  readonly current: Settings;
+  /** Of the last load; each is one line, safe to print. */
+  readonly warnings: readonly string[];
+  /** Why nothing can be saved, if that is so. */
+  readonly readOnly: string | undefined;
+  /** The values in force by their keys in the file, for the settings screen. */
+  readonly values: FileValues;
+  /** Reloads when a file has changed, then calls back. Returns the function that stops it. */
+  watch(onChange: () => void): () => void;
+  reload(): Promise<void>;
+  /** Rejects with a message fit for the user. Saves are ordered, and `current` is updated before one resolves. */
+  save(change: SettingsChange): Promise<void>;
+}
+
+const POLL_MS = 300;
+/** Lets an editor finish a save that takes several steps. */
+const SETTLE_MS = 50;
+
+/** Runs at every start of Pi, so the parser and zod are loaded only when there is something to parse. */
+export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.env): Promise<SettingsStore> {
+  const file = join(agentDir, "pi-plan-mode.json");
+  const legacyFile = join(agentDir, "plan-mode.json");
+  const envModel = env.PI_PLAN_MODE_MODEL?.trim() || undefined;
+  let loaded: Loaded = {
+    sources: { main: { file }, legacy: { file: legacyFile }, envModel: undefined },
+    documents: { main: {}, legacy: {} },
+    values: {},
+    settings: DEFAULTS,
+    warnings: [],
+  };
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function inTurn(work: () => Promise<void>): Promise<void> {
+    const done = queue.then(work);
+    queue = done.catch(() => {});
+    return done;
+  }
+
+  async function read(): Promise<Sources> {
+    const [main, legacy] = await Promise.all([readSource(file), readSource(legacyFile)]);
+    return { main, legacy, envModel };
+  }
+
+  async function load(): Promise<void> {
+    const sources = await read();
+    if (isDeepStrictEqual(sources, loaded.sources)) return;
+    const { parseSettings } = await import("./parse.ts");
+    loaded = parseSettings(sources, loaded);
+  }
+
+  function watch(onChange: () => void): () => void {
+    let seen = loaded;
+    let stopped = false;
+    const check = async () => {
+      await load();
+      if (stopped || loaded === seen) return;
+      seen = loaded;
+      onChange();
+    };
+    // Starts at once, to catch a change made since the last load.
+    const timer = setTimeout(() => inTurn(check), SETTLE_MS).unref();
+    const changed = () => timer.refresh();
+    // Polling follows symlinks, renames and folders that appear later; fs.watch loses track of all three.
+    for (const path of [file, legacyFile]) watchFile(path, { interval: POLL_MS, persistent: false }, changed);
+    return () => {
+      stopped = true;
+      clearTimeout(timer);
+      for (const path of [file, legacyFile]) unwatchFile(path, changed);
+    };
+  }
+
+  await load();
+  return {
+    file,
+    get current() {
+      return loaded.settings;
+    },
+    get warnings() {
+      return loaded.warnings;
+    },
+    get readOnly() {
+      return loaded.readOnly;
+    },
+    get values() {
+      return loaded.values;
+    },
+    watch,
+    reload: () => inTurn(load),
+    save: (change) =>
+      inTurn(async () => {
+        const { saveChange } = await import("./save.ts");
+        await saveChange(await read(), change);
+        await load();
+      }),
+  };
+}
