@@ -1,0 +1,87 @@
+import type { Grant } from "../machine/state.ts";
+import { ask, quote, type Verdict } from "./verdict.ts";
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+interface Finding {
+  effect: "network" | "run" | "write";
+  span: Span;
+  reason: string;
+  /** The leading words of the simple command whose own behaviour this is. */
+  command?: readonly string[];
+  targets?: readonly string[];
+  host?: string;
+}
+
+/** A command, and what a classifier found in it. */
+export interface ShellFacts {
+  command: string;
+  findings: readonly Finding[];
+  gitDirectories: readonly { path: string | undefined; span: Span }[];
+}
+
+export interface ShellPolicy {
+  /** `all` contains proven reads too. */
+  containment: "none" | "unproven" | "all";
+  safePrefixes: readonly (readonly string[])[];
+  grants: readonly Grant[];
+  scratch: string;
+  isInScratch(path: string): boolean;
+  isTrustedDirectory(path: string): boolean;
+}
+
+const WAY_OUT = /^[ \t]*#[ \t]*outside:(.*)(?:\n|$)/i;
+
+/** What happens to a shell command while the gate is closed. */
+export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
+  const findings = openFindings(facts, policy);
+  const explain = ({ span, reason }: Finding) => `${quote(facts.command.slice(span.start, span.end))}: ${reason}.`;
+
+  const inScratch = ({ targets, host }: Finding) => !host && !!targets?.length && targets.every(policy.isInScratch);
+  const writer = findings.find((finding) => finding.effect === "write" && !inScratch(finding));
+  if (writer) {
+    const instead = `Put the change in the plan; temporary files belong in ${policy.scratch}.`;
+    return { kind: "refuse", why: `${explain(writer)} ${instead}` };
+  }
+
+  const needsNetwork = findings.some(({ effect, host }) => effect === "network" || host);
+  const unproven = findings.find(({ effect }) => effect !== "network");
+  if (!unproven)
+    return policy.containment === "all" && !needsNetwork ? { kind: "contain", network: false } : { kind: "run" };
+
+  const wayOut = WAY_OUT.exec(facts.command);
+  // A grant is for the command, whatever reason the model gives next time.
+  const value = facts.command.slice(wayOut?.[0].length).trim();
+  if (policy.containment === "none") return ask(explain(unproven), [{ kind: "commands", value }], policy.grants);
+  if (!wayOut && !needsNetwork) return { kind: "contain", network: false };
+  const why = wayOut ? "It asks to leave the sandbox." : `${explain(unproven)} It also needs the network.`;
+  const offers: Grant[] = [
+    { kind: "withNetwork", value },
+    { kind: "uncontained", value },
+  ];
+  return ask(why, offers, policy.grants);
+}
+
+/** The findings that the user's trust does not settle, and those that a lack of trust adds. */
+function openFindings({ findings, gitDirectories }: ShellFacts, policy: ShellPolicy): Finding[] {
+  // `ssh host` trusts the host, never the command sent to it.
+  const hosts = policy.safePrefixes.flatMap(([program, host]) => (program === "ssh" ? [host] : []));
+  const isTrusted = ({ command }: Finding) =>
+    policy.safePrefixes.some(
+      (prefix) => prefix.length > 0 && prefix[0] !== "ssh" && prefix.every((word, at) => command?.[at] === word),
+    );
+  const strangeHost = (finding: Finding): Finding =>
+    finding.effect === "network" && finding.host && !hosts.includes(finding.host)
+      ? { ...finding, effect: "run", reason: "this host is not listed under ssh in safeSubcommands" }
+      : finding;
+  const foreignGit = gitDirectories
+    .filter(({ path }) => path === undefined || !policy.isTrustedDirectory(path))
+    .map(({ span }): Finding => {
+      const reason = "git may run programs named by a repository outside the project and trustedDirectories";
+      return { effect: "run", span, reason };
+    });
+  return [...findings.filter((finding) => !isTrusted(finding)).map(strangeHost), ...foreignGit];
+}

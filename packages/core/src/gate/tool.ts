@@ -1,0 +1,44 @@
+import type { Grant, RoundTools } from "../machine/state.ts";
+import { ask, quote, type Verdict } from "./verdict.ts";
+
+export interface ToolFacts {
+  name: string;
+  /** `user` is an extension that the user installed; a project or an MCP server can claim anything. */
+  source: "built-in" | "user" | "project" | "mcp" | "unknown";
+  readOnlyHint: boolean;
+  delegates: boolean;
+}
+
+/** The call's arguments decide, and no list of tools can unlock it. */
+export type ByArguments = { kind: "file" } | { kind: "shell" } | { kind: "delegation" };
+
+const FILE_TOOLS = ["edit", "write"];
+const SHELL_TOOLS = ["bash", "powershell", "ssh_exec"];
+const PATCH_TOOLS = ["update_plan", "apply_patch"];
+const BUILT_IN_READERS = ["read", "grep", "find", "ls"];
+/** Readers of popular extensions that declare no `readOnlyHint`. */
+const KNOWN_READERS = [
+  ...["web_search", "fetch_content", "get_search_content", "source_check", "lsp_diagnostics"],
+  ...["firecrawl_search", "firecrawl_scrape", "firecrawl_map", "firecrawl_crawl_status"],
+  ...["memory_read", "memory_search", "goal_status"],
+];
+
+/** What happens to a tool while the gate is closed. The first rule that matches decides. */
+export function judgeTool(tool: ToolFacts, tools: RoundTools, grants: readonly Grant[]): Verdict | ByArguments {
+  const { name, source } = tool;
+  const chosen = tools.chosen.includes(name);
+  if (FILE_TOOLS.includes(name)) return { kind: "file" };
+  if (tools.deselected.includes(name))
+    return { kind: "refuse", why: `The user turned ${quote(name)} off for this round. Use another tool.` };
+  // An extension that overrides Pi's shell must not bring back a shell that the user left out.
+  const builtIn = source === "built-in" || name === "bash" || name === "powershell";
+  if (builtIn && tools.onlyChosenBuiltIns && !chosen)
+    return { kind: "refuse", why: `${quote(name)} is not in the user's defaultPlanTools. Use another tool.` };
+  if (SHELL_TOOLS.includes(name)) return { kind: "shell" };
+  if (tool.delegates) return { kind: "delegation" };
+  if (PATCH_TOOLS.includes(name))
+    return { kind: "refuse", why: `${quote(name)} is for implementing. Describe the change in the plan instead.` };
+  if (chosen || (source === "built-in" && BUILT_IN_READERS.includes(name))) return { kind: "run" };
+  if (source === "user" && (tool.readOnlyHint || KNOWN_READERS.includes(name))) return { kind: "run" };
+  return ask(`${quote(name)} is not known to only read.`, [{ kind: "tools", value: name }], grants);
+}

@@ -1,0 +1,26 @@
+import type { Grant } from "../machine/state.ts";
+
+export type Verdict =
+  | { kind: "run" }
+  | { kind: "contain"; network: boolean }
+  /** `offers` are the ways in which the user may allow the call, the safest first. */
+  | { kind: "ask"; why: string; offers: readonly Grant[] }
+  | { kind: "refuse"; why: string };
+
+const LONGEST_QUOTE = 200;
+
+/** The guilty words, short enough that a refusal never echoes a huge input. */
+export function quote(text: string): string {
+  const cut = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : text;
+  return `\`${cut}\``;
+}
+
+/** What a call may do once the user has allowed it. */
+export const verdictOf = (grant: Grant): Verdict =>
+  grant.kind === "withNetwork" ? { kind: "contain", network: true } : { kind: "run" };
+
+/** Asks, unless the user has already granted one of the offers. */
+export function ask(why: string, offers: readonly Grant[], grants: readonly Grant[]): Verdict {
+  const granted = offers.find((offer) => grants.some(({ kind, value }) => kind === offer.kind && value === offer.value));
+  return granted ? verdictOf(granted) : { kind: "ask", why, offers };
+}
