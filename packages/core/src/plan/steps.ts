@@ -1,0 +1,172 @@
+import type { MarkedToken, Tokens } from "marked";
+import { numberingOf, type Topic, topicOf } from "./labels.ts";
+import { known } from "./markdown.ts";
+import { leadIn, type Section } from "./outline.ts";
+import { type Step, stepOfItem, stepOfSection, stepsOfTable } from "./step.ts";
+
+type Form = "headings" | "tasks" | "numbers" | "table" | "bullets" | "subsections" | "lone heading";
+
+/** Something that could be the plan's steps, or a part of them. */
+interface Run {
+  form: Form;
+  topic: Topic | undefined;
+  /** The first number of a numbered list. */
+  start?: number;
+  steps: Step[];
+}
+
+type Choice = readonly [forms: readonly Form[], topics: readonly (Topic | undefined)[]];
+
+const LOOSE = ["hint", undefined] as const;
+
+/** The first row that matches any run decides, and every run that it matches is taken. */
+const PREFERENCE: readonly Choice[] = [
+  [["headings"], ["steps"]],
+  [["tasks", "numbers"], ["steps"]],
+  [["table"], ["steps"]],
+  [["bullets"], ["steps"]],
+  [["subsections"], ["steps"]],
+  [["headings"], ["work"]],
+  [["tasks"], ["work"]],
+  [["numbers"], ["work"]],
+  [["headings"], LOOSE],
+  [["tasks"], LOOSE],
+  [["numbers"], LOOSE],
+  [["lone heading"], ["steps", "work", ...LOOSE]],
+  [["bullets"], ["work"]],
+  [["table"], ["work"]],
+  [["bullets"], ["hint"]],
+];
+
+const INSIDE_A_PHASE: readonly Choice[] = [
+  [["headings"], ["steps", "work", ...LOOSE]],
+  [["tasks", "numbers"], ["steps"]],
+  [
+    ["tasks", "numbers"],
+    ["work", ...LOOSE],
+  ],
+  [["bullets", "table"], ["steps"]],
+];
+
+/** A numbered list below `## 2. Add the route` is that step's detail. */
+const INSIDE_A_NUMBERED_HEADING: readonly Choice[] = [
+  [
+    ["headings", "tasks"],
+    ["steps", "work", ...LOOSE],
+  ],
+];
+
+export function stepsOf(root: Section, title: string | undefined): Step[] {
+  const named = topicOf(title ?? "");
+  // Bullets right below "# Plan" are steps; those below its other headings are not.
+  const opening = named === "work" || named === "steps" ? "hint" : undefined;
+  const runs = [...runsInBlocks(root.blocks, opening), ...runsInSections(root.children, undefined)];
+  return choose(runs, PREFERENCE).filter((step) => step.text !== "");
+}
+
+function choose(runs: readonly Run[], preference: readonly Choice[]): Step[] {
+  const matches = (run: Run, [forms, topics]: Choice) => forms.includes(run.form) && topics.includes(run.topic);
+  const choice = preference.find((row) => runs.some((run) => matches(run, row)));
+  if (!choice) return [];
+  const [forms, topics] = choice;
+  const steps: Step[] = [];
+  for (const run of runs) {
+    const continues = steps.length > 0 && run.start === steps.length + 1;
+    const isTestWork = run.topic === "tests" && topics.includes(undefined) && forms.includes(run.form);
+    if (matches(run, choice) || continues || isTestWork) steps.push(...run.steps);
+  }
+  return steps;
+}
+
+function runsInSection(section: Section, topic: Topic | undefined): Run[] {
+  return [...runsInBlocks(section.blocks, topic), ...runsInSections(section.children, topic)];
+}
+
+function runsInSections(sections: readonly Section[], outer: Topic | undefined): Run[] {
+  const numbered = sections.filter((section) => section.numbering);
+  const chapters = outer !== "steps" && outer !== "work" && numbered.some(isChapter);
+  return sections.flatMap((section): Run[] => {
+    const { numbering, label } = section;
+    if (!numbering || (chapters && numbering.kind === "bare")) {
+      const topic = narrow(outer, topicOf(numbering?.rest ?? label));
+      const runs = runsInSection(section, topic);
+      const isWork = runs.length === 0 && topic === outer;
+      return isWork ? [{ form: "subsections", topic, steps: [stepOfSection(section)] }] : runs;
+    }
+    const topic = numbering.kind === "bare" || outer === "aside" || outer === "tests" ? outer : "steps";
+    const whole: Run = { form: "headings", topic, steps: stepsOfNumbered(section) };
+    const isFirst = /^\D*[01](?!\d)/.test(label);
+    if (numbered.length > 1 || (topic === "steps" && isFirst) || outer === "steps") return [whole];
+    return [{ ...whole, form: "lone heading" }];
+  });
+}
+
+/** `## 1. Background`, `## 2. Steps`: these numbers count the document's chapters. */
+function isChapter({ numbering }: Section): boolean {
+  if (numbering?.kind !== "bare") return false;
+  const topic = topicOf(numbering.rest);
+  return (
+    topic === "steps" ||
+    (topic === "aside" && !/^(?:verif|valid|review|check|dependenc|research|test|验证)/i.test(numbering.rest))
+  );
+}
+
+function stepsOfNumbered(section: Section): Step[] {
+  const kind = section.numbering?.kind;
+  const preference = kind === "phase" ? INSIDE_A_PHASE : INSIDE_A_NUMBERED_HEADING;
+  const inner = kind === "step" ? [] : choose(runsInSection(section, undefined), preference);
+  return inner.length > 0 ? inner : [stepOfSection(section)];
+}
+
+/** A vague label inside "Steps" is still about steps, and anything but "Steps" inside "Risks" is about risks. */
+function narrow(outer: Topic | undefined, inner: Topic | undefined): Topic | undefined {
+  if (outer === "aside" || inner === undefined) return outer;
+  if (inner === "aside" || inner === "steps") return inner;
+  return outer === "steps" || outer === "work" ? outer : inner;
+}
+
+function runsInBlocks(blocks: readonly MarkedToken[], outer: Topic | undefined): Run[] {
+  return blocks.flatMap((block, at): Run[] => {
+    if (block.type !== "list" && block.type !== "table") return [];
+    const label = topicOf(leadIn(blocks[at - 1]) ?? "");
+    // "Steps:" may follow "## Summary" with no heading of its own.
+    const topic = label === "steps" && outer === "aside" ? "hint" : narrow(outer, label);
+    if (block.type === "list") return runsInList(block, topic, detailsAfter(blocks, at));
+    const steps = stepsOfTable(block);
+    return steps.length > 0 ? [{ form: "table", topic, steps }] : [];
+  });
+}
+
+/** What a writer forgot to indent below a list's last item. */
+function detailsAfter(blocks: readonly MarkedToken[], at: number): MarkedToken[] {
+  const details: MarkedToken[] = [];
+  for (let next = at + 1; next < blocks.length; next++) {
+    const block = blocks[next];
+    if (!block || block.type === "hr" || (block.type === "list" && (block.ordered || details.length > 0))) break;
+    details.push(block);
+  }
+  return details;
+}
+
+function runsInList(list: Tokens.List, topic: Topic | undefined, following: readonly MarkedToken[]): Run[] {
+  const toSteps = (items: readonly Tokens.ListItem[]) =>
+    items.map((item) => stepOfItem(item, item === list.items.at(-1) ? following : []));
+  const hasBoxes = list.items.some((item) => item.task);
+  if (list.ordered) {
+    return [{ form: hasBoxes ? "tasks" : "numbers", topic, start: Number(list.start), steps: toSteps(list.items) }];
+  }
+  if (hasBoxes)
+    return [{ form: "tasks", topic, steps: toSteps(list.items.filter((item) => /^\W+\[.\]/.test(item.raw))) }];
+  const groups = list.items.flatMap((item) => runsInGroup(item, topic));
+  const isNumbered = list.items.every((item) => numberingOf(item.text.slice(0, 40).replaceAll("**", "")));
+  if (isNumbered && groups.length === 0) return [{ form: "numbers", topic, steps: toSteps(list.items) }];
+  return [...groups, { form: "bullets", topic, steps: toSteps(list.items) }];
+}
+
+/** A bullet that only groups the list inside it: `- Backend` above tasks, `- Steps:` above numbers. */
+function runsInGroup(item: Tokens.ListItem, topic: Topic | undefined): Run[] {
+  const blocks = known(item.tokens).filter((block) => block.type !== "space");
+  const label = leadIn(blocks[0]) ?? "";
+  const isGroup = topicOf(label) === "steps" || numberingOf(label)?.kind === "phase";
+  return runsInBlocks(blocks, topic).filter((run) => run.form === "tasks" || (isGroup && run.form === "numbers"));
+}
