@@ -1,0 +1,84 @@
+import { parsePlan, type Step } from "@pi-plan/core";
+import { Marked, type RendererObject } from "marked";
+import { STYLE } from "./html-style.ts";
+import type { DoneStep } from "./progress-file.ts";
+
+const FRONT_MATTER = /^---\n([\w-]+ *:.*\n(?:.*\n)*?)---(?:\n|$)/;
+/** Control characters, and those that reorder text. */
+const INVISIBLE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu;
+
+const escapeHtml = (text: string) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+
+const codeOf = (character: string) => `⟨U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}⟩`;
+
+const isWebAddress = (href: string) => /^(?:https?:\/\/|mailto:)/i.test(href);
+
+/** Shows all that the implementer reads, and neither runs nor loads any of it. */
+const renderer: RendererObject = {
+  html: ({ text, block }) => {
+    if (block) return `<pre class="raw">${escapeHtml(text.trimEnd())}</pre>\n`;
+    return /^<br ?\/?>$/i.test(text) ? "<br>" : escapeHtml(text);
+  },
+  // After an inline <script> or <pre>, marked takes text to be HTML already.
+  text: (token) => ("escaped" in token && token.escaped ? escapeHtml(token.text) : false),
+  def: ({ raw }) => `<p class="note">${escapeHtml(raw)}</p>\n`,
+  image: ({ text, href }) => `<span class="note">[image: ${escapeHtml(`${text} ${href}`.trim())}]</span>`,
+  link({ href, tokens, text }) {
+    const label = this.parser.parseInline(tokens);
+    if (isWebAddress(href)) return `<a href="${escapeHtml(href)}" rel="noreferrer">${label}</a>`;
+    return text.includes(href) ? label : `${label} <span class="note">(${escapeHtml(href)})</span>`;
+  },
+};
+
+/** One self-contained page: the plan, and its steps with their progress. */
+export function planPage(text: string, done: readonly DoneStep[]): string {
+  const { title = "Plan", steps } = parsePlan(text);
+  const markdown = new Marked({ renderer });
+  const front = FRONT_MATTER.exec(text);
+  const tokens = markdown.lexer(text.slice(front?.[0].length).replace(INVISIBLE, codeOf));
+  const heading = tokens[0]?.type === "heading" && tokens[0].depth === 1 ? tokens.splice(0, 1) : undefined;
+  const page = `<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escapeHtml(title)}</title>
+<style>${STYLE}</style>
+</head>
+<body${steps.length > 0 ? ' class="with-steps"' : ""}>
+<header>
+${heading ? markdown.parser(heading) : `<h1>${escapeHtml(title)}</h1>`}
+${front ? `<pre class="raw">${escapeHtml(front[1]?.trimEnd() ?? "")}</pre>` : ""}
+</header>
+${steps.length > 0 ? progressPanel(steps, done) : ""}
+<main>
+${markdown.parser(tokens)}</main>
+</body>
+</html>
+`;
+  return page.replace(INVISIBLE, codeOf);
+}
+
+function progressPanel(steps: readonly Step[], done: readonly DoneStep[]): string {
+  const byIndex = new Map(done.map((entry) => [entry.index, entry]));
+  const count = steps.filter((step, at) => step.done || byIndex.has(at + 1)).length;
+  return `<aside aria-label="Progress">
+<h2>Progress <span>${count} of ${steps.length} done</span></h2>
+<div class="bar"><div style="width:${Math.round((100 * count) / steps.length)}%"></div></div>
+<ol>
+${steps.map((step, at) => stepRow(step, byIndex.get(at + 1))).join("\n")}
+</ol>
+</aside>`;
+}
+
+function stepRow(step: Step, done: DoneStep | undefined): string {
+  const state = done?.verified ? "verified" : done || step.done ? "claimed" : "open";
+  const parts = [
+    escapeHtml(step.text),
+    state === "open" ? "" : ` <span class="badge">${state}</span>`,
+    step.check ? `<small>Check: <code>${escapeHtml(step.check)}</code></small>` : "",
+    done?.evidence ? `<small>${escapeHtml(done.evidence)}</small>` : "",
+  ];
+  return `<li class="${state}">${parts.join("")}</li>`;
+}

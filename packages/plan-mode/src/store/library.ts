@@ -1,0 +1,96 @@
+import { basename, dirname, join } from "node:path";
+import { parsePlan, type Step } from "@pi-plan/core";
+import { statIfAny } from "./disk.ts";
+import { planFolders } from "./folders.ts";
+import { localDate, type Place, readPlanFile } from "./plan-file.ts";
+import { progressOf } from "./progress-file.ts";
+import { entriesOf, realPath } from "./project.ts";
+import { resolveTypedPath } from "./typed-path.ts";
+
+export interface StoredPlan {
+  file: string;
+  /** The file's name, with its extension. */
+  name: string;
+  title: string;
+  /** YYYY-MM-DD: from the name, or else the day of the last change. */
+  date: string;
+  done: number;
+  total: number;
+}
+
+const MARKDOWN = /\.(?:md|markdown)$/i;
+const DATED = /^(\d{4}-\d\d-\d\d)-?/;
+
+/** This project's plans, newest first. One that cannot be read is listed by its name, and opening it says why. */
+export function listPlans(place: Place): StoredPlan[] {
+  return planFolders(place)
+    .flatMap((folder) =>
+      entriesOf(folder)
+        .filter((entry) => entry.isFile() && MARKDOWN.test(entry.name))
+        .flatMap((entry) => describe(join(folder, entry.name))),
+    )
+    .sort((a, b) => b.plan.date.localeCompare(a.plan.date) || b.modified - a.modified)
+    .map(({ plan }) => plan);
+}
+
+/** The plans that fit `query` best: by file name, as a path, by stem, or by a fragment of name or title. */
+export function findPlans(place: Place, query: string): StoredPlan[] {
+  const wanted = fold(query.trim());
+  if (wanted === "") return [];
+  const plans = listPlans(place);
+  const stem = (plan: StoredPlan) => fold(plan.name.replace(MARKDOWN, ""));
+  const words = wanted.split(/\s+/);
+  const tiers = [
+    () => plans.filter((plan) => fold(plan.name) === wanted),
+    () => atPath(resolveTypedPath(query, place.cwd)),
+    () => plans.filter((plan) => stem(plan) === wanted),
+    () => plans.filter((plan) => fold(plan.name).includes(wanted) || fold(plan.title).includes(wanted)),
+    () => plans.filter((plan) => words.every((word) => fold(`${plan.name} ${plan.title}`).includes(word))),
+  ];
+  for (const tier of tiers) {
+    const found = tier();
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+const fold = (text: string) => text.normalize("NFC").toLowerCase();
+
+function atPath(path: string): StoredPlan[] {
+  if (!MARKDOWN.test(path) || !statIfAny(path)) return [];
+  return describe(join(realPath(dirname(path)), basename(path))).map(({ plan }) => plan);
+}
+
+/** Nothing for a reservation that is still blank. */
+function describe(file: string): { plan: StoredPlan; modified: number }[] {
+  const stats = statIfAny(file);
+  const content = stats && contentOf(file);
+  if (!stats || !content) return [];
+  const name = basename(file);
+  const plan = {
+    file,
+    name,
+    title: content.title ?? (name.replace(MARKDOWN, "").replace(DATED, "").replaceAll("-", " ") || name),
+    date: DATED.exec(name)?.[1] ?? localDate(stats.mtime),
+    done: countDone(file, content.steps),
+    total: content.steps.length,
+  };
+  return [{ plan, modified: stats.mtimeMs }];
+}
+
+function contentOf(file: string): { title?: string; steps: Step[] } | undefined {
+  try {
+    const text = readPlanFile(file);
+    return text === undefined ? undefined : parsePlan(text);
+  } catch {
+    return { steps: [] };
+  }
+}
+
+function countDone(file: string, steps: readonly Step[]): number {
+  try {
+    return progressOf(file, steps).length;
+  } catch {
+    return steps.filter((step) => step.done).length;
+  }
+}
