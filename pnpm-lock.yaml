@@ -181,6 +181,8 @@ settings:
   autoInstallPeers: false
   excludeLinksFromLockfile: false
 
+pnpmfileChecksum: sha256-WgiDe2AHF0KvWyYIXG2jGlBrXmIrlC1ky4WJv7RkVQw=
+
 importers:
 
   .:

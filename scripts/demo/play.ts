@@ -1,0 +1,94 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
+import type { AgentSessionEvent } from "@earendil-works/pi-coding-agent";
+import { piCommand, spawnPi } from "../../test/support/binary.ts";
+import type { Dialog } from "../../test/support/dialogs.ts";
+import { textOf } from "../../test/support/script.ts";
+import { REPOSITORY, Workspace } from "../../test/support/workspace.ts";
+import { GREETINGS, SAMPLE_PROJECT, TASK } from "./story.ts";
+
+const EXTENSIONS = [REPOSITORY, join(import.meta.dirname, "model.ts")];
+const SETUP = {
+  files: SAMPLE_PROJECT,
+  settings: { defaultProvider: "demo", defaultModel: "scripted", quietStartup: true },
+  env: { npm_config_update_notifier: "false" },
+};
+const APPROVAL = "Implement here";
+
+/** Opens Pi on the sample project. The user answers the question and reviews the plan. */
+export function playInTerminal(): void {
+  const workspace = new Workspace(SETUP);
+  try {
+    const [program, ...first] = piCommand();
+    const { status } = spawnSync(program, [...first, ...EXTENSIONS.flatMap((path) => ["-e", path]), TASK], {
+      cwd: workspace.cwd,
+      env: { ...process.env, ...workspace.env },
+      stdio: "inherit",
+    });
+    process.exitCode = status ?? 1;
+    console.log(`The scripted demo is over, and its project and session are deleted.\n${changesIn(workspace)}`);
+  } finally {
+    workspace.dispose();
+  }
+}
+
+/** Plays the user's part too, over RPC, and prints what happened. Fails if plan mode broke a promise. */
+export async function playUnattended(): Promise<void> {
+  console.log("Scripted demo in a throwaway project: the model and the user are scripts, Pi and plan mode are real.");
+  const pi = await spawnPi({ ...SETUP, extensions: EXTENSIONS });
+  try {
+    const before = pi.snapshot();
+    let untouched = false;
+    let told = 0;
+    const catchUp = () => {
+      for (const event of pi.events.slice(told)) narrate(event);
+      told = pi.events.length;
+    };
+    pi.onDialog = (dialog) => {
+      catchUp();
+      const answer = chooseIn(dialog);
+      say("Pi asks", [dialog.title, ...(dialog.options ?? []).map((option) => `- ${option}`)].join("\n"));
+      say("User", answer ?? "(cancels)");
+      if (answer?.includes(APPROVAL)) untouched = isDeepStrictEqual(pi.snapshot(), before);
+      return answer;
+    };
+    say("User", TASK);
+    await pi.prompt(TASK);
+    catchUp();
+    const implemented = pi.read("test/greet.test.js") !== undefined;
+    console.log(`\nProject byte-identical at approval: ${untouched ? "yes" : "NO"}`);
+    console.log(`Plan implemented after approval: ${implemented ? "yes" : "NO"}\n${changesIn(pi.workspace)}`);
+    for (const { error } of pi.errors) console.error(`Extension error: ${error}`);
+    if (!untouched || !implemented || pi.errors.length > 0) process.exitCode = 1;
+  } finally {
+    await pi.dispose();
+  }
+}
+
+function chooseIn({ options = [] }: Dialog): string | undefined {
+  return options.find((option) => option.includes(APPROVAL) || option.includes(GREETINGS[0]));
+}
+
+function narrate(event: AgentSessionEvent): void {
+  if (event.type === "message_end" && event.message.role === "assistant") say("Model", textOf(event.message.content));
+  if (event.type === "tool_execution_start") {
+    say("Calls", `${event.toolName} ${event.args.command ?? event.args.path ?? ""}`);
+  }
+  if (event.type === "tool_execution_end") {
+    const lines = textOf(event.result.content).split("\n").filter(Boolean);
+    const shown = lines.length > 8 ? [...lines.slice(0, 4), "…", ...lines.slice(-2)] : lines;
+    say(event.isError ? "Refused" : "Result", shown.join("\n"));
+  }
+}
+
+function say(speaker: string, text: string): void {
+  const indented = stripVTControlCharacters(text)
+    .trim()
+    .replaceAll("\n", `\n${" ".repeat(9)}`);
+  if (indented) console.log(`${["Model", "User"].includes(speaker) ? "\n" : ""}${speaker.padEnd(9)}${indented}`);
+}
+
+function changesIn(workspace: Workspace): string {
+  return workspace.git("status", "--short").trimEnd() || "No file changed.";
+}
