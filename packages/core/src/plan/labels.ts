@@ -94,7 +94,7 @@ const NUMBERINGS: readonly (readonly [Numbering["kind"], RegExp])[] = [
 ];
 
 export function numberingOf(label: string): Numbering | undefined {
-  const text = label.replace(/^(?:[\p{Extended_Pictographic}\uFE0F\u200D ]|\[[ xX]\])+/u, "");
+  const text = label.replace(/^(?:\p{Extended_Pictographic}|\uFE0F|\u200D| |\[[ xX]\])+/u, "");
   for (const [kind, pattern] of NUMBERINGS) {
     const match = pattern.exec(text);
     // "Steps" and "Parti" are words, not "Step s" and "Part i".

@@ -1,17 +1,12 @@
 import { resolve } from "node:path";
-import { parsePlan, type Step } from "@pi-plan/core";
+import { type DoneStep, parsePlan, type Step } from "@pi-plan/core";
 import * as z from "zod";
 import { attempt, readText, replaceFile } from "./disk.ts";
 import { locateNamedFiles } from "./named-files.ts";
 import { progressFileOf } from "./plan-file.ts";
 import { fingerprint, projectRoot, realPath, relativePath } from "./project.ts";
 
-export interface DoneStep {
-  /** From 1. */
-  index: number;
-  evidence: string;
-  verified: boolean;
-}
+export type { DoneStep };
 
 const VERSION = 1;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
