@@ -37,7 +37,8 @@ const env = { TURBO_TELEMETRY_DISABLED: "1", ...process.env, PATH: toolchainPath
 // pnpm tells scripts where it was called from, and `npm start` opens Pi there.
 const cwd = process.env.INIT_CWD ?? process.cwd();
 
-run("pnpm", ["install", "--frozen-lockfile"], {
+// The last option stops pnpm from offering the agent skills that a test dependency ships.
+run("pnpm", ["install", "--frozen-lockfile", "--config.skills.dirs=[]"], {
   cwd: root,
   env,
   // To stderr, so that stdout holds only what the script prints.
