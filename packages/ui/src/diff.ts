@@ -57,13 +57,14 @@ export function summarize({ lines, simplified }: Diff): string {
 /** Lines added and removed, as `+3 −1`. */
 export const diffSummary = (before: string, after: string): string => summarize(diffLines(before, after));
 
-/** The runs of changed lines, and of lines that `alsoShow` picks, each with three lines of context. */
+/** The runs of changed lines with three lines of context, and of the lines that `alsoShow` picks. */
 export function hunks({ lines }: Diff, alsoShow: (line: DiffLine) => boolean = () => false): DiffLine[][] {
-  const wanted = lines.map((line) => line.kind !== "same" || alsoShow(line));
+  const changed = lines.map((line) => line.kind !== "same");
   const runs: DiffLine[][] = [];
   let previous = -2;
   for (const [index, line] of lines.entries()) {
-    if (!wanted.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).includes(true)) continue;
+    const nearChange = changed.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).includes(true);
+    if (!nearChange && !alsoShow(line)) continue;
     if (index !== previous + 1) runs.push([]);
     runs.at(-1)?.push(line);
     previous = index;

@@ -2,6 +2,7 @@ import { addAbortListener } from "node:events";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { showDialogs } from "./dialogs/show.ts";
 import type { Screen, Shown, ShowOptions } from "./screen.ts";
+import { showInTerminal } from "./tui/show.ts";
 
 type Context = Pick<ExtensionContext, "ui" | "mode" | "hasUI">;
 
@@ -30,6 +31,7 @@ export function createScreens(): Screens {
       const { signal = new AbortController().signal, onComments } = options;
       const turn = queue.then(() => {
         if (signal.aborted) return undefined;
+        if (mode === "tui") return showInTerminal(screen, { ui, signal }, onComments);
         return untilAborted(showDialogs(screen, { ui, signal }, onComments), signal);
       });
       queue = turn.catch(() => {});

@@ -1,0 +1,73 @@
+import type { KeybindingsManager } from "@earendil-works/pi-coding-agent";
+import { decodePrintableKey, type Keybinding, type KeyId, matchesKey } from "@earendil-works/pi-tui";
+
+const BOUND = {
+  cancel: "tui.select.cancel",
+  confirm: "tui.select.confirm",
+  up: "tui.select.up",
+  down: "tui.select.down",
+  pageUp: "tui.select.pageUp",
+  pageDown: "tui.select.pageDown",
+  externalEditor: "app.editor.external",
+} as const satisfies Record<string, Keybinding>;
+
+const FIXED = [
+  "left",
+  "right",
+  "tab",
+  "shift+tab",
+  "shift+up",
+  "shift+down",
+  "shift+enter",
+  "home",
+  "end",
+  "backspace",
+  "delete",
+] as const satisfies KeyId[];
+
+export type KeyName = keyof typeof BOUND | (typeof FIXED)[number] | "interrupt" | "text" | "other";
+
+export interface Key {
+  name: KeyName;
+  /** What was typed or pasted; empty for other keys. */
+  text: string;
+  /** The terminal's bytes, for a text field. */
+  data: string;
+}
+
+const PASTE_START = "\x1b[200~";
+const PASTE_END = "\x1b[201~";
+
+export const asPaste = (text: string): string => PASTE_START + text + PASTE_END;
+
+function textOf(data: string): string {
+  if (data.startsWith(PASTE_START))
+    return data.slice(PASTE_START.length).replace(PASTE_END, "").replace(/\r\n?/g, "\n");
+  return decodePrintableKey(data) ?? (/\p{Cc}/u.test(data) ? "" : data);
+}
+
+export function decodeKey(data: string, keybindings: KeybindingsManager): Key {
+  if (matchesKey(data, "ctrl+c")) return { name: "interrupt", text: "", data };
+  const text = textOf(data);
+  const bound = (Object.keys(BOUND) as (keyof typeof BOUND)[]).find((name) => keybindings.matches(data, BOUND[name]));
+  return { name: bound ?? FIXED.find((id) => matchesKey(data, id)) ?? (text ? "text" : "other"), text, data };
+}
+
+/** The first key that the user has bound to an action. */
+export const keyLabel = (keybindings: KeybindingsManager, name: keyof typeof BOUND): string =>
+  (keybindings.getKeys(BOUND[name])[0] ?? "").replace("escape", "esc");
+
+/** -1 or 1 for a key that moves up or down a list, else 0. */
+export function verticalStep({ name, text }: Key): number {
+  if (name === "up" || text === "k") return -1;
+  return name === "down" || text === "j" ? 1 : 0;
+}
+
+export function horizontalStep({ name }: Key): number {
+  if (name === "left" || name === "shift+tab") return -1;
+  return name === "right" || name === "tab" ? 1 : 0;
+}
+
+export const clamp = (value: number, min: number, max: number): number => Math.max(min, Math.min(value, max));
+
+export const cycle = (index: number, length: number): number => (length === 0 ? 0 : (index + length) % length);

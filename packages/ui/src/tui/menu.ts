@@ -1,0 +1,137 @@
+import { fuzzyFilter } from "@earendil-works/pi-tui";
+import { sanitize } from "../sanitize.ts";
+import type { Answer, InputScreen, MenuScreen, PickerScreen } from "../screen.ts";
+import type { Hint } from "./chrome.ts";
+import { lineField } from "./field.ts";
+import { cycle, type Key, keyLabel, verticalStep } from "./keys.ts";
+import type { Host, View } from "./mount.ts";
+import { Panel, type PanelChoice } from "./panel.ts";
+
+const heading = ({ theme }: Host, title: string) => theme.fg("accent", theme.bold(sanitize(title)));
+
+const closes = ({ name }: Key) => name === "cancel" || name === "interrupt";
+
+const listHints = ({ keybindings }: Host, confirm: string): Hint[] => [
+  ["↑↓", "navigate"],
+  [keyLabel(keybindings, "confirm"), confirm],
+  [keyLabel(keybindings, "cancel"), "cancel"],
+];
+
+export function menuView(screen: MenuScreen, host: Host, done: (answer?: Answer<MenuScreen>) => void): View {
+  const { choices } = screen;
+  const panel = new Panel(host);
+  const text = screen.body ? `\n\n${sanitize(screen.body)}` : "";
+  let selected = Math.max(
+    0,
+    choices.findIndex(({ id }) => id === screen.selected),
+  );
+  const choose = (index: number) => done(choices[index] && { id: choices[index].id });
+  return {
+    render(width, height) {
+      const body = heading(host, screen.title) + text;
+      return panel.render({ body, choices, selected, hints: listHints(host, "select") }, width, height);
+    },
+    key(key) {
+      if (closes(key)) done();
+      else if (key.name === "confirm") choose(selected);
+      else if (key.name === "home" || key.name === "end") selected = key.name === "home" ? 0 : choices.length - 1;
+      else if (verticalStep(key)) selected = cycle(selected + verticalStep(key), choices.length);
+      else return panel.key(key);
+      return true;
+    },
+    mouse(event) {
+      const clicked = panel.mouse(event);
+      if (clicked !== undefined) choose(clicked);
+    },
+    checkpoint() {
+      const before = selected;
+      return () => {
+        selected = before;
+      };
+    },
+  };
+}
+
+export function pickerView(screen: PickerScreen, host: Host, done: (answer?: Answer<PickerScreen>) => void): View {
+  const { theme } = host;
+  const checklist = screen.confirmLabel !== undefined;
+  const confirmRow: (PanelChoice & { id?: string })[] = checklist ? [{ label: screen.confirmLabel ?? "" }] : [];
+  const panel = new Panel(host);
+  const search = lineField(host, { placeholder: "Type to search" });
+  const checked = new Set(screen.selected);
+  let rows = [...confirmRow, ...screen.rows];
+  let selected = checklist
+    ? 0
+    : Math.max(
+        0,
+        screen.rows.findIndex(({ id }) => checked.has(id)),
+      );
+
+  const choose = () => {
+    const row = rows[selected];
+    if (!row || row.disabled) return;
+    if (row.id === undefined) done({ ids: screen.rows.map(({ id }) => id).filter((id) => checked.has(id)) });
+    else if (!checklist) done({ ids: [row.id] });
+    else if (!checked.delete(row.id)) checked.add(row.id);
+  };
+  const type = (key: Key) => {
+    const before = search.text();
+    search.key(key);
+    if (search.text() === before) return;
+    // A description is long enough to match nearly anything fuzzily, so it must hold the words as typed.
+    const query = search.text().trim().toLowerCase();
+    const byLabel = fuzzyFilter([...screen.rows], query, (row) => row.label);
+    const byDescription = screen.rows.filter((row) => row.description?.toLowerCase().includes(query));
+    rows = [...confirmRow, ...new Set([...byLabel, ...byDescription])];
+    selected = query ? confirmRow.length : 0;
+  };
+  const mark = (id: string | undefined) => {
+    if (id === undefined) return "";
+    if (checklist) return checked.has(id) ? theme.fg("success", "[x] ") : theme.fg("dim", "[ ] ");
+    return checked.has(id) ? theme.fg("success", "✓ ") : checked.size > 0 ? "  " : "";
+  };
+  return {
+    render(width, height) {
+      const content = {
+        body: heading(host, screen.title) + (checklist ? theme.fg("muted", ` · ${checked.size} selected`) : ""),
+        field: search.render(width),
+        choices: rows.map((row) => ({ ...row, mark: mark(row.id) })),
+        selected,
+        compact: true,
+        hints: listHints(host, checklist && selected > 0 ? "toggle" : "select"),
+        notice: rows.length === confirmRow.length ? "Nothing matches." : undefined,
+      };
+      return panel.render(content, width, height);
+    },
+    key(key) {
+      if (closes(key)) done();
+      else if (key.name === "confirm" || (checklist && key.text === " " && selected > 0)) choose();
+      else if (key.name === "up" || key.name === "down") selected = cycle(selected + verticalStep(key), rows.length);
+      else if (!panel.key(key)) type(key);
+      return true;
+    },
+    mouse(event) {
+      if (event.wheelDelta) selected = cycle(selected + Math.sign(event.wheelDelta), rows.length);
+      const clicked = event.type === "click" ? panel.mouse(event) : undefined;
+      if (clicked === undefined) return;
+      selected = clicked;
+      choose();
+    },
+  };
+}
+
+export function inputView(screen: InputScreen, host: Host, done: (answer?: Answer<InputScreen>) => void): View {
+  const panel = new Panel(host);
+  const field = lineField(host, screen);
+  const hints = listHints(host, "submit").slice(1);
+  return {
+    render: (width, height) =>
+      panel.render({ body: heading(host, screen.title), field: field.render(width), hints }, width, height),
+    key(key) {
+      if (closes(key)) done();
+      else if (key.name === "confirm") done({ text: field.text() });
+      else if (!panel.key(key)) field.key(key);
+      return true;
+    },
+  };
+}

@@ -1,0 +1,154 @@
+import type { Theme } from "@earendil-works/pi-coding-agent";
+import { type TuiMouseEvent, visibleWidth } from "@earendil-works/pi-tui";
+import { oneLine } from "../sanitize.ts";
+import { clip, pad, wrap } from "../width.ts";
+import { type Hint, hintRow, rule } from "./chrome.ts";
+import { clamp, type Key } from "./keys.ts";
+import type { Host } from "./mount.ts";
+
+export interface PanelChoice {
+  label: string;
+  description?: string;
+  /** Themed text before the label, such as a checkbox. */
+  mark?: string;
+  disabled?: boolean;
+}
+
+export interface PanelContent {
+  /** A themed row that never scrolls. */
+  header?: string;
+  /** Themed text that scrolls when the panel is short of rows. */
+  body: string;
+  choices?: readonly PanelChoice[];
+  selected?: number;
+  /** Keeps to one row a choice, for a long list. */
+  compact?: boolean;
+  /** A one-row text field, drawn above the choices. */
+  field?: string;
+  /** A text editor with its own borders and keys, in place of the panel's. */
+  editor?: readonly string[];
+  hints: readonly Hint[];
+  notice?: string;
+}
+
+const MAX_LIST_ROWS = 10;
+const MIN_DESCRIPTION_WIDTH = 28;
+
+/** Descriptions get a column beside the labels when there is room, and otherwise the rows beneath. */
+function choiceDrawer({ choices = [], selected }: PanelContent, width: number, theme: Theme) {
+  const widest = choices.reduce((most, { mark = "", label }) => Math.max(most, visibleWidth(mark + oneLine(label))), 0);
+  const column = 3 + widest + 2;
+  const beside = width - column > MIN_DESCRIPTION_WIDTH;
+  return (index: number): { full: string[]; brief: string; cut: boolean } => {
+    const { mark = "", label = "", description = "", disabled = false } = choices[index] ?? {};
+    const lead = (index === selected ? theme.fg("accent", " → ") : "   ") + mark;
+    const name = theme.fg(index === selected ? "accent" : disabled ? "dim" : "text", oneLine(label));
+    const detail = description && theme.fg(disabled ? "dim" : "muted", oneLine(description));
+    const head = beside ? pad(lead + name, column) : lead + name;
+    const below = detail ? wrap(detail, width - 1, " ".repeat(visibleWidth(lead))) : [];
+    const full = beside ? wrap(detail, width - 1, head) : [...wrap(name, width - 1, lead), ...below];
+    return { full, brief: clip(beside ? head + detail : head, width - 1), cut: full.length > 1 };
+  };
+}
+
+/** The frame of Pi's own dialogs around a scrolling body and a list. It keeps only the scroll position. */
+export class Panel {
+  readonly #host: Host;
+  #scroll = 0;
+  #page = 1;
+  #choiceAtRow: (number | undefined)[] = [];
+  #wrapped = { body: "", width: 0, rows: [] as string[] };
+  /** Where the header was last drawn. */
+  headerRow = 0;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  scrollBy(rows: number): void {
+    this.#scroll += rows;
+  }
+
+  rewind(): void {
+    this.#scroll = 0;
+  }
+
+  /** Scrolls the body, if that is what the key does. */
+  key({ name }: Key): boolean {
+    if (name !== "pageUp" && name !== "pageDown") return false;
+    this.scrollBy(name === "pageUp" ? -this.#page : this.#page);
+    return true;
+  }
+
+  /** Scrolls the body, or returns the choice that was clicked. */
+  mouse({ type, y, wheelDelta = 0 }: TuiMouseEvent): number | undefined {
+    this.scrollBy(wheelDelta);
+    return type === "click" ? this.#choiceAtRow[y] : undefined;
+  }
+
+  render(content: PanelContent, width: number, height: number): string[] {
+    const { theme } = this.#host;
+    const { header, field, editor, hints, notice } = content;
+    const head = header === undefined ? [] : [` ${header}`];
+    const fields = field === undefined ? [] : [field];
+    const foot = editor ?? [hintRow(this.#host, hints, width, notice), rule(theme, width)];
+    const room = height - 1 - head.length - fields.length - foot.length;
+    const text = this.#bodyRows(content.body, width);
+    const list = this.#list(content, width, room, text.length);
+    const body = [...text, ...list.overflow];
+    const spare = room - list.rows.length - body.length;
+
+    const sections = [head, this.#window(body, room - list.rows.length), fields, list.rows].filter(
+      (rows) => rows.length,
+    );
+    const inner = spare >= sections.length ? [""] : [];
+    const outer = spare >= sections.length + 2 ? [""] : [];
+    const above = [rule(theme, width), ...outer, ...sections.flatMap((rows) => [...rows, ...inner])];
+    this.headerRow = 1 + outer.length;
+    this.#choiceAtRow = [...new Array(above.length - inner.length - list.rows.length), ...list.owners];
+    return editor ? [...above, ...editor] : [...above, ...foot.toSpliced(1, 0, ...outer)];
+  }
+
+  #bodyRows(body: string, width: number): string[] {
+    if (this.#wrapped.body !== body || this.#wrapped.width !== width) {
+      this.#wrapped = { body, width, rows: body ? wrap(body, width - 1, " ") : [] };
+    }
+    return this.#wrapped.rows;
+  }
+
+  /** When the choices cannot be shown whole they get a row each, and the selected one's text joins the body. */
+  #list(content: PanelContent, width: number, room: number, bodyRows: number) {
+    const { choices = [], selected = 0, compact } = content;
+    const { theme } = this.#host;
+    const draw = choiceDrawer(content, width, theme);
+    const full = compact ? [] : choices.map((_, index) => draw(index).full);
+    if (!compact && full.flat().length + Math.min(bodyRows, Math.ceil(room / 2)) <= room) {
+      return { rows: full.flat(), owners: full.flatMap((rows, index) => rows.map(() => index)), overflow: [] };
+    }
+    const allowed = Math.max(2, room - Math.min(bodyRows + 2, Math.floor(room / 2)));
+    const count = choices.length <= allowed ? choices.length : Math.min(allowed - 1, MAX_LIST_ROWS);
+    const first = clamp(selected - Math.floor(count / 2), 0, choices.length - count);
+    const owners = Array.from({ length: count }, (_, offset) => first + offset);
+    const counter = count < choices.length ? [theme.fg("muted", `   (${selected + 1}/${choices.length})`)] : [];
+    const { label = "", description } = choices[selected] ?? {};
+    const whole = theme.fg("muted", oneLine(description ? `${label}: ${description}` : label));
+    return {
+      rows: [...owners.map((index) => draw(index).brief), ...counter],
+      owners,
+      overflow: draw(selected).cut ? wrap(whole, width - 1, " ") : [],
+    };
+  }
+
+  #window(body: string[], room: number): string[] {
+    if (body.length <= room) {
+      this.#scroll = 0;
+      return body;
+    }
+    this.#page = Math.max(1, room - 1);
+    this.#scroll = clamp(this.#scroll, 0, body.length - this.#page);
+    const end = this.#scroll + this.#page;
+    const more = end < body.length ? `↓ ${body.length - end} more rows (PgDn)` : `↑ ${this.#scroll} more rows (PgUp)`;
+    const indicator = ` ${this.#host.theme.fg(end < body.length ? "warning" : "dim", more)}`;
+    return [...body.slice(this.#scroll, end), indicator].slice(0, Math.max(0, room));
+  }
+}

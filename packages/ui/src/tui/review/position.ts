@@ -1,0 +1,77 @@
+import { clamp } from "../keys.ts";
+import type { Row } from "./document.ts";
+
+/** Indexes of rows: the one under the cursor, and the first one on screen. */
+export interface Position {
+  cursor: number;
+  top: number;
+}
+
+export interface Page {
+  rows: readonly Row[];
+  height: number;
+}
+
+export type Motion =
+  | { type: "step" | "page" | "landmark"; by: number }
+  | { type: "scroll"; rows: number }
+  | { type: "point" | "jump"; row: number };
+
+const lastTop = ({ rows, height }: Page) => Math.max(0, rows.length - height);
+
+/** Scrolls just enough to show the cursor, and as much of the rest of its line as fits. */
+export function reveal({ cursor, top }: Position, page: Page): Position {
+  const { rows, height } = page;
+  const row = clamp(cursor, 0, rows.length - 1);
+  let end = row;
+  while (end - row < height - 1 && rows[end + 1] && rows[end + 1]?.group === rows[row]?.group) end++;
+  return { cursor: row, top: clamp(clamp(top, end - height + 1, row), 0, lastTop(page)) };
+}
+
+/** The start of the next line that has text, but never so far that a row goes by unseen. */
+function nextStop(cursor: number, by: number, { rows, height }: Page): number {
+  const stops = (row: number) => !rows[row]?.blank && rows[row]?.group !== rows[row - 1]?.group;
+  let row = cursor + by;
+  while (rows[row] && !stops(row) && Math.abs(row - cursor) < height - 1) row += by;
+  return row;
+}
+
+export function move(position: Position, motion: Motion, page: Page): Position {
+  const { cursor, top } = position;
+  const { rows, height } = page;
+  switch (motion.type) {
+    case "step":
+      return reveal({ cursor: nextStop(cursor, motion.by, page), top }, page);
+    case "page": {
+      const scrolled = move(position, { type: "scroll", rows: motion.by * Math.max(1, height - 1) }, page);
+      return scrolled.top === top ? reveal({ cursor: motion.by * rows.length, top }, page) : scrolled;
+    }
+    case "scroll": {
+      const next = clamp(top + motion.rows, 0, lastTop(page));
+      return { cursor: clamp(cursor, next, next + height - 1), top: next };
+    }
+    case "landmark": {
+      let row = cursor + motion.by;
+      while (rows[row] && !rows[row]?.landmark) row += motion.by;
+      return rows[row] ? reveal({ cursor: row, top: row }, page) : position;
+    }
+    case "point":
+      return { cursor: clamp(motion.row, top, Math.min(top + height, rows.length) - 1), top };
+    case "jump": {
+      const visible = motion.row >= top && motion.row < top + height;
+      return reveal({ cursor: motion.row, top: visible ? top : motion.row - Math.floor(height / 3) }, page);
+    }
+    default:
+      return motion satisfies never;
+  }
+}
+
+/** Keeps the cursor on the same line of the plan, and at the same height, when the rows are laid out anew. */
+export function relocate({ cursor, top }: Position, before: readonly Row[], page: Page): Position {
+  if (cursor === 0) return { cursor, top: 0 };
+  const line = before.slice(0, cursor + 1).findLast((row) => row.line !== undefined)?.line ?? 0;
+  const found = page.rows.findIndex((row) => row.line !== undefined && row.line >= line);
+  const row = found < 0 ? page.rows.length - 1 : found;
+  const start = before.findIndex((old) => old.line === line);
+  return reveal({ cursor: row, top: row - Math.max(0, start - top) }, page);
+}

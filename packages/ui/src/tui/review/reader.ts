@@ -1,0 +1,207 @@
+import type { TuiMouseEvent } from "@earendil-works/pi-tui";
+import type { LineRange } from "../../review.ts";
+import { clip, pad } from "../../width.ts";
+import { hintRow, rule } from "../chrome.ts";
+import { lineField } from "../field.ts";
+import { cycle, type Key, keyLabel, verticalStep } from "../keys.ts";
+import type { Host } from "../mount.ts";
+import type { Row } from "./document.ts";
+import { type Motion, move, type Page, type Position, relocate, reveal } from "./position.ts";
+import { highlight, searcher } from "./search.ts";
+
+const RESET = "\x1b[0m";
+
+interface Search {
+  field: ReturnType<typeof lineField>;
+  find: (query: string) => number[];
+  matches: number[];
+  origin: number;
+}
+
+function motionOf(key: Key, { rows }: Page): Motion | undefined {
+  const { name, text } = key;
+  if (verticalStep(key)) return { type: "step", by: verticalStep(key) };
+  if (name === "pageUp" || name === "pageDown" || text === " ") return { type: "page", by: name === "pageUp" ? -1 : 1 };
+  if (name === "home" || text === "g") return { type: "jump", row: 0 };
+  if (name === "end" || text === "G") return { type: "jump", row: rows.length - 1 };
+  if (text === "[" || text === "]") return { type: "landmark", by: text === "[" ? -1 : 1 };
+  return undefined;
+}
+
+const covers = (range: LineRange | undefined, line: number | undefined) =>
+  range !== undefined && line !== undefined && range.from <= line && line <= range.to;
+
+/** A scrolling, searchable document with a cursor and a selection of lines. A frame costs only the rows on screen. */
+export class Reader {
+  readonly #host: Host;
+  readonly #digits: number;
+  #page: Page = { rows: [], height: 1 };
+  #position: Position = { cursor: 0, top: 0 };
+  /** The line at which a selection began. A sticky one, begun with `v`, grows with every move. */
+  #anchor: { line: number; sticky: boolean } | undefined;
+  #search: Search | undefined;
+
+  constructor(host: Host, lineCount: number) {
+    this.#host = host;
+    this.#digits = Math.max(2, String(lineCount).length);
+  }
+
+  get row(): Row | undefined {
+    return this.#page.rows[this.#position.cursor];
+  }
+
+  get searching(): boolean {
+    return this.#search !== undefined;
+  }
+
+  get selecting(): boolean {
+    return this.#anchor !== undefined;
+  }
+
+  /** The selected lines, or the line under the cursor. */
+  get range(): LineRange | undefined {
+    const line = this.row?.line ?? this.#anchor?.line;
+    const other = this.#anchor?.line ?? line;
+    if (line === undefined || other === undefined) return undefined;
+    return { from: Math.min(line, other), to: Math.max(line, other) };
+  }
+
+  /** How far the last row on screen is through the document. */
+  get progress(): string {
+    const { rows, height } = this.#page;
+    return rows.length <= height ? "" : `${Math.floor((100 * (this.#position.top + height)) / rows.length)}%`;
+  }
+
+  /** The columns left for text between the gutter and the scrollbar. */
+  textWidth(width: number): number {
+    return Math.max(2, width - this.#digits - 5);
+  }
+
+  clearSelection(): void {
+    this.#anchor = undefined;
+  }
+
+  checkpoint(): () => void {
+    const [page, position, anchor] = [this.#page, this.#position, this.#anchor];
+    return () => {
+      [this.#page, this.#position, this.#anchor] = [page, position, anchor];
+    };
+  }
+
+  /** Moves to the next row that is wanted, going round at the end. */
+  jumpTo(wanted: (row: Row) => boolean): boolean {
+    const { rows } = this.#page;
+    const starts = rows.flatMap((row, index) => (wanted(row) && rows[index - 1]?.group !== row.group ? index : []));
+    const row = starts.find((start) => start > this.#position.cursor) ?? starts[0];
+    if (row !== undefined) this.#move({ type: "jump", row });
+    return row !== undefined;
+  }
+
+  key(key: Key): boolean {
+    const motion = motionOf(key, this.#page);
+    if (this.#search) this.#searchKey(key, this.#search);
+    else if (key.name === "cancel" && this.#anchor) this.clearSelection();
+    else if (key.name === "shift+up" || key.name === "shift+down") {
+      this.#anchorHere(false);
+      this.#move({ type: "step", by: key.name === "shift+up" ? -1 : 1 });
+    } else if (key.text === "v") {
+      if (this.#anchor) this.clearSelection();
+      else this.#anchorHere(true);
+    } else if (key.text === "/") {
+      const field = lineField(this.#host, { prompt: "/", placeholder: "search" });
+      this.#search = { field, find: searcher(this.#page.rows), matches: [], origin: this.#position.cursor };
+    } else if (motion) {
+      if (!this.#anchor?.sticky) this.clearSelection();
+      this.#move(motion);
+    } else return false;
+    return true;
+  }
+
+  /** `y` counts from the reader's first row. */
+  mouse({ type, shift, wheelDelta = 0 }: TuiMouseEvent, y: number): void {
+    if (type === "wheel") this.#move({ type: "scroll", rows: wheelDelta });
+    if (type !== "press" && type !== "drag") return;
+    if (type === "drag" || shift) this.#anchorHere(false);
+    else this.clearSelection();
+    this.#move({ type: "point", row: this.#position.top + y });
+  }
+
+  /** Call before `render` and after any change to the rows. */
+  setPage(page: Page): void {
+    const before = this.#page;
+    this.#page = page;
+    if (page.rows !== before.rows) {
+      this.#position = relocate(this.#position, before.rows, page);
+      if (!this.#search) return;
+      this.#search.find = searcher(page.rows);
+      this.#search.matches = this.#search.find(this.#search.field.text());
+    } else if (page.height !== before.height) this.#position = reveal(this.#position, page);
+  }
+
+  /** `marked` are the passages that have comments. */
+  render(width: number, marked: readonly LineRange[] = []): string[] {
+    const { theme } = this.#host;
+    const { rows, height } = this.#page;
+    const { top } = this.#position;
+    const selection = this.#anchor && this.range;
+    const room = this.textWidth(width);
+    const thumb = Math.max(1, Math.round((height * height) / rows.length));
+    const thumbTop = Math.round((top * (height - thumb)) / (rows.length - height));
+    return Array.from({ length: height }, (_, y) => {
+      const row = rows[top + y];
+      if (!row) return "";
+      const current = row.group === this.row?.group;
+      const selected = current || (covers(selection, row.line) && !row.remark);
+      const number = theme.fg(selected ? "accent" : "dim", String(row.number ?? "").padStart(this.#digits));
+      const commented = row.comment || (!row.remark && marked.some((range) => covers(range, row.line)));
+      const text = highlight(clip(row.text, room), this.#search?.field.text() ?? "", theme);
+      const line = ` ${number} ${commented ? theme.fg("accent", "▎") : " "}${pad(text + RESET, room + 1)}`;
+      const background = selected ? "selectedBg" : row.comment ? "customMessageBg" : undefined;
+      const fill = background ? theme.getBgAnsi(background) : "";
+      const onThumb = y >= thumbTop && y < thumbTop + thumb;
+      const bar = onThumb ? theme.fg("scrollbarThumb", "┃") : theme.fg("scrollbarTrack", "│");
+      return fill + line.replaceAll(RESET, RESET + fill) + RESET + (rows.length > height ? bar : "");
+    });
+  }
+
+  /** The search field, while it is open. */
+  renderSearch(width: number): string[] | undefined {
+    if (!this.#search) return undefined;
+    const { theme, keybindings } = this.#host;
+    const { field, matches } = this.#search;
+    const count = `${matches.indexOf(this.#position.cursor) + 1} of ${matches.length}`;
+    const status = matches.length > 0 ? theme.fg("muted", count) : theme.fg("warning", "no match");
+    const hints = [
+      [`${keyLabel(keybindings, "confirm")} ↓`, "next"],
+      ["↑", "previous"],
+      [keyLabel(keybindings, "cancel"), "done"],
+    ] as const;
+    return [rule(theme, width, "", field.text() && status), field.render(width), hintRow(this.#host, hints, width)];
+  }
+
+  #searchKey(key: Key, search: Search): void {
+    const { cursor } = this.#position;
+    const { name } = key;
+    let row: number | undefined;
+    if (name === "cancel") this.#search = undefined;
+    else if (name === "confirm" || name === "down") {
+      row = search.matches[cycle(search.matches.findLastIndex((match) => match <= cursor) + 1, search.matches.length)];
+    } else if (name === "up" || name === "shift+enter") {
+      row = search.matches.findLast((match) => match < cursor) ?? search.matches.at(-1);
+    } else {
+      search.field.key(key);
+      search.matches = search.find(search.field.text());
+      row = search.matches.find((match) => match >= search.origin) ?? search.matches[0];
+    }
+    if (row !== undefined) this.#move({ type: "jump", row });
+  }
+
+  #anchorHere(sticky: boolean): void {
+    const line = this.row?.line;
+    if (line !== undefined) this.#anchor ??= { line, sticky };
+  }
+
+  #move(motion: Motion): void {
+    this.#position = move(this.#position, motion, this.#page);
+  }
+}
