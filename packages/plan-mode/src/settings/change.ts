@@ -25,7 +25,7 @@ export function applyChange(loaded: Loaded, onDisk: Document, change: SettingsCh
     if ("fault" in before) throw new Error(`${before.fault}. Fix or remove it in ${loaded.sources.main.file} first.`);
     if ("fault" in after) throw new Error(`${after.fault}.`);
     if (value === undefined) delete next[key];
-    else next[key] = after.value;
+    else next[key] = value;
   }
   const inherited = inheritedKeys(next, loaded.documents.legacy);
   const [stuck] = edits.find(([key]) => inherited.includes(key)) ?? [];

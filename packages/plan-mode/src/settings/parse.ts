@@ -32,7 +32,7 @@ export function parseSettings(sources: Sources, previous?: Loaded): Loaded {
   const inherited = inheritedKeys(main.document, legacy.document);
   const fileOf = (key: FileKey) => (inherited.includes(key) ? sources.legacy : sources.main).file;
   const warnings = [main.warning, legacy.warning].filter((warning) => warning !== undefined);
-  warnings.push(...misspelt(sources.main.file, main.document));
+  warnings.push(...misspelt(sources.main.file, main.document), ...misspelt(sources.legacy.file, legacy.document));
 
   const values: FileValues = {};
   for (const key of FILE_KEYS) {
