@@ -9,3 +9,6 @@ allowBuilds:
   protobufjs: false
   tree-sitter-bash: false
   tree-sitter-powershell: false
+permissions:
+  pi-subagents:
+    skills: false
