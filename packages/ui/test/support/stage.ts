@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type BinaryOptions, type Client, preparePi, startTui } from "../../../../test/support/index.ts";
+import type { Screen } from "../../src/index.ts";
+
+export const SHOW_EXTENSION = join(import.meta.dirname, "show-extension.ts");
+type Staged = Screen & { abortAfterMs?: number };
+
+/** Hands screens to the extension, and reads back what it logs. */
+export function stage(pi: Client) {
+  const logged = (key: string) =>
+    (pi.read("log.jsonl") ?? "")
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line))
+      .filter((record) => key in record)
+      .map((record) => record[key]);
+  return {
+    load: (...screens: Staged[]) => pi.workspace.write({ "screens.json": screens, "log.jsonl": "" }),
+    answers: () => logged("answer"),
+    commentChanges: () => logged("comments"),
+    /** Null stands for a cancelled screen. */
+    answer: async () => (await pi.until(() => logged("answer").length > 0 && logged("answer"))) && logged("answer")[0],
+  };
+}
+
+/** Outlasts the typing guard of a screen that nobody has typed at. */
+export const pause = (ms = 650) => sleep(ms);
+
+export async function startTerminal({
+  columns = 80,
+  rows = 24,
+  mode = "fullscreen",
+  ...options
+}: BinaryOptions & { columns?: number; rows?: number; mode?: string } = {}) {
+  const pi = await preparePi({ ...options, extensions: [SHOW_EXTENSION, ...(options.extensions ?? [])] });
+  const tui = await startTui(pi, { columns, rows, args: ["--tui-mode", mode] });
+  const staged = stage(pi);
+  /** Returns as soon as the screen shows `text`. */
+  const flash = async (screen: Staged, text: string | RegExp) => {
+    staged.load(screen);
+    await tui.keys("C-M-o");
+    return tui.waitFor(text);
+  };
+  const open = async (screen: Staged, text: string | RegExp) => {
+    await flash(screen, text);
+    if (screen.kind === "review" || screen.kind === "questions") await pause();
+    return tui.screen();
+  };
+  return { pi, tui, ...staged, flash, open };
+}
