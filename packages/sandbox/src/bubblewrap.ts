@@ -24,14 +24,17 @@ const STAGE = "/dev/pts";
 /** Mounts the overlays in a private namespace, then runs the words that follow. */
 function mountFirst(directories: readonly string[]): string[] {
   const mount = `${quote(requireProgram("mount"))} --no-mtab --no-canonicalize`;
+  // Each directory is passed as a descriptor, because commas and colons in its name would be read as syntax.
+  const overlays = directories.map((directory, n) => {
+    const [fd, upper, work] = [10 + n, `${STAGE}/${n}`, `${STAGE}/${n}.work`];
+    const row = `overlay ${upper} overlay lowerdir=/proc/self/fd/${fd},upperdir=${upper},workdir=${work},userxattr`;
+    return { folders: [upper, work], row, redirect: `${fd}<${quote(directory)}` };
+  });
   const steps = [
     `${mount} -t tmpfs tmpfs ${STAGE}`,
-    quote(requireProgram("mkdir"), ...directories.flatMap((_, n) => [`${STAGE}/${n}`, `${STAGE}/${n}.work`])),
-    ...directories.map((directory, n) => {
-      // The lower directory is given as ".", because commas and colons in its name would be read as syntax.
-      const options = `lowerdir=.,upperdir=${STAGE}/${n},workdir=${STAGE}/${n}.work,userxattr`;
-      return `cd ${quote(directory)} && ${mount} -t overlay -o ${options} overlay ${STAGE}/${n}`;
-    }),
+    quote(requireProgram("mkdir"), ...overlays.flatMap(({ folders }) => folders)),
+    `printf '%s\\n' ${quote(...overlays.map(({ row }) => row))} >${STAGE}/fstab`,
+    `${mount} --all --fstab ${STAGE}/fstab ${overlays.map(({ redirect }) => redirect).join(" ")}`,
     'exec "$@"',
   ];
   return [requireProgram("unshare"), "--map-root-user", "--mount", findBash(), "-pc", steps.join(" && "), "sandbox"];

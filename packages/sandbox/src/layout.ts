@@ -73,6 +73,7 @@ export function planMounts(cwd: string, areas: readonly Area[]): Mount[] {
 
   /** Caches live in dot-directories. Remote and on-demand mounts are left alone, since touching one can hang. */
   function coverDotDirectories(home: string): void {
+    add({ kind: "read-only", path: home });
     for (const entry of list(home)) {
       const child = join(home, entry.name);
       const isRemote = /^(fuse|autofs)/.test(table.get(child) ?? "");

@@ -22,7 +22,7 @@ const reasonOf = (error: unknown) =>
 
 const NO_OVERLAY = (reason: string) =>
   `Commands that write to the project fail, because it cannot take an overlay (${reason}). ` +
-  "An overlay needs Linux 5.11, a bubblewrap that is not setuid, and a project directory on a local file system.";
+  "Use Linux 5.11 and bubblewrap 0.11 or later, and keep the project on a local file system.";
 
 /** Best first. One odd file system, such as an encrypted home, should not cost the project its overlay. */
 const LINUX_ATTEMPTS: readonly { areas: readonly Area[]; shortfall?: (reason: string) => string }[] = [

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { chmodSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join } from "node:path";
 import { searchPath } from "./programs.ts";
@@ -48,5 +48,24 @@ export function removeScratch(path: string): void {
     chmodSync(path, 0o700);
     spawnSync("find", [path, "-type", "d", "!", "-perm", "-700", "-execdir", "chmod", "u+rwx", "{}", ";"], { env });
     if (spawnSync("rm", ["-rf", path], { env }).status !== 0) throw error;
+  }
+}
+
+/** Past this, a search by `find` in the sandbox is better than holding up the event loop. */
+const MAX_CHECKED_ENTRIES = 500;
+
+/** True only if that is certain: a large folder, or one that cannot be read in full, gives false. */
+export function isFreeOfHardLinks(scratch: string): boolean {
+  const paths = [scratch];
+  try {
+    for (const path of paths) {
+      const stats = lstatSync(path);
+      if (stats.isFile() && stats.nlink > 1) return false;
+      if (stats.isDirectory()) for (const name of readdirSync(path)) paths.push(join(path, name));
+      if (paths.length > MAX_CHECKED_ENTRIES) return false;
+    }
+    return true;
+  } catch {
+    return false;
   }
 }

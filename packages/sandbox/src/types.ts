@@ -11,7 +11,7 @@ export interface ContainOptions {
   shell?: string;
 }
 
-/** Turns a command into shell text that runs it contained, or fails without running it. Never throws. */
+/** Gives shell text that runs the command contained, or fails without running it. Run it at once. Never throws. */
 export type Wrap = (command: string) => string;
 
 export type Sandbox =
