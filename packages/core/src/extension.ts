@@ -62,7 +62,9 @@ async function missingPaths(paths: readonly NamedPath[], cwd: string): Promise<s
 /** An import names `src/db.ts` as `src/db` or as `../db.js`. */
 function standsFor(path: string, entry: string): boolean {
   const tail = `/${path.replace(/^(?:\.\.\/)+|\/$/g, "")}`;
-  return [entry, entry.replace(/\.\w+$/, ""), entry.replace(/\.tsx?$/, ".js")].some((form) => `/${form}`.endsWith(tail));
+  return [entry, entry.replace(/\.\w+$/, ""), entry.replace(/\.tsx?$/, ".js")].some((form) =>
+    `/${form}`.endsWith(tail),
+  );
 }
 
 function repositoryAbove(folder: string): string | undefined {

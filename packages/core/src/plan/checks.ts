@@ -1,9 +1,11 @@
 /** A command line's words and operators. Quoted text stays inside its word. */
 const TOKEN = /&&|\|\||\|&?|[;\n()]|(?:\d*[<>]&|&>|[^\s'"\\;&|()`]|\\.|'[^']*'|"(?:[^"\\`]|\\.)*")+|[^ \t]/gs;
-const OUTPUT_REDIRECT = /^(?:\d?>&\d|(?:\d?|&)>>?(?<target>[^<>]*))$/;
+/** Words are joined by NUL in these two. Neither changes what a command's status means. */
+const FINAL_REDIRECTS = /(?:\0(?:\d?>&\d|[\d&]?>>?\0?[^\0<>|]+))+$/;
+const HARMLESS_PREFIX = /^(?:(?:time|timeout\0\d+[sm]?|(?:CI|NO_COLOR|FORCE_COLOR)=\w+)\0)+/;
 /** After these, the rest of a line may not run, or may not mean what it says, although the status is 0. */
 const CHANGES_THE_SHELL =
-  /^(?:exit|exec|return|logout|eval|trap|alias|hash|enable|shopt|set|builtin|command|function|coproc|if|for|while|until|case|select|[{}!])$/;
+  /^(?:exit|exec|return|logout|eval|trap|alias|hash|enable|shopt|set|builtin|command|function|coproc|if|for|while|until|case|select|[{}]|\[\[)$/;
 const MAX_COMMAND_LENGTH = 20_000;
 
 /**
@@ -19,8 +21,8 @@ export function commandProvesCheck(command: string, check: string): boolean {
   if (ran.join("\0") === wanted.join("\0")) return true;
   if (wanted.some((token) => token === "||" || token === ";")) return false;
   const links = provenLinks(ran);
-  const needed = split(wanted, "&&").map(signature);
-  return links.some((_, start) => needed.every((link, offset) => links[start + offset] === link));
+  const needed = split(wanted, "&&").map(spelling);
+  return links.some((_, start) => needed.every((link, offset) => links[start + offset]?.includes(link)));
 }
 
 /** Undefined for syntax that hides where commands begin and end: substitutions, here-documents, open quotes. */
@@ -42,8 +44,8 @@ function tokenize(line: string): string[] | undefined {
   return tokens.at(-1) === ";" ? tokens.slice(0, -1) : tokens;
 }
 
-/** The pipelines that must have succeeded if the whole line did. */
-function provenLinks(tokens: readonly string[]): string[] {
+/** For each link that must have succeeded if the whole line did, the commands that it proves. */
+function provenLinks(tokens: readonly string[]): string[][] {
   const lists = split(tokens, ";");
   const links = lists.flatMap((list) => split(list, "&&", "||"));
   const isOption = (link: readonly string[]) => /^set(?: -[eux]*o pipefail| -[eux]+)+$/.test(link.join(" "));
@@ -53,26 +55,23 @@ function provenLinks(tokens: readonly string[]): string[] {
   const chain = split(last.slice(last.lastIndexOf("||") + 1), "&&").slice(last.includes("||") ? 1 : 0);
   const [first = []] = links;
   const pipefail = isOption(first) && first.includes("pipefail");
-  return chain
-    .flatMap((link) => (pipefail && link.includes("|") ? [link, ...split(link, "|")] : [link]))
-    .map(signature);
+  return chain.map((link) => {
+    const stages = pipefail && !link.includes("!") ? split(link, "|") : [];
+    return [link, ...stages].map(spelling).flatMap((command) => {
+      const quiet = command.replace(FINAL_REDIRECTS, "");
+      return [command, quiet, quiet.replace(HARMLESS_PREFIX, "")];
+    });
+  });
 }
 
 function changesTheShell(link: readonly string[]): boolean {
-  const program = link.find((word) => !/^\w+=|^time$/.test(word)) ?? "";
+  const program = link.find((word) => !/^(?:\w+=|time$|!$|-)/.test(word)) ?? "";
   return /[$<>]/.test(program) || CHANGES_THE_SHELL.test(program.replace(/['"\\]/g, ""));
 }
 
-/** Equal for two spellings of one command: needless quotes and output redirections are left out. */
-function signature(link: readonly string[]): string {
-  const words: string[] = [];
-  for (let at = 0; at < link.length; at++) {
-    const word = link[at] ?? "";
-    const redirect = OUTPUT_REDIRECT.exec(word);
-    if (!redirect) words.push(word.replace(/^(['"])([\w./:@,+-]+)\1$/, "$2"));
-    else if (redirect.groups?.target === "") at++;
-  }
-  return words.join("\0");
+/** Equal for commands that differ only in spacing and needless quotes. */
+function spelling(words: readonly string[]): string {
+  return words.map((word) => word.replace(/^(['"])([\w./:@,+-]+)\1$/, "$2")).join("\0");
 }
 
 function split(tokens: readonly string[], ...separators: string[]): string[][] {

@@ -1,9 +1,9 @@
 /**
  * What a heading says about the lists below it.
  * - `steps`: they are the steps. `work`: they are, unless a `steps` section exists. `hint`: they may be.
- * - `tests`: steps only beside other steps. `aside`: never steps.
+ * - `tests`: steps only beside other steps. `intro`: only when there are no others. `aside`: never.
  */
-export type Topic = "steps" | "work" | "hint" | "tests" | "aside";
+export type Topic = "steps" | "work" | "hint" | "tests" | "intro" | "aside";
 
 const ADJECTIVES =
   "(?:(?:the|key|main|open|known|potential|possible|proposed|recommended|suggested|detailed|high-level|ordered|concrete|" +
@@ -12,21 +12,23 @@ const whole = (...alternatives: string[]) => new RegExp(`^${ADJECTIVES}(?:${alte
 
 /** The first match decides. A label must match as a whole: "Notes" is an aside, "Notes endpoint" is not. */
 const TOPICS: readonly (readonly [Topic, RegExp])[] = [
+  ["intro", whole("overview|summary|tl;?dr|goal|objective")],
   [
     "aside",
     whole(
-      "context|background|overview|summary|tl;?dr|introduction|motivation|rationale|purpose|problem(?: statement)?",
-      "(?:non-?)?goals?|objectives?|requirements?|constraints?|prerequisites?|dependencies|assumptions?|defaults",
+      "context|background|introduction|motivation|rationale|purpose|problem(?: statement)?",
+      "(?:non-?)?goals|objectives|requirements?|constraints?|prerequisites?|dependencies|assumptions?|defaults",
       "(?:in |out of |out-of-|not in )?scope|what .*(?:not|won['’]t).*|not (?:doing|included|changing)|why\\b.*",
-      "risks?(?: .*)?|mitigations?|concerns|caveats|limitations|edge cases|pitfalls|gotchas|trade-?offs|pros|cons",
+      "risks?(?: assessment| analysis| mitigations?)?|risks .*|mitigations?|concerns|caveats|limitations|edge cases|pitfalls|gotchas|trade-?offs|pros|cons",
       "(?:unresolved |clarifying )?questions?(?: for .*)?|unknowns|decisions?(?: made| log)?|(?:\\w+ )?considerations",
-      "alternatives?(?: .*)?|options?(?: considered)?|approaches|rejected .*|(?:implementation )?notes?",
+      "alternatives(?: .*)?|alternative(?: approach(?:es)?| designs?)?|options?(?: considered)?|approaches|rejected .*|(?:implementation )?notes?",
       "references?|links|resources|appendix.*|findings|analysis|research|root causes?|diagnosis|symptoms|benefits",
       "(?:current|existing) (?:state|behaviou?r|flow|situation|architecture|implementation)(?: analysis)?",
       "how it works.*|what i found|(?:desired )?end state|outcomes?|results?|behaviou?r|impact|estimates?",
-      "steps to reproduce|repro(?:duction)?(?: steps)?|roll ?back(?: .*)?|follow[- ]?ups?(?: .*)?|future .*|later",
+      "steps to reproduce|repro(?:duction)?(?: steps)?|roll ?back(?: plan| strategy| steps| procedure)?|follow[- ]?ups?(?: .*)?|future .*|later",
       "(?:affected |new |modified |changed )?files?(?: (?:to|affected|changed|touched|involved|modified)\\b.*)?",
       "(?:acceptance|success|exit|completion) (?:criteria|metrics|tests)|acceptance|definition of done|done when",
+      "(?:before|after) (?:merging|merge|you start|starting)|(?:pre|post)-\\w+ checklist|(?:data|user) flow|discoveries",
       "(?:verification|validation|qa|review)(?: plan| steps| checklist| strategy)?|verify|checks?|how to (?:verify|test).*",
       "test(?:ing)? (?:plan|strategy|cases|scenarios|steps|checklist)",
       ".{0,4}(?:背景|目标|目標|目的|概述|概要|摘要|现状|风险|風險|假设|前提|问题|方案对比|备选方案|注意事项|验收标准|参考|回滚).{0,5}",
@@ -38,7 +40,7 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
   [
     "steps",
     whole(
-      "(?:(?:implementation|execution|migration|action|plan|work) )?(?:steps|tasks|phases|milestones|stages)(?: (?:to|for|in) .*)?",
+      "(?:(?:implementation|execution|action|plan|work) )?(?:steps|tasks|phases|milestones|stages)(?: (?:to|for|in) .*)?",
       "step[- ]by[- ]step.*|to[- ]?dos?(?: list)?|task (?:list|breakdown)|(?:action|work) items|work breakdown",
       "(?:implementation|execution) (?:order|sequence|checklist)|order of (?:work|operations)",
       ".{0,4}(?:步骤|步驟|任务|任務|待办|手順|ステップ|タスク|단계|작업)(?:列表|清单|一覧| 목록)?",
@@ -48,7 +50,7 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
   [
     "work",
     whole(
-      "(?:(?:implementation|execution|action|work|migration) )?plan(?: of (?:work|action|attack))?|implementation",
+      "(?:(?:implementation|execution|action|work) )?plan(?: of (?:work|action|attack))?|implementation",
       "changes(?: required| needed)?|implementation changes|checklist|execution|work|roadmap",
       "(?:实施|实现|执行)(?:计划|方案)?|计划|計画|実装(?:計画)?|계획|구현(?: 계획)?|umsetzung|план",
     ),

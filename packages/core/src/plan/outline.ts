@@ -3,7 +3,7 @@ import { type Numbering, numberingOf, topicOf } from "./labels.ts";
 import { lexBlocks, plainText } from "./markdown.ts";
 
 export interface Section {
-  /** The heading as written, and as plain text. Both are empty for the root. */
+  /** The heading as written, and as plain text. The root has the title's. */
   source: string;
   label: string;
   numbering: Numbering | undefined;
@@ -22,6 +22,17 @@ export interface Outline {
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
 
+const REPAIRS: readonly (readonly [RegExp, string])[] = [
+  // 1、a   （1）a   (1) a   1.A   and a number before a no-break space
+  [/^[(（]?(\d{1,3})(?:[、．）]|\.(?=[^\P{L}a-z])|(?<=^\(\d+)\)|[.)][\u00A0\u3000])\s*/u, "$1. "],
+  [/^[•・]\s*/, "- "],
+  [/^([-*+]) \[\] /, "$1 [ ] "],
+  [/^(#{1,6})(?=[^\P{L}a-z])/u, "$1 "],
+  // A label or a tag ends the block above it, and a tag must not swallow the one below.
+  [/^(?:\p{L}[\p{L} ]{0,30}[:：]|\*\*[^*]{1,40}\*\*:?)\s*$/u, "\n$&"],
+  [/^<\/?(?:\w*plan|steps|details|summary)\b.*/i, "\n$&\n"],
+];
+
 export function outlineOf(markdown: string): Outline {
   const text = markdown.replace(/\r\n?/g, "\n").replace(/^\uFEFF?\s*\n|^\uFEFF/, "");
   const front = FRONT_MATTER.exec(text);
@@ -30,7 +41,10 @@ export function outlineOf(markdown: string): Outline {
   const declared = /^title *[:=] *(["']?)([^>|\s].*)\1$/im.exec(front?.[2] ?? "")?.[2];
   return {
     title: plainText(heading?.text ?? "") || plainText(declared ?? "") || undefined,
-    root: nest(blocks.filter((block) => block !== heading)),
+    root: nest(
+      heading?.text ?? "",
+      blocks.filter((block) => block !== heading),
+    ),
   };
 }
 
@@ -42,26 +56,23 @@ function unwrap(blocks: readonly MarkedToken[]): readonly MarkedToken[] {
     : blocks;
 }
 
-/** Gives list and heading syntax to lines that a reader takes for such, though Markdown does not. */
+/** Gives list and heading syntax to what a reader takes for such, though Markdown does not. */
 function repair(block: MarkedToken): readonly MarkedToken[] {
-  if (block.type !== "paragraph" && block.type !== "list") return [block];
-  const repaired = block.raw.replace(/^\S.*/gm, (line) => {
-    const depth = headingDepth(line);
-    if (depth) return `\n\n###### ${line}\n\n`;
-    return line
-      .replace(
-        /^[(（]?([\d０-９]{1,3})(?:[、．）]|\.(?=[^\P{L}a-z])|(?<=^\(\d+)\)|[.)][\u00A0\u3000])\s*/u,
-        (_, digits) => {
-          return `${digits.normalize("NFKC")}. `;
-        },
-      )
-      .replace(/^[•・]\s*/, "- ");
-  });
+  const isWrapper = block.type === "html" && /^<\/?(?:\w*plan|steps|details|summary)\b/i.test(block.raw);
+  if (block.type !== "paragraph" && block.type !== "list" && !isWrapper) return [block];
+  // An indented line belongs to a list item, and may be code.
+  const repaired = block.raw.replace(/^\S.*/gm, (line) =>
+    headingDepth(line)
+      ? `\n###### ${line}\n`
+      : REPAIRS.reduce((text, [from, to]) => text.replace(from, to), asciiNumber(line)),
+  );
   if (repaired === block.raw) return [block];
   return lexBlocks(repaired).map((token) =>
-    token.type === "heading" ? { ...token, depth: headingDepth(token.text) ?? token.depth } : token,
+    token.type === "heading" && token.depth === 6 ? { ...token, depth: headingDepth(token.text) ?? 6 } : token,
   );
 }
+
+const asciiNumber = (line: string) => line.replace(/^（?[０-９]+/, (digits) => digits.normalize("NFKC"));
 
 /** For `Step 1: …`, `**Phase 2**` and `**3. …**`; not for the sentence "Step 1 must come first". */
 function headingDepth(line: string): number | undefined {
@@ -86,12 +97,12 @@ function titleHeading(blocks: readonly MarkedToken[]) {
   return others.find((other) => other.depth === 1 && first.depth > 1);
 }
 
-function nest(blocks: readonly MarkedToken[]): Section {
+function nest(title: string, blocks: readonly MarkedToken[]): Section {
   const section = (source: string, depth: number): Section => {
     const label = plainText(source);
     return { source, label, numbering: numberingOf(label), depth, blocks: [], children: [] };
   };
-  const root = section("", 0);
+  const root = section(title, 0);
   const open = [root];
   for (const block of blocks) {
     if (block.type === "heading") {

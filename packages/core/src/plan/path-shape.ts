@@ -11,7 +11,8 @@ const SOURCE_FOLDER = /^(?:\.\.?|src|lib|apps?|packages|crates|cmd|pkg|internal|
 
 const LOOKALIKES = [
   // Products, calls and host names
-  /^(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|moment|day|ember|angular|backbone|alpine|solid|p5|pdf|highlight|discord|video|auth)\.js$/i,
+  /(?:^|^[A-Z]\w*\/)(?:Node|Next|Nuxt|Vue)\.js$|^docs\.rs$|^[^/]*\w@/,
+  /^(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|moment|day|ember|angular|backbone|alpine|solid|p5|pdf|highlight|discord|video)\.js$/i,
   /^(?:res|resp|response|req|request|ctx|this|self|express|console|window|JSON|Response|NextResponse|router|[a-z])\.(?:\w+\.)*(?:json|html|go|sql|txt|xml|csv|conf|cfg)$/,
   /^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|sh|rs|in)\//,
   // Placeholders, and a choice between two files
@@ -28,11 +29,16 @@ const LOOKALIKES = [
  */
 export function pathIn(word: string, isCode: boolean): string | undefined {
   if (word.length > 300) return undefined;
-  const path = word.replace(/(?<=\.\w+)(?:::?|#)[\w:.,#–()-]*$/, "").replace(/(?<=\w)\\(?=\w)/g, "/");
-  if (!/^[\p{L}\p{N}_./[(][\p{L}\p{M}\p{N}_./+@()[\]-]*$/u.test(path) || path.includes("//")) return undefined;
+  // Pi's file completion writes @src/a.ts; @scope/name/a.js is a package.
+  const path = (SOURCE_FOLDER.test(word.slice(1)) ? word.replace(/^@/, "") : word)
+    .replace(/(?<=\.\w+)(?:::?|#)[\w:.,#–()-]*$/, "")
+    .replace(/(?<=\w)\\(?=\w)/g, "/");
+  if (!/^[\p{L}\p{N}_./[(][\p{L}\p{M}\p{N}_./+@()[\] -]*$/u.test(path) || path.includes("//")) return undefined;
   if (/[^/]\(|\)[^/]/.test(path)) return undefined;
+  // With a space it is a command, unless it goes on like a name: docs/Release Notes.md.
+  if (path.includes(" ") && !/^[^ .]+\/[^ ./]+(?: [^ ./-]+)+\.md$/.test(path)) return undefined;
   const short = path.replace(/^\.\/(?=.)/, "");
-  if (LOOKALIKES.some((pattern) => pattern.test(path) && !(isCode && path === "auth.js"))) return undefined;
+  if (LOOKALIKES.some((pattern) => pattern.test(path))) return undefined;
   const name = path.slice(path.lastIndexOf("/") + 1);
   if (!path.includes("/")) {
     const isProduct = !isCode && /^[A-Z]\w*\.js$/.test(name);

@@ -59,19 +59,21 @@ function stepOf(source: string, checks: readonly string[], done: boolean): Step 
 function withoutCheck(source: string): string {
   const [match] = source.matchAll(INLINE_CHECK);
   if (!match) return source.replace(TRAILING_LABEL, "");
-  // What is left of the check's sentence ("passes") goes with it; a later sentence belongs to the step.
-  const later = /(?:[.。]\)?\s|\n)(.*)/s.exec(source.slice(match.index + match[0].length))?.[1] ?? "";
   const before = source.slice(0, match.index).trimEnd();
-  return `${before.replace(/\s?[(（,;，；—–-]$/, "")} ${later.replace(INLINE_CHECK, "")}`;
+  // What is left of the check's sentence ("passes") goes with it; what comes later belongs to the step.
+  const end = /[(（]$/.test(before) ? /[)）]/ : /[.。]\s|\n/;
+  const after = source.slice(match.index + match[0].length);
+  const later = end.test(after) ? after.slice(after.search(end) + 1) : "";
+  return before.replace(/\s?[(（,;，；—–-]$/, "") + later.replace(INLINE_CHECK, "");
 }
 
 function sentence(source: string): string {
-  const text = plainText(source);
-  const numbering = numberingOf(text);
-  // The number goes only if punctuation or a capital shows it to be a label: "Step 2 of the wizard…" keeps it.
-  const isLabel =
-    numbering?.rest && (/^\P{Ll}/u.test(numbering.rest) || !/\w $/.test(text.slice(0, -numbering.rest.length)));
-  return (isLabel && numbering.kind !== "phase" ? numbering.rest : text).replace(/ ?[:：]$/, "");
+  const text = plainText(source).replace(/ ?[:：]$/, "");
+  const { kind, rest } = numberingOf(text) ?? {};
+  if (!rest || kind === "phase") return text;
+  // A number goes only if punctuation or a new sentence shows it to be a label: "1.5 GB…" and "Step 2 of…" keep it.
+  const isLabel = !/\w $/.test(text.slice(0, -rest.length)) || /^(?:\p{Lu}\p{Ll}|\p{Lo})/u.test(rest);
+  return isLabel ? rest : text;
 }
 
 function firstText(blocks: readonly MarkedToken[]): string {

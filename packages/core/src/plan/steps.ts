@@ -4,7 +4,7 @@ import { known } from "./markdown.ts";
 import { leadIn, type Section } from "./outline.ts";
 import { type Step, stepOfItem, stepOfSection, stepsOfTable } from "./step.ts";
 
-type Form = "headings" | "tasks" | "numbers" | "table" | "bullets" | "subsections" | "lone heading";
+type Form = "headings" | "tasks" | "numbers" | "table" | "bullets" | "subsections" | "lone heading" | "quote";
 
 /** Something that could be the plan's steps, or a part of them. */
 interface Run {
@@ -15,46 +15,43 @@ interface Run {
   steps: Step[];
 }
 
-type Choice = readonly [forms: readonly Form[], topics: readonly (Topic | undefined)[]];
+interface Choice {
+  forms: readonly Form[];
+  under: readonly (Topic | undefined)[];
+}
 
 const LOOSE = ["hint", undefined] as const;
+const ANY_WORK = ["steps", "work", ...LOOSE] as const;
 
 /** The first row that matches any run decides, and every run that it matches is taken. */
 const PREFERENCE: readonly Choice[] = [
-  [["headings"], ["steps"]],
-  [["tasks", "numbers"], ["steps"]],
-  [["table"], ["steps"]],
-  [["bullets"], ["steps"]],
-  [["subsections"], ["steps"]],
-  [["headings"], ["work"]],
-  [["tasks"], ["work"]],
-  [["numbers"], ["work"]],
-  [["headings"], LOOSE],
-  [["tasks"], LOOSE],
-  [["numbers"], LOOSE],
-  [["lone heading"], ["steps", "work", ...LOOSE]],
-  [["bullets"], ["work"]],
-  [["table"], ["work"]],
-  [["bullets"], ["hint"]],
+  { forms: ["headings"], under: ["steps"] },
+  { forms: ["tasks", "numbers"], under: ["steps"] },
+  { forms: ["table"], under: ["steps"] },
+  { forms: ["bullets"], under: ["steps"] },
+  { forms: ["subsections"], under: ["steps"] },
+  { forms: ["headings"], under: ["work"] },
+  { forms: ["tasks", "numbers"], under: ["work"] },
+  { forms: ["headings"], under: LOOSE },
+  { forms: ["tasks"], under: LOOSE },
+  { forms: ["numbers"], under: LOOSE },
+  { forms: ["lone heading"], under: ANY_WORK },
+  { forms: ["bullets"], under: ["work"] },
+  { forms: ["table"], under: ["work"] },
+  { forms: ["bullets"], under: ["hint"] },
+  { forms: ["headings", "tasks", "numbers"], under: ["intro"] },
+  { forms: ["quote"], under: ANY_WORK },
 ];
 
 const INSIDE_A_PHASE: readonly Choice[] = [
-  [["headings"], ["steps", "work", ...LOOSE]],
-  [["tasks", "numbers"], ["steps"]],
-  [
-    ["tasks", "numbers"],
-    ["work", ...LOOSE],
-  ],
-  [["bullets", "table"], ["steps"]],
+  { forms: ["headings", "lone heading"], under: ANY_WORK },
+  { forms: ["tasks", "numbers"], under: ["steps"] },
+  { forms: ["tasks", "numbers"], under: ANY_WORK },
+  { forms: ["bullets", "table"], under: ["steps"] },
 ];
 
 /** A numbered list below `## 2. Add the route` is that step's detail. */
-const INSIDE_A_NUMBERED_HEADING: readonly Choice[] = [
-  [
-    ["headings", "tasks"],
-    ["steps", "work", ...LOOSE],
-  ],
-];
+const INSIDE_A_NUMBERED_HEADING: readonly Choice[] = [{ forms: ["headings", "tasks"], under: ANY_WORK }];
 
 export function stepsOf(root: Section, title: string | undefined): Step[] {
   const named = topicOf(title ?? "");
@@ -65,14 +62,13 @@ export function stepsOf(root: Section, title: string | undefined): Step[] {
 }
 
 function choose(runs: readonly Run[], preference: readonly Choice[]): Step[] {
-  const matches = (run: Run, [forms, topics]: Choice) => forms.includes(run.form) && topics.includes(run.topic);
+  const matches = (run: Run, { forms, under }: Choice) => forms.includes(run.form) && under.includes(run.topic);
   const choice = preference.find((row) => runs.some((run) => matches(run, row)));
   if (!choice) return [];
-  const [forms, topics] = choice;
   const steps: Step[] = [];
   for (const run of runs) {
     const continues = steps.length > 0 && run.start === steps.length + 1;
-    const isTestWork = run.topic === "tests" && topics.includes(undefined) && forms.includes(run.form);
+    const isTestWork = run.topic === "tests" && choice.under.includes(undefined) && choice.forms.includes(run.form);
     if (matches(run, choice) || continues || isTestWork) steps.push(...run.steps);
   }
   return steps;
@@ -107,6 +103,7 @@ function isChapter({ numbering }: Section): boolean {
   const topic = topicOf(numbering.rest);
   return (
     topic === "steps" ||
+    topic === "intro" ||
     (topic === "aside" && !/^(?:verif|valid|review|check|dependenc|research|test|验证)/i.test(numbering.rest))
   );
 }
@@ -118,19 +115,23 @@ function stepsOfNumbered(section: Section): Step[] {
   return inner.length > 0 ? inner : [stepOfSection(section)];
 }
 
-/** A vague label inside "Steps" is still about steps, and anything but "Steps" inside "Risks" is about risks. */
+/** A vague label inside "Steps" is still about steps, and anything inside "Alternatives" is about alternatives. */
 function narrow(outer: Topic | undefined, inner: Topic | undefined): Topic | undefined {
   if (outer === "aside" || inner === undefined) return outer;
-  if (inner === "aside" || inner === "steps") return inner;
+  if (inner === "aside" || inner === "intro" || inner === "steps") return inner;
   return outer === "steps" || outer === "work" ? outer : inner;
 }
 
 function runsInBlocks(blocks: readonly MarkedToken[], outer: Topic | undefined): Run[] {
   return blocks.flatMap((block, at): Run[] => {
+    if (block.type === "blockquote") {
+      const quoted = runsInBlocks(known(block.tokens), outer).filter((run) => run.form !== "bullets");
+      return quoted.map((run) => ({ form: "quote", topic: run.topic, steps: run.steps }));
+    }
     if (block.type !== "list" && block.type !== "table") return [];
     const label = topicOf(leadIn(blocks[at - 1]) ?? "");
-    // "Steps:" may follow "## Summary" with no heading of its own.
-    const topic = label === "steps" && outer === "aside" ? "hint" : narrow(outer, label);
+    // "Steps:" may follow "## Context" with no heading of its own.
+    const topic = (label === "steps" || label === "work") && outer === "aside" ? "hint" : narrow(outer, label);
     if (block.type === "list") return runsInList(block, topic, detailsAfter(blocks, at));
     const steps = stepsOfTable(block);
     return steps.length > 0 ? [{ form: "table", topic, steps }] : [];
@@ -152,6 +153,8 @@ function runsInList(list: Tokens.List, topic: Topic | undefined, following: read
   const toSteps = (items: readonly Tokens.ListItem[]) =>
     items.map((item) => stepOfItem(item, item === list.items.at(-1) ? following : []));
   const hasBoxes = list.items.some((item) => item.task);
+  // A line that happens to begin with a year.
+  if (Number(list.start) > 999) return [];
   if (list.ordered) {
     return [{ form: hasBoxes ? "tasks" : "numbers", topic, start: Number(list.start), steps: toSteps(list.items) }];
   }

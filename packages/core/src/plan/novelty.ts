@@ -1,0 +1,56 @@
+/** How a plan says that a file does not exist yet. Where the wording is open to doubt, the file counts as new. */
+
+/** What a heading or lead-in says of the paths below it: all are new, or those that stand alone on a line are. */
+export type Scope = "all new" | "creating" | undefined;
+
+export interface Wording {
+  /** From the start of the sentence to the path. */
+  sentence: string;
+  /** The end of `sentence` that follows the previous path. */
+  gap: string;
+  after: string;
+  /** Whether the previous path in this sentence is new. */
+  followsNew: boolean;
+}
+
+const CREATES = "creat(?:e|es|ing)|generat(?:e|es|ing)|scaffold|introduc(?:e|es|ing)|touch|mkdir|produces?|emits?";
+const PLACES = "add(?:s|ing)?|writ(?:e|es|ing)|new|implement|define|put|build|set up|document";
+const USES =
+  "update|edit|modify|change|fix|remove|delete|read|see|uses?|using|reuse|imports?|calls?|register|wire|extend|" +
+  "refactor|from|like|following|mirroring|existing|based on|similar to|next to|beside|alongside|modell?ed on|replaces?";
+const LAST_VERB = new RegExp(`^.*\\b(?:(?<creates>${CREATES})|(?<places>${PLACES})|${USES})\\b(?<rest>.*)`, "is");
+const MOVES = /\b(?:renam(?:e|es|ing)|mov(?:e|es|ing)|extract|split|copy|convert|save|write)\b/i;
+const FILE_NOUN = /\b(?:file|module|folder|directory|package|script|migration|component|page|test|spec|suite)s?\b/i;
+const ENDS_IN_EXISTING = /\b(?:to|for|of|on|with|by)[\s*]*$/i;
+const CONJUNCTION = /^[\s,、和*]*(?:\([^()]*\)[\s,]*)?(?:(?:and|or|plus|&)[\s*]*)?$/;
+
+const MARKS_BEFORE = [
+  /(?:→|->|=>|\bno|\bnew(?: [\w-]+){0,2}(?<! in| to| of| for| on))[\s*:,\]]*$/i,
+  /(?:新建|创建|新增|建立|重命名为)[^，在到]{0,12}$/,
+  /(?:^|\n)\W*Tests?:\W*$/,
+];
+const MARKS_AFTER = [
+  /^[\s*_]*(?:[(（[—–:-]\s*)+[*_]*(?:a )?(?:new (?:file|module|folder|directory)|(?:new|created?)\b(?! \w)|generated|新)/i,
+  /^[\s*_,(]*(?:which |that )?(?:is (?:a )?new|(?:will|to) be (?:created|added|generated)|does(?: not|n['’]t) (?:yet )?exist)/i,
+  /^[\s*_,(]*(?:if (?:it )?(?:is )?(?:missing|absent|present|exists)|を(?:新規)?作成)/i,
+];
+
+export function scopeOf(label: string): Scope {
+  const words = label.replace(/^\P{L}+|\P{L}+$/gu, "");
+  const all =
+    /^(?:new(?: files?| modules?)?|(?:files? )?(?:to (?:be )?)?(?:created?|add(?:ed)?)|create (?:\w+ ){0,3}files|新[增建規].{0,4})$/i;
+  if (all.test(words)) return "all new";
+  return /^(?:create|new|scaffold|add (?:a )?new)\b/i.test(words) ? "creating" : undefined;
+}
+
+export function callsNew({ sentence, gap, after, followsNew }: Wording, scope: Scope): boolean {
+  if (scope === "all new" || (followsNew && CONJUNCTION.test(gap))) return true;
+  if (scope === "creating" && /(?:^|\n)\W*(?:(?:file|path|location)s?\W*)?$/i.test(sentence)) return true;
+  if (MARKS_BEFORE.some((mark) => mark.test(gap)) || MARKS_AFTER.some((mark) => mark.test(after))) return true;
+  if (/\b(?:to|into|as)(?: an?| the)?[\s*]*$/i.test(gap) && MOVES.test(sentence)) return true;
+  // Otherwise the nearest verb decides. A word in code, such as `create()`, is no verb.
+  const { creates, places, rest = "" } = LAST_VERB.exec(gap.replace(/`[^`]*`/g, "code"))?.groups ?? {};
+  if (ENDS_IN_EXISTING.test(rest)) return false;
+  if (creates) return true;
+  return places !== undefined && (/^[\s:*\]]*(?:an? |the )?$/i.test(rest) || FILE_NOUN.test(rest));
+}
