@@ -22,9 +22,9 @@ const renderer: RendererObject = {
   // After an inline <script> or <pre>, marked takes text to be HTML already.
   text: (token) => ("escaped" in token && token.escaped ? escapeHtml(token.text) : false),
   def: ({ raw }) => `<p class="note">${escapeHtml(raw)}</p>\n`,
-  image: ({ text, href }) => `<span class="note">[image: ${escapeHtml(`${text} ${href}`.trim())}]</span>`,
-  link({ href, tokens, text }) {
-    const label = this.parser.parseInline(tokens);
+  image: ({ raw }) => `<span class="note">${escapeHtml(raw)}</span>`,
+  link({ href, title, tokens, text }) {
+    const label = this.parser.parseInline(tokens) + (title ? ` <span class="note">${escapeHtml(title)}</span>` : "");
     if (isWebAddress(href)) return `<a href="${escapeHtml(href)}" rel="noreferrer">${label}</a>`;
     return text.includes(href) ? label : `${label} <span class="note">(${escapeHtml(href)})</span>`;
   },
@@ -33,10 +33,8 @@ const renderer: RendererObject = {
 /** One self-contained page: the plan, and its steps with their progress. */
 export function planPage(text: string, done: readonly DoneStep[]): string {
   const { title = "Plan", steps } = parsePlan(text);
-  const markdown = new Marked({ renderer });
   const front = FRONT_MATTER.exec(text);
-  const tokens = markdown.lexer(text.slice(front?.[0].length).replace(INVISIBLE, codeOf));
-  const heading = tokens[0]?.type === "heading" && tokens[0].depth === 1 ? tokens.splice(0, 1) : undefined;
+  const { heading, content } = render(text.slice(front?.[0].length).replace(INVISIBLE, codeOf));
   const page = `<!doctype html>
 <html>
 <head>
@@ -48,16 +46,30 @@ export function planPage(text: string, done: readonly DoneStep[]): string {
 </head>
 <body${steps.length > 0 ? ' class="with-steps"' : ""}>
 <header>
-${heading ? markdown.parser(heading) : `<h1>${escapeHtml(title)}</h1>`}
+${heading ?? `<h1>${escapeHtml(title)}</h1>`}
 ${front ? `<pre class="raw">${escapeHtml(front[1]?.trimEnd() ?? "")}</pre>` : ""}
 </header>
 ${steps.length > 0 ? progressPanel(steps, done) : ""}
 <main>
-${markdown.parser(tokens)}</main>
+${content}</main>
 </body>
 </html>
 `;
   return page.replace(INVISIBLE, codeOf);
+}
+
+function render(source: string): { heading?: string; content: string } {
+  const markdown = new Marked({ renderer });
+  try {
+    const tokens = markdown.lexer(source);
+    const at = tokens.findIndex((token) => token.type === "heading");
+    const first = tokens[at];
+    const isTitle = first?.type === "heading" && first.depth === 1;
+    return { heading: isTitle ? markdown.parser(tokens.splice(at, 1)) : undefined, content: markdown.parser(tokens) };
+  } catch {
+    // Nested too deeply for marked.
+    return { content: `<pre class="raw">${escapeHtml(source)}</pre>` };
+  }
 }
 
 function progressPanel(steps: readonly Step[], done: readonly DoneStep[]): string {

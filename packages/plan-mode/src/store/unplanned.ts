@@ -11,14 +11,12 @@ export function unplannedFiles(changed: readonly string[], text: string): string
   const words = (plan.match(WORD) ?? [])
     .filter((word) => word.length <= 300)
     .flatMap((word) => [word, ...word.split(CJK)]);
-  const names = new Set([...spans, ...words.map(withoutMarkup)].map((name) => name.replace(/^(?:\.\.?\/|@)+/, "")));
-  const quoted = new Set(spans);
-  const globs = [...names].filter(isGlob).map((glob) => `**/${glob.replace(/^\/+/, "")}`);
+  const names = new Set([...spans, ...words.map(withoutMarkup)].map((name) => name.replace(/^(?:\.{0,2}\/|@)+/, "")));
+  const globs = [...names].filter(isGlob).map((glob) => `**/${glob}`);
   const longer = [...names].filter((name) => name.includes("/"));
 
   // The word "test" in a sentence does not name the folder test/.
-  const namesFolder = (folder: string) =>
-    names.has(`${folder}/`) || (folder.includes("/") ? names.has(folder) : quoted.has(folder));
+  const namesFolder = (folder: string) => names.has(`${folder}/`) || (folder.includes("/") && names.has(folder));
 
   return changed.filter((original) => {
     const file = original.normalize("NFC").replace(/^(?:\.\.\/)+/, "");
@@ -29,8 +27,8 @@ export function unplannedFiles(changed: readonly string[], text: string): string
       if (tail.length > 1 && names.has(tail.join("/").replace(/\.\w+$/, ""))) return true;
       return tail.some((_, length) => length > 0 && namesFolder(tail.slice(0, length).join("/")));
     });
-    // From a subfolder, the plan may still spell paths from the repository's root.
-    const isNamedFromAbove = parts.length > 1 && longer.some((name) => name.endsWith(`/${file}`));
+    // The plan may spell a path from the repository's root, or in full.
+    const isNamedFromAbove = longer.some((name) => name.endsWith(`/${file}`));
     return !isNamed && !isNamedFromAbove && !globs.some((glob) => posix.matchesGlob(file, glob));
   });
 }
@@ -39,6 +37,7 @@ function withoutMarkup(word: string): string {
   return word
     .replace(/\.+$/, "")
     .replace(/^(\*{1,2})([^*/.].*?)\.?\1$/, "$2")
+    .replace(/^_([^_].*)_$/, "$1")
     .replace(/^\[([^[\]]*)\]$/, "$1");
 }
 
