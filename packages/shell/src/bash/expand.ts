@@ -1,0 +1,144 @@
+import { MAX_COMMAND_LENGTH } from "../limits.ts";
+import { unproven } from "../site.ts";
+import {
+  ABSOLUTE_PATH,
+  type Arg,
+  COUNT,
+  concat,
+  EMPTY,
+  either,
+  exactly,
+  INTEGER,
+  is,
+  startingWith,
+  toArg,
+  UNKNOWN,
+  type Value,
+} from "../value.ts";
+import type { Part, Word } from "./ast.ts";
+import { outputOf } from "./output.ts";
+import { assign, type ShellState } from "./state.ts";
+
+/** Expands a word where bash neither splits nor globs it, and judges the commands inside it. */
+export function expandString(state: ShellState, { parts }: Word): Value {
+  const value = joinValues(valuesOf(state, parts));
+  return /:~/.test(skeleton(parts)) ? { ...UNKNOWN, dashless: value.dashless } : value;
+}
+
+/** Expands a command's words. One that comes to nothing is dropped, as bash drops it. */
+export function expandArgs(state: ShellState, words: readonly Word[]): Arg[] {
+  return words.flatMap((word) => expandArg(state, word) ?? []);
+}
+
+function expandArg(state: ShellState, { parts, span }: Word): Arg | undefined {
+  const [first] = parts;
+  if (parts.length === 1 && first?.kind === "text" && (first.quoted || !/[~*?[{]/.test(first.text))) {
+    return toArg(exactly(first.text), span);
+  }
+  const values = valuesOf(state, parts);
+  const value = joinValues(values);
+  const shape = skeleton(parts);
+  if (hasBraces(shape)) return toArg(expandBraces(state, { parts, span }, value), span, true);
+
+  const splits = (part: Part, index: number) => isList(part) || (isSplit(part) && !values[index]?.solid);
+  if (parts.some(splits)) {
+    const dashless = value.exact && !/(^|\s)[-*?[]/.test(value.text);
+    return toArg({ ...UNKNOWN, dashless }, span, true);
+  }
+  if (/[*?]/.test(shape) || /^[^[]*\[.*\]/s.test(shape)) return toArg(before(/[*?[]/, value), span, true);
+  if (/^\w+=(.*:)?~/s.test(shape)) return toArg(before(/~/, value), span);
+  if (!parts.every(isSplit)) return toArg(value, span);
+  return is(value, "") ? undefined : toArg(value, span, value.text === "");
+}
+
+const isSplit = (part: Part) => (part.kind === "parameter" || part.kind === "output") && !part.quoted;
+const isList = (part: Part) => part.kind === "parameter" && part.list;
+
+/** The unquoted text of a word, with a stand-in for everything else. */
+const skeleton = (parts: readonly Part[]) =>
+  parts.map((part) => (part.kind === "text" && !part.quoted ? part.text : "_")).join("");
+
+/** All that is known of a value up to the first character that the shell replaces. */
+function before(special: RegExp, { text }: Value): Value {
+  const index = text.search(special);
+  return startingWith(index < 0 ? text : text.slice(0, index));
+}
+
+function hasBraces(shape: string): boolean {
+  const open = shape.indexOf("{");
+  return open >= 0 && /,|\.\./.test(shape.slice(open, Math.max(open, shape.lastIndexOf("}"))));
+}
+
+function expandBraces(state: ShellState, { parts, span }: Word, value: Value): Value {
+  const shape = skeleton(parts);
+  // Braces go first, so they can assemble an expansion: from a bare dollar, or from the backtick within {Z..a}.
+  if (/\$|[A-Z]\.\.[a-z]|[a-z]\.\.[A-Z]/.test(shape) || state.dialect !== "bash") {
+    unproven(state.site, span, "these braces could expand into anything");
+  }
+  if (parts.some((part) => part.kind !== "text")) return UNKNOWN;
+  if (/^\{\d+\.\.\d+(\.\.\d+)?\}$/.test(shape)) return COUNT;
+  const known = before(/[{*?[]/, value);
+  return { ...known, dashless: known.dashless || (value.exact && !/(^|[{,}])[-*?[]|\.\.-/.test(value.text)) };
+}
+
+function joinValues(values: readonly Value[]): Value {
+  return values.reduce((left, right) => concat(left, left.text.length > MAX_COMMAND_LENGTH ? UNKNOWN : right), EMPTY);
+}
+
+function valuesOf(state: ShellState, parts: readonly Part[]): Value[] {
+  return parts.map((part, index) => {
+    if (index > 0 || part.kind !== "text" || part.quoted || !part.text.startsWith("~")) return partValue(state, part);
+    if (!part.text.startsWith("~/") && (part.text !== "~" || parts.length > 1)) return { ...UNKNOWN, dashless: true };
+    return concat(state.scope.get("HOME"), exactly(part.text.slice(1)));
+  });
+}
+
+function partValue(state: ShellState, part: Part): Value {
+  switch (part.kind) {
+    case "text":
+      return exactly(part.text);
+    case "parameter":
+      return parameterValue(state, part);
+    case "output":
+      state.substitute(part.body, state);
+      return outputOf(part.body, state.scope);
+    case "pipe":
+      state.substitute(part.body, state);
+      return ABSOLUTE_PATH;
+    case "arithmetic":
+      evaluate(state, part.expression);
+      return INTEGER;
+    case "encoded":
+      return UNKNOWN;
+    default:
+      return part satisfies never;
+  }
+}
+
+function parameterValue(state: ShellState, { name, operator, operand }: Part & { kind: "parameter" }): Value {
+  const value = state.scope.get(name);
+  if (operator === "") return value;
+  state.line.mayFail = true;
+  let fallback = UNKNOWN;
+  state.scope.perhaps(() => {
+    fallback = joinValues(valuesOf(state, operand));
+  });
+  if (operator === "length") return COUNT;
+  // Quotes and backslashes in the operand follow rules of their own, so its text is not relied on.
+  if (operator === ":-") return { ...either(value, fallback), text: "", exact: false };
+  return operator.startsWith("%") ? { ...UNKNOWN, dashless: value.dashless, solid: value.solid } : UNKNOWN;
+}
+
+/** Bash evaluates a variable's text as more arithmetic, and a subscript in that text can run a command. */
+function evaluate(state: ShellState, { parts, span }: Word): void {
+  state.line.mayFail = true;
+  const text = parts.map((part) => (part.kind === "text" ? part.text : " 0 ")).join("");
+  const [initializer = "", initialized] = /^\s*([A-Za-z_]\w*)\s*=(?!=)/.exec(text) ?? [];
+  const names = text.slice(initializer.length).match(/\b[A-Za-z_]\w*/g) ?? [];
+  const expanded = parts.filter((part) => part.kind !== "text").map((part) => partValue(state, part));
+  if (![...expanded, ...names.map((name) => state.scope.get(name))].every((value) => value.numeric)) {
+    unproven(state.site, span, "arithmetic on a value that may not be a number can run a command");
+  }
+  if (/=|\+\+|--/.test(text)) for (const name of names) assign(state, name, INTEGER, span);
+  if (initialized) assign(state, initialized, INTEGER, span);
+}

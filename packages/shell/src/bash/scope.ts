@@ -1,0 +1,94 @@
+import { ABSOLUTE_PATH, COUNT, either, exactly, UNKNOWN, type Value } from "../value.ts";
+
+/** Longer values are known only by their start, so that `a=$a$a` cannot grow without bound. */
+const MAX_VALUE_LENGTH = 1024;
+/** No variable can have this name. */
+const DIRECTORY = ".";
+
+const INHERITED: Readonly<Record<string, Value>> = {
+  HOME: ABSOLUTE_PATH,
+  RANDOM: COUNT,
+  SECONDS: COUNT,
+  LINENO: COUNT,
+  UID: COUNT,
+  PPID: COUNT,
+  "?": COUNT,
+  "#": COUNT,
+  $: COUNT,
+};
+
+interface Change {
+  name: string;
+  before: Value;
+  after: Value;
+}
+
+/** What is known about the shell's variables and directory at one point of a script. */
+export class Scope {
+  readonly #values = new Map(Object.entries(INHERITED));
+  readonly #changes: Change[] = [];
+
+  constructor(directory: string | undefined, variables: Readonly<Record<string, string>> = {}) {
+    for (const [name, value] of Object.entries(variables)) this.#values.set(name, exactly(value));
+    this.directory = directory;
+  }
+
+  get directory(): string | undefined {
+    const { exact, text } = this.get(DIRECTORY);
+    return exact ? text : undefined;
+  }
+
+  set directory(path: string | undefined) {
+    this.set(DIRECTORY, path === undefined ? UNKNOWN : exactly(path));
+  }
+
+  get(name: string): Value {
+    if (name === "PWD") return { ...ABSOLUTE_PATH, solid: this.get(DIRECTORY).solid };
+    return this.#values.get(name) ?? UNKNOWN;
+  }
+
+  set(name: string, value: Value): void {
+    const long = value.text.length > MAX_VALUE_LENGTH;
+    const after = long ? { ...value, text: value.text.slice(0, MAX_VALUE_LENGTH), exact: false } : value;
+    this.#changes.push({ name, before: this.get(name), after });
+    this.#values.set(name, after);
+  }
+
+  /** Follows `work` and then forgets its changes, as the end of a subshell does. */
+  isolated(work: () => void): Change[] {
+    const mark = this.#changes.length;
+    work();
+    const changes = this.#changes.splice(mark);
+    for (const { name, before } of changes.toReversed()) this.#values.set(name, before);
+    return changes;
+  }
+
+  /**
+   * Follows `work`, which may be skipped or stop anywhere: afterwards a variable may hold any value it had on the way.
+   * Tells whether less is known than before.
+   */
+  perhaps(work: () => void): boolean {
+    let widened = false;
+    for (const { name, after } of this.isolated(work)) {
+      const current = this.get(name);
+      const value = either(current, after);
+      if (value !== current) this.set(name, value);
+      widened ||= value !== current;
+    }
+    return widened;
+  }
+
+  /** Follows `work`, which says at its end whether it was certain to get there. */
+  attempt(work: () => boolean): void {
+    let completes = true;
+    const changes = this.isolated(() => {
+      completes = work();
+    });
+    for (const { name, after } of changes) this.set(name, completes ? after : either(this.get(name), after));
+  }
+
+  /** Follows `work` until another round could change nothing. */
+  repeatedly(work: () => void): void {
+    while (this.perhaps(work));
+  }
+}

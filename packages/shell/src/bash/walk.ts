@@ -1,0 +1,113 @@
+import { MAX_COMMAND_LENGTH } from "../limits.ts";
+import type { Parse } from "../parser.ts";
+import { type Dialect, type Site, unproven } from "../site.ts";
+import type { Span } from "../types.ts";
+import { Unproven } from "../unproven.ts";
+import { either, type Value } from "../value.ts";
+import type { Statement } from "./ast.ts";
+import { judgeCondition, judgeSimpleCommand } from "./command.ts";
+import { expandArgs, expandString } from "./expand.ts";
+import { readScript } from "./read.ts";
+import { judgeRedirects } from "./redirects.ts";
+import { Scope } from "./scope.ts";
+import { assign, type ShellState } from "./state.ts";
+
+/** Shared by a command and all the scripts inside it. */
+export interface Work {
+  readonly parse: Parse;
+  steps: number;
+}
+
+/** Loops are followed more than once, so nested ones multiply. A command without loops never gets here. */
+const MAX_STEPS = 2 * MAX_COMMAND_LENGTH;
+/** A `for` over this many words is followed once for each, so that its variable is exact. */
+const MAX_UNROLLED = 24;
+
+export function judgeBash(source: string, dialect: Dialect, site: Site, work: Work): void {
+  const { lines, doubts } = readScript(source, dialect, work.parse);
+  for (const { span, reason } of doubts) unproven(site, span, reason);
+  const scope = new Scope(site.directory, site.host === undefined && !site.tampered ? site.options.variables : {});
+  const substitute = (body: Statement, state: ShellState) => scope.isolated(() => walk(state, body, work));
+  for (const statement of lines) {
+    const line = { mayFail: false };
+    scope.attempt(() => {
+      walk({ site, scope, dialect, line, substitute }, statement, work);
+      return !line.mayFail;
+    });
+  }
+}
+
+function walk(state: ShellState, node: Statement, work: Work): void {
+  spend(work, node);
+  const { scope } = state;
+  const follow = (statement: Statement) => () => walk(state, statement, work);
+  switch (node.kind) {
+    case "simple":
+      judgeSimpleCommand(state, node);
+      break;
+    case "sequence":
+      for (const item of node.items) walk(state, item, work);
+      break;
+    case "pipeline":
+      // Some shells run the last stage in the current process.
+      for (const stage of node.stages) scope[stage === node.stages.at(-1) ? "perhaps" : "isolated"](follow(stage));
+      break;
+    case "optional":
+      scope.perhaps(follow(node.body));
+      break;
+    case "subshell":
+      scope.isolated(follow(node.body));
+      break;
+    case "loop":
+      scope.repeatedly(follow(node.body));
+      break;
+    case "for":
+      walkFor(state, node, follow(node.body));
+      break;
+    case "redirected":
+      scope.attempt(() => {
+        const runs = judgeRedirects(state, node.redirects);
+        walk(state, node.body, work);
+        return runs;
+      });
+      break;
+    case "moved":
+      walk({ ...state, site: shifted(state.site, node.offset) }, node.body, work);
+      break;
+    case "condition":
+      judgeCondition(state, node.words);
+      break;
+    case "expansion":
+      for (const word of node.words) expandString(state, word);
+      break;
+    default:
+      node satisfies never;
+  }
+}
+
+function spend(work: Work, node: Statement): void {
+  work.steps += 1 + ("words" in node ? node.words.length : 0);
+  if (work.steps > MAX_STEPS) throw new Unproven("the command's loops are too many to follow", { start: 0, end: 0 });
+}
+
+function walkFor(state: ShellState, { name, span, words }: Statement & { kind: "for" }, body: () => void): void {
+  const all: Value[] = expandArgs(state, words);
+  const values = all.length > MAX_UNROLLED ? [all.reduce(either)] : all;
+  state.scope.repeatedly(() => {
+    for (const value of values) {
+      state.scope.perhaps(() => {
+        assign(state, name, value, span);
+        body();
+      });
+    }
+  });
+}
+
+function shifted(site: Site, offset: number): Site {
+  const move = ({ start, end }: Span) => ({ start: start + offset, end: end + offset });
+  return {
+    ...site,
+    report: (finding) => site.report({ ...finding, span: move(finding.span) }),
+    reportGit: (directory) => site.reportGit({ ...directory, span: move(directory.span) }),
+  };
+}

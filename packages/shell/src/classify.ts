@@ -1,0 +1,83 @@
+import { judgeBash } from "./bash/walk.ts";
+import { MAX_COMMAND_LENGTH, TOO_LONG } from "./limits.ts";
+import { loadParser, type Parse } from "./parser.ts";
+import { judgePowerShell } from "./powershell/walk.ts";
+import { findProgram } from "./programs/index.ts";
+import { type Dialect, type Site, unproven } from "./site.ts";
+import type { Classification, ClassifyOptions, Effect, Finding, GitDirectory, Shell } from "./types.ts";
+import { Unproven } from "./unproven.ts";
+import type { Arg } from "./value.ts";
+
+type Classifier = (command: string, options?: Omit<ClassifyOptions, "shell">) => Classification;
+
+const STRICTEST_FIRST: readonly Effect[] = ["write", "run", "network"];
+
+/** Says what a command would do, without running it or looking at the file system. It never rejects. */
+export async function classify(command: string, options: ClassifyOptions = {}): Promise<Classification> {
+  if (command.length > MAX_COMMAND_LENGTH) return whollyUnproven(command, TOO_LONG);
+  return (await loadClassifier(options.shell))(command, options);
+}
+
+/**
+ * Loads the parser, once, and returns a synchronous `classify`. If the parser cannot load, every command is unproven
+ * and the result has a `parserError` for the caller to show.
+ */
+export async function loadClassifier(shell: Shell = "bash"): Promise<Classifier & { parserError?: string }> {
+  try {
+    const parse = await loadParser(shell);
+    return (command, options = {}) => classifyWith(parse, shell, command, options);
+  } catch (error) {
+    const parserError = `the ${shell} parser could not be loaded (${firstLine(error)})`;
+    return Object.assign((command: string) => whollyUnproven(command, parserError), { parserError });
+  }
+}
+
+function classifyWith(parse: Parse, shell: Shell, command: string, options: ClassifyOptions): Classification {
+  if (command.length > MAX_COMMAND_LENGTH) return whollyUnproven(command, TOO_LONG);
+  // The body of a loop is judged more than once, and would repeat itself.
+  const findings = new Map<string, Finding>();
+  const gitDirectories = new Map<string, GitDirectory>();
+  const bash = { parse, steps: 0 };
+  const site: Site = {
+    directory: ".",
+    depth: 0,
+    options,
+    programs: (name) => findProgram(name, options.specs),
+    report: (finding) => findings.set(JSON.stringify(finding), finding),
+    reportGit: (directory) => gitDirectories.set(`${directory.span.start} ${directory.path}`, directory),
+    judgeScript(script: Arg, dialect: Dialect, outer: Site) {
+      if (shell === "bash") judgeBash(script.text, dialect, insideArgument(outer, script), bash);
+      else unproven(outer, script.span, "a script for another shell is not proven from PowerShell");
+    },
+  };
+  try {
+    if (shell === "bash") judgeBash(command, "bash", site, bash);
+    else judgePowerShell(command, site, parse);
+  } catch (error) {
+    const reason = error instanceof Unproven ? error.message : `the command could not be read (${firstLine(error)})`;
+    unproven(site, { start: 0, end: command.length }, reason);
+  }
+  const found = [...findings.values()].sort((a, b) => a.span.start - b.span.start);
+  return {
+    effect: STRICTEST_FIRST.find((effect) => found.some((finding) => finding.effect === effect)) ?? "read",
+    findings: found,
+    gitDirectories: [...gitDirectories.values()],
+  };
+}
+
+/** Offsets into a quoted script mean nothing in the command, so its findings point at the whole argument. */
+function insideArgument(site: Site, { span }: Arg): Site {
+  const { host } = site;
+  return {
+    ...site,
+    report: (finding) => site.report({ ...(host === undefined ? {} : { host }), ...finding, span }),
+    reportGit: (directory) => site.reportGit({ ...directory, span }),
+  };
+}
+
+function whollyUnproven(command: string, reason: string): Classification {
+  const finding: Finding = { effect: "run", span: { start: 0, end: command.length }, reason };
+  return { effect: "run", findings: [finding], gitDirectories: [] };
+}
+
+const firstLine = (error: unknown) => (error instanceof Error ? error.message : String(error)).split("\n", 1)[0];

@@ -1,0 +1,89 @@
+#!/usr/bin/env node
+import { createInterface } from "node:readline";
+import { parseArgs } from "node:util";
+import { loadClassifier } from "./classify.ts";
+import { explain } from "./explain.ts";
+import type { Classification, Effect } from "./types.ts";
+
+const USAGE = `Usage: shell-check [--shell bash|powershell] [--json] [--] '<command>'
+       shell-check [--shell bash|powershell] --jsonl
+
+Says what a command would do, without running it. Quote the command as one argument.
+With --jsonl, reads {"command": "..."} lines and prints one result for each.
+
+Exit codes: 0 read, 10 network, 11 run, 12 write, 2 bad usage or input.`;
+
+const EXIT_CODES: Readonly<Record<Effect, number>> = { read: 0, network: 10, run: 11, write: 12 };
+const BAD_INPUT = 2;
+
+class UsageError extends Error {}
+
+function readArguments() {
+  const flag = { type: "boolean" } as const;
+  const options = {
+    shell: { type: "string", default: "bash" },
+    json: flag,
+    jsonl: flag,
+    help: { ...flag, short: "h" },
+  } as const;
+  try {
+    return parseArgs({ allowPositionals: true, options });
+  } catch (error) {
+    throw new UsageError((error as Error).message);
+  }
+}
+
+function commandIn(line: string): string | undefined {
+  try {
+    const { command } = JSON.parse(line);
+    return typeof command === "string" ? command : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A bad line still gets an answer, so that answers and questions stay in step. */
+async function answerLines(classify: (command: string) => Classification): Promise<number> {
+  let exitCode = 0;
+  let number = 0;
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    number++;
+    if (line.trim() === "") continue;
+    const command = commandIn(line.trim());
+    const error = `line ${number} is not a JSON object with a "command" string`;
+    if (command === undefined) {
+      console.error(`shell-check: ${error}`);
+      exitCode = BAD_INPUT;
+    }
+    console.log(JSON.stringify(command === undefined ? { effect: "run", error } : classify(command)));
+  }
+  return exitCode;
+}
+
+async function main(): Promise<number> {
+  const { values, positionals } = readArguments();
+  const { shell } = values;
+  if (values.help) {
+    console.log(USAGE);
+    return 0;
+  }
+  if (shell !== "bash" && shell !== "powershell") throw new UsageError("--shell must be bash or powershell");
+  if (positionals.length !== (values.jsonl ? 0 : 1)) {
+    throw new UsageError(values.jsonl ? "--jsonl reads commands from standard input" : "give one command, in quotes");
+  }
+  const classify = await loadClassifier(shell);
+  if (classify.parserError) console.error(`shell-check: ${classify.parserError}, so nothing can be proven`);
+  const [command] = positionals;
+  if (command === undefined) return answerLines(classify);
+  const result = classify(command);
+  console.log(values.json ? JSON.stringify(result) : explain(command, result));
+  return EXIT_CODES[result.effect];
+}
+
+try {
+  process.exitCode = await main();
+} catch (error) {
+  if (!(error instanceof UsageError)) throw error;
+  console.error(`shell-check: ${error.message}\n\n${USAGE}`);
+  process.exitCode = BAD_INPUT;
+}

@@ -1,0 +1,95 @@
+import type { Arg } from "../value.ts";
+import type { Call } from "./call.ts";
+import { type Programs, reads } from "./spec.ts";
+
+type Verdict = "prints" | "redirects" | "executes" | "unreadable";
+
+const STRING = /"(?:[^"\\\n]|\\[^\n])*"/y;
+// Awks disagree on whether a slash inside brackets ends the pattern.
+const PATTERN = /\/(?:[^/\\[\n]|\\[^\n]|\[\^?\]?(?:\[:\w+:\]|\\[^\n]|[^\]/\\\n])*\])*\//y;
+const BRACKETED_SLASH = /\/(?:[\w .^$*+?()|-]|\\[^\n]|\[\^?[\w /.-]+\])*\/(?=[ \t]*[,){;\n]|$)/y;
+const TOKEN = /[ \t]+|\\\n|#[^\n]*|[A-Za-z_]\w*|[\d.]+|\|\||&&|\+\+|--|[^"/\\]/y;
+const BEFORE_PATTERN = /^([-+*/%^<>=!~,;:?({}[\n]|\|\||&&|print|printf|return|else|do)$/;
+const BEFORE_DIVISION = /^([\w.]+|[)\]"])$/;
+/** After these, awks disagree on what a slash starts. */
+const AMBIGUOUS = /^(length|getline|case|in|exit|\+\+|--|\$|condition\))$/;
+const CONTINUES_LINE = /^([,{?:]|\|\||&&)$/;
+const STANDARD_STREAM = /[> \t]*"\/dev\/(stderr|stdout|null)"(?=[ \t]*($|[;}\n]))/y;
+
+/** Splits a program into tokens, with `"` for every string and pattern. Undefined when that cannot be done for sure. */
+function tokenize(program: string): string[] | undefined {
+  const tokens: string[] = [];
+  const parentheses: string[] = [];
+  let at = 0;
+  const take = (pattern: RegExp) => {
+    pattern.lastIndex = at;
+    const match = pattern.exec(program)?.[0];
+    at += match?.length ?? 0;
+    return match;
+  };
+  while (at < program.length) {
+    const previous = tokens.at(-1) ?? "\n";
+    let token: string | undefined;
+    if (program[at] === '"') token = take(STRING) && '"';
+    else if (program[at] !== "/") token = take(TOKEN);
+    else if (BEFORE_PATTERN.test(previous)) token = (take(PATTERN) ?? take(BRACKETED_SLASH)) && '"';
+    else if (BEFORE_DIVISION.test(previous) && !AMBIGUOUS.test(previous)) token = take(/\//y);
+    if (token === undefined) return undefined;
+
+    if (token === "(") parentheses.push(previous);
+    if (token === ")" && /^(if|while|for)$/.test(parentheses.pop() ?? "")) token = "condition)";
+    if (token === ">" && take(STANDARD_STREAM)) continue;
+    if (!/^([ \t#]|\\\n)/.test(token) && !(token === "\n" && CONTINUES_LINE.test(previous))) tokens.push(token);
+  }
+  return tokens;
+}
+
+function verdictOf(program: string): Verdict {
+  const tokens = tokenize(program);
+  if (!tokens) return "unreadable";
+  // gawk opens a network connection for a file whose name starts with /inet.
+  let verdict: Verdict = program.includes("/inet") ? "executes" : "prints";
+  let printing = false;
+  let depth = 0;
+  for (const token of tokens) {
+    if (token === "system" || token === "|" || token === "@") verdict = "executes";
+    else if (token === "print" || token === "printf") [printing, depth] = [true, 0];
+    else if (token === "(") depth++;
+    else if (token === ")") depth--;
+    else if (token === ">" && printing && depth <= 0) return "redirects";
+    else if (/^[;}\n]$/.test(token) && depth <= 0) printing = false;
+  }
+  return verdict;
+}
+
+function judgeProgramText(call: Call, program: Arg): void {
+  const verdict = program.exact ? verdictOf(program.text) : "unreadable";
+  if (verdict === "redirects") call.report("write", "redirects print to a file", program.span);
+  if (verdict === "executes") call.report("run", "can run a command from this program", program.span);
+  if (verdict === "unreadable") call.report("run", "is given a program that is not proven to only print", program.span);
+}
+
+export const AWK: Programs = {
+  "awk gawk mawk nawk": {
+    ...reads("--posix --traditional --re-interval --csv --sandbox", "-F -v --field-separator --assign", {
+      "-f -e -E -i -l --file --source --exec --include --load": "run",
+      "-d -o -p --dump-variables --pretty-print --profile": "change",
+    }),
+    syntax: { optionsFirst: true },
+    ignoresEnvironment: true,
+    judge(call) {
+      const [program] = call.operands;
+      if (call.has("-i --include") && program?.text === "inplace")
+        call.report("write", "-i inplace edits files in place");
+      else if (program && !call.has("-f --file")) judgeProgramText(call, program);
+    },
+    examples: {
+      "awk -F'|' '$2 > 1 { print ($1 > 2), \"a > b\" }' f": "read",
+      "awk '/system|x/ { n++ } END { print n / 2 > \"/dev/stderr\" }' f": "read",
+      "awk '{ x = NR / 2; print x > \"out\"; y = NR / 3 }' f": "write",
+      "awk '{ \"date\" | getline d }' f": "run",
+      "awk -f prog.awk f": "run",
+      "gawk -i inplace 1 f": "write",
+    },
+  },
+};

@@ -1,0 +1,66 @@
+import type { Option, ParsedArgs } from "../getopt.ts";
+import { isSink } from "../paths.ts";
+import { type Site, targetsOf } from "../site.ts";
+import type { Finding, Span } from "../types.ts";
+import { type Arg, spanning, type Value } from "../value.ts";
+import { names } from "./spec.ts";
+
+/** One call of a program or of a subcommand, with its arguments parsed. */
+export class Call {
+  /** As in "git stash list". */
+  readonly name: string;
+  readonly options: readonly Option[];
+  readonly operands: readonly Arg[];
+  readonly unknown: readonly Arg[];
+  /** The whole call, from the program's name on. */
+  readonly words: readonly Arg[];
+  readonly site: Site;
+
+  constructor(name: string, { options, operands, unknown }: ParsedArgs, words: readonly Arg[], site: Site) {
+    this.name = name;
+    this.options = options;
+    this.operands = operands;
+    this.unknown = unknown;
+    this.words = words;
+    this.site = site;
+  }
+
+  get span(): Span {
+    return spanning(this.words[0]?.span ?? { start: 0, end: 0 }, this.words.at(-1)?.span);
+  }
+
+  /** The uses of any of the options in a space-separated list. */
+  all(list: string): Option[] {
+    const wanted = names(list);
+    return this.options.filter(({ name }) => wanted.includes(name));
+  }
+
+  has(list: string): boolean {
+    return this.all(list).length > 0;
+  }
+
+  values(list: string): Arg[] {
+    return this.all(list).flatMap(({ value }) => value ?? []);
+  }
+
+  /** `does` follows the program's name in the reason. */
+  report(effect: Finding["effect"], does: string, span = this.span, more: Partial<Finding> = {}): void {
+    const { site, words } = this;
+    const inexact = words.findIndex((word) => !word.exact);
+    const command = words.slice(0, inexact < 0 ? undefined : inexact).map((word) => word.text);
+    const origin = site.host !== undefined ? { host: site.host } : site.tampered ? {} : { command };
+    site.report({ effect, span, reason: `${this.name} ${does}`, ...origin, ...more });
+  }
+
+  /** Reports a change to `paths`. An option that we do not know could add to them. */
+  changes(paths: readonly Value[], does: string, span = this.span): void {
+    const known = this.unknown.length === 0 && !this.site.tampered;
+    this.report("write", does, span, known ? targetsOf(this.site, paths) : {});
+  }
+
+  /** Reports files opened for writing, unless they all discard what they get. */
+  writesTo(files: readonly Value[], does: string, span = this.span): void {
+    const real = files.filter((file) => !isSink(file));
+    if (real.length > 0) this.changes(real, does, span);
+  }
+}

@@ -1,0 +1,83 @@
+import type { Call } from "./call.ts";
+import { judgeHeaders, judgeMethod } from "./http.ts";
+import { fetches, type Program, type Programs, writes } from "./spec.ts";
+
+const ASKS = "reads from GitHub";
+
+/** These subcommands have many filters, and no harm in any option but the one that opens a browser. */
+const query = fetches(ASKS, {
+  options: {
+    "-q -t -R -S -L -s -l -a -b -u -e -B -H -A --jq --template --json --repo --search --limit --state --label": "text",
+    "-w --web": "run",
+  },
+  otherOptions: "flag",
+});
+const changes = writes("changes something on GitHub or in this repository");
+
+const group = (queries: string, changers: string, more: Programs = {}): Program => ({
+  options: { "-R --repo": "text" },
+  subcommands: { [queries]: query, [changers]: changes, ...more },
+});
+
+const FIELDS = "-f -F --field --raw-field";
+
+function judgeApi(call: Call): void {
+  judgeHeaders(call, call.values("-H --header"));
+  const methods = call.values("-X --method");
+  const [endpoint] = call.operands;
+  if (endpoint?.exact && endpoint.text === "graphql") {
+    const fields = call.values(FIELDS);
+    const queries = fields.filter(({ text }) => !text.includes("=") || text.startsWith("query="));
+    if (queries.some(({ text }) => /\bmutation\b/.test(text))) call.report("write", "sends a GraphQL mutation");
+    else if (queries.some(({ exact, text }) => !exact || text.startsWith("query=@"))) {
+      call.report("run", "sends a GraphQL document that cannot be seen");
+    }
+  } else if (methods.length > 0) {
+    judgeMethod(call, methods);
+  } else if (call.has(FIELDS))
+    call.report("write", "sends a POST request when given fields", call.all(FIELDS)[0]?.span);
+}
+
+export const GH: Programs = {
+  gh: {
+    alone: "--help --version",
+    options: { "-R --repo": "text" },
+    subcommands: {
+      pr: group(
+        "view list ls diff checks status",
+        "create edit close reopen merge comment review ready checkout lock unlock update-branch revert",
+      ),
+      issue: group("view list ls status", "create edit close reopen comment delete develop lock unlock pin transfer"),
+      repo: group("view list ls", "create clone fork edit delete rename archive sync set-default"),
+      run: group("view watch", "rerun cancel delete download", {
+        "list ls": fetches(ASKS, { ...query, options: { ...query.options, "-w --workflow": "text" } }),
+      }),
+      workflow: group("view list ls", "run enable disable"),
+      release: group("view list ls", "create edit delete upload download delete-asset"),
+      "gist label cache secret variable project ruleset": group("view list ls get", "create edit delete set clone"),
+      search: group("code commits issues prs repos", ""),
+      auth: group("status", "login logout refresh switch setup-git"),
+      status: query,
+      version: {},
+      api: {
+        ...fetches(ASKS, {}),
+        options: {
+          "-i --include --paginate --slurp --silent --verbose": "flag",
+          [`-X -H -q -t -p --method --header --jq --template --preview --hostname --cache ${FIELDS}`]: "text",
+          "--input": "change",
+        },
+        judge: judgeApi,
+      },
+    },
+    examples: {
+      "gh pr view 1 --json title -q .title": "network",
+      "gh run list -w ci": "network",
+      "gh api -X GET search/issues -f q=bug": "network",
+      "gh api graphql -f query='{ viewer { login } }'": "network",
+      "gh pr view 1 --web": "run",
+      "gh api repos/a/b/issues -f title=x": "write",
+      "gh api graphql -f query='mutation { x }'": "write",
+      "gh pr checkout 1": "write",
+    },
+  },
+};

@@ -1,0 +1,180 @@
+import type { Call } from "./call.ts";
+import { fetches, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+
+/** Git's own parser accepts abbreviations and clusters, so of its many options the dangerous ones are listed. */
+const open = (options: Program["options"]): Program => ({ options, otherOptions: "flag" });
+
+/** Everything that takes git's revision and diff options. */
+const HISTORY = open({
+  [`-p -s -u -w -z -r -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --all --oneline --graph --patch --no-patch --name-only --name-status
+    --numstat --shortstat --summary --cached --staged --follow --reverse --merges --no-merges --first-parent --check
+    --count --quiet --exit-code --no-color --no-ext-diff --no-index --porcelain --line-porcelain --raw`]: "flag",
+  "--stat --decorate --pretty --format --color --word-diff --unified -U -M": "optional",
+  "--grep --author --committer --since --until --after --before --max-count --skip --date --diff-filter": "text",
+  "--output": "write",
+  "--ext-diff": "run",
+});
+const withPickaxe: Program = open({ ...HISTORY.options, "-S -G -L -n": "text" });
+
+const FILTERS = "--contains --no-contains --merged --no-merged --points-at";
+
+/** `branch` and `tag` create what they are given unless an option puts them in list mode. */
+const listsOrCreates = (what: string, program: Program): Program => ({
+  ...program,
+  judge(call) {
+    const [name] = call.operands;
+    if (name && !call.options.some(({ role }) => role === "change") && !call.has(`-l --list -n ${FILTERS}`)) {
+      call.report("write", `creates a ${what} when given a name`, name.span);
+    }
+  },
+});
+
+const CONFIG_OPTIONS = reads(
+  `-z --null --global --system --local --worktree --show-origin --show-scope --name-only --includes --no-includes
+   --bool --int --path --all --regexp`,
+  "-f --file --blob --type --default",
+  {
+    "-l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool": "query",
+    "-e --edit --add --unset --unset-all --replace-all --rename-section --remove-section": "change",
+  },
+);
+
+function judgeConfig(call: Call): void {
+  const [first, second] = call.operands;
+  if (!first || call.options.some(({ role }) => role === "query" || role === "change")) return;
+  // These have no dot, so a git from before they were subcommands rejects them as keys.
+  if (first.exact && (first.text === "get" || first.text === "list")) return;
+  if (second || first.many || !first.text.includes(".")) call.report("write", "changes the configuration");
+}
+
+const dryRun = (does: string, flags: string, values = "") =>
+  writes(does, reads(flags, values, { "-n --dry-run": "query" }));
+
+const REMOTE_URL = /^(?!(https?|ssh|git|file):\/\/)[\w+.-]+:(:|\/\/)/;
+
+function judgeRemoteName(call: Call): void {
+  const [remote] = call.operands;
+  if (remote && (REMOTE_URL.test(remote.text) || !(remote.exact || remote.text.includes("/")))) {
+    call.report("run", "may run a remote helper for this address", remote.span);
+  }
+}
+
+export const GIT_COMMANDS: Programs = {
+  "log show diff whatchanged rev-list diff-tree diff-index diff-files": withPickaxe,
+  "shortlog range-diff": HISTORY,
+  "blame annotate": open({ ...HISTORY.options, "-L": "text" }),
+  [`status ls-files ls-tree rev-parse merge-base describe name-rev show-ref show-branch for-each-ref count-objects cherry
+    check-ignore check-attr check-mailmap check-ref-format var version patch-id stripspace verify-pack verify-commit
+    verify-tag`]: lists,
+  "cat-file": open({ "-e -p -s -t": "flag", "--filters --textconv": "run" }),
+  grep: open({
+    "-c -E -F -h -H -I -i -l -L -n -o -P -q -v -w --cached --untracked": "flag",
+    "-A -B -C -e -f -m": "text",
+    "-O --open-files-in-pager": "run",
+  }),
+  branch: listsOrCreates(
+    "branch",
+    reads(
+      `-a -i -l -q -r -v --all --ignore-case --list --quiet --remotes --verbose --show-current --no-color --no-column
+       --no-abbrev --omit-empty ${FILTERS}`,
+      "--sort --format",
+      {
+        "--color --column --abbrev": "optional",
+        "-c -C -d -D -f -m -M -u --copy --delete --force --move --set-upstream-to --unset-upstream --edit-description":
+          "change",
+      },
+    ),
+  ),
+  tag: listsOrCreates(
+    "tag",
+    reads(`-i -l --ignore-case --list --no-column ${FILTERS}`, "--sort --format", {
+      "-n --color --column": "optional",
+      "-a -d -f -F -m -s -u --annotate --delete --force --file --message --sign": "change",
+    }),
+  ),
+  config: { ...CONFIG_OPTIONS, syntax: { optionsFirst: true }, judge: judgeConfig },
+  remote: {
+    ...reads("-v --verbose"),
+    subcommands: {
+      "get-url": lists,
+      show: {
+        ...reads("-n"),
+        judge(call) {
+          if (call.operands.length > 0 && !call.has("-n")) call.report("network", "asks the remote repository");
+          judgeRemoteName(call);
+        },
+      },
+      "add remove rm rename set-url set-head set-branches prune update": writes("changes remotes"),
+    },
+  },
+  "ls-remote": {
+    ...fetches(
+      "asks a remote repository",
+      reads("-b -h -q -t --branches --heads --tags --refs --quiet --symref --exit-code --get-url", "--sort"),
+    ),
+    judge: judgeRemoteName,
+  },
+  reflog: {
+    ...withPickaxe,
+    judge(call) {
+      const [first] = call.operands;
+      if (first && !first.exact && !/[/@^~.]/.test(first.text)) call.report("run", "is given an unknown subcommand");
+      const verb = call.operands.find(({ text }) => /^(expire|delete|drop|write)$/.test(text));
+      if (verb) call.report("write", `${verb.text} changes the reflog`, verb.span);
+    },
+  },
+  stash: writes("changes the working tree and the stash", {
+    subcommands: {
+      "list show": withPickaxe,
+      "push save pop apply drop clear branch create store": writes("changes the working tree or the stash"),
+    },
+    options: { "-a -k -m -p -q -u --all --keep-index --message --patch --staged --include-untracked": "change" },
+  }),
+  worktree: { subcommands: { list: lists, "add remove move prune lock unlock repair": writes("changes worktrees") } },
+  submodule: {
+    subcommands: {
+      "status summary": reads("--cached --recursive"),
+      "add update init deinit sync set-url set-branch absorbgitdirs": writes("changes submodules"),
+    },
+  },
+  notes: { subcommands: { "list show": lists, "add append copy edit merge prune remove": writes("changes notes") } },
+  "sparse-checkout": { subcommands: { list: lists, "set add init disable reapply": writes("changes the checkout") } },
+  bisect: { subcommands: { log: lists, "start good bad new old skip reset run": writes("moves HEAD") } },
+  bundle: { subcommands: { "verify list-heads": lists, "create unbundle": writes("writes a bundle or objects") } },
+  lfs: {
+    subcommands: { "ls-files status env version": lists, "install pull push fetch track": writes("makes changes") },
+  },
+  "symbolic-ref": {
+    ...reads("-q --quiet --short", "", { "-d --delete -m": "change" }),
+    judge(call) {
+      if (call.operands.length > 1 || call.operands[0]?.many) call.report("write", "points a ref elsewhere");
+    },
+  },
+  "hash-object": reads("--stdin --stdin-paths --no-filters", "-t", { "-w": "change" }),
+  fsck: reads(
+    "--full --strict --dangling --no-dangling --unreachable --no-reflogs --connectivity-only --no-progress --name-objects",
+    "",
+    { "--lost-found": "change" },
+  ),
+  archive: reads("-l -v --list", "--format --prefix", { "-o --output": "write", "--remote --exec": "run" }),
+  "format-patch": writes("writes patch files", open({ ...HISTORY.options, "--stdout": "query", "-o": "write" })),
+  apply: writes(
+    "changes files",
+    reads("-R -v --reverse --verbose --cached --index", "-p", { "--check --stat --numstat --summary": "query" }),
+  ),
+  // With two commits it stores the merged tree; the form with three only prints.
+  "merge-tree": {
+    ...reads("", "", { "--write-tree": "change" }),
+    judge(call) {
+      if (call.operands.length !== 3 || call.operands.some(({ many }) => many)) call.report("write", "stores objects");
+    },
+  },
+  help: reads("-a -g --all --guides"),
+  clean: dryRun("deletes untracked files", "-d -f -q -x -X --force", "-e --exclude"),
+  "rm mv": dryRun("changes files and the index", "-f -r -v --cached"),
+  add: dryRun("changes the index", "-A -u -v --all --update"),
+  [`am checkout cherry-pick clone commit commit-tree checkout-index fetch filter-branch gc init maintenance merge mktag
+    mktree pack-refs prune pull push read-tree rebase repack replace rerere reset restore revert stage subtree switch
+    update-index update-ref write-tree`]: writes("changes a repository"),
+  "difftool mergetool": runs("runs another program"),
+};

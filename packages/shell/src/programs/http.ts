@@ -1,0 +1,99 @@
+import { isSink } from "../paths.ts";
+import { type Arg, is } from "../value.ts";
+import type { Call } from "./call.ts";
+import { fetches, type Programs, reads } from "./spec.ts";
+
+export function judgeMethod(call: Call, methods: readonly Arg[]): void {
+  const method = methods.find(({ exact, text }) => !exact || !/^(GET|HEAD|OPTIONS)$/i.test(text));
+  if (method) call.report(method.exact ? "write" : "run", "sends a request that is not a GET", method.span);
+}
+
+export function judgeHeaders(call: Call, headers: readonly Arg[]): void {
+  const header = headers.find(({ text }) => !/^[\w-]+[:;]/.test(text) || /^[\w-]*method|[\r\n]/i.test(text));
+  if (header) call.report("run", "is given a header that could override the request's method", header.span);
+}
+
+/** Other protocols, such as gopher and dict, can send any command to any server; curl guesses some from the host. */
+function judgeUrls(call: Call, urls: readonly Arg[]): void {
+  const isWeb = ({ exact, text }: Arg) =>
+    /^https?:\/\//i.test(text) || (exact && /^(?!(dict|ftp|imap|ldap|pop3|smtp)\.)[\w.-]+(:\d+)?([/?]|$)/i.test(text));
+  const other = urls.find((url) => !isWeb(url));
+  if (other) call.report("run", "is only proven for http and https addresses", other.span);
+}
+
+const isDiscarded = (file: Arg) => is(file, "-") || isSink(file);
+
+function judgeOutputs(call: Call, list: string): void {
+  const outputs = call.all(list).filter(({ value }) => value && !isDiscarded(value));
+  const files = outputs.flatMap(({ value }) => value ?? []);
+  // curl replaces #1 in a file name with a part of the address.
+  const known = files.some(({ text }) => text.includes("#")) ? [] : files;
+  if (outputs[0]) call.changes(known, `${outputs[0].name} writes a file`, outputs[0].span);
+}
+
+const CURL_OUTPUTS =
+  "-o -D -c --output --dump-header --cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl";
+const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode";
+
+function judgeCurl(call: Call): void {
+  judgeOutputs(call, CURL_OUTPUTS);
+  judgeMethod(call, call.values("-X --request"));
+  judgeHeaders(call, call.values("-H --header"));
+  judgeUrls(call, [...call.operands, ...call.values("--url")]);
+  const [data] = call.all(CURL_DATA);
+  if (data && !call.has("-G --get")) call.report("write", `${data.name} sends a POST request`, data.span);
+  const format = call.values("-w --write-out").find(({ exact, text }) => !exact || /^@|%output/.test(text));
+  if (format) call.report("run", "can write a file from this format", format.span);
+}
+
+const WGET_OUTPUTS = "-O -o -a --output-document --output-file --append-output";
+
+function judgeWget(call: Call): void {
+  judgeOutputs(call, WGET_OUTPUTS);
+  judgeHeaders(call, call.values("--header"));
+  judgeUrls(call, call.operands);
+  if (!call.has("-O --output-document --spider")) call.report("write", "saves what it downloads");
+}
+
+export const HTTP: Programs = {
+  curl: {
+    ...fetches(
+      "reads from the network",
+      reads(
+        `-f -g -G -i -I -k -L -N -q -s -S -v -0 -4 -6 -# --fail --fail-with-body --globoff --get --include --head
+         --insecure --location --no-buffer --silent --show-error --verbose --compressed --http1.0 --http1.1 --http2
+         --ipv4 --ipv6 --no-progress-meter --progress-bar --retry-connrefused --retry-all-errors --path-as-is --tlsv1.2`,
+        `-A -b -e -H -m -r -u -w -X --user-agent --cookie --referer --header --max-time --range --user --write-out
+         --request --url --connect-timeout --retry --retry-delay --max-redirs --max-filesize --limit-rate --cacert
+         --resolve --noproxy --proto --oauth2-bearer ${CURL_OUTPUTS} ${CURL_DATA}`,
+        {
+          "-O -F -T --remote-name --remote-name-all --form --form-string --upload-file --json --output-dir": "change",
+          "-K --config": "run",
+        },
+      ),
+    ),
+    alone: "--help -h --version -V",
+    judge: judgeCurl,
+    examples: {
+      "curl -fsSL -D - https://example.com": "network",
+      "curl -s -o /dev/null -w '%{http_code}' localhost:3000/health": "network",
+      "curl -G -d q=1 https://example.com": "network",
+      "curl gopher://localhost:6379/_FLUSHALL": "run",
+      "curl -sSLo out https://example.com": "write",
+      "curl -d a=1 https://example.com": "write",
+      "curl -X DELETE https://example.com": "write",
+    },
+  },
+  wget: {
+    ...fetches(
+      "reads from the network",
+      reads(
+        "-q -S -4 -6 --quiet --server-response --spider --no-verbose --no-check-certificate",
+        `-T -t -U --timeout --tries --user-agent --header --max-redirect ${WGET_OUTPUTS}`,
+        { "--post-data --post-file --method --body-data --body-file": "change", "-e --execute --use-askpass": "run" },
+      ),
+    ),
+    judge: judgeWget,
+    examples: { "wget -qO- https://example.com": "network", "wget https://example.com/a": "write" },
+  },
+};

@@ -1,0 +1,39 @@
+import { ARCHIVES } from "./archives.ts";
+import { AWK } from "./awk.ts";
+import { CONTAINERS } from "./containers.ts";
+import { FILES } from "./files.ts";
+import { FIND } from "./find.ts";
+import { GH } from "./gh.ts";
+import { GIT } from "./git.ts";
+import { HTTP } from "./http.ts";
+import { NODE_PACKAGES } from "./node-packages.ts";
+import { PACKAGES } from "./packages.ts";
+import { REMOTE } from "./remote.ts";
+import { SEARCH } from "./search.ts";
+import { SED } from "./sed.ts";
+import { byName, type Program, type Programs } from "./spec.ts";
+import { SYSTEM } from "./system.ts";
+import { TEXT } from "./text.ts";
+import { TOOLCHAINS } from "./toolchains.ts";
+import { WRAPPERS } from "./wrappers.ts";
+
+export const FAMILIES: Readonly<Record<string, Programs>> = {
+  Text: { ...TEXT, ...SED, ...AWK },
+  Search: { ...SEARCH, ...FIND },
+  Files: FILES,
+  Archives: ARCHIVES,
+  "Shell and system": SYSTEM,
+  Wrappers: WRAPPERS,
+  Git: GIT,
+  Network: { ...GH, ...HTTP, ...REMOTE },
+  Containers: CONTAINERS,
+  "Package managers": { ...NODE_PACKAGES, ...PACKAGES },
+  Toolchains: TOOLCHAINS,
+};
+
+const PROGRAMS: Programs = Object.assign({}, ...Object.values(FAMILIES));
+
+/** Finds a spec by the program's name, among the caller's first. */
+export function findProgram(name: string, specs: Programs = PROGRAMS): Program | undefined {
+  return byName(specs).get(name) ?? byName(PROGRAMS).get(name.replace(/(?<=^(?:python|pip)3)\.\d+$/, ""));
+}

@@ -1,0 +1,64 @@
+import type { Grammar } from "../getopt.ts";
+import type { OptionRole, ProgramSpec } from "../types.ts";
+import type { Call } from "./call.ts";
+
+/** A built-in spec, which may have code for what data cannot say. */
+export interface Program extends ProgramSpec {
+  subcommands?: Programs;
+  /** Reports what the options and operands mean together. It runs after the data has been applied. */
+  judge?(call: Call): void;
+  /** Its arguments are not options and operands, so `judge` gets them all as operands. */
+  ownSyntax?: true;
+  /** It does not act on variables other than those that steer the shell. */
+  ignoresEnvironment?: true;
+}
+
+/** Programs that behave alike share a key: `"grep egrep fgrep"`. */
+export type Programs = Readonly<Record<string, Program>>;
+
+const HELP = "--help --version";
+
+/** No argument can make it write or run anything. */
+export const harmless: Program = { otherOptions: "flag", ignoresEnvironment: true };
+
+/** A subcommand that no argument can make write or run anything. */
+export const lists: Program = { otherOptions: "flag" };
+
+/** A program that only reads when given the options in `flags` and `values`. */
+export const reads = (flags: string, values = "", more: ProgramSpec["options"] = {}): Program => ({
+  options: { [flags]: "flag", [values]: "text", ...more },
+  alone: HELP,
+});
+
+export const fetches = (does: string, program: Program): Program => ({ ...program, effect: "network", does });
+
+/** Its targets are unknown unless `program` gives roles to its operands. */
+export const writes = (does: string, program: Program = lists): Program => ({
+  alone: HELP,
+  ...program,
+  effect: "write",
+  does,
+});
+
+export const runs = (does: string, alone = ""): Program => ({ effect: "run", does, otherOptions: "flag", alone });
+
+export const names = (list: string) => list.split(/\s+/).filter(Boolean);
+
+const indexes = new WeakMap<object, ReadonlyMap<string, unknown>>();
+const NO_OPTIONS: Record<string, OptionRole> = {};
+
+/** A table by single names. Being a Map, it has no `constructor` or `__proto__` for a command to name. */
+export function byName<T>(table: Readonly<Record<string, T>>): ReadonlyMap<string, T> {
+  const index =
+    (indexes.get(table) as ReadonlyMap<string, T> | undefined) ??
+    new Map(Object.entries(table).flatMap(([key, entry]) => names(key).map((name) => [name, entry] as const)));
+  indexes.set(table, index);
+  return index;
+}
+
+export const grammarOf = ({ options = NO_OPTIONS, otherOptions, syntax, subcommands }: ProgramSpec): Grammar => ({
+  roles: byName(options),
+  open: otherOptions === "flag",
+  optionsFirst: syntax?.optionsFirst ?? subcommands !== undefined,
+  singleDashWords: syntax?.singleDashWords,
+});

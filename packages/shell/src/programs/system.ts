@@ -1,0 +1,126 @@
+import { mayBe } from "../value.ts";
+import type { Call } from "./call.ts";
+import { harmless, lists, type Programs, reads, runs, writes } from "./spec.ts";
+
+/** `test -v 'a[$(cmd)]'` runs cmd, so no word that could be -v may come before one that could hold a subscript. */
+function judgeTest(call: Call): void {
+  const guilty = call.operands.find((arg, index) => {
+    const next = call.operands[index + 1];
+    if (arg.numeric || !mayBe(arg, "-v")) return false;
+    return arg.many || (next !== undefined && !next.numeric && (!next.exact || next.text.includes("[")));
+  });
+  if (guilty) call.report("run", "may be given -v and a subscript, which bash evaluates; quote the word", guilty.span);
+}
+
+export const SYSTEM: Programs = {
+  [`true false : exit return break continue shift sleep dirs times which whereis type whoami id groups users who w last
+    logname tty uname nproc getconf printenv locale uptime cal ncal getent`]: {
+    ...harmless,
+    examples: { "which rm": "read", "uname -a": "read" },
+  },
+  [`ps pgrep pidof pstree free vmstat vm_stat iostat lscpu lsblk lsusb lspci lsmod lsb_release sw_vers netstat
+    systeminfo`]: { ...harmless, examples: { "ps aux": "read", "pgrep -fl node": "read" } },
+  "test [": {
+    ownSyntax: true,
+    ignoresEnvironment: true,
+    judge: judgeTest,
+    examples: { '[ "$a" = "$b" ]': "read", "test -v 'a[$(id)]'": "run", "[ -f $x ]": "run" },
+  },
+  wait: { ...reads("-n"), examples: { wait: "read", "wait -p PATH": "run" } },
+  jobs: { ...reads("-l -p -r -s"), examples: { "jobs -l": "read", "jobs -x touch f": "run" } },
+  "alias umask history hash arch": {
+    ...reads(""),
+    operands: ["run"],
+    examples: { umask: "read", "alias ls=rm": "run" },
+  },
+  ulimit: { ...reads("-a -c -n -s -u -H -S"), operands: ["run"], examples: { "ulimit -n": "read" } },
+  date: {
+    ...reads("-j -R -u --utc --universal --rfc-email", "-d -f -r -v --date --file --reference --rfc-3339", {
+      "-I --iso-8601": "optional",
+      "-s --set": "change",
+    }),
+    ignoresEnvironment: true,
+    judge(call) {
+      const time = call.operands.find(({ text }) => !text.startsWith("+"));
+      if (time && !call.has("-j")) call.report("write", "sets the clock when given a time", time.span);
+    },
+    examples: { "date -u +%F": "read", "date -d yesterday": "read", "date 01020304": "write" },
+  },
+  hostname: {
+    ...reads("-A -d -f -i -I -s --fqdn --short"),
+    operands: ["run"],
+    examples: { "hostname -f": "read", "hostname new": "run" },
+  },
+  lsof: {
+    options: { "-i -s": "optional", "-D": "change" },
+    otherOptions: "flag",
+    examples: { "lsof -nP -iTCP -sTCP:ESTABLISHED": "read", "lsof -Db": "write" },
+  },
+  ss: {
+    options: { "-K --kill": "change", "-D --diag": "write" },
+    otherOptions: "flag",
+    examples: { "ss -ltnp": "read", "ss -K dst 10.0.0.1": "write" },
+  },
+  top: { ...reads("-b -c -H", "-d -l -n -o -p -u"), examples: { "top -bn1": "read" } },
+  tasklist: {
+    ownSyntax: true,
+    judge(call) {
+      const local = /^([/-]{1,2}(v|svc|apps|m|nh|fo|fi|\?)$|[^/-])/i;
+      const other = call.operands.find((arg) => !arg.exact || !local.test(arg.text));
+      if (other) call.report("run", "is only proven with its local display and filter switches", other.span);
+    },
+    examples: { 'tasklist /fi "imagename eq node.exe" /fo csv': "read", "tasklist /s host": "run" },
+  },
+  sysctl: {
+    ...reads("-a -n -N -e", "", { "-w -p --write --load --system": "change" }),
+    judge(call) {
+      const setting = call.operands.find(({ exact, text }) => !exact || text.includes("="));
+      if (setting) call.report("write", "may set a kernel parameter", setting.span);
+    },
+    examples: { "sysctl -n hw.ncpu": "read", "sysctl a.b=1": "write" },
+  },
+  "mount ifconfig": { ...reads(""), operands: ["run"], examples: { mount: "read", "mount /dev/sda /mnt": "run" } },
+  ip: {
+    ...reads("-4 -6 -br -brief -j -json -o -s"),
+    syntax: { singleDashWords: true },
+    subcommands: { "a addr address r route link neigh": { subcommands: { "show list get": lists } } },
+    examples: { "ip -br addr show": "read", "ip link set eth0 down": "run" },
+  },
+  dmesg: { ...reads("-H -k -T -t -x", "-l --level"), examples: { "dmesg -T": "read", "dmesg -C": "run" } },
+  journalctl: {
+    ...reads("-b -e -f -k -q -r -x --no-pager --user --reverse", "-g -n -o -p -S -U -u --unit --since --until --lines"),
+    examples: { "journalctl -u nginx -n 50 --no-pager": "read", "journalctl --vacuum-time=1d": "run" },
+  },
+  systemctl: {
+    ...reads("--user --no-pager --failed"),
+    subcommands: {
+      "status show cat is-active is-enabled is-failed list-units list-unit-files list-timers": reads(
+        "-a -l --all --full --user --no-pager --failed --no-legend",
+        "-n -p -t --lines --property --type --state",
+      ),
+      "start stop restart reload enable disable mask unmask daemon-reload": writes("changes services"),
+    },
+    examples: { "systemctl status nginx": "read", "systemctl restart nginx": "write" },
+  },
+  crontab: {
+    ...writes("changes scheduled jobs", reads("", "-u", { "-l": "query" })),
+    examples: { "crontab -l": "read", "crontab -r": "write" },
+  },
+  "man whatis apropos": {
+    ...reads("-a -f -k -w"),
+    examples: { "man 1 sort": "read", "man -P ./x sort": "run" },
+  },
+  help: harmless,
+  "nm readelf objdump size otool c++filt": {
+    ...reads("-a -A -C -d -D -f -g -h -H -l -L -n -p -r -s -S -t -T -u -V -W -x --demangle --defined-only --wide"),
+    judge(call) {
+      const list = call.operands.find(({ text }) => text === "" || text.startsWith("@"));
+      if (list) call.report("run", "reads more options from a file named with @", list.span);
+    },
+    examples: { "nm -gC lib.a": "read", "nm --plugin ./x.so lib.a": "run" },
+  },
+  "kill pkill killall taskkill": writes("signals processes"),
+  "reboot shutdown umount useradd userdel passwd": writes("changes the system"),
+  "eval source . trap": runs("runs text as shell code"),
+  "sudo su doas": runs("runs a command as another user"),
+};

@@ -1,0 +1,39 @@
+import { locate } from "./paths.ts";
+import type { ClassifyOptions, Finding, GitDirectory, ProgramSpec, Span } from "./types.ts";
+import type { Arg, Value } from "./value.ts";
+
+/** `posix` is for a shell that may or may not be bash: only the syntax on which they agree is proven. */
+export type Dialect = "bash" | "posix";
+
+/** Where a piece of a command runs, and where to report what it does. */
+export interface Site {
+  /** Absolute or relative to the starting directory; undefined when unknown. */
+  readonly directory: string | undefined;
+  /** The ssh destination, for what runs remotely. */
+  readonly host?: string;
+  /** The environment has been changed in a way that may change what a program's name means. */
+  readonly tampered?: boolean;
+  /** How many wrappers enclose it. */
+  readonly depth: number;
+  readonly options: ClassifyOptions;
+  programs(name: string): ProgramSpec | undefined;
+  report(finding: Finding): void;
+  reportGit(directory: GitDirectory): void;
+  /** Judges the shell script held in an argument. */
+  judgeScript(script: Arg, dialect: Dialect, site: Site): void;
+}
+
+export const unproven = (site: Site, span: Span, reason: string) => site.report({ effect: "run", span, reason });
+
+/** The `targets` field of a write to `files`: it is there only when every one of them is known and local. */
+export function targetsOf(site: Site, files: readonly Value[]): Pick<Finding, "targets"> {
+  const targets = files.map((file) => locate(site.directory, file));
+  const known = site.host === undefined && targets.length > 0 && targets.every((path) => path !== undefined);
+  return known ? { targets } : {};
+}
+
+/** Shortens text from the command for use in a reason. */
+export function brief(text: string): string {
+  const line = text.slice(0, 60).replace(/\p{C}+/gu, " ");
+  return text.length > 60 ? `${line}…` : line;
+}

@@ -1,0 +1,99 @@
+/**
+ * What a command does, from the mildest to the strictest: it is proven to change nothing, it is proven to only read
+ * from another machine, it runs something that cannot be seen into, or it is known to change something.
+ */
+export type Effect = "read" | "network" | "run" | "write";
+
+export type Shell = "bash" | "powershell";
+
+/** UTF-16 offsets into the command; `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** One thing in a command that is not a proven read. */
+export interface Finding {
+  effect: Exclude<Effect, "read">;
+  /** The guilty words. */
+  span: Span;
+  /** Plain words with no final full stop, such as "sed -i edits files in place". */
+  reason: string;
+  /**
+   * The leading exact words of the local program call whose own behaviour this is, to match trusted prefixes against.
+   * Absent for redirects, unproven syntax, calls with a risky environment and whatever ssh runs remotely.
+   */
+  command?: readonly string[];
+  /** For a write whose every target is known: the paths, absolute or relative to the starting directory. */
+  targets?: readonly string[];
+  /** For ssh and the command it runs: the destination as written. */
+  host?: string;
+}
+
+export interface GitDirectory {
+  /** Absolute or relative to the starting directory; undefined when it cannot be known. */
+  path: string | undefined;
+  span: Span;
+}
+
+export interface Classification {
+  /** The strictest finding's effect, or `read` when there is none. */
+  effect: Effect;
+  findings: readonly Finding[];
+  /** Where each local git call runs. A repository's configuration can name programs, so callers may want to check. */
+  gitDirectories: readonly GitDirectory[];
+}
+
+export interface ClassifyOptions {
+  /** Default: bash. */
+  shell?: Shell;
+  /** More programs, by name. They replace built-in specs of the same name. */
+  specs?: Readonly<Record<string, ProgramSpec>>;
+  /** Variables whose values the caller knows, such as TMPDIR and HOME (which also expands `~`). */
+  variables?: Readonly<Record<string, string>>;
+}
+
+export type OptionRole =
+  /** Harmless, with no value. */
+  | "flag"
+  /** Harmless, with a value. */
+  | "text"
+  /** Harmless, with a value only when it is attached: `--color=always`. */
+  | "optional"
+  /** Has no value and turns a program that would write or run into a reader: `gzip -c`. */
+  | "query"
+  /** Its value is a file that is written. */
+  | "write"
+  /** Makes the program change something: `find -delete`. */
+  | "change"
+  /** Makes the program run something. */
+  | "run";
+
+export type OperandRole =
+  | "read"
+  /** A file opened for writing, so `/dev/null` is harmless. */
+  | "write"
+  /** A path that is itself created, removed or altered. */
+  | "change"
+  | "run";
+
+/** What a program does with its arguments. Keys and lists of names are separated by spaces: `"-o --output"`. */
+export interface ProgramSpec {
+  /** What it does unless a `query` option is given. Default: `read`. */
+  effect?: Effect;
+  /** Completes the reason that starts with the program's name, such as "deletes files". */
+  does?: string;
+  options?: Readonly<Record<string, OptionRole>>;
+  /** Options that are not listed are unproven, unless this says that they are all harmless. */
+  otherOptions?: "flag";
+  /** By position; the last role repeats. Default: every operand is only read. */
+  operands?: readonly OperandRole[];
+  /** Departures from GNU getopt: options end at the first operand; `-name` is one option and not a cluster. */
+  syntax?: { optionsFirst?: boolean; singleDashWords?: boolean };
+  /** Chosen by the first operand; any other is unproven. With no operand, the rest of this spec applies. */
+  subcommands?: Readonly<Record<string, ProgramSpec>>;
+  /** Arguments that only print something when they are the only one: `"--version --help"`. */
+  alone?: string;
+  /** Whole commands and their effects. */
+  examples?: Readonly<Record<string, Effect>>;
+}
