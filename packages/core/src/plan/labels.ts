@@ -1,9 +1,10 @@
 /**
  * What a heading says about the lists below it.
  * - `steps`: they are the steps. `work`: they are, unless a `steps` section exists. `hint`: they may be.
- * - `tests`: steps only beside other steps. `intro`: only when there are no others. `aside`: never.
+ * - `tests`: steps beside other steps. `testing`: only inside a `steps` or `work` section.
+ * - `summary`: only when there are no others. `aside`: never.
  */
-export type Topic = "steps" | "work" | "hint" | "tests" | "intro" | "aside";
+export type Topic = "steps" | "work" | "hint" | "tests" | "testing" | "summary" | "aside";
 
 const ADJECTIVES =
   "(?:(?:the|key|main|open|known|potential|possible|proposed|recommended|suggested|detailed|high-level|ordered|concrete|" +
@@ -12,11 +13,17 @@ const whole = (...alternatives: string[]) => new RegExp(`^${ADJECTIVES}(?:${alte
 
 /** The first match decides. A label must match as a whole: "Notes" is an aside, "Notes endpoint" is not. */
 const TOPICS: readonly (readonly [Topic, RegExp])[] = [
-  ["intro", whole("overview|summary|tl;?dr|goal|objective")],
+  [
+    "summary",
+    whole(
+      "overview|summary|tl;?dr|goal|objective",
+      "(?:affected |new |modified |changed )?files?(?: (?:to|for|affected|changed|touched|involved|modified)\\b.*)?",
+    ),
+  ],
   [
     "aside",
     whole(
-      "context|background|introduction|motivation|rationale|purpose|problem(?: statement)?",
+      "context|background|introduction|motivation|rationale|purpose|problem statement|(?:current )?(?:problem|issue|bug)s?(?: found| identified)?",
       "(?:non-?)?goals|objectives|requirements?|constraints?|prerequisites?|dependencies|assumptions?|defaults",
       "(?:in |out of |out-of-|not in )?scope|what .*(?:not|won['’]t).*|not (?:doing|included|changing)|why\\b.*",
       "risks?(?: assessment| analysis| mitigations?)?|risks .*|mitigations?|concerns|caveats|limitations|edge cases|pitfalls|gotchas|trade-?offs|pros|cons",
@@ -26,7 +33,6 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
       "(?:current|existing) (?:state|behaviou?r|flow|situation|architecture|implementation)(?: analysis)?",
       "how it works.*|what i found|(?:desired )?end state|outcomes?|results?|behaviou?r|impact|estimates?",
       "steps to reproduce|repro(?:duction)?(?: steps)?|roll ?back(?: plan| strategy| steps| procedure)?|follow[- ]?ups?(?: .*)?|future .*|later",
-      "(?:affected |new |modified |changed )?files?(?: (?:to|affected|changed|touched|involved|modified)\\b.*)?",
       "(?:acceptance|success|exit|completion) (?:criteria|metrics|tests)|acceptance|definition of done|done when",
       "(?:before|after) (?:merging|merge|you start|starting)|(?:pre|post)-\\w+ checklist|(?:data|user) flow|discoveries",
       "(?:verification|validation|qa|review)(?: plan| steps| checklist| strategy)?|verify|checks?|how to (?:verify|test).*",
@@ -36,7 +42,8 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
       "risiken|offene fragen|ziele?|riesgos|objetivos?|contexto|risques|contexte|objectifs?|riscos|риски|цел[иь]|контекст",
     ),
   ],
-  ["tests", whole("(?:unit |integration |e2e )?test(?:s|ing)|测试|テスト|테스트")],
+  ["tests", whole("(?:unit |integration |e2e )?tests|测试|テスト|테스트")],
+  ["testing", whole("testing")],
   [
     "steps",
     whole(

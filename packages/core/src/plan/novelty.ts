@@ -38,7 +38,7 @@ const MARKS_AFTER = [
 export function scopeOf(label: string): Scope {
   const words = label.replace(/^\P{L}+|\P{L}+$/gu, "");
   const all =
-    /^(?:new(?: files?| modules?)?|(?:files? )?(?:to (?:be )?)?(?:created?|add(?:ed)?)|create (?:\w+ ){0,3}files|新[增建規].{0,4})$/i;
+    /^(?:new(?: files?| modules?)?|(?:files? )?(?:to (?:be )?)?(?:created?|add(?:ed)?)|create (?:\w+ ){0,3}files|(?:新[增建規]|신규).{0,4})$/i;
   if (all.test(words)) return "all new";
   return /^(?:create|new|scaffold|add (?:a )?new)\b/i.test(words) ? "creating" : undefined;
 }

@@ -22,11 +22,15 @@ export interface Outline {
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
 
+/** Left in text that was copied from a terminal. */
+const COLOUR_CODE = /\p{Cc}(?<!\s)\[[\d;]*m/gu;
+
 const REPAIRS: readonly (readonly [RegExp, string])[] = [
-  // 1、a   （1）a   (1) a   1.A   and a number before a no-break space
-  [/^[(（]?(\d{1,3})(?:[、．）]|\.(?=[^\P{L}a-z])|(?<=^\(\d+)\)|[.)][\u00A0\u3000])\s*/u, "$1. "],
+  // 1、a   （1）a   (1) a   1.A   and a number before a wide space
+  [/^[(（]?(\d{1,3})(?:[、．）]|\.(?=[^\P{L}a-z])|(?<=^\(\d+)\)|[.)]\u3000)\s*/u, "$1. "],
   [/^[•・]\s*/, "- "],
   [/^([-*+]) \[\] /, "$1 [ ] "],
+  [/^([-*+]) \[[✅✓✔]\uFE0F?\] /u, "$1 [x] "],
   [/^(#{1,6})(?=[^\P{L}a-z])/u, "$1 "],
   // A label or a tag ends the block above it, and a tag must not swallow the one below.
   [/^(?:\p{L}[\p{L} ]{0,30}[:：]|\*\*[^*]{1,40}\*\*:?)\s*$/u, "\n$&"],
@@ -34,7 +38,11 @@ const REPAIRS: readonly (readonly [RegExp, string])[] = [
 ];
 
 export function outlineOf(markdown: string): Outline {
-  const text = markdown.replace(/\r\n?/g, "\n").replace(/^\uFEFF?\s*\n|^\uFEFF/, "");
+  const text = markdown
+    .replace(/\r\n?/g, "\n")
+    .replace(/[\u00A0\u202F]/g, " ")
+    .replace(COLOUR_CODE, "")
+    .replace(/^\uFEFF?\s*\n|^\uFEFF/, "");
   const front = FRONT_MATTER.exec(text);
   const blocks = unwrap(lexBlocks(text.slice(front?.[0].length))).flatMap(repair);
   const heading = titleHeading(blocks);

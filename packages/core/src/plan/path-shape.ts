@@ -11,7 +11,7 @@ const SOURCE_FOLDER = /^(?:\.\.?|src|lib|apps?|packages|crates|cmd|pkg|internal|
 
 const LOOKALIKES = [
   // Products, calls and host names
-  /(?:^|^[A-Z]\w*\/)(?:Node|Next|Nuxt|Vue)\.js$|^docs\.rs$|^[^/]*\w@/,
+  /(?:^|^[A-Z]\w*\/)(?:Node|Next|Nuxt|Vue)\.js$|^(?:docs\.rs|llama\.cpp)$|^[^/]*\w@/,
   /^(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|moment|day|ember|angular|backbone|alpine|solid|p5|pdf|highlight|discord|video)\.js$/i,
   /^(?:res|resp|response|req|request|ctx|this|self|express|console|window|JSON|Response|NextResponse|router|[a-z])\.(?:\w+\.)*(?:json|html|go|sql|txt|xml|csv|conf|cfg)$/,
   /^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|sh|rs|in)\//,

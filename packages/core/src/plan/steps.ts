@@ -39,7 +39,7 @@ const PREFERENCE: readonly Choice[] = [
   { forms: ["bullets"], under: ["work"] },
   { forms: ["table"], under: ["work"] },
   { forms: ["bullets"], under: ["hint"] },
-  { forms: ["headings", "tasks", "numbers"], under: ["intro"] },
+  { forms: ["headings", "tasks", "numbers"], under: ["summary"] },
   { forms: ["quote"], under: ANY_WORK },
 ];
 
@@ -89,7 +89,7 @@ function runsInSections(sections: readonly Section[], outer: Topic | undefined):
       const isWork = runs.length === 0 && topic === outer;
       return isWork ? [{ form: "subsections", topic, steps: [stepOfSection(section)] }] : runs;
     }
-    const topic = numbering.kind === "bare" || outer === "aside" || outer === "tests" ? outer : "steps";
+    const topic = numbering.kind !== "bare" && [...ANY_WORK, "summary"].includes(outer) ? "steps" : outer;
     const whole: Run = { form: "headings", topic, steps: stepsOfNumbered(section) };
     const isFirst = /^\D*[01](?!\d)/.test(label);
     if (numbered.length > 1 || (topic === "steps" && isFirst) || outer === "steps") return [whole];
@@ -103,7 +103,7 @@ function isChapter({ numbering }: Section): boolean {
   const topic = topicOf(numbering.rest);
   return (
     topic === "steps" ||
-    topic === "intro" ||
+    topic === "summary" ||
     (topic === "aside" && !/^(?:verif|valid|review|check|dependenc|research|test|验证)/i.test(numbering.rest))
   );
 }
@@ -118,7 +118,7 @@ function stepsOfNumbered(section: Section): Step[] {
 /** A vague label inside "Steps" is still about steps, and anything inside "Alternatives" is about alternatives. */
 function narrow(outer: Topic | undefined, inner: Topic | undefined): Topic | undefined {
   if (outer === "aside" || inner === undefined) return outer;
-  if (inner === "aside" || inner === "intro" || inner === "steps") return inner;
+  if (inner === "aside" || inner === "summary" || inner === "steps") return inner;
   return outer === "steps" || outer === "work" ? outer : inner;
 }
 

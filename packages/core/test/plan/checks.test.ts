@@ -69,7 +69,7 @@ test.each([
   ["", "", false],
 ])("%j for the check %j: %s", (command, check, proves) => expect(commandProvesCheck(command, check)).toBe(proves));
 
-test("bash agrees: a line that proves a failing check never succeeds", () => {
+test("bash agrees: a line that proves a failing check never succeeds", async () => {
   const link = fc.constantFrom(
     "check",
     "check 2>&1",
@@ -82,7 +82,7 @@ test("bash agrees: a line that proves a failing check never succeeds", () => {
   );
   const joint = fc.constantFrom(" && ", " || ", "; ", "\n", " | ", " & ", " # ", " &&\n");
   const line = fc.tuple(fc.array(fc.tuple(link, joint), { maxLength: 3 }), link).map((parts) => parts.flat(2).join(""));
-  const proofs = Array.from(fc.sample(line, { seed: 6, numRuns: 1500 })).filter((command) =>
+  const proofs = (await fc.sample(line, { seed: 6, numRuns: 1500 })).filter((command) =>
     commandProvesCheck(command, "check"),
   );
   const script = 'check() { return 1; }; for line; do (eval "$line") >/dev/null 2>&1 && echo "$line"; done; echo end';

@@ -83,6 +83,12 @@ const FORMS = {
   "headings with no space": "#T\n##Risks\n1. Locks\n##Steps\n- A\n- B",
   "front matter": "---\ntitle: T\ntags:\n  - x\nsteps:\n  1. no\n---\n1. A\n2. B",
   "a table": "## Steps\n| Step | Action |\n|---|---|\n| 1 | A |\n| 2 | B |",
+  "files to modify, alone": "# T\n## Context\n1. Slow\n## Critical files to modify\n1. A\n2. B",
+  "files to modify, beside steps": "# T\n## Files to modify\n1. a.ts\n## Order\n1. A\n2. B",
+  "numbered problems": "# T\n## Problems\n### 1. Slow\n### 2. Ugly\n## Fix\n1. A\n2. B",
+  "testing after an unlabelled list": "# T\n1. A\n2. B\n## Testing\n1. Click",
+  "testing inside the steps": "## Steps\n### Backend\n- A\n### Testing\n- B",
+  "colour codes": "\u001B[1m## Steps\u001B[0m\n- \u001B[32m A\u001B[0m\n- B",
   "an empty item": "1. A\n2.\n3. B",
 };
 
@@ -91,7 +97,13 @@ describe("steps", () => {
 
   test("the way a file was saved changes nothing", () => {
     for (const plan of Object.values(FORMS).map(fill)) {
-      const saved = [`\uFEFF${plan}`, plan.replaceAll("\n", "\r\n"), `\n\n${plan}\n\n`, plan.replaceAll("\n", " \n")];
+      const saved = [
+        `\uFEFF${plan}`,
+        plan.replaceAll("\n", "\r\n"),
+        `\n\n${plan}\n\n`,
+        plan.replaceAll("\n", " \n"),
+        plan.replaceAll(" ", "\u00A0"),
+      ];
       for (const variant of saved) expect(parsePlan(variant), variant).toEqual(parsePlan(plan));
     }
   });
@@ -130,18 +142,18 @@ describe("steps", () => {
 
   test("ticked boxes are done", () => {
     const done = (plan) => parsePlan(plan).steps.map((step) => step.done);
-    expect(done("- [x] a\n- [ ] b\n\n- [X] c")).toEqual([true, false, true]);
+    expect(done("- [x] a\n- [ ] b\n\n- [✅] c")).toEqual([true, false, true]);
     expect(done("## Step 1: a\n- [x] p\n## Step 2: b\n- [x] p\n- [ ] q\n## Step 3: c")).toEqual([true, false, false]);
   });
 
-  test("any text parses to steps of one line", () => {
+  test("any text parses to steps of one line", async () => {
     const piece = fc.constantFrom(
       ..."\n|\n\n|  |1. |- |[x] |## |Step 2: |`|**|Check: |a/b.ts|>|\\|<b|表|\r|```".split("|"),
     );
     const property = fc.property(fc.array(piece, { maxLength: 40, size: "max" }), (pieces) => {
       for (const text of texts(pieces.join(""))) expect(text).toMatch(/^\S(?:.*\S)?$/);
     });
-    fc.assert(property, { seed: 6, numRuns: 500 });
+    await fc.assert(property, { seed: 6, numRuns: 500 });
   });
 
   test("nesting too deep for the lexer still leaves the steps", () => {

@@ -16,13 +16,13 @@ describe("checkPlanText", () => {
     expect(checkPlanText(`${"x".repeat(MAX_PLAN_BYTES)}\r\n`).text).toHaveLength(MAX_PLAN_BYTES);
   });
 
-  test("its result survives saving and checking again", () => {
+  test("its result survives saving and checking again", async () => {
     const unit = fc.constantFrom("a", "\r", "\n", " ", "\uFEFF", "\uD83D", "\uDE00");
     const property = fc.property(fc.string({ unit }), (raw) => {
       const { text } = checkPlanText(`${raw}x${raw}`);
       expect(checkPlanText(Buffer.from(`${text}\n`).toString())).toEqual({ text });
     });
-    fc.assert(property, { seed: 6 });
+    await fc.assert(property, { seed: 6 });
   });
 });
 

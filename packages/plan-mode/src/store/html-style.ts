@@ -50,6 +50,7 @@ aside li::before { content: counter(step); position: absolute; top: -.1rem; left
   color: var(--muted); font: 600 .72rem/1.4rem system-ui, sans-serif; text-align: center; }
 aside li:not(.open)::before { color: var(--page); }
 aside small { display: block; margin-top: .15rem; font-size: .9em; }
+aside p { margin: 0 0 .4rem; padding-top: .6rem; border-top: 1px solid var(--line); font-size: .85em; }
 .verified { --state: var(--verified); }
 .claimed { --state: var(--claimed); }
 .badge { color: var(--state); font-size: .85em; font-weight: 600; white-space: nowrap; }
@@ -68,6 +69,6 @@ aside small { display: block; margin-top: .15rem; font-size: .9em; }
   pre { white-space: pre-wrap; overflow-wrap: anywhere; }
   table { display: table; }
   td { overflow-wrap: anywhere; }
-  tr, blockquote { break-inside: avoid; }
+  tr, pre, blockquote { break-inside: avoid; }
 }
 `;

@@ -7,6 +7,10 @@ const FRONT_MATTER = /^---\n([\w-]+ *:.*\n(?:.*\n)*?)---(?:\n|$)/;
 /** Control characters, and those that reorder text. */
 const INVISIBLE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu;
 
+/** marked takes quadratic time over lines with no blank one between them. */
+const MAX_RUN_OF_LINES = 3000;
+const LEGEND = `<p class="note">Verified: its check was seen to pass. Claimed: only reported as done.</p>`;
+
 const escapeHtml = (text: string) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 const codeOf = (character: string) => `⟨U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}⟩`;
@@ -59,6 +63,8 @@ ${content}</main>
 }
 
 function render(source: string): { heading?: string; content: string } {
+  const asWritten = { content: `<pre class="raw">${escapeHtml(source)}</pre>` };
+  if (source.split(/\n\s*\n/).some((block) => block.split("\n").length > MAX_RUN_OF_LINES)) return asWritten;
   const markdown = new Marked({ renderer });
   try {
     const tokens = markdown.lexer(source);
@@ -68,7 +74,7 @@ function render(source: string): { heading?: string; content: string } {
     return { heading: isTitle ? markdown.parser(tokens.splice(at, 1)) : undefined, content: markdown.parser(tokens) };
   } catch {
     // Nested too deeply for marked.
-    return { content: `<pre class="raw">${escapeHtml(source)}</pre>` };
+    return asWritten;
   }
 }
 
@@ -81,6 +87,7 @@ function progressPanel(steps: readonly Step[], done: readonly DoneStep[]): strin
 <ol>
 ${steps.map((step, at) => stepRow(step, byIndex.get(at + 1))).join("\n")}
 </ol>
+${count > 0 ? LEGEND : ""}
 </aside>`;
 }
 

@@ -20,7 +20,8 @@ export function locateNamedFiles(text: string, cwd: string): NamedFile[] {
     bases.push(dirname(base));
   let index: Index | undefined;
   return paths.map((named) => {
-    const direct = bases.map((base) => resolve(base, named.path)).find(statIfAny);
+    // A leading slash may mean the project's root.
+    const direct = bases.flatMap((base) => [join(base, named.path), resolve(base, named.path)]).find(statIfAny);
     if (direct) return { ...named, found: [direct], searched: true };
     if (isAbsolute(named.path)) {
       const isInside = [root, cwd].some((folder) => !relativePath(folder, named.path).startsWith("../"));

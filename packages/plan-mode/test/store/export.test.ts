@@ -84,7 +84,7 @@ describe("the page", () => {
     [`${">".repeat(20_000)} deep`, "> deep"],
   ])("shows case %# as text", (text, visible = text) => expect(shown(body(text))).toContain(visible));
 
-  test("no plan can add an element or an attribute", () => {
+  test("no plan can add an element or an attribute", async () => {
     const pieces =
       '<script>|</script>|<pre>|<img src=x onerror=a|<x |>|\n|\n\n|# |1. |`|```|[a](|![|](|)|"|https://a|javascript:a|<!--|-->|\\';
     const ours =
@@ -95,6 +95,6 @@ describe("the page", () => {
         expect(body(parts.join("")).replace(ours, "")).not.toContain("<");
       },
     );
-    fc.assert(property, { seed: 6, numRuns: 1500 });
+    await fc.assert(property, { seed: 6, numRuns: 1500 });
   });
 });

@@ -23,7 +23,7 @@ describe.each([true, false])("in a repository: %s", (repository) => {
   test("named files that were edited, deleted or created have changed; rewritten and unnamed ones have not", () => {
     const { cwd, home, at, write } = makeProject(FILES, { repository });
     const file = join(home, "p.md");
-    const plan = "1. Edit `db.ts`, `src/app.ts` and `README.md`\n2. Create `new.ts`";
+    const plan = "1. Edit `db.ts`, `/packages/api/src/app.ts` and `README.md`\n2. Create `new.ts`";
     expect(changedPaths(file, cwd)).toEqual([]);
     recordPlan(file, plan, cwd);
     expect(changedPaths(file, cwd)).toEqual([]);
