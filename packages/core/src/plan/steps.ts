@@ -39,6 +39,7 @@ const PREFERENCE: readonly Choice[] = [
   { forms: ["bullets"], under: ["work"] },
   { forms: ["table"], under: ["work"] },
   { forms: ["bullets"], under: ["hint"] },
+  { forms: ["subsections"], under: ["work"] },
   { forms: ["headings", "tasks", "numbers"], under: ["summary"] },
   { forms: ["quote"], under: ANY_WORK },
 ];
@@ -80,10 +81,10 @@ function runsInSection(section: Section, topic: Topic | undefined): Run[] {
 
 function runsInSections(sections: readonly Section[], outer: Topic | undefined): Run[] {
   const numbered = sections.filter((section) => section.numbering);
-  const chapters = outer !== "steps" && outer !== "work" && numbered.some(isChapter);
+  const chapters = new Set(outer === "steps" || outer === "work" ? [] : chaptersAmong(numbered));
   return sections.flatMap((section): Run[] => {
     const { numbering, label } = section;
-    if (!numbering || (chapters && numbering.kind === "bare")) {
+    if (!numbering || chapters.has(section)) {
       const topic = narrow(outer, topicOf(numbering?.rest ?? label));
       const runs = runsInSection(section, topic);
       const isWork = runs.length === 0 && topic === outer;
@@ -97,7 +98,15 @@ function runsInSections(sections: readonly Section[], outer: Topic | undefined):
   });
 }
 
-/** `## 1. Background`, `## 2. Steps`: these numbers count the document's chapters. */
+/** In `## 1. Background`, `## 2. Design`, the numbers count chapters. One `## 3. Risks` after two steps is alone in that. */
+function chaptersAmong(numbered: readonly Section[]): readonly Section[] {
+  const chapters = numbered.filter(isChapter);
+  const [first] = chapters;
+  if (!first) return [];
+  const isOutline = chapters.length > 1 || first === numbered[0] || topicOf(first.numbering?.rest ?? "") === "steps";
+  return isOutline ? numbered.filter((section) => section.numbering?.kind === "bare") : chapters;
+}
+
 function isChapter({ numbering }: Section): boolean {
   if (numbering?.kind !== "bare") return false;
   const topic = topicOf(numbering.rest);

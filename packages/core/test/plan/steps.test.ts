@@ -89,6 +89,8 @@ const FORMS = {
   "testing after an unlabelled list": "# T\n1. A\n2. B\n## Testing\n1. Click",
   "testing inside the steps": "## Steps\n### Backend\n- A\n### Testing\n- B",
   "colour codes": "\u001B[1m## Steps\u001B[0m\n- \u001B[32m A\u001B[0m\n- B",
+  "numbered headings that end in an aside": "# T\n## 1. A\n## 2. B\n## 3. Risks\n1. Locks",
+  "headings under changes": "# T\n## Changes\n### A\nText.\n### B\nText.\n## Verification\n1. Run",
   "an empty item": "1. A\n2.\n3. B",
 };
 
