@@ -48,7 +48,7 @@ export async function playUnattended(): Promise<void> {
     pi.onDialog = (dialog) => {
       catchUp();
       const answer = chooseIn(dialog);
-      say("Pi asks", [dialog.title, ...(dialog.options ?? []).map((option) => `- ${option}`)].join("\n"));
+      say("Pi asks", dialog.title);
       say("User", answer ?? "(cancels)");
       if (answer?.includes(APPROVAL)) untouched = isDeepStrictEqual(pi.snapshot(), before);
       return answer;
@@ -75,7 +75,8 @@ function narrate(event: AgentSessionEvent): void {
   if (event.type === "tool_execution_start") {
     say("Calls", `${event.toolName} ${event.args.command ?? event.args.path ?? ""}`);
   }
-  if (event.type === "tool_execution_end") {
+  // A question's result only repeats the answer above it.
+  if (event.type === "tool_execution_end" && event.toolName !== "plan_mode_question") {
     const lines = textOf(event.result.content).split("\n").filter(Boolean);
     const shown = lines.length > 8 ? [...lines.slice(0, 4), "…", ...lines.slice(-2)] : lines;
     say(event.isError ? "Refused" : "Result", shown.join("\n"));

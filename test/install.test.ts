@@ -1,0 +1,175 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { publint } from "publint";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { call, choose, LEAVE_OPEN, needs, preparePi, REPOSITORY, Workspace, writeFiles } from "./support/index.ts";
+import { NPM_ENV, pack, publishToGit } from "./support/packing.ts";
+
+const PLAN = "# Add a greeting\n\n## Steps\n1. Create `greeting.txt`.\n2. Link it from `docs/absent.md`. Check: `ls`\n";
+const QUESTION = {
+  id: "tone",
+  header: "Tone",
+  question: "Which tone?",
+  options: ["Warm", "Formal"].map((label) => ({ label, description: `A ${label} greeting` })),
+};
+const TIMEOUT = 300_000;
+
+/** All that a command showed, be it as a notification or in the transcript. */
+async function shownBy(pi, command) {
+  const { notifications, events, errors, requests } = await pi.prompt(command);
+  expect({ errors, requests: requests.length }).toEqual({ errors: [], requests: 0 });
+  return JSON.stringify([notifications, events]);
+}
+
+/** What each package is installed for. */
+const JOBS = {
+  async "plan-mode"(pi) {
+    expect(await pi.commands()).toEqual(expect.arrayContaining(["plan", "skill:plan-writing"]));
+    const write = call("write", { path: "greeting.txt", content: "Hello\n" });
+    const before = pi.snapshot();
+    pi.onDialog = choose("Warm", LEAVE_OPEN);
+    const planning = await pi.prompt(
+      "/plan add a greeting",
+      call("bash", { command: "grep -rn answer src | head -1" }),
+      write,
+      call("plan_mode_question", { questions: [QUESTION] }),
+      call("plan_mode_complete", { plan: PLAN }),
+    );
+    expect(planning.toolResults).toMatchObject([
+      { isError: false, text: expect.stringContaining("answer = 41") },
+      { name: "write", isError: true },
+      { isError: false, text: expect.stringContaining("Warm") },
+      { name: "plan_mode_complete", isError: false },
+    ]);
+    await pi.until(() => pi.openDialog);
+    expect(pi.snapshot()).toEqual(before);
+    await pi.answer("Implement here", write, "Done");
+    expect(await pi.until(() => pi.read("greeting.txt"))).toBe("Hello\n");
+  },
+  async shell(pi) {
+    expect(await shownBy(pi, "/shell-check git log | head")).toMatch(/\bread/);
+    expect(await shownBy(pi, "/shell-check sort -o sorted.txt README.md")).toMatch(/\bwrite/);
+  },
+  async sandbox(pi) {
+    const shown = await shownBy(pi, "/try touch tried; echo $((6 * 7))nd");
+    expect(pi.read("tried")).toBeUndefined();
+    if (needs("bwrap")) expect(shown).toContain("42nd");
+  },
+  async ui(pi) {
+    pi.onDialog = choose("Formal");
+    const { toolResults } = await pi.prompt("Ask me", call("ask_user", { questions: [QUESTION] }));
+    expect(toolResults).toMatchObject([{ isError: false, details: { answers: [{ answer: "Formal" }] } }]);
+  },
+  async mutex(pi) {
+    await pi.prompt("/workflow-lock");
+    expect(pi.statuses).toHaveProperty("workflow-lock");
+    await pi.prompt("/workflow-lock");
+    expect(pi.statuses).not.toHaveProperty("workflow-lock");
+  },
+  async core(pi) {
+    const shown = await shownBy(pi, "/plan-check plan.md");
+    expect(shown).toContain("Add a greeting");
+    expect(shown).toMatch(/missing.*docs\/absent\.md/i);
+  },
+};
+const PACKAGES = Object.keys(JOBS);
+
+const newPi = () => preparePi({ env: NPM_ENV, files: { "plan.md": PLAN }, timeoutMs: TIMEOUT / 2 });
+
+async function installAndStart(pi, sources) {
+  for (const source of sources) {
+    const { code, stderr } = await pi.cli("install", source);
+    expect(code, stderr).toBe(0);
+  }
+  pi.stderr = "";
+  await pi.start();
+  expect(pi.stderr).toBe("");
+}
+
+/** Type-checks a file that imports the package from where it is installed, with only its peers added. */
+function typeErrors(project, name, peers) {
+  for (const peer of [...peers, "@types/node"]) {
+    const link = join(project, "node_modules", peer);
+    mkdirSync(dirname(link), { recursive: true });
+    if (!existsSync(link)) symlinkSync(join(REPOSITORY, "node_modules", peer), link);
+  }
+  writeFiles(project, {
+    "consumer.mts": `export * as library from "@pi-plan/${name}";`,
+    "tsconfig.json": {
+      compilerOptions: { module: "nodenext", strict: true, noEmit: true, skipLibCheck: false, types: ["node"] },
+      files: ["consumer.mts"],
+    },
+  });
+  const tsc = join(REPOSITORY, "node_modules/.bin/tsc");
+  const { stdout } = spawnSync(tsc, ["--listFiles", "--pretty", "false"], { cwd: project, encoding: "utf8" });
+  expect(stdout).toContain(`@pi-plan/${name}/dist/index.d.ts`);
+  // Errors inside the peers' own declarations are theirs.
+  return stdout.split("\n").filter((line) => line.includes("error TS") && !line.includes("node_modules/.pnpm/"));
+}
+
+test("installed from a git URL, it plans, is approved and implements", { timeout: TIMEOUT }, async () => {
+  const pi = await newPi();
+  await installAndStart(pi, [publishToGit(pi.workspace)]);
+  await JOBS["plan-mode"](pi);
+  expect(pi.errors).toEqual([]);
+});
+
+describe("tarballs", { timeout: TIMEOUT }, () => {
+  let directory = "";
+  const tarballs = {};
+  const tarballOf = (name) => (tarballs[name] ??= pack(name, directory));
+  const sourceOf = (name) => `npm:@pi-plan/${name}@file:${tarballOf(name)}`;
+  beforeAll(() => {
+    directory = mkdtempSync(join(tmpdir(), "pi-plan-tarballs-"));
+  });
+  afterAll(() => rmSync(directory, { recursive: true }));
+
+  test.each(PACKAGES)("%s packs cleanly, installs alone, does its job and has types", async (name) => {
+    const tarball = new Uint8Array(readFileSync(tarballOf(name))).buffer;
+    const { messages, pkg } = await publint({ pack: { tarball }, level: "warning" });
+    expect(messages).toEqual([]);
+    expect(pkg.keywords).toContain("pi-package");
+
+    const pi = await newPi();
+    await installAndStart(pi, [sourceOf(name)]);
+    await JOBS[name](pi);
+    expect(pi.errors).toEqual([]);
+
+    const project = join(pi.agentDir, "npm");
+    const shipped = ["README.md", "LICENSE", ...(name === "plan-mode" ? ["settings.schema.json"] : [])];
+    expect.soft(shipped.filter((file) => !existsSync(join(project, "node_modules", pkg.name, file)))).toEqual([]);
+    expect(typeErrors(project, name, Object.keys(pkg.peerDependencies))).toEqual([]);
+  });
+
+  test("all six work side by side", async () => {
+    const pi = await newPi();
+    await installAndStart(pi, PACKAGES.map(sourceOf));
+    // Pi tells commands of one name apart by a number.
+    expect((await pi.commands()).filter((name) => /:\d+$/.test(name))).toEqual([]);
+    await pi.prompt("/workflow-lock hold");
+    await pi.prompt("/plan start");
+    expect(pi.statuses).not.toHaveProperty("plan-mode");
+    await pi.prompt("/workflow-lock release");
+    for (const name of PACKAGES.toReversed()) await JOBS[name](pi);
+    expect(pi.errors).toEqual([]);
+  });
+
+  test("the libraries and shell-check work in a Node project without Pi", () => {
+    const { cwd, env } = new Workspace({ env: NPM_ENV, files: { "package.json": { type: "module" } }, git: false });
+    const run = (program, ...args) => spawnSync(program, args, { cwd, env, encoding: "utf8" });
+    const libraries = ["shell", "core", "sandbox", "mutex"];
+    expect(run("npm", "install", ...libraries.map(tarballOf))).toMatchObject({ status: 0 });
+    expect(existsSync(join(cwd, "node_modules/@earendil-works"))).toBe(false);
+    writeFiles(cwd, {
+      "main.js": `${libraries.map((name) => `import * as ${name} from "@pi-plan/${name}";`).join("\n")}
+        for (const command of ["git log | head", "rm a"]) console.log((await shell.classify(command)).effect);`,
+    });
+    expect(run(process.execPath, "main.js")).toMatchObject({ stdout: "read\nwrite\n", stderr: "" });
+    expect(run(join(cwd, "node_modules/.bin/shell-check"), "git log | head")).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("read"),
+    });
+  });
+});
