@@ -7,4 +7,6 @@ export const bundle = (entry: string[]): Options => ({
   target: "node22",
   clean: true,
   noExternal: [/^@pi-plan\//],
+  // tsup would bundle an optional dependency, and only macOS loads this one.
+  external: ["@anthropic-ai/sandbox-runtime"],
 });

@@ -16,11 +16,13 @@ export function quote(text: string): string {
 }
 
 /** What a call may do once the user has allowed it. */
-export const verdictOf = (grant: Grant): Verdict =>
+export const verdictOf = (grant: Grant): Extract<Verdict, { kind: "run" | "contain" }> =>
   grant.kind === "withNetwork" ? { kind: "contain", network: true } : { kind: "run" };
 
 /** Asks, unless the user has already granted one of the offers. */
 export function ask(why: string, offers: readonly Grant[], grants: readonly Grant[]): Verdict {
-  const granted = offers.find((offer) => grants.some(({ kind, value }) => kind === offer.kind && value === offer.value));
+  const granted = offers.find((offer) =>
+    grants.some(({ kind, value }) => kind === offer.kind && value === offer.value),
+  );
   return granted ? verdictOf(granted) : { kind: "ask", why, offers };
 }

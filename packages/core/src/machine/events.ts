@@ -1,21 +1,10 @@
-import type {
-  Alternative,
-  Comment,
-  Decision,
-  DoneStep,
-  Grant,
-  Plan,
-  Retention,
-  Round,
-  State,
-  Work,
-} from "./state.ts";
+import type { Alternative, Comment, Decision, DoneStep, Grant, Plan, Retention, Round, State, Work } from "./state.ts";
 
 /** Only the user may cause `approved`, `saved` and `left`: they are the events that open the gate. */
 export type PlanEvent =
   | { type: "entered"; round: Round }
   | { type: "opened"; round: Round; text: string }
-  | { type: "roundUpdated"; change: Partial<Pick<Round, "file" | "written" | "draft" | "models">> }
+  | { type: "roundUpdated"; change: Partial<Pick<Round, "file" | "written" | "draft" | "models" | "scratch">> }
   | { type: "granted"; grant: Grant }
   | { type: "asked"; decisions: readonly Decision[] }
   | { type: "proposed"; text: string; alternatives: readonly Alternative[] }

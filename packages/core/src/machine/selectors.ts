@@ -22,6 +22,7 @@ export const readyPlan = ({ round, revision, review }: In<"ready">): Plan => ({
   decisions: round.decisions,
   notes: review.comments,
   done: [],
+  unseen: !review.shown,
 });
 
 /** The decline gate: whether the model must get the user's leave before it proposes again. */

@@ -97,6 +97,8 @@ export interface Plan {
   decisions: readonly Decision[];
   notes: readonly Comment[];
   done: readonly DoneStep[];
+  /** The user has not had this text before them, so it cannot be approved. */
+  unseen?: boolean;
 }
 
 export interface Work {

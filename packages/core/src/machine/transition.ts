@@ -170,7 +170,7 @@ function settleWork(state: In<"implementing">): Outcome {
 function approve(state: State, { text, planId, steps, done, retention }: Event<"approved">): Outcome {
   const plan = state.phase === "ready" ? readyPlan(state) : state.phase === "off" ? state.saved : undefined;
   if (!plan) return refuse("noPlan");
-  if (plan.text !== text || (state.phase === "ready" && !state.review.shown)) return refuse("planChanged");
+  if (plan.text !== text || plan.unseen) return refuse("planChanged");
   const work = { planId, steps, retention, firstRun: true };
   const saved = state.phase === "ready" ? state.saved : undefined;
   return become({ phase: "implementing", plan: { ...plan, done }, work, saved }, { type: "announce" });

@@ -1,0 +1,12 @@
+import type { Containment } from "./gate/containment.ts";
+import type { Models } from "./models/models.ts";
+import type { Planner } from "./planner.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** The parts that live as long as a session. */
+export interface App {
+  rt: Runtime;
+  models: Models;
+  planner: Planner;
+  containment: Containment;
+}

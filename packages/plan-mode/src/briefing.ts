@@ -1,0 +1,84 @@
+// What the model must know follows from the state. Whatever its context lacks is appended just before a request,
+// so toggling costs nothing, compaction loses nothing, and the prompt cache is kept.
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { isPlanning, needsConfirmation, parsePlan, retainedPlan, type State } from "@pi-plan/core";
+import { digest, field } from "./journal/journal.ts";
+import { contextHolds, proposedSinceCompaction } from "./model-context.ts";
+import { MESSAGE } from "./names.ts";
+import { declined, IMPLEMENTING, NORMAL, PLANNING, stepTracking, workspace } from "./prompts/briefs.ts";
+import { dossier, stepList, tagged } from "./prompts/requests.ts";
+import type { Runtime } from "./runtime.ts";
+
+interface Note {
+  key: string;
+  text(): string;
+}
+
+const transitions = (entries: readonly SessionEntry[]): unknown[] =>
+  entries.flatMap((entry) =>
+    entry.type === "custom_message" && entry.customType === MESSAGE.transition ? [entry.details] : [],
+  );
+
+/** Appends what is missing. `prompt` is the message about to be sent; `steer` reaches a run's very next request. */
+export function brief(rt: Runtime, { prompt = "", steer = false } = {}): void {
+  const { state } = rt;
+  const told = transitions(rt.ctx.sessionManager.buildContextEntries());
+  const mode = modeNote(rt, told);
+  const isTold = ({ key }: Note) => told.some((details) => [field(details, "notes")].flat().includes(key));
+  const notes = otherNotes(rt, prompt).filter((note) => !isTold(note));
+  const parts = [...(mode ? [mode] : []), ...notes];
+  if (parts.length === 0) return;
+  const details = {
+    version: 1,
+    mode: isPlanning(state) ? "plan" : "normal",
+    key: mode?.key,
+    notes: notes.map(({ key }) => key),
+  };
+  rt.pi.sendMessage(
+    { customType: MESSAGE.transition, content: parts.map((part) => part.text()).join("\n\n"), display: false, details },
+    steer ? { deliverAs: "steer" } : { triggerTurn: false },
+  );
+}
+
+function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
+  const { state } = rt;
+  const wanted = wantedMode(state);
+  const lastKey = told.map((details) => field(details, "key")).findLast((key) => key !== undefined);
+  if (lastKey === wanted.key) return undefined;
+  if (state.phase !== "off") return wanted;
+  // Off needs saying only to a model that heard otherwise, be it in a summary. A finished plan needs no word.
+  if (!state.after && field(told.at(-1), "mode") === "normal") return undefined;
+  return state.after || transitions(rt.ctx.sessionManager.getBranch()).length > 0 ? wanted : undefined;
+}
+
+function wantedMode(state: State): Note {
+  if (isPlanning(state)) return { key: "planning", text: () => PLANNING };
+  if (state.phase === "off") {
+    const after = state.after ?? "plain";
+    return { key: `off:${after}`, text: () => NORMAL[after] };
+  }
+  const { plan, work } = state;
+  const steps = () => (work.steps ? ` ${stepTracking(stepList(parsePlan(plan.text).steps, plan.done))}` : "");
+  return { key: `implementing:${work.planId}`, text: () => IMPLEMENTING + steps() };
+}
+
+function otherNotes(rt: Runtime, prompt: string): Note[] {
+  const { state } = rt;
+  const notes: Note[] = [];
+  if (isPlanning(state)) {
+    const { round } = state;
+    notes.push({ key: `workspace:${digest(workspace(round))}`, text: () => workspace(round) });
+    if (needsConfirmation(state, rt.settings.current.confirmReproposal))
+      notes.push({ key: `declined:${round.id}:${round.declines}`, text: () => declined(round.declines) });
+  }
+  const plan = retainedPlan(state);
+  if (!plan || prompt.includes(tagged(plan.text))) return notes;
+  if (state.phase === "ready") {
+    const key = `revision:${state.round.id}:${state.revision.number}`;
+    const lead = state.revision.previous ? "with any edits by the user, which you must keep" : "awaiting review";
+    const text = () => `This is the plan as it stands, ${lead}:\n\n${dossier({ ...plan, notes: [] })}`;
+    if (!proposedSinceCompaction(rt, plan.text) && !contextHolds(rt, plan.text)) notes.push({ key, text });
+  } else if (!contextHolds(rt, plan.text))
+    notes.push({ key: `plan:${digest(plan.text)}`, text: () => `This is the approved plan:\n\n${dossier(plan)}` });
+  return notes;
+}

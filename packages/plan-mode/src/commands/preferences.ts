@@ -1,0 +1,61 @@
+import { isPlanning, quote } from "@pi-plan/core";
+import type { App } from "../app.ts";
+import { lookUp, selectableModels } from "../models/candidates.ts";
+import { pickModel } from "../models/pick.ts";
+import { isOwnTool } from "../names.ts";
+import { fail, notify, output } from "../report.ts";
+import type { Runtime } from "../runtime.ts";
+import { editSettings } from "../settings/screen.ts";
+import { modelName, type Profile, parseModelName } from "../settings/settings.ts";
+import type { SettingsChange } from "../settings/store.ts";
+
+/** Saves a change to the planning model, which applies at once to a round in this session. */
+async function saveAndUse({ rt, models }: App, change: SettingsChange, saved: string): Promise<void> {
+  await rt.settings.save(change);
+  if (rt.closed) return;
+  notify(rt.ctx, saved);
+  if (isPlanning(rt.state) && rt.state.round.origin !== "isolated") await models.enter();
+}
+
+export async function chooseModel(app: App, name: string): Promise<unknown> {
+  const { rt, models } = app;
+  if (!name && !rt.ctx.hasUI) return output(rt.ctx, models.expected("plan"));
+  const choice = name ? parseModelName(name) : await pickModel(rt, "Plan with");
+  if (!choice) return undefined;
+  const model = lookUp(rt.ctx, choice);
+  if (typeof model === "string") return fail(rt.ctx, `${quote(name)} is ${model}. Pick a model with /plan model.`);
+  return saveAndUse(app, { planModel: choice }, `The planning model is now ${modelName(choice)}.`);
+}
+
+const modelsOf = ({ plan, build }: Profile) => `plans with ${modelName(plan)}, builds with ${modelName(build)}`;
+
+export async function chooseProfile(app: App, name: string): Promise<unknown> {
+  const { ctx, settings } = app.rt;
+  const { profiles, selectedProfile } = settings.current;
+  if (profiles.length === 0) {
+    const none = `There are no profiles. Add them under "profiles" in ${settings.file}.`;
+    return name ? fail(ctx, none) : notify(ctx, none);
+  }
+  const line = (profile: Profile) =>
+    `${profile.name}${profile.name === selectedProfile ? " (selected)" : ""}: ${modelsOf(profile)}`;
+  if (!name) return output(ctx, profiles.map(line).join("\n"));
+  const profile = profiles.find((known) => known.name === name);
+  if (!profile)
+    return fail(
+      ctx,
+      `There is no profile ${quote(name)}. Choose from ${profiles.map((known) => known.name).join(", ")}.`,
+    );
+  return saveAndUse(app, { profile: name }, `Profile ${name} ${modelsOf(profile)}.`);
+}
+
+export const openSettingsScreen = (rt: Runtime): Promise<void> =>
+  editSettings({
+    store: rt.settings,
+    show: async (screen) => (rt.closed ? undefined : rt.show(screen, (shown) => shown)),
+    notify: (message, type) => notify(rt.ctx, message, type),
+    models: selectableModels(rt.ctx),
+    tools: rt.pi
+      .getAllTools()
+      .map(({ name }) => name)
+      .filter((name) => !isOwnTool(name)),
+  });

@@ -1,0 +1,88 @@
+// Loaded at every start of Pi, and most sessions never plan: this registers names, and the rest loads on first use.
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { KeyId } from "@earendil-works/pi-tui";
+import { createWorkflowMutex } from "@pi-plan/mutex";
+import { renderCard } from "./card.ts";
+import { checkHostVersion, registerPlanFlag, rivalNotice } from "./host.ts";
+import { PLAN_START } from "./index.ts";
+import { COMMAND_DESCRIPTION, ENTRY } from "./names.ts";
+import type { PlanMode } from "./plan-mode.ts";
+import { notify } from "./report.ts";
+import { openSettings } from "./settings/store.ts";
+import { registerTools } from "./tools/definitions.ts";
+
+export default async function planMode(pi: ExtensionAPI): Promise<void> {
+  checkHostVersion();
+  const mutex = createWorkflowMutex(pi.events);
+  const settings = await openSettings(getAgentDir());
+  let session: ExtensionContext | undefined;
+  let loading: Promise<PlanMode> | undefined;
+  let loaded: PlanMode | undefined;
+  let stopWatching: (() => void) | undefined;
+
+  function load(ctx: ExtensionContext): Promise<PlanMode> {
+    loading ??= import("./plan-mode.ts").then(({ createPlanMode }) => {
+      // A shortcut's context is a snapshot, so the session's live one is preferred.
+      loaded = createPlanMode({ pi, ctx: session ?? ctx, settings, mutex });
+      return loaded;
+    });
+    return loading;
+  }
+  const hasPlanned = (ctx: ExtensionContext) =>
+    ctx.sessionManager.getBranch().some((entry) => entry.type === "custom" && entry.customType === ENTRY.state);
+  const textOf = (id: string) => loaded?.textOf(id);
+
+  registerPlanFlag(pi);
+  pi.registerEntryRenderer(ENTRY.card, renderCard(textOf));
+  pi.registerCommand("plan", {
+    description: COMMAND_DESCRIPTION,
+    getArgumentCompletions: async (prefix) => (session ? (await load(session)).complete(prefix) : null),
+    handler: async (args, ctx) => (await load(ctx)).command(args, ctx),
+  });
+  pi.registerCommand("plan-profile", {
+    description: "Show or choose the profile of planning and build models",
+    handler: async (args, ctx) => (await load(ctx)).profile(args),
+  });
+  if (settings.current.shortcut)
+    pi.registerShortcut(settings.current.shortcut as KeyId, {
+      description: "Toggle plan mode",
+      handler: async (ctx) => (await load(ctx)).toggle(),
+    });
+
+  pi.events.on(PLAN_START, async (request) => {
+    if (session) await (await load(session)).startRequested(request);
+  });
+
+  pi.on("session_start", async ({ reason }, ctx) => {
+    session = ctx;
+    mutex.bind(ctx.sessionManager);
+    // Registered at load, a tool that a rival plan mode also has would stop Pi.
+    registerTools(pi, load, textOf);
+
+    const warn = (warnings: readonly string[]) => warnings.length && notify(ctx, warnings.join("\n"), "warning");
+    warn([...settings.warnings, ...rivalNotice(pi)]);
+    stopWatching?.();
+    stopWatching = settings.watch(() => warn(settings.warnings));
+
+    if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);
+    else if (pi.getFlag("plan") && (reason === "startup" || reason === "new"))
+      await (await load(ctx)).startByFlag(reason);
+  });
+
+  pi.on("session_tree", async (_event, ctx) => {
+    if (loading || hasPlanned(ctx)) await (await load(ctx)).restore("tree");
+  });
+
+  // A call waits for a load in progress, so `/plan` closes the gate at once; if the load failed, the call fails too.
+  pi.on("tool_call", (event) => loading?.then((mode) => mode.judge(event)));
+
+  pi.on("session_shutdown", async ({ reason }) => {
+    session = undefined;
+    stopWatching?.();
+    try {
+      (await loading)?.shutdown(reason);
+    } finally {
+      mutex.unbind();
+    }
+  });
+}

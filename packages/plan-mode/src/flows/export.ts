@@ -1,0 +1,46 @@
+import { currentPlan } from "@pi-plan/core";
+import { REFUSALS } from "../refusals.ts";
+import { fail, messageOf, notify } from "../report.ts";
+import type { Runtime } from "../runtime.ts";
+import { exportPlan } from "../store/export.ts";
+import { syncPlanFile } from "../working-copy.ts";
+import { progressOf } from "./hints.ts";
+
+/** Writes the current plan to a new file, and says where. It leaves the phase alone. */
+export function exportTo(rt: Runtime, destination: string): boolean {
+  syncPlanFile(rt);
+  const plan = currentPlan(rt.state);
+  if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
+  const { text, file } = plan;
+  const done = progressOf(rt, plan);
+  const defaultPath = rt.settings.current.exportPath;
+  try {
+    notify(rt.ctx, `Exported to ${exportPlan({ text, done, file, cwd: rt.ctx.cwd, destination, defaultPath })}`);
+    return true;
+  } catch (error) {
+    return fail(rt.ctx, messageOf(error));
+  }
+}
+
+/** Asks where to export to, again after each failure. True once the plan is written. */
+export async function askAndExport(rt: Runtime, typed = ""): Promise<boolean> {
+  const { exportPath } = rt.settings.current;
+  const title = `Export to (empty for ${exportPath}; a .html path or “html” for a web page)`;
+  const exported = await rt.show({ kind: "input", title, placeholder: exportPath, text: typed }, (shown) =>
+    typeof shown === "object" ? exportTo(rt, shown.text.trim()) || askAndExport(rt, shown.text) : false,
+  );
+  return exported === true;
+}
+
+export async function exportFromReview(rt: Runtime): Promise<boolean> {
+  const choices = [
+    { id: "stay", label: "Export", description: "Planning goes on" },
+    { id: "leave", label: "Export and leave planning", description: "The plan is put aside" },
+  ];
+  const exported = await rt.show({ kind: "menu", title: "Export plan", choices }, async (shown) => {
+    if (typeof shown !== "object" || !(await askAndExport(rt))) return false;
+    if (shown.id === "leave") await rt.act({ type: "saved" });
+    return true;
+  });
+  return exported === true;
+}

@@ -1,0 +1,18 @@
+import type { ToolInfo } from "@earendil-works/pi-coding-agent";
+import type { ToolFacts } from "@pi-plan/core";
+import { isDelegationTool } from "../delegation/tools.ts";
+
+function sourceOf(tool: ToolInfo | undefined): ToolFacts["source"] {
+  if (!tool) return "unknown";
+  const { source, scope, path } = tool.sourceInfo;
+  if (source === "builtin") return path === "builtin:mcp" ? "mcp" : "built-in";
+  // `-e` files are temporary, and just as much the user's choice.
+  return scope === "project" ? "project" : "user";
+}
+
+export const factsOf = (name: string, tool: ToolInfo | undefined): ToolFacts => ({
+  name,
+  source: sourceOf(tool),
+  readOnlyHint: tool?.annotations?.readOnlyHint === true,
+  delegates: isDelegationTool(name),
+});

@@ -1,0 +1,47 @@
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** A path argument as Pi's `write` and `edit` read it. */
+export function toolPath(path: string, cwd: string): string {
+  const plain = path.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
+  if (plain === "~" || plain.startsWith("~/")) return join(homedir(), plain.slice(1));
+  return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
+}
+
+/** Follows symlinks in the part of a path that exists. It throws for one that leads nowhere. */
+function realPath(path: string): string {
+  if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** Where a path really leads, or undefined if that cannot be told. */
+export function destination(path: string): string | undefined {
+  try {
+    return realPath(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  const [real, root] = [destination(path), destination(folder)];
+  if (!real || !root) return false;
+  const below = relative(root, real);
+  return below.split(sep)[0] !== ".." && !isAbsolute(below);
+}
+
+/** Writing to a link would change another file too. */
+export function isPlainFileOrAbsent(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return !stats || (stats.isFile() && stats.nlink === 1);
+}
+
+/** The repository around a folder, or the folder itself. */
+export function projectRoot(cwd: string): string {
+  for (let folder = cwd; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+    if (dirname(folder) === folder) return cwd;
+  }
+}

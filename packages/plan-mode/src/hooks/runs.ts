@@ -1,0 +1,70 @@
+// The life of an agent run: brief the model before each request, and act when the run ends.
+import type { AgentBeforeSettleEvent } from "@earendil-works/pi-coding-agent";
+import { isPlanning } from "@pi-plan/core";
+import type { App } from "../app.ts";
+import { brief } from "../briefing.ts";
+import { noticeTodoList } from "../flows/announce.ts";
+import { lastPrompt, lastReply } from "../model-context.ts";
+import { MESSAGE } from "../names.ts";
+import { AFTER_FALLBACK, FINALIZE_AGAIN } from "../prompts/requests.ts";
+import { ensurePlanFile, syncPlanFile } from "../working-copy.ts";
+
+export function watchRuns(app: App): void {
+  const { rt, models } = app;
+  const { pi } = rt;
+  let starting = false;
+  let requesting = false;
+
+  pi.on("before_agent_start", async (event) => {
+    await models.settled;
+    const prompt = event.messageType === "user" ? event.prompt : "";
+    rt.dispatch({ type: "followed" });
+    ensurePlanFile(rt, prompt);
+    syncPlanFile(rt);
+    noticeTodoList(rt);
+    brief(rt, { prompt });
+    starting = true;
+  });
+
+  // A run that goes on after a retry or a compaction starts again here, without `before_agent_start`.
+  pi.on("agent_start", () => {
+    requesting = true;
+    if (!starting) brief(rt, { steer: true });
+    starting = false;
+  });
+
+  pi.on("agent_end", () => {
+    requesting = false;
+  });
+
+  // Outside the request loop a steering message would start a turn of its own.
+  pi.on("session_compact", () => {
+    if (requesting) brief(rt, { steer: true });
+  });
+
+  pi.on("turn_end", ({ toolResults }, ctx) => {
+    if (toolResults.length === 0 && !ctx.hasPendingMessages()) return;
+    if (isPlanning(rt.state) && !rt.state.round.file) ensurePlanFile(rt, lastPrompt(rt));
+    brief(rt);
+  });
+
+  pi.on("agent_before_settle", async (event) => {
+    const content = await reasonToGoOn(app, event);
+    if (!content) return undefined;
+    const note = { type: "custom_message", customType: MESSAGE.note, content, display: false } as const;
+    return { entries: [...event.entries, note], continue: true };
+  });
+
+  pi.on("agent_settled", async ({ aborted }) => {
+    const result = rt.dispatch({ type: "settled", completed: !aborted && lastReply(rt)?.stopReason !== "error" });
+    if ("finished" in result) await result.finished;
+  });
+}
+
+async function reasonToGoOn({ rt, models }: App, { outcome }: AgentBeforeSettleEvent): Promise<string | undefined> {
+  if (!isPlanning(rt.state)) return undefined;
+  if (outcome === "error") return (await models.fallBack(lastReply(rt))) ? AFTER_FALLBACK : undefined;
+  if (outcome !== "completed" || rt.state.round.finalizing !== "asked") return undefined;
+  rt.dispatch({ type: "finalizeRetried" });
+  return FINALIZE_AGAIN;
+}

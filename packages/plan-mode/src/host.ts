@@ -1,0 +1,41 @@
+import { basename } from "node:path";
+import { type ExtensionAPI, type SourceInfo, VERSION } from "@earendil-works/pi-coding-agent";
+import { COMMAND_DESCRIPTION, isOwnTool } from "./names.ts";
+
+const OLDEST_PI = "1.10.0";
+
+export function checkHostVersion(): void {
+  if (VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0)
+    throw new Error(`pi-plan needs Pi ${OLDEST_PI} or newer, and this is ${VERSION}. Update Pi, or remove pi-plan.`);
+}
+
+/** Two extensions with one flag stop Pi, so the `pi` program gets ours only when its command line asks for it. */
+export function registerPlanFlag(pi: ExtensionAPI): void {
+  const unasked =
+    basename(process.title) === "pi" && !process.argv.some((arg) => /^(--plan(=|$)|--help$|-h$)/.test(arg));
+  if (!unasked) pi.registerFlag("plan", { description: "Start in plan mode", type: "boolean" });
+}
+
+/** Pi renames clashing commands to `plan:1`, `plan:2` and so on. */
+const planCommands = (pi: ExtensionAPI) =>
+  pi.getCommands().filter(({ name, source }) => source === "extension" && /^plan(:\d+)?$/.test(name));
+
+const ownCommand = (pi: ExtensionAPI) =>
+  planCommands(pi).find(({ description }) => description === COMMAND_DESCRIPTION);
+
+export const planCommandName = (pi: ExtensionAPI): string => ownCommand(pi)?.name ?? "plan";
+
+/** The extensions that took our command's name or one of our tools. */
+export function rivalNotice(pi: ExtensionAPI): string[] {
+  const own = ownCommand(pi);
+  const rivals = [...planCommands(pi), ...pi.getAllTools().filter(({ name }) => isOwnTool(name))]
+    .map(({ sourceInfo }) => sourceInfo)
+    .filter(({ path }) => path !== own?.sourceInfo.path);
+  if (rivals.length === 0) return [];
+  const removal = ({ origin, source, scope, path }: SourceInfo) =>
+    origin === "package" && scope !== "temporary"
+      ? `run \`pi remove ${scope === "project" ? "-l " : ""}${source}\``
+      : `remove ${path}`;
+  const advice = [...new Set(rivals.map(removal))].join(" and ");
+  return [`Another plan mode is installed: ${advice}, then restart Pi. Until then pi-plan's command is /${own?.name}.`];
+}

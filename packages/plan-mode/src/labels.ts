@@ -1,0 +1,12 @@
+import { parsePlan } from "@pi-plan/core";
+
+export const shorten = (text: string, limit: number): string =>
+  text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
+
+export const titleOf = (plan: string): string => shorten(parsePlan(plan).title ?? "Untitled plan", 120);
+
+/** The first few of a list that may be long. */
+export function listed(items: readonly (string | number)[], limit = 8): string {
+  const more = items.length > limit ? ` and ${items.length - limit} more` : "";
+  return items.slice(0, limit).join(", ") + more;
+}

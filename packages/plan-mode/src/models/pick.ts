@@ -1,0 +1,22 @@
+import { getSupportedThinkingLevels } from "@earendil-works/pi-ai";
+import type { Runtime } from "../runtime.ts";
+import { type ModelChoice, modelName, THINKING_LEVELS } from "../settings/settings.ts";
+import { choiceOf, selectableModels } from "./candidates.ts";
+
+/** Lets the user pick a model and, where it has several, a thinking level. Undefined if they back out. */
+export async function pickModel(rt: Runtime, title: string): Promise<ModelChoice | undefined> {
+  const models = new Map(selectableModels(rt.ctx).map((model) => [modelName(choiceOf(model)), model]));
+  const rows = [...models].map(([id, { name }]) => ({ id, label: id, description: name }));
+  const selected = rt.ctx.model ? [modelName(choiceOf(rt.ctx.model))] : [];
+  const model = await rt.show({ kind: "picker", title, rows, selected }, (shown) =>
+    typeof shown === "object" ? models.get(shown.ids[0] ?? "") : undefined,
+  );
+  if (!model) return undefined;
+
+  const levels = THINKING_LEVELS.filter((level) => getSupportedThinkingLevels(model).includes(level));
+  if (levels.length < 2) return choiceOf(model);
+  const choices = levels.map((level) => ({ id: level, label: level }));
+  return rt.show({ kind: "menu", title: "Thinking level", choices, selected: rt.pi.getThinkingLevel() }, (shown) =>
+    typeof shown === "object" ? { ...choiceOf(model), thinkingLevel: shown.id } : undefined,
+  );
+}

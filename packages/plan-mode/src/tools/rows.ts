@@ -1,0 +1,38 @@
+import type { AgentToolResult, Theme, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { Container } from "@earendil-works/pi-tui";
+import { sanitize, transcriptRow } from "@pi-plan/ui/rows";
+
+/** What a tool's row shows: `summary` always, and the plan with that id or `detail` when expanded. */
+export interface RowDetails {
+  summary: string;
+  detail?: string;
+  textId?: string;
+}
+
+export const toolResult = <D extends RowDetails>(text: string, details: D): AgentToolResult<D> => ({
+  content: [{ type: "text", text }],
+  details,
+});
+
+/** The call's row gives way to the result's, so that a finished call takes one line. */
+export function rowRenderers(
+  label: string,
+  textOf: (id: string) => string | undefined,
+): Pick<ToolDefinition, "renderCall" | "renderResult"> {
+  const title = (theme: Theme) => theme.fg("toolTitle", theme.bold(label));
+  return {
+    renderCall: (_args, theme, { isPartial }) =>
+      isPartial ? transcriptRow({ summary: title(theme), expanded: false }) : new Container(),
+    renderResult(result, { expanded }, theme, { isError }) {
+      // Results of other plan modes' tools of the same name have other details.
+      const { summary, detail, textId } = (result.details ?? {}) as Partial<RowDetails>;
+      const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
+      const line = sanitize(summary ?? text.split("\n", 1)[0] ?? "");
+      return transcriptRow({
+        summary: `${title(theme)}${theme.fg("muted", " · ")}${isError ? theme.fg("error", line) : line}`,
+        detail: textId ? textOf(textId) : (detail ?? (summary || isError ? undefined : text)),
+        expanded,
+      });
+    },
+  };
+}
