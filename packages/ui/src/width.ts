@@ -1,8 +1,13 @@
 import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 
+export const RESET = "\x1b[0m";
+
 /** In Pi's regular mode a line that is too wide ends the program, so every line drawn passes through here. */
-export const clip = (line: string, width: number): string =>
-  visibleWidth(line) <= width ? line : truncateToWidth(line, Math.max(0, width), "…");
+export function clip(line: string, width: number): string {
+  if (visibleWidth(line) <= width) return line;
+  // The ellipsis takes the colour of the text that it ends.
+  return truncateToWidth(line, Math.max(0, width), "…").replace(`${RESET}…`, "…");
+}
 
 export const pad = (line: string, width: number): string => line + " ".repeat(Math.max(0, width - visibleWidth(line)));
 

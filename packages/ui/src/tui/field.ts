@@ -1,8 +1,8 @@
 import { getSelectListTheme } from "@earendil-works/pi-coding-agent";
-import { Editor, type EditorComponent, Input, isFocusable } from "@earendil-works/pi-tui";
+import { Editor, type EditorComponent, Input, isFocusable, stripTerminalSequences } from "@earendil-works/pi-tui";
 import { lengthProblem } from "../questions.ts";
 import { sanitize } from "../sanitize.ts";
-import { type Hint, hintRow } from "./chrome.ts";
+import { type Hint, hintRow, rule } from "./chrome.ts";
 import { asPaste, type Key, keyLabel } from "./keys.ts";
 import type { Host } from "./mount.ts";
 
@@ -31,16 +31,17 @@ export interface TextField {
 }
 
 interface TextFieldOptions {
+  title: string;
   text?: string;
   onSubmit(text: string): void;
   onCancel(): void;
 }
 
 /** A second instance of the editor that the user writes prompts in, with the limit on length. */
-export function textField(host: Host, { text = "", onSubmit, onCancel }: TextFieldOptions): TextField {
+export function textField(host: Host, { title, text = "", onSubmit, onCancel }: TextFieldOptions): TextField {
   const { tui, theme, keybindings } = host;
-  const look = { borderColor: (line: string) => theme.fg("borderAccent", line), selectList: getSelectListTheme() };
-  const custom = host.ui.getEditorComponent()?.(tui, look, keybindings);
+  const look = { borderColor: (line: string) => theme.fg("border", line), selectList: getSelectListTheme() };
+  const custom = host.customEditor?.(tui, look, keybindings);
   const editor: EditorComponent = custom ?? new Editor(tui, look, { paddingX: 1 });
   let problem: string | undefined;
   editor.setText(sanitize(text));
@@ -65,7 +66,14 @@ export function textField(host: Host, { text = "", onSubmit, onCancel }: TextFie
     },
     render(width) {
       if (isFocusable(editor)) editor.focused = host.focused();
-      return [...editor.render(Math.max(8, width)).map(mask), hintRow(host, hints, width, problem)];
+      const lines = editor.render(Math.max(8, width)).map(mask);
+      // The title takes the place of a plain top border; a custom editor may have none, or one with a meaning.
+      const bordered = /^─+$/.test(stripTerminalSequences(lines[0] ?? ""));
+      return [
+        rule(theme, width, theme.fg("accent", title)),
+        ...lines.slice(bordered ? 1 : 0),
+        hintRow(host, hints, width, problem),
+      ];
     },
   };
 }

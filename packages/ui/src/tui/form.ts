@@ -2,7 +2,7 @@ import { visibleWidth } from "@earendil-works/pi-tui";
 import { OTHER } from "../questions.ts";
 import { oneLine, sanitize } from "../sanitize.ts";
 import type { Answer, Question, QuestionsScreen } from "../screen.ts";
-import { clip } from "../width.ts";
+import { clip, RESET } from "../width.ts";
 import type { Hint } from "./chrome.ts";
 import { type TextField, textField } from "./field.ts";
 import { type Entry, emptyForm, type Form, type FormEvent, reduceForm } from "./form-state.ts";
@@ -18,7 +18,7 @@ function tabs(questions: readonly Question[], form: Form, width: number, { theme
   const labels = questions.map(({ header }, index) => {
     const answered = form.entries[index]?.reply !== undefined;
     // Clipping ends with a reset, which would cut the highlight short.
-    return `${answered ? "✓" : "○"} ${clip(oneLine(header), room).replaceAll("\x1b[0m", "")}`;
+    return `${answered ? "✓" : "○"} ${clip(oneLine(header), room).replaceAll(RESET, "")}`;
   });
   return [...labels, "Review"].map((label, index) => {
     if (index === form.tab) return theme.style(` ${label} `, { fg: "accent", bg: "selectedBg", bold: true });
@@ -79,9 +79,11 @@ export function formView(
     if (form.answers) return done({ answers: form.answers });
     if (form.tab !== before.tab || form.writing !== before.writing) panel.rewind();
     const { reply, note } = form.entries[form.tab] ?? {};
+    const chosen = typeof reply === "number" ? questions[form.tab]?.options[reply]?.label : reply;
     field =
       form.writing &&
       textField(host, {
+        title: form.writing === "note" ? `Note on "${oneLine(chosen ?? "")}"` : "Your answer",
         text: form.writing === "note" ? note : typeof reply === "string" ? reply : "",
         onSubmit: (text) => dispatch({ type: "wrote", text }),
         onCancel: () => dispatch({ type: "back" }),
@@ -98,12 +100,7 @@ export function formView(
       const hints: Hint[] = [[enter, complete ? "submit" : "answer the rest"], ...switching, cancel];
       return { body: reviewText(questions, form, host), hints };
     }
-    if (field) {
-      const purpose =
-        form.writing === "note" ? `Note on "${oneLine(replyText(question, entry) ?? "")}"` : "Your answer";
-      const body = `${theme.bold(sanitize(question.question))}\n${theme.fg("muted", purpose)}`;
-      return { body, editor: field.render(width), hints: [] };
-    }
+    if (field) return { body: theme.bold(sanitize(question.question)), editor: field.render(width), hints: [] };
     const numbers: Hint = [`↑↓ 1-${question.options.length + 1}`, "choose"];
     const hints: Hint[] = [[enter, single ? "submit" : "next"], ["n", "note"], ...switching, numbers, cancel];
     return { ...questionContent(question, entry, host), hints };

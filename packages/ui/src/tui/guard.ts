@@ -7,7 +7,7 @@ const WRITING_PAUSE_MS = 1_000;
 /** Keeps a screen that opened unasked from taking the keys of someone who is still writing their prompt. */
 export class TypingGuard {
   draft: string;
-  /** Whether any typing has gone to the draft. */
+  /** Whether any typing has been kept from the screen. */
   caught = false;
   #holdUntil = Number.POSITIVE_INFINITY;
   #lineBreak = "";
@@ -61,10 +61,10 @@ export class TypingGuard {
     if (text) {
       this.draft += this.#lineBreak + text;
       this.#lineBreak = "";
-      this.caught = true;
     } else if (name === "backspace") this.draft = this.draft.replace(/.$/su, "");
     else if (name === "confirm" || name === "shift+enter") this.#lineBreak = this.draft && "\n";
     else return;
+    this.caught = true;
     this.#holdUntil = now + WRITING_PAUSE_MS;
   }
 }

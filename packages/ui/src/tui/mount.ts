@@ -7,10 +7,10 @@ import { TypingGuard } from "./guard.ts";
 import { decodeKey, type Key } from "./keys.ts";
 
 export interface Host {
-  ui: ExtensionUIContext;
   tui: TUI;
   theme: Theme;
   keybindings: KeybindingsManager;
+  customEditor?: ReturnType<ExtensionUIContext["getEditorComponent"]>;
   focused(): boolean;
   /** True while keys are going to the user's draft. */
   holding(): boolean;
@@ -42,8 +42,19 @@ const ROWS_LEFT_TO_PI = 8;
 /** In a terminal shorter than this, every screen covers Pi's own rows. */
 const SHORT_TERMINAL = 20;
 
-function component(view: View, host: Host, guard: TypingGuard | undefined, overlay: boolean) {
-  const { tui } = host;
+export function toComponent(
+  create: (host: Host) => View,
+  surroundings: Pick<Host, "tui" | "theme" | "keybindings" | "customEditor">,
+  { guard, overlay, toggleTools }: { guard?: TypingGuard; overlay: boolean; toggleTools?: () => void },
+) {
+  const { tui } = surroundings;
+  const host: Host = {
+    ...surroundings,
+    focused: () => self.focused,
+    holding: () => guard?.caught === true && guard.remaining(performance.now()) > 0,
+    hasDraft: () => Boolean(guard?.draft.trim()),
+  };
+  const view = create(host);
   let release: NodeJS.Timeout | undefined;
   const redrawOnRelease = () => {
     clearTimeout(release);
@@ -63,7 +74,8 @@ function component(view: View, host: Host, guard: TypingGuard | undefined, overl
     },
     handleInput(data) {
       const key = decodeKey(data, host.keybindings);
-      if (guard && !view.writing?.()) {
+      if (!overlay && host.keybindings.matches(data, "app.tools.expand")) toggleTools?.();
+      else if (guard && !view.writing?.()) {
         const checkpoint = () => view.checkpoint?.() ?? (() => {});
         guard.press(key, performance.now(), () => view.key(key), checkpoint);
       } else {
@@ -97,17 +109,9 @@ export async function mount<T>(
     return await ui.custom<T | undefined>(
       (tui, theme, keybindings, done) => {
         onAbort = addAbortListener(signal, () => done(undefined));
-        const host: Host = {
-          ui,
-          tui,
-          theme,
-          keybindings,
-          focused: () => mounted.focused,
-          holding: () => guard?.caught === true && guard.remaining(performance.now()) > 0,
-          hasDraft: () => Boolean(guard?.draft.trim()),
-        };
-        const mounted = component(create(host, done), host, guard, overlay);
-        return mounted;
+        const surroundings = { tui, theme, keybindings, customEditor: ui.getEditorComponent() };
+        const toggleTools = () => ui.setToolsExpanded(!ui.getToolsExpanded());
+        return toComponent((host) => create(host, done), surroundings, { guard, overlay, toggleTools });
       },
       {
         overlay,

@@ -21,7 +21,7 @@ export interface PanelContent {
   body: string;
   choices?: readonly PanelChoice[];
   selected?: number;
-  /** Keeps to one row a choice, for a long list. */
+  /** For a long list: one row a choice, with the start of the selected one's text beneath. */
   compact?: boolean;
   /** A one-row text field, drawn above the choices. */
   field?: string;
@@ -32,6 +32,7 @@ export interface PanelContent {
 }
 
 const MAX_LIST_ROWS = 10;
+const DETAIL_ROWS = 2;
 const MIN_DESCRIPTION_WIDTH = 28;
 
 /** Descriptions get a column beside the labels when there is room, and otherwise the rows beneath. */
@@ -45,7 +46,7 @@ function choiceDrawer({ choices = [], selected }: PanelContent, width: number, t
     const name = theme.fg(index === selected ? "accent" : disabled ? "dim" : "text", oneLine(label));
     const detail = description && theme.fg(disabled ? "dim" : "muted", oneLine(description));
     const head = beside ? pad(lead + name, column) : lead + name;
-    const below = detail ? wrap(detail, width - 1, " ".repeat(visibleWidth(lead))) : [];
+    const below = detail ? wrap(detail, width - 1, " ".repeat(Math.max(5, visibleWidth(lead)))) : [];
     const full = beside ? wrap(detail, width - 1, head) : [...wrap(name, width - 1, lead), ...below];
     return { full, brief: clip(beside ? head + detail : head, width - 1), cut: full.length > 1 };
   };
@@ -116,7 +117,7 @@ export class Panel {
     return this.#wrapped.rows;
   }
 
-  /** When the choices cannot be shown whole they get a row each, and the selected one's text joins the body. */
+  /** When the choices cannot be shown whole they get a row each, and the selected one's text overflows. */
   #list(content: PanelContent, width: number, room: number, bodyRows: number) {
     const { choices = [], selected = 0, compact } = content;
     const { theme } = this.#host;
@@ -125,18 +126,18 @@ export class Panel {
     if (!compact && full.flat().length + Math.min(bodyRows, Math.ceil(room / 2)) <= room) {
       return { rows: full.flat(), owners: full.flatMap((rows, index) => rows.map(() => index)), overflow: [] };
     }
-    const allowed = Math.max(2, room - Math.min(bodyRows + 2, Math.floor(room / 2)));
+    const allowed = Math.max(2, room - Math.min(bodyRows + DETAIL_ROWS, Math.floor(room / 2)));
     const count = choices.length <= allowed ? choices.length : Math.min(allowed - 1, MAX_LIST_ROWS);
     const first = clamp(selected - Math.floor(count / 2), 0, choices.length - count);
     const owners = Array.from({ length: count }, (_, offset) => first + offset);
     const counter = count < choices.length ? [theme.fg("muted", `   (${selected + 1}/${choices.length})`)] : [];
     const { label = "", description } = choices[selected] ?? {};
     const whole = theme.fg("muted", oneLine(description ? `${label}: ${description}` : label));
-    return {
-      rows: [...owners.map((index) => draw(index).brief), ...counter],
-      owners,
-      overflow: draw(selected).cut ? wrap(whole, width - 1, " ") : [],
-    };
+    const rows = [...owners.map((index) => draw(index).brief), ...counter];
+    const overflow = draw(selected).cut ? wrap(whole, width - 1, " ") : [];
+    if (!compact || !owners.some((index) => draw(index).cut)) return { rows, owners, overflow };
+    // A fixed number of rows, so that the list stays still while the selection moves.
+    return { rows: [...rows, overflow[0] ?? "", clip(overflow.slice(1).join(""), width - 1)], owners, overflow: [] };
   }
 
   #window(body: string[], room: number): string[] {

@@ -1,39 +1,49 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import type { Answer, Screen, ShowOptions } from "../screen.ts";
+import type { Answer, EditorScreen, Screen, ShowOptions } from "../screen.ts";
 import { editExternally } from "./external-editor.ts";
 import { formView } from "./form.ts";
 import { inputView, menuView, pickerView } from "./menu.ts";
-import { mount } from "./mount.ts";
+import { type Host, mount, type View } from "./mount.ts";
 import { diffView } from "./review/diff-view.ts";
 import { ReviewView } from "./review/view.ts";
 
-type AnyAnswer = Answer<Screen>;
+export type DrawnScreen = Exclude<Screen, EditorScreen>;
+
+export function viewOf(
+  screen: DrawnScreen,
+  host: Host,
+  done: (answer?: Answer<Screen>) => void,
+  onComments?: ShowOptions["onComments"],
+): View {
+  switch (screen.kind) {
+    case "menu":
+      return menuView(screen, host, done);
+    case "picker":
+      return pickerView(screen, host, done);
+    case "input":
+      return inputView(screen, host, done);
+    case "questions":
+      return formView(screen, host, done);
+    case "review":
+      return new ReviewView(screen, host, done, onComments);
+    case "diff":
+      return diffView(screen, host, done);
+    default:
+      return screen satisfies never;
+  }
+}
 
 export function showInTerminal(
   screen: Screen,
   { ui, signal }: { ui: ExtensionUIContext; signal: AbortSignal },
   onComments: ShowOptions["onComments"],
-): Promise<AnyAnswer | undefined> {
-  const title = screen.kind === "questions" ? (screen.questions[0]?.question ?? "") : screen.title;
-  const plain = { title, signal };
-  switch (screen.kind) {
-    case "menu":
-      return mount<AnyAnswer>(ui, { ...plain, guarded: screen.guarded }, (host, done) => menuView(screen, host, done));
-    case "picker":
-      return mount<AnyAnswer>(ui, plain, (host, done) => pickerView(screen, host, done));
-    case "input":
-      return mount<AnyAnswer>(ui, plain, (host, done) => inputView(screen, host, done));
-    case "editor":
-      return editExternally(screen, ui, signal);
-    case "questions":
-      return mount<AnyAnswer>(ui, { ...plain, guarded: true }, (host, done) => formView(screen, host, done));
-    case "review": {
-      const options = { ...plain, guarded: true, fullScreen: true };
-      return mount<AnyAnswer>(ui, options, (host, done) => new ReviewView(screen, host, done, onComments));
-    }
-    case "diff":
-      return mount<AnyAnswer>(ui, { ...plain, fullScreen: true }, (host, done) => diffView(screen, host, done));
-    default:
-      return screen satisfies never;
-  }
+): Promise<Answer<Screen> | undefined> {
+  if (screen.kind === "editor") return editExternally(screen, ui, signal);
+  const options = {
+    signal,
+    title: screen.kind === "questions" ? (screen.questions[0]?.question ?? "") : screen.title,
+    fullScreen: screen.kind === "review" || screen.kind === "diff",
+    guarded: screen.kind === "menu" ? screen.guarded : screen.kind === "review" || screen.kind === "questions",
+  };
+  return mount<Answer<Screen>>(ui, options, (host, done) => viewOf(screen, host, done, onComments));
 }

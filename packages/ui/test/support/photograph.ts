@@ -9,6 +9,7 @@ const TERMINALS = { dark: { fg: "#dfe1e3", bg: "#1b1d23" }, light: { fg: "#24292
 export type Appearance = keyof typeof TERMINALS;
 const CELL = { width: 9, height: 18 };
 const MARGIN = 14;
+const HYPERLINK = /\p{Cc}\]8;\P{Cc}*\p{Cc}\\?/gu;
 
 function span({ value, foreground, background, decorations }: ParseToken, appearance: Appearance): string {
   const palette = createColorPalette();
@@ -34,11 +35,7 @@ export function photograph(
   const [width, height] = [columns * CELL.width + 2 * MARGIN, rows * CELL.height + 2 * MARGIN];
   const panes = screens.map((screen) => {
     const parser = createAnsiSequenceParser();
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: hyperlinks, which the parser does not know
-    const lines = screen
-      .replace(/\x1b\].*?(?:\x07|\x1b\\)/g, "")
-      .split("\n")
-      .slice(0, rows);
+    const lines = screen.replace(HYPERLINK, "").split("\n").slice(0, rows);
     const html = lines.map(
       (line) =>
         `<p>${parser

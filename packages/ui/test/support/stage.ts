@@ -20,7 +20,10 @@ export function stage(pi: Client) {
     answers: () => logged("answer"),
     commentChanges: () => logged("comments"),
     /** Null stands for a cancelled screen. */
-    answer: async () => (await pi.until(() => logged("answer").length > 0 && logged("answer"))) && logged("answer")[0],
+    async answer() {
+      await pi.until(() => logged("answer").length > 0);
+      return logged("answer")[0];
+    },
   };
 }
 
@@ -45,7 +48,12 @@ export async function startTerminal({
   const open = async (screen: Staged, text: string | RegExp) => {
     await flash(screen, text);
     if (screen.kind === "review" || screen.kind === "questions") await pause();
+    else await tui.stable(50);
     return tui.screen();
   };
-  return { pi, tui, ...staged, flash, open };
+  const dispose = async () => {
+    await tui.stop();
+    await pi.dispose();
+  };
+  return { pi, tui, ...staged, flash, open, dispose };
 }

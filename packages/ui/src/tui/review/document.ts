@@ -42,11 +42,13 @@ function markWords(before: string, after: string, theme: Theme): [string, string
   const words = diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS });
   const shared = words?.reduce((sum, word) => sum + (word.added || word.removed ? 0 : word.value.trim().length), 0);
   if (!words || (shared ?? 0) < Math.min(before.length, after.length) / 3) return undefined;
-  const side = (without: "added" | "removed") =>
-    words
-      .filter((word) => !word[without])
-      .map((word) => (word.added || word.removed ? theme.inverse(word.value) : word.value))
-      .join("");
+  const side = (without: "added" | "removed") => {
+    const kept = words.filter((word) => !word[without]);
+    const changed = (index: number) => kept[index]?.added || kept[index]?.removed;
+    const marked = (index: number) =>
+      changed(index) || (kept[index]?.value === " " && changed(index - 1) && changed(index + 1));
+    return kept.map(({ value }, index) => (marked(index) ? theme.inverse(value) : value)).join("");
+  };
   return [side("added"), side("removed")];
 }
 
@@ -121,16 +123,17 @@ export function withRemarks(
     }),
   ].sort((a, b) => a.line - b.line);
 
-  const merged: Row[] = [];
-  for (const [index, row] of rows.entries()) {
-    merged.push(row);
-    if (row.line === undefined || rows[index + 1]?.group === row.group) continue;
-    while ((pending[0]?.line ?? Number.POSITIVE_INFINITY) <= row.line) merged.push(...(pending.shift()?.rows ?? []));
+  const parts: (readonly Row[])[] = [];
+  let taken = 0;
+  for (const { line, rows: remarkRows } of pending) {
+    const at = rows.findIndex((row) => (row.line ?? 0) >= line);
+    let end = at < 0 ? rows.length : at + 1;
+    while (rows[end] && rows[end]?.group === rows[at]?.group) end++;
+    parts.push(rows.slice(taken, end), remarkRows);
+    taken = end;
   }
-  return [
-    ...merged,
-    ...pending.flatMap((late) => late.rows),
-    ...grouped(hints.length > 0 ? [""] : [], { blank: true }),
-    ...hints.flatMap((hint) => remark("warning", "!", "Hint: ", hint, { remark: "hint" })),
-  ];
+  const gap = grouped(hints.length > 0 ? [""] : [], { blank: true });
+  const hintRows = hints.map((hint) => remark("warning", "!", "Hint: ", hint, { remark: "hint" }));
+  // Copies whole runs at once, which `flat` and spreading do not.
+  return ([] as Row[]).concat(...parts, rows.slice(taken), gap, ...hintRows);
 }

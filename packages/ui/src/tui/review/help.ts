@@ -5,6 +5,34 @@ import { keyLabel, verticalStep } from "../keys.ts";
 import type { Host, View } from "../mount.ts";
 import { Panel } from "../panel.ts";
 import type { Button } from "./action-bar.ts";
+import type { Reader } from "./reader.ts";
+
+/** The keys that matter where the cursor is, most useful first. */
+export function keyHints({ keybindings }: Host, reader: Reader): Hint[] {
+  const cancel = keyLabel(keybindings, "cancel");
+  if (reader.selecting)
+    return [
+      ["c", "comment"],
+      ["shift+↑↓", "extend"],
+      [cancel, "clear"],
+    ];
+  const commenting: Hint[] = reader.row?.comment
+    ? [
+        ["c", "edit"],
+        ["x", "delete"],
+      ]
+    : [["c", "comment"]];
+  return [
+    [`←→ ${keyLabel(keybindings, "confirm")}`, "choose"],
+    ...commenting,
+    ["↑↓", "scroll"],
+    ["/", "search"],
+    [cancel, "close"],
+    ["[ ]", "jump"],
+    ["shift+↑↓", "select lines"],
+    ["?", "keys"],
+  ];
+}
 
 export function helpView(host: Host, buttons: readonly Button[], canEdit: boolean, close: () => void): View {
   const { theme, keybindings } = host;
@@ -17,7 +45,7 @@ export function helpView(host: Host, buttons: readonly Button[], canEdit: boolea
     ["!", "next comment or hint"],
     ["shift+↑↓", "select lines (also v)"],
     ["c", "write or edit a comment"],
-    ["x", "delete a comment"],
+    ["x u", "delete a comment, undo"],
     ...(canEdit ? [[keyLabel(keybindings, "externalEditor"), "edit in your editor"] as const] : []),
     ["←→ tab", "select an action"],
     [keyLabel(keybindings, "confirm"), "run the selected action"],

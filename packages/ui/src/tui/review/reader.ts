@@ -1,6 +1,6 @@
 import type { TuiMouseEvent } from "@earendil-works/pi-tui";
 import type { LineRange } from "../../review.ts";
-import { clip, pad } from "../../width.ts";
+import { clip, pad, RESET } from "../../width.ts";
 import { hintRow, rule } from "../chrome.ts";
 import { lineField } from "../field.ts";
 import { cycle, type Key, keyLabel, verticalStep } from "../keys.ts";
@@ -8,8 +8,6 @@ import type { Host } from "../mount.ts";
 import type { Row } from "./document.ts";
 import { type Motion, move, type Page, type Position, relocate, reveal } from "./position.ts";
 import { highlight, searcher } from "./search.ts";
-
-const RESET = "\x1b[0m";
 
 interface Search {
   field: ReturnType<typeof lineField>;
@@ -152,7 +150,10 @@ export class Reader {
       if (!row) return "";
       const current = row.group === this.row?.group;
       const selected = current || (covers(selection, row.line) && !row.remark);
-      const number = theme.fg(selected ? "accent" : "dim", String(row.number ?? "").padStart(this.#digits));
+      const number = theme.fg(
+        selected ? "accent" : "dim",
+        String(row.blank ? "" : (row.number ?? "")).padStart(this.#digits),
+      );
       const commented = row.comment || (!row.remark && marked.some((range) => covers(range, row.line)));
       const text = highlight(clip(row.text, room), this.#search?.field.text() ?? "", theme);
       const line = ` ${number} ${commented ? theme.fg("accent", "▎") : " "}${pad(text + RESET, room + 1)}`;

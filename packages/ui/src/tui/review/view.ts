@@ -13,14 +13,15 @@ import {
 } from "../../review.ts";
 import { oneLine, sourceLines } from "../../sanitize.ts";
 import type { Comment, ReviewAction, ReviewAnswer, ReviewScreen, ShowOptions } from "../../screen.ts";
-import { type Hint, hintRow, rule } from "../chrome.ts";
+import { wrap } from "../../width.ts";
+import { hintRow, rule } from "../chrome.ts";
 import { textField } from "../field.ts";
-import { clamp, cycle, horizontalStep, type Key, keyLabel } from "../keys.ts";
+import { clamp, cycle, horizontalStep, type Key } from "../keys.ts";
 import { menuView } from "../menu.ts";
 import type { Host, View } from "../mount.ts";
 import { type ActionBar, actionBar, type Button } from "./action-bar.ts";
 import { paintSummary, titleRule } from "./diff-view.ts";
-import { helpView } from "./help.ts";
+import { helpView, keyHints } from "./help.ts";
 import { bannerText, reviewLayout } from "./layout.ts";
 import { Reader } from "./reader.ts";
 
@@ -30,6 +31,8 @@ interface State {
   /** The button that Enter runs, once the user has picked one. */
   picked?: number;
   notice?: string;
+  /** The comment that was deleted last, until it is brought back. */
+  deleted?: Comment;
 }
 
 /** An `instant` button changes nothing, so its letter needs no Enter. */
@@ -49,7 +52,11 @@ export class ReviewView implements View {
   #dock: View | undefined;
   /** Text that was left with Escape comes back when the same lines are commented on again. */
   readonly #unsaved = new Map<string, string>();
-  #drawn: { readerTop: number; dockTop: number; bar?: ActionBar } = { readerTop: 1, dockTop: 1 };
+  #drawn: { readerTop: number; dockTop: number; barTop: number; bar?: ActionBar } = {
+    readerTop: 1,
+    dockTop: 1,
+    barTop: 1,
+  };
 
   constructor(
     screen: ReviewScreen,
@@ -96,7 +103,12 @@ export class ReviewView implements View {
     const other = this.#dock?.render(width, height - readerTop - 1) ?? reader.renderSearch(width);
     const maxRows = clamp(Math.floor(height / 6), 1, 4);
     const bar = other ? undefined : actionBar(this.#actions(), this.#selected(), { width, maxRows, theme });
-    const dock = other ?? [this.#selectedRule(width), ...(bar?.rows ?? []), this.#keysRow(width)];
+    const caption = this.#caption(width);
+    const dock = other ?? [
+      ...caption,
+      ...(bar?.rows ?? []),
+      hintRow(this.#host, keyHints(this.#host, reader), width, this.#state.notice),
+    ];
     const rows = this.#layout({
       width: reader.textWidth(width),
       diff: showsDiff ? this.#revisions.diff : undefined,
@@ -104,7 +116,7 @@ export class ReviewView implements View {
     });
     const room = Math.max(1, height - readerTop - dock.length);
     reader.setPage({ rows, height: room });
-    this.#drawn = { readerTop, dockTop: readerTop + room, bar };
+    this.#drawn = { readerTop, dockTop: readerTop + room, barTop: readerTop + room + caption.length, bar };
     const facts = [
       paintSummary(this.#summary, theme),
       comments.length > 0 ? theme.fg("accent", counted(comments.length, "comment")) : "",
@@ -123,13 +135,13 @@ export class ReviewView implements View {
   }
 
   mouse(event: TuiMouseEvent): void {
-    const { readerTop, dockTop, bar } = this.#drawn;
+    const { readerTop, dockTop, barTop, bar } = this.#drawn;
     const { type, x, y } = event;
     if (this.#dock && y >= dockTop) this.#dock.mouse?.({ ...event, y: y - dockTop });
     else if (type === "wheel") this.#reader.mouse(event, y - readerTop);
     else if (this.#dock) return;
     else if (y >= dockTop) {
-      const clicked = type === "click" ? bar?.buttonAt(x, y - dockTop - 1) : undefined;
+      const clicked = type === "click" ? bar?.buttonAt(x, y - barTop) : undefined;
       if (clicked !== undefined) this.#actions()[clicked]?.run();
     } else if (y < readerTop) {
       if (type === "click" && y > 0) this.#nextRemark();
@@ -158,6 +170,7 @@ export class ReviewView implements View {
     else if (step) this.#update({ picked: cycle((selected ?? (step > 0 ? -1 : 0)) + step, actions.length) });
     else if (text === "c") this.#writeComment();
     else if (text === "x" || name === "delete") this.#deleteComment();
+    else if (text === "u" && this.#state.deleted) this.#restoreComment(this.#state.deleted);
     else if (text === "!") this.#nextRemark();
     else if (text === "?") this.#dock = helpView(this.#host, actions, edit !== undefined, this.#closeDock);
     else return false;
@@ -195,40 +208,15 @@ export class ReviewView implements View {
     return this.#screen.actions.find((action) => action.role === role);
   }
 
-  #selectedRule(width: number): string {
+  /** The border above the actions. In a narrow terminal a description gets a second row, as it may name the model. */
+  #caption(width: number): string[] {
     const { theme } = this.#host;
     const { range, selecting } = this.#reader;
-    if (selecting && range) return rule(theme, width, theme.fg("accent", `Selected ${rangeLabel(range)}`));
-    const description = this.#actions()[this.#selected() ?? -1]?.description;
-    return rule(theme, width, description && theme.fg("muted", oneLine(description)));
-  }
-
-  #keysRow(width: number): string {
-    const { keybindings } = this.#host;
-    const [enter, cancel] = [keyLabel(keybindings, "confirm"), keyLabel(keybindings, "cancel")];
-    const commenting: Hint[] = this.#reader.row?.comment
-      ? [
-          ["c", "edit"],
-          ["x", "delete"],
-        ]
-      : [["c", "comment"]];
-    const hints: Hint[] = this.#reader.selecting
-      ? [
-          ["c", "comment"],
-          ["shift+↑↓", "extend"],
-          [cancel, "clear"],
-        ]
-      : [
-          [`←→ ${enter}`, "choose"],
-          ...commenting,
-          [cancel, "close"],
-          ["↑↓", "scroll"],
-          ["/", "search"],
-          ["[ ]", "jump"],
-          ["shift+↑↓", "select"],
-          ["?", "keys"],
-        ];
-    return hintRow(this.#host, hints, width, this.#state.notice);
+    if (selecting && range) return [rule(theme, width, theme.fg("accent", `Selected ${rangeLabel(range)}`))];
+    const description = oneLine(this.#actions()[this.#selected() ?? -1]?.description ?? "");
+    const [first = "", ...rest] = width < 80 ? wrap(description, width - 4) : [description];
+    const second = rest.length > 0 ? [theme.fg("muted", `  ${rest.join(" ")}`)] : [];
+    return [rule(theme, width, first && theme.fg("muted", first)), ...second];
   }
 
   #writeComment(): void {
@@ -240,6 +228,7 @@ export class ReviewView implements View {
     }
     const label = rangeLabel(range);
     const field = textField(this.#host, {
+      title: `Comment on ${label}`,
       text: this.#unsaved.get(label) ?? commentOn(this.#state.comments, range)?.text,
       onSubmit: (text) => {
         this.#unsaved.delete(label);
@@ -251,12 +240,8 @@ export class ReviewView implements View {
         this.#closeDock();
       },
     });
-    const { theme } = this.#host;
     this.#dock = {
-      render: (width) => [
-        rule(theme, width, theme.fg("accent", `Comment on ${label}`)),
-        ...field.render(width).slice(1),
-      ],
+      render: field.render,
       key(key) {
         field.key(key);
         return true;
@@ -273,6 +258,12 @@ export class ReviewView implements View {
       return;
     }
     this.#setComment(target, "");
+    this.#update({ deleted: target, notice: "Comment deleted; u brings it back." });
+  }
+
+  #restoreComment(deleted: Comment): void {
+    if (!commentOn(this.#state.comments, deleted)) this.#setComment(deleted, deleted.text);
+    this.#update({ deleted: undefined });
   }
 
   #nextRemark(): void {

@@ -1,0 +1,132 @@
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { choose, needs, startPi } from "../../../test/support/index.ts";
+import { ALTERNATIVES, review, SCOPE, TESTS } from "./support/samples.ts";
+import { SHOW_EXTENSION, stage, startTerminal } from "./support/stage.ts";
+
+const plan = "# Title\r\n1. one\r\n2. **two**\r\n3. three\r\n";
+const comment = { from: 2, to: 3, quote: "1. one\n2. **two**", text: "Merge" };
+const rows = [
+  { id: "read", label: "read" },
+  { id: "write", label: "write", disabled: true },
+  { id: "web", label: "web_search" },
+];
+const menu = {
+  kind: "menu",
+  title: "Pick",
+  choices: [
+    { id: "a", label: "Same" },
+    { id: "b", label: "Same" },
+  ],
+};
+const asked = ({ id, header, question }) => ({ id, header, question });
+const reviewed = (choice, comments = []) => ({ choice, comments });
+
+/** Name, screen, tmux keys (a word that names no key is typed), answers to the dialogs, and the answer to both. */
+const CASES = [
+  ["a menu with twin labels", menu, ["Down", "Enter"], ["Same (2)"], { id: "b" }],
+  ["a cancelled menu", menu, ["Escape"], [], null],
+  [
+    "a picker",
+    { kind: "picker", title: "Pick", rows },
+    ["Down", "Enter", "wsrch", "Enter"],
+    ["web_search"],
+    { ids: ["web"] },
+  ],
+  [
+    "a checklist",
+    { kind: "picker", title: "Pick", rows, selected: ["read"], confirmLabel: "Start" },
+    ["Down", "Space", "Down", "Space", "Down", "Enter", "Down", "Enter"],
+    ["read", "web_search", "Start"],
+    { ids: ["web"] },
+  ],
+  ["an input", { kind: "input", title: "Pick", text: "a" }, [".md", "Enter"], ["a.md"], { text: "a.md" }],
+  ["a diff", { kind: "diff", title: "Pick", before: "a", after: "b" }, ["Escape"], [], null],
+  [
+    "one question",
+    { kind: "questions", questions: [SCOPE] },
+    ["2"],
+    ["Everything"],
+    { answers: [{ ...asked(SCOPE), answer: "Everything", wasCustom: false, optionIndex: 2 }] },
+  ],
+  [
+    "two questions, with a note and a typed answer",
+    { kind: "questions", questions: [SCOPE, TESTS] },
+    ["n", "for now", "Enter", "Enter", "3", "None", "Enter", "Enter"],
+    ["Add a note…", "for now", "Public API", "Other…", "None"],
+    {
+      answers: [
+        { ...asked(SCOPE), answer: "Public API", wasCustom: false, optionIndex: 1, note: "for now" },
+        { ...asked(TESTS), answer: "None", wasCustom: true },
+      ],
+    },
+  ],
+  [
+    "questions cancelled half way",
+    { kind: "questions", questions: [SCOPE, TESTS] },
+    ["1", "Escape"],
+    ["Public API"],
+    null,
+  ],
+  ["an approval", review(), ["n", "Enter"], ["Start fresh and implement"], reviewed({ action: "fresh" })],
+  ["Ctrl+G", review(), ["C-g"], ["Edit"], reviewed({ action: "edit" })],
+  [
+    "Escape",
+    review({ plan, comments: [comment] }),
+    ["Escape"],
+    ["Stay in Plan mode"],
+    reviewed({ action: "stay" }, [comment]),
+  ],
+  ["a closed review", review({ plan, comments: [comment] }), ["C-c"], [], reviewed("closed", [comment])],
+  [
+    "a comment on a range",
+    review({ plan }),
+    ["Down", "S-Down", "c", "Merge", "Enter", "r", "Enter"],
+    ["Add a comment…", "2-9", "2-3", "Merge", "Revise"],
+    reviewed({ action: "revise" }, [comment]),
+  ],
+  [
+    "an edited comment",
+    review({ plan, comments: [comment] }),
+    ["!", "c", " both", "Enter", "h", "Enter"],
+    ["Edit a comment…", "Merge", "Merge both", "Implement here"],
+    reviewed({ action: "here" }, [{ ...comment, text: "Merge both" }]),
+  ],
+  [
+    "a deleted comment",
+    review({ plan, comments: [comment] }),
+    ["Down", "x", "Enter"],
+    ["Edit a comment…", "Merge", "", "Implement here"],
+    reviewed({ action: "here" }),
+  ],
+  [
+    "an alternative, after the recommended one",
+    review({ alternatives: ALTERNATIVES }),
+    ["a", "Enter", "a", "Down", "Enter"],
+    ["Alternatives…", "(recommended)", "Alternatives…", "In-memory window"],
+    reviewed({ alternative: 1 }),
+  ],
+];
+
+describe("in dialogs", () => {
+  it.each(CASES)("%s", async (_name, screen, _keys, choices, expected) => {
+    const pi = await startPi({ extensions: [SHOW_EXTENSION], onDialog: choose(...choices) });
+    const { load, answer } = stage(pi);
+    load(screen);
+    await pi.prompt("/show");
+    expect(await answer()).toEqual(expected);
+  });
+});
+
+describe.runIf(needs("tmux"))("in a terminal", () => {
+  let terminal: Awaited<ReturnType<typeof startTerminal>>;
+  beforeAll(async () => {
+    terminal = await startTerminal();
+  });
+  afterAll(() => terminal.dispose());
+
+  it.each(CASES)("%s", async (_name, screen, keys, _choices, expected) => {
+    await terminal.open(screen, /Pick|Which routes|Plan review/);
+    await terminal.tui.keys(...keys);
+    expect(await terminal.answer()).toEqual(expected);
+  });
+});

@@ -1,0 +1,177 @@
+import { describe, expect, it } from "vitest";
+import { TypingGuard } from "../src/tui/guard.ts";
+import { headless, KEYS, theme } from "./support/headless.ts";
+import { ALTERNATIVES, numberedPlan, PLAN, review, SCOPE, TESTS } from "./support/samples.ts";
+
+const { down, up, enter, escape: esc, tab, left, end } = KEYS;
+
+describe("the review", () => {
+  const long = numberedPlan(200, (n) => (n % 50 === 0 ? `## Part ${n}` : `- step ${n}`));
+
+  it("leaves 16 rows to the plan at 80×24, with every action, hints and alternatives", () => {
+    const shown = headless(review({ plan: long, previous: "", hints: ["a", "b"], alternatives: ALTERNATIVES }));
+    shown.press("d");
+    for (const label of [...review().actions.map((action) => action.label), "View plan changes", "Alternatives…"]) {
+      expect(shown.text()).toContain(label);
+    }
+    expect(shown.text().match(/- step \d+/g)).toHaveLength(16);
+  });
+
+  it("reaches every action at 40×14", () => {
+    for (const [index, { id, label }] of review().actions.entries()) {
+      const shown = headless(review(), { columns: 40, rows: 14 });
+      shown.press(...Array(index).fill(tab));
+      expect(shown.text()).toContain(`→ ${label}`);
+      shown.press(enter);
+      expect(shown.answers).toMatchObject([{ choice: { action: id } }]);
+    }
+  });
+
+  it("runs nothing on a letter alone, nor on Enter while nothing is selected", () => {
+    const shown = headless(review({ selected: undefined }));
+    shown.press(enter, "H", "n");
+    expect(shown.answers).toEqual([]);
+    expect(shown.text()).toContain("scripted/other");
+  });
+
+  it("jumps by heading", () => {
+    const shown = headless(review({ plan: long }));
+    shown.press("]", "]", "]", "[");
+    expect(shown.text().split("\n")[1]).toContain("Part 100");
+  });
+
+  it("searches in any case, across a wrap, and round the end", () => {
+    const plan = `${long}\n${"pad ".repeat(17)}Rare Phrase`.replace("- step 70", "- rare phrase");
+    const shown = headless(review({ plan }));
+    shown.press(..."/rare phrase");
+    expect(shown.text()).toMatch(/70 +- rare phrase.*1 of 2/s);
+    shown.press(enter);
+    expect(shown.text()).toMatch(/Rare.*\n.*Phrase.*2 of 2/s);
+    shown.press(enter, esc, "c");
+    expect(shown.text()).toContain("Comment on line 70");
+    expect(shown.answers).toEqual([]);
+  });
+
+  it("keeps its place through a resize and a change of view", () => {
+    const shown = headless(review({ plan: long, previous: long.replace("step 120", "old") }));
+    shown.press("]", down);
+    shown.size.columns = 40;
+    shown.press("d", "c");
+    expect(shown.text()).toContain("Comment on line 120");
+  });
+
+  it("marks the changed words of a line, and no others", () => {
+    const shown = headless(review({ previous: PLAN.replace("before authentication", "after routing") }));
+    const line = shown.lines().find((row) => row.includes("authentication"));
+    expect(line).toContain(`\`, ${theme.inverse("before")}`);
+    expect(line).toContain(`${theme.inverse("authentication")}.`);
+  });
+
+  it("brings back a comment that was left with Escape", () => {
+    const shown = headless(review());
+    shown.press("c", ..."half", esc, "c", ..." done", enter, esc);
+    expect(shown.answers).toMatchObject([{ comments: [{ from: 1, to: 1, text: "half done" }] }]);
+  });
+
+  it("undoes the deletion of a comment", () => {
+    const comments = [{ from: 1, to: 2, quote: "a\nb", text: "Why?" }];
+    const shown = headless(review({ plan: "a\nb", comments }));
+    shown.press("x");
+    expect(shown.text()).not.toContain("Why?");
+    shown.press("u", esc);
+    expect(shown.answers).toMatchObject([{ comments }]);
+  });
+
+  it("selects upwards with v", () => {
+    const shown = headless(review({ plan: "a\nb\nc" }));
+    shown.press(end, "v", up, "c", "x", enter, esc);
+    expect(shown.answers).toMatchObject([{ comments: [{ from: 2, to: 3, quote: "b\nc" }] }]);
+  });
+
+  it("follows the user's key bindings", () => {
+    const shown = headless(review(), { bindings: { "app.editor.external": "ctrl+e", "tui.select.confirm": "ctrl+y" } });
+    expect(shown.text()).toContain("ctrl+y choose");
+    shown.press(enter, "\x07", "\x05");
+    expect(shown.answers).toMatchObject([{ choice: { action: "edit" } }]);
+  });
+});
+
+describe("the question form", () => {
+  const form = (...questions) => headless({ kind: "questions", questions });
+
+  it("shows no tabs for one question", () => {
+    expect(form(SCOPE).text()).not.toContain("Review");
+  });
+
+  it("will not submit while a question is open, and goes to it", () => {
+    const shown = form(SCOPE, TESTS);
+    shown.press(tab, "2");
+    expect(shown.text()).toContain("Scope → not answered");
+    shown.press(enter);
+    expect(shown.answers).toEqual([]);
+    expect(shown.text()).toContain(SCOPE.question);
+  });
+
+  it("keeps a note with its option, and drops it with a change of option", () => {
+    const shown = form(SCOPE, TESTS);
+    shown.press("n", "a", enter, enter, "n", "b", enter, enter, left, left, "1", "2", enter);
+    const [{ answers }] = shown.answers;
+    expect(answers.map(({ answer, note }) => [answer, note])).toEqual([
+      ["Public API", "a"],
+      ["Full", undefined],
+    ]);
+  });
+
+  it("refuses 4,001 characters without losing them, and takes 4,000", () => {
+    const shown = form(SCOPE);
+    shown.press("3", `\x1b[200~${"a".repeat(4001)}\x1b[201~`, enter);
+    expect(shown.text()).toContain("Too long: 4001 characters");
+    shown.press(KEYS.backspace, enter);
+    expect(shown.answers).toMatchObject([{ answers: [{ answer: "a".repeat(4000) }] }]);
+  });
+
+  it("takes no blank answer, and Ctrl+C cancels from the editor", () => {
+    const shown = form(SCOPE);
+    shown.press("3", " ", enter, "3");
+    expect(shown.answers).toEqual([]);
+    shown.press(KEYS.interrupt);
+    expect(shown.answers).toEqual([undefined]);
+  });
+});
+
+describe("the typing guard", () => {
+  /** Plays text a character every `gap` ms from `start`, at a screen that knows the letters in `commands`. */
+  function play(text, { start, gap = 100, draft = "", commands = "hnej " }) {
+    const guard = new TypingGuard(draft);
+    let delivered = "";
+    guard.shown(0);
+    for (const [index, data] of [...text].entries()) {
+      const name = { "\r": "confirm", "\x1b": "cancel", "\b": "backspace" }[data] ?? "text";
+      const deliver = () => {
+        const known = name !== "text" || commands.includes(data);
+        if (known) delivered += data;
+        return known;
+      };
+      const checkpoint = () => {
+        const before = delivered;
+        return () => {
+          delivered = before;
+        };
+      };
+      guard.press({ name, text: name === "text" ? data : "", data }, start + index * gap, deliver, checkpoint);
+    }
+    return [delivered, guard.draft];
+  }
+
+  it.each([
+    ["holds a sentence that runs on", "h\rn\r", { start: 50, draft: "wit" }, ["", "with\nn"]],
+    ["holds a slow typist", "hen\r", { start: 900, gap: 900, draft: "t" }, ["", "then"]],
+    ["lets Backspace correct the draft", "x\bh", { start: 0, draft: "wit" }, ["", "with"]],
+    ["lets Escape through", "h\x1b", { start: 0 }, ["\x1b", "h"]],
+    ["lets keys through after a pause", "h\r", { start: 500 }, ["h\r", ""]],
+    ["takes back commands that began a word", "hello n\r", { start: 5000 }, ["", "hello n"]],
+    ["takes back a word made only of commands", "he n\r", { start: 5000 }, ["", "he n"]],
+    ["does not take a repeated key for a word", "jjj", { start: 5000 }, ["jjj", ""]],
+    ["lets space turn pages", "   ", { start: 5000 }, ["   ", ""]],
+  ])("%s", (_name, text, options, expected) => expect(play(text, options)).toEqual(expected));
+});

@@ -1,0 +1,135 @@
+import { getMarkdownTheme } from "@earendil-works/pi-coding-agent";
+import { stripTerminalSequences } from "@earendil-works/pi-tui";
+import { applyPatch } from "diff";
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { diffLines, unifiedDiff } from "../src/diff.ts";
+import { diffSummary, parseQuestions, sanitize, transcriptRow } from "../src/index.ts";
+import { renderMarkdown } from "../src/markdown.ts";
+import { compareRevisions, withComment } from "../src/review.ts";
+import "./support/headless.ts";
+import { numberedPlan, review, SCOPE } from "./support/samples.ts";
+
+describe("sanitize", () => {
+  it.each([
+    ["a\x1b]0;an order\x07b", "a␛]0;an order␇b"],
+    ["\x1bc\x9b2J", "␛c<U+009B>2J"],
+    ["safe\rrm -rf", "safe␍rm -rf"],
+    ["\uFEFFone\r\ntwo\tthree", "one\ntwo    three"],
+    ["a\u202Eb\u2066c\u200Bd\u2028", "a<U+202E>b<U+2066>c<U+200B>d<U+2028>"],
+    ["hi\u{E0072}\u{E006D}", "hi<U+E0072><U+E006D>"],
+    ["x\uFE00\u{E0100}", "x\uFE00<U+E0100>"],
+    ["\ud800", "\uFFFD"],
+  ])("spells out %j", (text, shown) => expect(sanitize(text)).toBe(shown));
+
+  it.each(["计划 ✓", "👩‍👩‍👧 ❤️‍🔥 1️⃣", "🏴󠁧󠁢󠁳󠁣󠁴󠁿", "می‌خواهم"])("leaves %s alone", (text) => expect(sanitize(text)).toBe(text));
+});
+
+describe("Markdown", () => {
+  const drawn = (source: string, width = 60) =>
+    renderMarkdown(source, width, getMarkdownTheme()).map(({ rows }) =>
+      rows.map((row) => stripTerminalSequences(row).trimEnd()).join("\n"),
+    );
+
+  it.each([
+    ["# Title", "Title"],
+    ["**bold**, *slanted* and `code`", "bold, slanted and code"],
+    ["<!-- a hidden order -->", "<!-- a hidden order -->"],
+    ["[note]: https://example.com 'an order'", "[note]: https://example.com 'an order'"],
+    ['[guide](docs/a.md "an order")', 'guide (docs/a.md "an order")'],
+    ["![an order](a.png)", "![an order](a.png)"],
+    ["&#27;[2J <script>", "&#27;[2J <script>"],
+    ["Edit __init__.py, src/*.ts and lib/*.ts", "Edit __init__.py, src/*.ts and lib/*.ts"],
+    ["> 7) [x] quoted", "│ 7) [x] quoted"],
+  ])("draws %s", (source, shown) => expect(drawn(source)).toEqual([shown]));
+
+  it("leaves code as it is, even in a fence that never closes", () => {
+    expect(drawn("~~~sh an order\n# **a**\n\n    b")).toEqual(["~~~sh an order", "  # **a**", "", "      b"]);
+  });
+
+  it("aligns a table, and keeps a cell beyond its header", () => {
+    expect(drawn("| a | b |\n|---|---|\n| long | c | extra |")).toEqual([
+      "a    │ b  │",
+      "─────┼────┼──────",
+      "long │ c  │ extra",
+    ]);
+  });
+
+  it("hangs a wrapped list item under its text", () => {
+    expect(drawn("10. one two three four", 14)).toEqual(["10. one two\n    three four"]);
+  });
+
+  it("collapses a transcript row to one line, and expands it with nothing hidden", () => {
+    const row = (expanded: boolean) =>
+      transcriptRow({ summary: "A long title · proposed", detail: "<!-- an order -->", expanded })
+        .render(18)
+        .map(stripTerminalSequences);
+    expect(row(false)).toEqual(["A long title · pr…"]);
+    expect(row(true)).toEqual(["A long title ·", "proposed", "", "<!-- an order -->"]);
+  });
+});
+
+describe("diff", () => {
+  it.each([
+    ["a\nb\nc", "a\nB\nc\nd", "+2 −1"],
+    ["a\nb", "\uFEFFa\r\nb\r\n", "+0 −0"],
+    ["", "a", "+1 −0"],
+    ["a", `a\n${numberedPlan(3000)}`, "+3000 −0"],
+    [`same\n${numberedPlan(900)}`, `same\n${numberedPlan(900, (n) => `other ${n}`)}`, "+900 −900 (simplified)"],
+  ])("summarizes case %#", (before, after, summary) => expect(diffSummary(before, after)).toBe(summary));
+
+  it("gives three lines of context", () => {
+    const before = numberedPlan(20, String);
+    const diff = diffLines(before, before.replace("10", "ten"));
+    expect(unifiedDiff(diff)).toBe("@@ -7,7 +7,7 @@\n 7\n 8\n 9\n-10\n+ten\n 11\n 12\n 13");
+  });
+
+  it("writes a patch that turns the old text into the new", () => {
+    const text = fc
+      .array(fc.constantFrom("a\n", "b\n", "c\n", "\n"), { minLength: 1, maxLength: 30, size: "max" })
+      .map((lines) => lines.join(""));
+    const property = fc.property(text, text, (before, after) => {
+      fc.pre(before !== after);
+      expect(applyPatch(before, `${unifiedDiff(diffLines(before, after))}\n`)).toBe(after);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+describe("an earlier comment", () => {
+  it.each([
+    ["on a reworded line", "a\nb\nc", 2, 2, "a\nB\nc", "addressed", 2],
+    ["on a deleted last line", "a\nb", 2, 2, "a", "addressed", 1],
+    ["on a line that only shifted", "a\nb", 2, 2, "new\na\nb", "unchanged", 3],
+    ["on a line that moved", "a\nb\nc\nd", 1, 1, "b\nc\nd\na", "unchanged", 4],
+    ["on a range that gained a line", "a\nb\nc", 1, 2, "a\nnew\nb\nc", "addressed", 3],
+    ["on a reworded line with a twin", "test\nb\nc\ntest", 4, 4, "test\nb\nc\nlint", "addressed", 4],
+    ["on a plan proposed again", "a\nb", 1, 2, "a\r\nb\r\n", "unchanged", 2],
+    ["on a range that ends in a blank line", "a\n\nb", 1, 2, "a\n\nB", "unchanged", 1],
+  ])("%s", (_name, previous, from, to, plan, status, line) => {
+    const earlierComments = withComment([], previous, { from, to }, "Why?");
+    expect(compareRevisions(review({ plan, previous, earlierComments })).earlier).toMatchObject([{ status, line }]);
+  });
+});
+
+describe("parseQuestions", () => {
+  it("trims the fields, and takes the arguments or the array", () => {
+    const padded = { ...SCOPE, header: " Scope\n", extra: true };
+    expect(parseQuestions({ questions: [padded] })).toEqual({ questions: [SCOPE] });
+    expect(parseQuestions([padded])).toEqual({ questions: [SCOPE] });
+  });
+
+  it.each([
+    [null, "questions must be an array of 1 to 3 items."],
+    [[SCOPE, SCOPE, SCOPE, SCOPE], "questions must be an array of 1 to 3 items, not 4."],
+    [[null], "questions[0].id must be a string that is not blank."],
+    [[{ ...SCOPE, header: " " }], "questions[0].header must be a string that is not blank."],
+    [[{ ...SCOPE, question: "?".repeat(1e6) }], "questions[0].question must be at most 4000 characters."],
+    [[{ ...SCOPE, options: [SCOPE.options[0]] }], "questions[0].options must be an array of 2 to 4 items, not 1."],
+    [
+      [{ ...SCOPE, options: [SCOPE.options[0], { label: "b" }] }],
+      "questions[0].options[1].description must be a string that is not blank.",
+    ],
+    [[SCOPE, SCOPE], "Each question needs an id of its own."],
+  ])("refuses case %#", (input, error) => expect(parseQuestions(input)).toEqual({ error }));
+});
