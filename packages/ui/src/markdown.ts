@@ -17,7 +17,11 @@ const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const MARKERS = /^( *)((?:> ?)*)( *(?:[-+*]|\d{1,9}[.)]) +(?:\[[ xX]\] +)?)?/;
 /** Emphasis and highlighting take quadratic time on some input, so longer text is drawn without them. */
 const MAX_STYLED_LINE = 2_000;
+const MAX_EMPHASIS_MARKS = 50;
 const MAX_HIGHLIGHTED_BLOCK = 20_000;
+
+const costly = (line: string) =>
+  line.length > MAX_STYLED_LINE || (line.match(/\*|\b_/g)?.length ?? 0) > MAX_EMPHASIS_MARKS;
 
 function inlineTokens(tokens: readonly Token[], theme: MarkdownTheme): string {
   const draw = (token: Token, index: number): string => {
@@ -95,7 +99,7 @@ function tableLines(table: string[], width: number, theme: MarkdownTheme, inline
 /** Draws untrusted Markdown with nothing hidden. The result has one entry for each line of the source. */
 export function renderMarkdown(source: string, width: number, theme: MarkdownTheme): RenderedLine[] {
   const { Lexer } = new Marked();
-  const inline = (text: string) => (text.length > MAX_STYLED_LINE ? text : inlineTokens(Lexer.lexInline(text), theme));
+  const inline = (text: string) => (costly(text) ? text : inlineTokens(Lexer.lexInline(text), theme));
   const prose = (line: string) => proseLine(line, width, theme, inline);
   const fenceLine = (line: string): RenderedLine => ({ rows: wrap(theme.codeBlockBorder(line), width) });
   const lines = sourceLines(source).map(sanitize);

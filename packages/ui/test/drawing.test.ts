@@ -105,7 +105,7 @@ function expectSafe(lines: readonly string[], width: number, hasCursor = false) 
 }
 
 describe("whatever the text and the size", () => {
-  it("no screen draws too wide, too tall, or a control sequence from the text", () => {
+  it("no screen draws too wide, too tall, or a control sequence from the text", async () => {
     const keys = fc.array(fc.constantFrom(...Object.values(KEYS), ..."cdanvx/?!]w3"), { maxLength: 8, size: "max" });
     const [columns, rows] = [fc.integer({ min: 1, max: 130 }), fc.integer({ min: 1, max: 40 })];
     const property = fc.property(text, text, columns, rows, keys, (a, b, columns, rows, keys) => {
@@ -119,10 +119,10 @@ describe("whatever the text and the size", () => {
         }
       }
     });
-    fc.assert(property, { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 80) });
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 80) });
   });
 
-  it("nor does a transcript row", () => {
+  it("nor does a transcript row", async () => {
     const { renderCall, renderResult } = questionRenderers("ask");
     const property = fc.property(
       text,
@@ -142,10 +142,10 @@ describe("whatever the text and the size", () => {
         for (const row of rows) expectSafe(row.render(width), width);
       },
     );
-    fc.assert(property, { seed: 6 });
+    await fc.assert(property, { seed: 6 });
   });
 
-  it("every word of a plan can be reached with the Down key", () => {
+  it("every word of a plan can be reached with the Down key", async () => {
     const pieces = fc.array(fc.constantFrom(...ATTACKS, ...MARKDOWN, "计划", "@", "@", "@", "@", "@", "@", "@"), {
       maxLength: 120,
       size: "max",
@@ -161,6 +161,6 @@ describe("whatever the text and the size", () => {
       }
       expect(words.filter((word, index) => parts[index] === "@" && !seen.has(word))).toEqual([]);
     });
-    fc.assert(property, { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 100) });
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 100) });
   });
 });

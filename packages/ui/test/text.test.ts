@@ -84,7 +84,7 @@ describe("diff", () => {
     expect(unifiedDiff(diff)).toBe("@@ -7,7 +7,7 @@\n 7\n 8\n 9\n-10\n+ten\n 11\n 12\n 13");
   });
 
-  it("writes a patch that turns the old text into the new", () => {
+  it("writes a patch that turns the old text into the new", async () => {
     const text = fc
       .array(fc.constantFrom("a\n", "b\n", "c\n", "\n"), { minLength: 1, maxLength: 30, size: "max" })
       .map((lines) => lines.join(""));
@@ -92,7 +92,7 @@ describe("diff", () => {
       fc.pre(before !== after);
       expect(applyPatch(before, `${unifiedDiff(diffLines(before, after))}\n`)).toBe(after);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });
 

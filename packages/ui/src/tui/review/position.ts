@@ -29,10 +29,10 @@ export function reveal({ cursor, top }: Position, page: Page): Position {
 }
 
 /** The start of the next line that has text, but never so far that a row goes by unseen. */
-function nextStop(cursor: number, by: number, { rows, height }: Page): number {
+function nextStop({ cursor, top }: Position, by: number, { rows, height }: Page): number {
   const stops = (row: number) => !rows[row]?.blank && rows[row]?.group !== rows[row - 1]?.group;
   let row = cursor + by;
-  while (rows[row] && !stops(row) && Math.abs(row - cursor) < height - 1) row += by;
+  while (rows[row] && !stops(row) && row < top + height && row > top - height) row += by;
   return row;
 }
 
@@ -41,7 +41,7 @@ export function move(position: Position, motion: Motion, page: Page): Position {
   const { rows, height } = page;
   switch (motion.type) {
     case "step":
-      return reveal({ cursor: nextStop(cursor, motion.by, page), top }, page);
+      return reveal({ cursor: nextStop(position, motion.by, page), top }, page);
     case "page": {
       const scrolled = move(position, { type: "scroll", rows: motion.by * Math.max(1, height - 1) }, page);
       return scrolled.top === top ? reveal({ cursor: motion.by * rows.length, top }, page) : scrolled;
