@@ -1,5 +1,5 @@
-import { isDelegationTool } from "../delegation/tools.ts";
 import { type Document, documentInForce, parseDocument, UNREADABLE } from "./document.ts";
+import { isGuarded } from "./guarded-tools.ts";
 import { toSettings } from "./resolve.ts";
 import { FILE_KEYS, type FileKey, type FileValues, FORMAT_VERSION, validate } from "./schema.ts";
 import type { Settings } from "./settings.ts";
@@ -24,7 +24,6 @@ export interface Loaded {
 }
 
 const READERS = ["read", "grep", "find", "ls"];
-const NEVER_UNLOCKED = ["edit", "write", "apply_patch", "update_plan", "bash", "powershell", "ssh_exec"];
 
 export function parseSettings(sources: Sources, previous?: Loaded): Loaded {
   const main = documentInForce(sources.main, previous?.documents.main);
@@ -47,7 +46,7 @@ export function parseSettings(sources: Sources, previous?: Loaded): Loaded {
     warnings.push(`${fileOf(key)}: ${fault}. ${outcome} until you fix it.`);
   }
 
-  const guarded = values.allowedTools?.filter((name) => NEVER_UNLOCKED.includes(name) || isDelegationTool(name)) ?? [];
+  const guarded = values.allowedTools?.filter(isGuarded) ?? [];
   if (guarded.length > 0) {
     warnings.push(
       `${fileOf("allowedTools")}: allowedTools names ${guarded.join(", ")}, but no list unlocks writing, the shell or delegation while planning. Each call is still judged.`,

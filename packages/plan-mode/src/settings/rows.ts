@@ -1,5 +1,6 @@
 import type { Screen, Shown } from "@pi-plan/ui";
 import type { SettingsChange } from "./change.ts";
+import { isGuarded, SHELL_TOOLS } from "./guarded-tools.ts";
 import type { FileKey } from "./schema.ts";
 import { type AllowList, type ModelChoice, modelName, THINKING_LEVELS } from "./settings.ts";
 import type { SettingsStore } from "./store.ts";
@@ -92,9 +93,14 @@ export function textRow(
   };
 }
 
-/** A checklist of the registered tools, and of the chosen ones that are not registered now. */
-export async function pickTools({ show, tools }: ScreenDeps, title: string, chosen: readonly string[]) {
-  const rows = [...new Set([...tools, ...chosen])].map((name) => ({
+/** A checklist of the registered tools that a list can allow, and of whatever is `chosen` already. */
+export async function pickTools(
+  { show, tools }: ScreenDeps,
+  list: { title: string; chosen: readonly string[]; shells: boolean },
+) {
+  const { title, chosen, shells } = list;
+  const offered = tools.filter((name) => !isGuarded(name) || (shells && SHELL_TOOLS.includes(name)));
+  const rows = [...new Set([...offered, ...chosen])].map((name) => ({
     id: name,
     label: name,
     description: tools.includes(name) ? undefined : "not registered now",

@@ -117,7 +117,11 @@ function gateRows(deps: ScreenDeps): Row[] {
       label: "Extra tools",
       value: current.allowedTools.join(", ") || "none",
       async ask() {
-        const value = await pickTools(deps, "Extra tools: these run while planning, unasked", current.allowedTools);
+        const value = await pickTools(deps, {
+          title: "Extra tools: these run while planning, unasked",
+          chosen: current.allowedTools,
+          shells: false,
+        });
         return value && { key: "allowedTools", value };
       },
     },
@@ -157,7 +161,11 @@ function planToolsRow(deps: ScreenDeps): Row {
       ];
       const answer = answered(await deps.show({ kind: "menu", title: "Plan tools", choices }));
       if (answer?.id !== "choose") return answer && { key: "defaultPlanTools", value: undefined };
-      const value = await pickTools(deps, "Plan tools: other built-in tools are refused", chosen ?? builtIn);
+      const value = await pickTools(deps, {
+        title: "Plan tools: other built-in tools are refused",
+        chosen: chosen ?? builtIn,
+        shells: true,
+      });
       return value && { key: "defaultPlanTools", value };
     },
   };

@@ -18,7 +18,7 @@ export interface SettingsStore {
   readonly readOnly: string | undefined;
   /** The values in force by their keys in the file, for the settings screen. */
   readonly values: FileValues;
-  /** Reloads when a file has changed, then calls back. Returns the function that stops it. */
+  /** Reloads a changed file and calls back; after our own save, only if the warnings changed. Returns its stop. */
   watch(onChange: () => void): () => void;
   reload(): Promise<void>;
   /** Rejects with a message fit for the user. Saves are ordered, and `current` is updated before one resolves. */
@@ -41,6 +41,7 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     settings: DEFAULTS,
     warnings: [],
   };
+  let lastSaved: Loaded | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
   function inTurn(work: () => Promise<void>): Promise<void> {
@@ -67,8 +68,9 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     const check = async () => {
       await load();
       if (stopped || loaded === seen) return;
+      const isNews = loaded !== lastSaved || !isDeepStrictEqual(loaded.warnings, seen.warnings);
       seen = loaded;
-      onChange();
+      if (isNews) onChange();
     };
     // Starts at once, to catch a change made since the last load.
     const timer = setTimeout(() => inTurn(check), SETTLE_MS).unref();
@@ -104,6 +106,7 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
         const { saveChange } = await import("./save.ts");
         await saveChange(await read(), change);
         await load();
+        lastSaved = loaded;
       }),
   };
 }

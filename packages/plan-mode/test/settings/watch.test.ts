@@ -12,7 +12,7 @@ async function watched(home) {
   const stop = store.watch(() => seen.push(store.current.exportPath));
   onTestFinished(stop);
   const sees = (path) => expect.poll(() => seen.at(-1), { timeout: 20_000 }).toBe(path);
-  return { seen, stop, sees };
+  return { store, seen, stop, sees };
 }
 
 test("follows a file that is created, saved by renaming, removed, and then supplied by plan-mode.json", async () => {
@@ -51,6 +51,15 @@ test("stopping one watcher silences it and leaves another", async () => {
   await second.sees("later");
   await setTimeout(100);
   expect([first.seen, second.seen]).toEqual([[], ["later"]]);
+});
+
+test("our own save is no news, so old warnings are not repeated", async () => {
+  const home = folder({ [MAIN]: { sandbox: "on" } });
+  const [own, other] = [await watched(home), await watched(home)];
+  await own.store.save({ key: "defaultPlanExportPath", value: "saved" });
+  await other.sees("saved");
+  await setTimeout(100);
+  expect(own.seen).toEqual([]);
 });
 
 /** Watches in a process of its own, and gives the modules that it loaded. Throws if it does not end by itself. */
