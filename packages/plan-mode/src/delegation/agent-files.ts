@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { CONFIG_DIR_NAME, parseFrontmatter } from "@earendil-works/pi-coding-agent";
-import { quote, READERS } from "./verdict.ts";
+import { quote, READERS, words } from "./verdict.ts";
 
 export interface AgentFile {
   path: string;
@@ -10,12 +10,8 @@ export interface AgentFile {
   objection?: string;
 }
 
-const HARMLESS_FIELDS = ["name", "display_name", "description", "color", "tools", "model", "thinking"].concat([
-  "max_turns",
-  "prompt_mode",
-  "system_prompt_mode",
-  "inherit_skills",
-]);
+const HARMLESS_FIELDS = words(`
+  name display_name description color tools model thinking max_turns prompt_mode system_prompt_mode inherit_skills`);
 
 /** Every file that a package might take for the agent `name`: they differ in where they look and in which file wins. */
 export function agentFiles(name: string, cwd: string, agentDir: string): AgentFile[] {

@@ -20,7 +20,7 @@ interface CeilingApi {
  */
 export async function holdCeiling(
   tools: readonly ToolInfo[],
-  session: { id: string; file?: string | undefined },
+  session: { id: string },
 ): Promise<{ release(): void } | undefined> {
   try {
     const tool = tools.find(({ name }) => name === "subagent");

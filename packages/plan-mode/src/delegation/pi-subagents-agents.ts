@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { type Origin, readJson } from "./origin.ts";
-import { isObject, quote } from "./verdict.ts";
+import { isObject, quote, words } from "./verdict.ts";
 
 /** An agent as pi-subagents resolves it, with the overrides from Pi's settings applied. */
 export interface Agent {
@@ -39,16 +39,14 @@ export function definitionsOf(origin: Origin, name: string, scope: string, cwd: 
 }
 
 /** Fields that shape the prompt, the model or the limits, or that the ceiling overrules. */
-const HARMLESS_FIELDS = `
+const HARMLESS_FIELDS = words(`
   name localName packageName packageSourceName packageSourceVersion packageSourceRoot description advertise aliases
   source filePath discoveryPriority definitionDigest override extraFields disabled interactive
   systemPrompt systemPromptMode inheritProjectContext inheritGlobalContext inheritSkills skills skillPath memory
   defaultContext defaultReads defaultProgress defaultAsync defaultTimeoutMs defaultToolTimeoutMs toolBudget
   model modelProvider modelSource fast thinking maxThinking output outputMode outputSchema acceptanceRole runner
   tools excludeTools mcpDirectTools mutationTools permissions extensions extensionsFromDefault subagentOnlyExtensions
-  allowNestedSubagents allowedAgents maxSubagentDepth defaultAcceptance`
-  .trim()
-  .split(/\s+/);
+  allowNestedSubagents allowedAgents maxSubagentDepth defaultAcceptance`);
 
 /** What the agent would do in spite of the ceiling, which governs only the tools of a Pi child. */
 export function objectionTo(agent: Agent): string | undefined {

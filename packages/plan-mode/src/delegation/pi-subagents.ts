@@ -12,24 +12,17 @@ import {
   quote,
   READERS,
   unsafe,
+  words,
 } from "./verdict.ts";
 
-const QUERIES = ["list", "get", "models", "guide", "status", "children.list", "mission.list", "mission.show"].concat([
-  "schedule.list",
-  "schedule.show",
-  "schedule.history",
-]);
+const QUERIES = words(`
+  list get models guide status children.list mission.list mission.show schedule.list schedule.show schedule.history`);
 const STOPS = ["stop", "interrupt"];
-const ACTION_ARGUMENTS = ["action", "agent", "agentScope", "id", "runId", "index", "view", "lines", "topic"].concat([
-  "search",
-  "capabilities",
-  "missionId",
-  "missionScope",
-]);
-const LAUNCH_ARGUMENTS = ["agent", "task", "agentScope", "async", "context", "model", "thinking", "skill"].concat(
-  ["timeoutMs", "maxRuntimeMs", "toolTimeoutMs", "toolBudget", "usageBudget"],
-  ["maxOutput", "outputSchema", "includeProgress", "chatProgress"],
-);
+const ACTION_ARGUMENTS = words(`
+  action agent agentScope id runId index view lines topic search capabilities missionId missionScope`);
+const LAUNCH_ARGUMENTS = words(`
+  agent task agentScope async context model thinking skill artifacts outputSchema maxOutput includeProgress chatProgress
+  timeoutMs maxRuntimeMs toolTimeoutMs toolBudget usageBudget`);
 
 /** The `subagent` tool of the pi-subagents package. */
 export function judgePiSubagents(call: DelegationCall, origin: Origin): DelegationVerdict {
@@ -37,10 +30,10 @@ export function judgePiSubagents(call: DelegationCall, origin: Origin): Delegati
   const { options = {}, ...top } = call.input;
   if (!isObject(options)) return unsafe('"options" must be an object.');
   const harmless = top.action === undefined ? LAUNCH_ARGUMENTS : ACTION_ARGUMENTS;
-  const refusal = judgeAction(top.action) ?? checkArguments(top, harmless, call.cwd);
+  const refusal =
+    judgeAction(top.action) ?? checkArguments(top, harmless, call.cwd) ?? checkArguments(options, harmless, call.cwd);
+  if (refusal) return refusal;
   const input = { ...options, ...top };
-  const verdict = refusal ?? checkArguments(options, harmless, call.cwd);
-  if (verdict) return verdict;
   if (top.action === undefined) return judgeLaunch(call, origin, input);
   if (QUERIES.includes(String(top.action))) return { kind: "query" };
   return { kind: "read-only", summary: `${top.action} the run ${String(input.id ?? input.runId ?? "")}`.trim() };

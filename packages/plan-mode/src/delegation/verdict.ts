@@ -25,6 +25,7 @@ export const INSTEAD = "Explore with your own tools, or delegate after the plan 
 
 export const unsafe = (reason: string): DelegationVerdict => ({ kind: "unsafe", reason });
 export const quote = (text: string) => JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+export const words = (list: string) => list.trim().split(/\s+/);
 export const isObject = (value: unknown): value is Input =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
