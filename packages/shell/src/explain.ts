@@ -1,4 +1,4 @@
-import type { Classification, Effect, Finding } from "./types.ts";
+import type { Classification, Effect, Finding, Span } from "./types.ts";
 
 const MEANINGS: Readonly<Record<Effect, string>> = {
   read: "proven to change nothing",
@@ -14,7 +14,7 @@ const MAX_QUOTED = 200;
 const printable = (text: string) => text.replace(/[\t\n]/g, " ").replace(/\p{C}/gu, "?");
 
 /** The guilty words on one line, safe to print. */
-export function quote(command: string, { span }: Finding): string {
+export function quote(command: string, span: Span): string {
   const long = span.end - span.start > MAX_QUOTED;
   return printable(
     long ? `${command.slice(span.start, span.start + MAX_QUOTED - 1)}…` : command.slice(span.start, span.end),
@@ -29,7 +29,7 @@ function underline(command: string, finding: Finding): string {
   const { start, end } = finding.span;
   const before = printable(command.slice(Math.max(0, start - CONTEXT), start).replace(/^.*\n/s, ""));
   const after = printable(command.slice(end, end + CONTEXT).replace(/\n.*/s, ""));
-  const guilty = quote(command, finding);
+  const guilty = quote(command, finding.span);
   const targets = finding.targets ? ` (${finding.targets.slice(0, MAX_FINDINGS).join(", ")})` : "";
   const marks = " ".repeat(width(before)) + "^".repeat(Math.max(1, width(guilty)));
   return `  ${before}${guilty}${after}\n  ${marks}\n  ${finding.effect}: ${printable(finding.reason + targets)}`;

@@ -47,7 +47,7 @@ function readHeredoc(cursor: Cursor, heredoc: PendingHeredoc): void {
 
 /** Moves past the closing line and returns where that line starts. */
 function skipBody(cursor: Cursor, { redirect, delimiter, quoted }: PendingHeredoc): number {
-  while (cursor.at < cursor.source.length) {
+  while (!cursor.done) {
     const start = cursor.at;
     if (redirect.operator === "<<-") cursor.take(/\t*/y);
     const line = cursor.take(/[^\n]*/y) ?? "";

@@ -91,5 +91,5 @@ function readTopLevel(cursor: Cursor, root: SyntaxNode): Link[] {
 
 function readEnd(cursor: Cursor, links: readonly Link[]): void {
   skipLines(cursor);
-  if (cursor.at < cursor.source.length || cursor.heredocs.length > 0 || awaitsCommand(links)) cursor.refuse();
+  if (!cursor.done || cursor.heredocs.length > 0 || awaitsCommand(links)) cursor.refuse();
 }

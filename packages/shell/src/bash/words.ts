@@ -78,7 +78,7 @@ function readAnsiC(cursor: Cursor, start: number): Part {
 function readDoubleQuoted(cursor: Cursor, parts: Part[]): void {
   parts.push(text("", true));
   while (!cursor.skip('"')) {
-    if (cursor.at >= cursor.source.length) cursor.refuse('a " is never closed');
+    if (cursor.done) cursor.refuse('a " is never closed');
     const plain = cursor.take(PLAIN_IN_QUOTES);
     if (plain) parts.push(text(plain, true));
     else if (cursor.skip("\\")) parts.push(text(cursor.skip("\n") ? "" : (cursor.take(/["\\$`]/y) ?? "\\"), true));

@@ -1,6 +1,85 @@
 import type { Parse } from "../parser.ts";
-import { type Site, unproven } from "../site.ts";
+import { enter } from "../paths.ts";
+import { byName, names } from "../programs/spec.ts";
+import { type Site, targetsOf, unproven } from "../site.ts";
+import type { Finding } from "../types.ts";
+import { exactly, spanning, UNKNOWN, type Value } from "../value.ts";
+import type { Argument, Step } from "./ast.ts";
+import { CHANGES_LOCATION, CMDLETS, type Cmdlet, FOR_EACH, RESTORES_LOCATION, WEB_REQUEST } from "./cmdlets.ts";
+import { isHarmlessMember } from "./members.ts";
+import { judgeNative } from "./native.ts";
+import { readScript } from "./read.ts";
 
-export function judgePowerShell(source: string, site: Site, _parse: Parse): void {
-  unproven(site, { start: 0, end: source.length }, "PowerShell is not proven");
+type Command = Step & { kind: "command" };
+
+const BY_LOWER_CASE = new Map([...byName(CMDLETS)].map(([name, cmdlet]) => [name.toLowerCase(), cmdlet]));
+/** Common parameters that assign a variable, which may be one on a drive, and those that reach another machine. */
+const RISKY_PARAMETER = /^(outv|errorv|warningv|informationv|pi|[oewip]v$|cr)/;
+const ERROR_ACTION = /^(ea|errora\w*)$/;
+/** Outside Windows `sort` is no alias, and GNU sort takes these for its output option or a long one. */
+const NATIVE_SORT_OPTION = /^-[bcCdfghiMmnRrsuVz]*o|^--|^[*?[]/;
+
+const isOneOf = (list: string, { name }: Command) => names(list.toLowerCase()).includes(name.toLowerCase());
+const textOf = (argument: Argument) => ("text" in argument ? argument.text : undefined);
+const parameterOf = (argument: Argument) =>
+  argument.kind === "bare" ? /^-([A-Za-z_?][^:]*)/.exec(argument.text)?.[1]?.toLowerCase() : undefined;
+
+export function judgePowerShell(source: string, start: Site, parse: Parse): void {
+  const { steps, doubt } = readScript(source, parse);
+  if (doubt) unproven(start, doubt.span, doubt.message);
+  const moves = (step: Step) => step.kind === "command" && isOneOf(`${CHANGES_LOCATION} ${RESTORES_LOCATION}`, step);
+  const lost = steps.some((step) => step.kind === "command" && !step.certain && moves(step));
+  let directory = start.directory;
+  for (const step of steps) {
+    const site = { ...start, directory: lost ? undefined : directory };
+    if (step.kind === "redirect") {
+      const targets = targetsOf(site, [pathOf(step.target)]);
+      site.report({ effect: "write", span: step.span, reason: "the redirect writes to a file", ...targets });
+      continue;
+    }
+    const cmdlet = BY_LOWER_CASE.get(step.name.toLowerCase());
+    if (cmdlet) judgeCmdlet(site, step, cmdlet);
+    else judgeNative(site, step.name, step.span, step.args);
+    if (moves(step)) directory = enter(directory, destinationOf(step));
+  }
+}
+
+/** Unknown for wildcards, `~`, drives other than disks, and paths relative to a disk or to the current one. */
+function pathOf(argument: Argument | undefined): Value {
+  const text = (argument && textOf(argument))?.replaceAll("\\", "/");
+  return text && /^(?![-+~]|\/\/)([A-Za-z]:\/)?[^:*?[,]*$/.test(text) ? exactly(text) : UNKNOWN;
+}
+
+function destinationOf({ args }: Command): Value {
+  const operands = args.filter((argument) => !parameterOf(argument));
+  return operands.length === 1 ? pathOf(operands[0]) : UNKNOWN;
+}
+
+function judgeCmdlet(site: Site, command: Command, { effect, does, parameters }: Cmdlet): void {
+  const { name, args } = command;
+  const computed = args.findIndex((argument) => textOf(argument) === undefined);
+  const words = [name, ...args.slice(0, computed < 0 ? undefined : computed).flatMap((each) => textOf(each) ?? [])];
+  const report = (found: Finding["effect"], deed = "", span = spanning(command.span, args.at(-1)?.span)) =>
+    site.report({ effect: found, span, reason: `${name} ${deed}`, command: words });
+
+  if (effect !== "read") report(effect, does);
+  if (effect === "write") return;
+  const allowed = parameters === undefined ? undefined : names(parameters.toLowerCase());
+  const guilty = args.find((argument) => {
+    const parameter = parameterOf(argument);
+    if (!parameter) return isRiskyOperand(command, argument);
+    if (name === "sort" && NATIVE_SORT_OPTION.test(textOf(argument) ?? "")) return true;
+    if (!allowed) return RISKY_PARAMETER.test(parameter);
+    const attached = isOneOf(FOR_EACH, command) && textOf(argument)?.includes(":");
+    return attached || !(ERROR_ACTION.test(parameter) || allowed.some((each) => each.startsWith(parameter)));
+  });
+  if (!guilty) return;
+  const saves = isOneOf(WEB_REQUEST, command) && parameterOf(guilty)?.startsWith("outf");
+  report(saves ? "write" : "run", saves ? "-OutFile writes a file" : "is not proven with this argument", guilty.span);
+}
+
+function isRiskyOperand(command: Command, argument: Argument): boolean {
+  const text = textOf(argument);
+  if (isOneOf(FOR_EACH, command)) return argument.kind !== "block" && !isHarmlessMember(text ?? "");
+  return command.name === "sort" && (argument.kind === "computed" || NATIVE_SORT_OPTION.test(text ?? ""));
 }

@@ -1,3 +1,4 @@
+import { Scanner } from "../scanner.ts";
 import type { Arg } from "../value.ts";
 import type { Call } from "./call.ts";
 import { type Programs, reads } from "./spec.ts";
@@ -20,25 +21,19 @@ const STANDARD_STREAM = /[> \t]*"\/dev\/(stderr|stdout|null)"(?=[ \t]*($|[;}\n])
 function tokenize(program: string): string[] | undefined {
   const tokens: string[] = [];
   const parentheses: string[] = [];
-  let at = 0;
-  const take = (pattern: RegExp) => {
-    pattern.lastIndex = at;
-    const match = pattern.exec(program)?.[0];
-    at += match?.length ?? 0;
-    return match;
-  };
-  while (at < program.length) {
+  const scanner = new Scanner(program);
+  while (!scanner.done) {
     const previous = tokens.at(-1) ?? "\n";
     let token: string | undefined;
-    if (program[at] === '"') token = take(STRING) && '"';
-    else if (program[at] !== "/") token = take(TOKEN);
-    else if (BEFORE_PATTERN.test(previous)) token = (take(PATTERN) ?? take(BRACKETED_SLASH)) && '"';
-    else if (BEFORE_DIVISION.test(previous) && !AMBIGUOUS.test(previous)) token = take(/\//y);
+    if (program[scanner.at] === '"') token = scanner.take(STRING) && '"';
+    else if (program[scanner.at] !== "/") token = scanner.take(TOKEN);
+    else if (BEFORE_PATTERN.test(previous)) token = (scanner.take(PATTERN) ?? scanner.take(BRACKETED_SLASH)) && '"';
+    else if (BEFORE_DIVISION.test(previous) && !AMBIGUOUS.test(previous)) token = scanner.take(/\//y);
     if (token === undefined) return undefined;
 
     if (token === "(") parentheses.push(previous);
     if (token === ")" && /^(if|while|for)$/.test(parentheses.pop() ?? "")) token = "condition)";
-    if (token === ">" && take(STANDARD_STREAM)) continue;
+    if (token === ">" && scanner.take(STANDARD_STREAM)) continue;
     if (!/^([ \t#]|\\\n)/.test(token) && !(token === "\n" && CONTINUES_LINE.test(previous))) tokens.push(token);
   }
   return tokens;

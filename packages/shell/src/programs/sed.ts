@@ -1,90 +1,75 @@
+import { Scanner } from "../scanner.ts";
 import { type Arg, exactly, is } from "../value.ts";
 import type { Call } from "./call.ts";
 import { type Programs, reads } from "./spec.ts";
 
-/** What a script does besides printing. `unreadable` covers every place where seds disagree on how to read it. */
+/** What a script does besides printing. */
 interface ScriptEffects {
   files: string[];
   executes: boolean;
-  unreadable: boolean;
 }
 
 const SEPARATORS = /[\s;]*/y;
 const LINE_ADDRESS = /\d+(~\d+)?|[+~]\d+|\$/y;
+const ADDRESS_OPENER = /\/|\\[!-Z^-~]/y;
+const REPLACING_COMMAND = /[sy][!-Z^-~]/y;
 const PLAIN_COMMAND = /[{}]|[=dDFgGhHnNpPxz]|[lqQ] *\d*/y;
 const LABEL_COMMAND = /[:btT][ \t]*[\w.-]*(?=[ \t]*($|[;\n}]))/y;
 const TEXT_COMMAND = /[aic](?:[^\\\n]|\\[\s\S])*|[#rR][^\n]*/y;
 const BRACKET = /\[\^?\]?(?:\[:\w+:\]|\[(?![:.=])|[^[\]\n])*\]/y;
 
-class ScriptReader {
-  readonly effects: ScriptEffects = { files: [], executes: false, unreadable: false };
-  readonly #script: string;
-  #at = 0;
-
-  constructor(script: string) {
-    this.#script = script;
-    for (this.#take(SEPARATORS); this.#at < script.length && !this.effects.unreadable; this.#take(SEPARATORS)) {
-      this.#address();
-      if (this.#take(/ *, */y)) this.#address();
-      this.#take(/[ \t!]*/y);
-      this.#command();
-    }
+/** Undefined for a script that is wrong, or that GNU and BSD sed could read differently. */
+function readScript(text: string): ScriptEffects | undefined {
+  const effects: ScriptEffects = { files: [], executes: false };
+  const script = new Scanner(text);
+  for (script.take(SEPARATORS); !script.done; script.take(SEPARATORS)) {
+    if (!skipAddress(script) || (script.take(/ *, */y) && !skipAddress(script))) return undefined;
+    script.take(/[ \t!]*/y);
+    if (!readCommand(script, effects)) return undefined;
   }
-
-  #take(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.#at;
-    const match = pattern.exec(this.#script)?.[0];
-    this.#at += match?.length ?? 0;
-    return match;
-  }
-
-  #address(): void {
-    if (this.#take(LINE_ADDRESS)) return;
-    const delimiter = this.#take(/\/|\\[!-~]/y)?.at(-1);
-    if (!delimiter) return;
-    this.#delimited(delimiter, true);
-    this.#take(/[IM]*/y);
-  }
-
-  #command(): void {
-    if (this.#take(PLAIN_COMMAND) || this.#take(LABEL_COMMAND) || this.#take(TEXT_COMMAND)) return;
-    const [letter, delimiter] = this.#take(/[sy][!-[\]-~]/y) ?? "";
-    if (delimiter) {
-      this.#delimited(delimiter, letter === "s");
-      this.#delimited(delimiter, false);
-      this.effects.executes ||= /e/.test(this.#take(/[\dgpiImMe \t]*/y) ?? "");
-      if (!this.#output()) this.effects.unreadable ||= this.#take(/$|[;\n}#]/y) === undefined;
-    } else if (this.#take(/e[^\n]*/y)) this.effects.executes = true;
-    else if (!this.#output()) this.effects.unreadable = true;
-  }
-
-  #output(): boolean {
-    const command = this.#take(/[wW][^\n]*/y);
-    if (command) this.effects.files.push(command.slice(1).trimStart());
-    return command !== undefined;
-  }
-
-  /** Reads past the closing delimiter. In a pattern, a bracket expression may hold the delimiter. */
-  #delimited(delimiter: string, isPattern: boolean): void {
-    while (this.#script[this.#at] !== delimiter) {
-      const inBrackets = isPattern && this.#script[this.#at] === "[";
-      if (!this.#take(inBrackets ? BRACKET : /\\[\s\S]|[^\n]/y)) {
-        this.effects.unreadable = true;
-        return;
-      }
-    }
-    this.#at++;
-  }
+  return effects;
 }
 
-function judgeScript(call: Call, script: Arg): void {
-  const { files, executes, unreadable } = new ScriptReader(script.text).effects;
-  if (!script.exact) call.report("run", "is given a script that is only known when the command runs", script.span);
-  else if (unreadable) call.report("run", "is given a script that is not proven to only print", script.span);
-  else {
-    call.writesTo(files.map(exactly), "writes a file with its w command", script.span);
-    if (executes) call.report("run", "runs a program with its e command", script.span);
+function skipAddress(script: Scanner): boolean {
+  const delimiter = script.take(LINE_ADDRESS) ? undefined : script.take(ADDRESS_OPENER)?.at(-1);
+  return !delimiter || (skipDelimited(script, delimiter, BRACKET) && script.take(/[IM]*/y) !== undefined);
+}
+
+function readCommand(script: Scanner, effects: ScriptEffects): boolean {
+  if (script.take(PLAIN_COMMAND) || script.take(LABEL_COMMAND) || script.take(TEXT_COMMAND)) return true;
+  const [letter, delimiter] = script.take(REPLACING_COMMAND) ?? "";
+  if (delimiter) {
+    const closed =
+      skipDelimited(script, delimiter, letter === "s" ? BRACKET : undefined) && skipDelimited(script, delimiter);
+    if (!closed) return false;
+    if (script.take(/[\dgpiImMe \t]*/y)?.includes("e")) effects.executes = true;
+    if (script.sees(/$|[;\n}#]/y)) return true;
   }
+  const command = script.take(/[ewW][^\n]*/y);
+  if (command?.startsWith("e")) effects.executes = true;
+  else if (command) effects.files.push(command.slice(1).trimStart());
+  return command !== undefined;
+}
+
+/** Moves past the closing delimiter. In a pattern, a `bracket` expression may hold the delimiter. */
+function skipDelimited(script: Scanner, delimiter: string, bracket?: RegExp): boolean {
+  while (!script.skip(delimiter)) {
+    if (!script.take(bracket && script.sees(/\[/y) ? bracket : /\\[\s\S]|[^\n]/y)) return false;
+  }
+  return true;
+}
+
+function judgeScripts(call: Call, scripts: readonly Arg[]): void {
+  const read = scripts.map((script) => ({ script, effects: script.exact ? readScript(script.text) : undefined }));
+  const unread = read.find(({ effects }) => !effects)?.script;
+  if (unread) {
+    const why = unread.exact ? "is not proven to only print" : "is only known when the command runs";
+    call.report("run", `is given a script that ${why}`, unread.span);
+  }
+  const executing = read.find(({ effects }) => effects?.executes)?.script;
+  if (executing) call.report("run", "runs a program with its e command", executing.span);
+  const files = read.flatMap(({ effects }) => effects?.files ?? []).map(exactly);
+  call.writesTo(files, "writes a file with its w command", read.find(({ effects }) => effects?.files[0])?.script.span);
 }
 
 function judgeSed(call: Call): void {
@@ -95,17 +80,12 @@ function judgeSed(call: Call): void {
   const [first] = operands;
   // BSD sed stops at the first operand, so that is its script even when -e follows.
   const leads = first && !(expressions[0] && expressions[0].span.start < first.span.start) && !call.has("-f --file");
-  for (const script of [...call.values("-e --expression"), ...(leads ? [first] : [])].slice(0, MAX_SCRIPTS)) {
-    judgeScript(call, script);
-  }
-  if (expressions.length >= MAX_SCRIPTS) call.report("run", "is given too many scripts to check");
+  judgeScripts(call, [...call.values("-e --expression"), ...(leads ? [first] : [])]);
   if (inPlace) {
     const files = inPlace.value ? [] : operands.slice(expressions.length > 0 ? 0 : 1);
     call.changes(files, `${inPlace.name} edits files in place`, inPlace.span);
   }
 }
-
-const MAX_SCRIPTS = 100;
 
 export const SED: Programs = {
   "sed gsed": {

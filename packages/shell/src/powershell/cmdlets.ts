@@ -1,0 +1,49 @@
+import type { Effect } from "../types.ts";
+
+export interface Cmdlet {
+  effect: Effect;
+  /** Completes the reason that starts with the cmdlet's name. */
+  does?: string;
+  /** The only parameters that are proven, which may be abbreviated. Default: all of its own. */
+  parameters?: string;
+}
+
+const read: Cmdlet = { effect: "read" };
+const only = (parameters: string): Cmdlet => ({ effect: "read", parameters });
+const write = (does: string): Cmdlet => ({ effect: "write", does });
+
+export const CHANGES_LOCATION = "Set-Location cd sl chdir Push-Location pushd";
+export const RESTORES_LOCATION = "Pop-Location popd";
+export const FOR_EACH = "ForEach-Object foreach %";
+export const WEB_REQUEST = "Invoke-WebRequest iwr Invoke-RestMethod irm";
+
+/** Each key is a cmdlet's name followed by its standard aliases, or several cmdlets that are judged alike. */
+export const CMDLETS: Readonly<Record<string, Cmdlet>> = {
+  "Get-ChildItem gci ls dir Get-Content gc cat type Get-Item gi Get-ItemProperty gp Get-ItemPropertyValue gpv": read,
+  "Get-Location gl pwd Resolve-Path rvpa Convert-Path cvpa Split-Path Join-Path Test-Path Get-FileHash Get-Acl": read,
+  "Select-String sls Select-Xml Select-Object select Where-Object where ? Sort-Object sort Group-Object group": read,
+  "Measure-Object measure Compare-Object compare diff Get-Unique gu Get-Member gm Join-String": read,
+  "Format-List fl Format-Table ft Format-Wide fw Format-Hex fhx Out-String Out-Null Out-Host oh": read,
+  "Write-Output echo write Write-Host Write-Warning Write-Error Write-Verbose Start-Sleep sleep": read,
+  "ConvertFrom-Json ConvertTo-Json ConvertFrom-Csv ConvertTo-Csv Import-Csv ipcsv ConvertFrom-StringData Test-Json":
+    read,
+  "Get-Date Get-Command gcm Get-Alias gal Get-Variable gv Get-PSDrive gdr Get-Host Get-Culture Get-TimeZone": read,
+  "Get-Process gps ps": only("Name Id IncludeUserName Module FileVersionInfo"),
+  "Get-Service gsv": only("Name DisplayName Include Exclude DependentServices RequiredServices"),
+  "Get-Module gmo": only("Name ListAvailable All"),
+  "Get-Help": only("Name Full Detailed Examples Parameter"),
+  [CHANGES_LOCATION]: only("Path LiteralPath"),
+  [RESTORES_LOCATION]: only(""),
+  [FOR_EACH]: only("Begin Process End MemberName"),
+  [WEB_REQUEST]: { effect: "network", does: "reads from the network", parameters: "Uri UseBasicParsing TimeoutSec" },
+  "Set-Content Add-Content ac Clear-Content clc Out-File Tee-Object tee Export-Csv epcsv Export-Clixml":
+    write("writes a file"),
+  "New-Item ni md mkdir New-TemporaryFile Copy-Item cp copy cpi Compress-Archive Expand-Archive":
+    write("creates files"),
+  "Remove-Item rm ri del erase rd rmdir Clear-Item cli": write("deletes files"),
+  "Move-Item mv move mi Rename-Item ren rni": write("moves files"),
+  "Set-Item si Set-ItemProperty sp New-ItemProperty Remove-ItemProperty rp Set-Acl Unblock-File":
+    write("changes an item"),
+  "Stop-Process spps kill Start-Service Stop-Service Restart-Service Install-Module Start-Transcript":
+    write("changes the system"),
+};

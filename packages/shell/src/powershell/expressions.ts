@@ -1,0 +1,98 @@
+import type { SyntaxNode } from "../parser.ts";
+import { readCommand, readRedirect, readString } from "./arguments.ts";
+import { isHarmlessMethod, isHarmlessType, isPlainVariable } from "./members.ts";
+import type { Reader } from "./reader.ts";
+
+/** Nodes that do nothing beyond what their parts do. */
+const TRANSPARENT = new Set(
+  `program statement_list pipeline pipeline_chain pipeline_chain_tail empty_statement script_block script_block_body
+   logical_expression bitwise_expression comparison_expression additive_expression multiplicative_expression
+   format_expression range_expression array_literal_expression unary_expression expression_with_unary_operator
+   logical_argument_expression bitwise_argument_expression comparison_argument_expression additive_argument_expression
+   multiplicative_argument_expression format_argument_expression range_argument_expression argument_expression
+   argument_expression_list cast_expression member_access member_name element_access invokation_expression
+   comparison_operator format_operator assignement_operator assignment_expression left_assignment_expression
+   post_increment_expression post_decrement_expression hash_literal_body hash_entry key_expression redirections
+   if_statement elseif_clauses elseif_clause else_clause foreach_statement while_statement while_condition for_statement
+   for_initializer for_condition for_iterator try_statement catch_clauses catch_clause finally_clause
+   flow_control_statement`.split(/\s+/),
+);
+/** Nodes in brackets, which count towards the limit on nesting. */
+const ENCLOSING = new Set(
+  `parenthesized_expression sub_expression array_expression hash_literal_expression script_block_expression
+   statement_block argument_list`.split(/\s+/),
+);
+const ASSIGNS = /^(left_assignment_expression|post_(in|de)crement_expression)$/;
+
+/** `-as` is missing because a conversion can construct a file writer. */
+const OPERATOR =
+  /^([-+*/%,!=[]|[-+*/]=|\+\+|--|\.\.|\||\|\||&&|-(and|or|xor|not|f|join|is|isnot|band|bor|[ci]?(eq|ne|[gl][te]|(not)?(like|match|contains|in)|replace|split)))$/i;
+const STRUCTURE =
+  /^([;(){}\]]|[$@]\(|@\{|if|elseif|else|foreach|in|while|for|try|catch|finally|return|break|continue|exit)$/i;
+const VARIABLE = /\$(?:(?:env|script|global):)?(?:\w+|\?)(?![:?\w])/iy;
+// Followed by anything else, the digits would start a command's name.
+const NUMBER = /\d+(?:\.\d+)?(?:[kmgt]b)?(?=[\s;|,)}\]]|$|\.\.[\d$(-]|[-+*/][\d$(])/iy;
+const MEMBER = /[A-Za-z_]\w*/y;
+
+/** Reads `root` token by token, accepting only what cannot have an effect, and lists the commands in it. */
+export function readExpression(reader: Reader, root: SyntaxNode): void {
+  // Operator chains are deep trees, hence no recursion except into brackets.
+  const stack = [root];
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    const { type, children } = node;
+    if (ENCLOSING.has(type)) {
+      reader.nest(() => {
+        for (const child of children) readExpression(reader, child);
+      });
+    } else if (TRANSPARENT.has(type)) {
+      checkParts(reader, node);
+      for (const child of children.toReversed()) stack.push(child);
+    } else if (type !== "comment") readToken(reader, node);
+  }
+}
+
+function checkParts(reader: Reader, node: SyntaxNode): void {
+  const textOf = (part?: SyntaxNode) => (part ? reader.source.slice(part.startIndex, part.endIndex).trim() : "");
+  const refuse = (reason: string) => {
+    reader.at = node.startIndex;
+    reader.refuse(reason);
+  };
+  const { type, children } = node;
+  const assigned = ASSIGNS.test(type) ? children[0] : type === "foreach_statement" ? children[2] : undefined;
+  if (assigned && !isPlainVariable(textOf(assigned))) refuse("this assignment can change a file or a setting");
+  if (type === "invokation_expression" && !isHarmlessMethod(textOf(children[2]))) {
+    refuse("this method is not known to only read");
+  }
+}
+
+function readToken(reader: Reader, node: SyntaxNode): void {
+  const { type, startIndex, endIndex } = node;
+  // A command reads its own redirects.
+  if (type === "redirection" && endIndex <= reader.at) return;
+  const text = reader.source.slice(startIndex, endIndex).trim();
+  const isMember = type === "." || type === "::";
+  // On a new line, or before a member, PowerShell would take the token for the start of a command.
+  if (OPERATOR.test(text) && !/^(!|-not)$/i.test(text)) reader.skipBlanks();
+  else if (!isMember && !reader.sees(/(?<=\w\.|[)\]]\.|::)[A-Za-z_]/y)) reader.skipLines();
+
+  if (type === "command") readCommand(reader, node);
+  else if (type === "redirection") readRedirect(reader) || reader.refuse();
+  else if (type === "string_literal") readString(reader);
+  else if (type === "variable") reader.take(VARIABLE) ?? reader.refuse("this variable can stand for a file or code");
+  else if (type === "integer_literal" || type === "real_literal") reader.take(NUMBER) ?? reader.refuse();
+  else if (type === "simple_name") reader.take(MEMBER) ?? reader.refuse();
+  else if (type === "type_literal" && !isHarmlessType(text)) reader.refuse("this type is not known to only read");
+  else if (isMember || type === "type_literal" || OPERATOR.test(text) || STRUCTURE.test(text)) readSymbol(reader, text);
+  else reader.refuse();
+  if (reader.source.slice(reader.at, endIndex).trim() !== "" || (type !== "command" && reader.at > endIndex))
+    reader.refuse();
+}
+
+function readSymbol(reader: Reader, text: string): void {
+  reader.expect(text);
+  // A keyword or a named operator that runs on is a command's name.
+  if (/[a-z]$/i.test(text) && !reader.sees(/[\s;(){}]|$/y) && !(text.startsWith("-") && reader.sees(/['"$]/y))) {
+    reader.refuse();
+  }
+  if (/^(\.|::)$/.test(text) && !reader.sees(/[A-Za-z_'"]/y)) reader.refuse();
+}

@@ -1,0 +1,18 @@
+import { readFileSync } from "node:fs";
+
+/**
+ * Reads a file of `cases/`: one command a line under a `## label` heading, with ⏎ for a line feed and ␍ for a carriage
+ * return. A line that ends in `⇒ label` is the exception to its section.
+ */
+export function readCases(name: string) {
+  const [, ...sections] = readFileSync(new URL(`cases/${name}.txt`, import.meta.url), "utf8").split(/^## /m);
+  return sections.flatMap((section) => {
+    const [heading, ...lines] = section.split(/\r?\n/).filter(Boolean);
+    return lines.map((line) => {
+      const [text, label = heading] = line.split(" ⇒ ");
+      return { command: text.replaceAll("⏎", "\n").replaceAll("␍", "\r"), label };
+    });
+  });
+}
+
+export const effectsFor = (label: string) => (label === "stopped" ? ["run", "write"] : [label]);
