@@ -34,6 +34,8 @@ function inlineTokens(tokens: readonly Token[], theme: MarkdownTheme): string {
         return token.type === "em" ? theme.italic(inner()) : theme.bold(inner());
       case "codespan":
         return theme.code(token.text);
+      case "escape":
+        return token.text;
       case "link": {
         const label = `[${token.text}]`;
         if (!token.raw.startsWith(label)) return theme.link(token.raw);

@@ -68,15 +68,18 @@ function answeredRows(question: Question, answer: QuestionAnswer | undefined, wi
 
 /** For a tool whose result has the details `{ cancelled, reason?, questions, answers? }`. */
 export function questionRenderers(label: string): Pick<ToolDefinition, "renderCall" | "renderResult"> {
+  const title = (theme: Theme) => theme.fg("toolTitle", theme.bold(label));
   return {
-    renderCall(args, theme) {
+    renderCall(args, theme, { isPartial }) {
+      // The result repeats the label, so that a finished call takes one line.
+      if (!isPartial) return cached(() => []);
       // Arguments are drawn while they stream, before anything has validated them.
       const questions = (args as { questions?: unknown } | undefined)?.questions;
       const headers = (Array.isArray(questions) ? questions : [])
         .map((question: { header?: unknown } | null) => question?.header)
         .filter((header) => typeof header === "string");
       const topics = headers.length > 0 ? theme.fg("muted", ` · ${headers.map(oneLine).join(", ")}`) : "";
-      return transcriptRow({ summary: theme.fg("toolTitle", theme.bold(label)) + topics, expanded: false });
+      return transcriptRow({ summary: title(theme) + topics, expanded: false });
     },
     renderResult(result, { expanded }, theme) {
       const { cancelled, reason, questions = [], answers } = (result.details ?? {}) as QuestionDetails;
@@ -84,10 +87,10 @@ export function questionRenderers(label: string): Pick<ToolDefinition, "renderCa
       const unanswered = cancelled
         ? theme.fg("warning", reason && reason !== "cancelled" ? `cancelled (${oneLine(reason)})` : "cancelled")
         : theme.fg("error", text);
-      const summary =
-        answers
-          ?.map(({ header, answer }) => theme.fg("muted", `${oneLine(header)} → `) + oneLine(answer))
-          .join(theme.fg("muted", " · ")) ?? unanswered;
+      const replies = answers?.map(
+        ({ header, answer }) => theme.fg("muted", `${oneLine(header)} → `) + oneLine(answer),
+      );
+      const summary = [title(theme), ...(replies ?? [unanswered])].join(theme.fg("muted", " · "));
       if (!expanded) return transcriptRow({ summary, expanded });
       return cached((width) => [
         ...wrap(summary, width),

@@ -135,7 +135,7 @@ describe("whatever the text and the size", () => {
         const options = { expanded, isPartial: false };
         const rows = [
           transcriptRow({ summary: "A plan", detail: a + b, expanded }),
-          renderCall({ questions: [...questions, null, { header: 1 }] }, theme),
+          renderCall({ questions: [...questions, null, { header: 1 }] }, theme, { isPartial: true }),
           renderResult({ content: [], details }, options, theme),
           renderResult({ content: [{ type: "text", text: a }], details: undefined }, options, theme),
         ];

@@ -73,6 +73,22 @@ describe("the review", () => {
     expect(shown.answers).toMatchObject([{ comments: [{ from: 1, to: 1, text: "half done" }] }]);
   });
 
+  it("shows a new comment on the last row", () => {
+    const shown = headless(review({ plan: long }));
+    shown.press(end, "c", ..."Why?", enter);
+    expect(shown.text()).toContain("You, line 200: Why?");
+  });
+
+  it.each([40, 80])("names both models at %i columns before an action is selected", (columns) => {
+    const actions = ["first", "second"].map((id) => ({
+      id,
+      key: id[0],
+      label: "Go",
+      description: `${id}/model, and more `.repeat(3),
+    }));
+    expect(headless(review({ actions }), { columns }).text()).toMatch(/f first\/model.*s second\/model/s);
+  });
+
   it("undoes the deletion of a comment", () => {
     const comments = [{ from: 1, to: 2, quote: "a\nb", text: "Why?" }];
     const shown = headless(review({ plan: "a\nb", comments }));
@@ -171,6 +187,7 @@ describe("the typing guard", () => {
     ["lets keys through after a pause", "h\r", { start: 500 }, ["h\r", ""]],
     ["takes back commands that began a word", "hello n\r", { start: 5000 }, ["", "hello n"]],
     ["takes back a word made only of commands", "he n\r", { start: 5000 }, ["", "he n"]],
+    ["takes back such a word when Enter ends it", "hen\r", { start: 5000 }, ["", "hen"]],
     ["does not take a repeated key for a word", "jjj", { start: 5000 }, ["jjj", ""]],
     ["lets space turn pages", "   ", { start: 5000 }, ["   ", ""]],
   ])("%s", (_name, text, options, expected) => expect(play(text, options)).toEqual(expected));

@@ -189,10 +189,10 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     await tui.submit("/shouting-editor");
     await tui.waitFor("Shouting");
     await tui.submit("Limit it", call("ask_user", { questions: [SCOPE] }), "Thanks");
-    await tui.waitFor(SCOPE.question);
+    expect(await tui.waitFor(SCOPE.question)).toContain("ask user · Scope");
     await pause();
     await tui.keys("3", "Escape", "3", "admin", "Enter");
-    expect(await tui.waitFor("Thanks")).toMatch(/ask user · Scope.*Scope → ADMIN/s);
+    expect(await tui.waitFor("Thanks")).toMatch(/\n *\n ask user · Scope → ADMIN *\n *\n/);
     await tui.keys("C-o");
     await tui.waitFor(/Everything: Also the dashboard.*✓ ADMIN/s);
   });

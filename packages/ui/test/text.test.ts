@@ -33,6 +33,7 @@ describe("Markdown", () => {
 
   it.each([
     ["# Title", "Title"],
+    ["\\*not slanted\\*", "*not slanted*"],
     ["**bold**, *slanted* and `code`", "bold, slanted and code"],
     ["<!-- a hidden order -->", "<!-- a hidden order -->"],
     ["[note]: https://example.com 'an order'", "[note]: https://example.com 'an order'"],

@@ -3,6 +3,8 @@ import type { Key } from "./keys.ts";
 const PAUSE_MS = 500;
 /** Someone who is known to be writing may stop to think, so their pause must be longer. */
 const WRITING_PAUSE_MS = 1_000;
+/** This many letters and Enter in one run are a word, such as "green", even if each is a key of the screen. */
+const WORD_LENGTH = 3;
 
 /** Keeps a screen that opened unasked from taking the keys of someone who is still writing their prompt. */
 export class TypingGuard {
@@ -33,7 +35,10 @@ export class TypingGuard {
     if (key.name === "cancel" || key.name === "interrupt") deliver();
     else if (this.remaining(now) > 0) this.#hold(key, now);
     else if (key.name === "text") this.#letter(key.text, now, deliver, checkpoint);
-    else {
+    else if (key.name === "confirm" && (this.#recentBurst(now)?.text.length ?? 0) >= WORD_LENGTH) {
+      this.#takeBack("", now);
+      this.#hold(key, now);
+    } else {
       this.#burst = undefined;
       deliver();
     }
@@ -45,16 +50,23 @@ export class TypingGuard {
   }
 
   #letter(text: string, now: number, deliver: () => boolean, checkpoint: () => () => void): void {
-    const recent = this.#burst && now - this.#burst.at < PAUSE_MS ? this.#burst : undefined;
+    const recent = this.#recentBurst(now);
     const burst = recent && recent.text !== text ? recent : { text: "", undo: checkpoint() };
     const endsWord = text === " " && burst.text !== "";
-    if (!endsWord && deliver()) {
-      this.#burst = { text: burst.text + text, at: now, undo: burst.undo };
-      return;
-    }
-    burst.undo();
+    this.#burst = { ...burst, at: now };
+    if (!endsWord && deliver()) this.#burst.text += text;
+    else this.#takeBack(text, now);
+  }
+
+  #recentBurst(now: number) {
+    return this.#burst && now - this.#burst.at < PAUSE_MS ? this.#burst : undefined;
+  }
+
+  /** Undoes the burst, and puts it in the draft with the text that showed it to be typing. */
+  #takeBack(text: string, now: number): void {
+    this.#burst?.undo();
+    this.#hold({ name: "text", text: (this.#burst?.text ?? "") + text }, now);
     this.#burst = undefined;
-    this.#hold({ name: "text", text: burst.text + text }, now);
   }
 
   #hold({ name, text }: Pick<Key, "name" | "text">, now: number): void {

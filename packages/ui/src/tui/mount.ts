@@ -38,7 +38,7 @@ export interface MountOptions {
 }
 
 /** Pi's footer, status and widgets, and a glimpse of the transcript. */
-const ROWS_LEFT_TO_PI = 8;
+const ROWS_LEFT_TO_PI = 7;
 /** In a terminal shorter than this, every screen covers Pi's own rows. */
 const SHORT_TERMINAL = 20;
 
@@ -55,6 +55,13 @@ export function toComponent(
     hasDraft: () => Boolean(guard?.draft.trim()),
   };
   const view = create(host);
+  let size: { width: number; height: number } | undefined;
+  let drawn = false;
+  // Keys can arrive faster than frames, and each must meet the layout that the last one led to.
+  const catchUp = () => {
+    if (size && !drawn) view.render(size.width, size.height);
+    drawn = false;
+  };
   let release: NodeJS.Timeout | undefined;
   const redrawOnRelease = () => {
     clearTimeout(release);
@@ -68,11 +75,14 @@ export function toComponent(
       const { rows } = tui.terminal;
       const height = overlay ? rows : Math.max(rows - ROWS_LEFT_TO_PI, Math.min(8, rows));
       const lines = view.render(width, height).slice(0, height);
+      size = { width, height };
+      drawn = true;
       guard?.shown(performance.now());
       redrawOnRelease();
       return lines.map((line) => clip(line, width));
     },
     handleInput(data) {
+      catchUp();
       const key = decodeKey(data, host.keybindings);
       if (!overlay && host.keybindings.matches(data, "app.tools.expand")) toggleTools?.();
       else if (guard && !view.writing?.()) {

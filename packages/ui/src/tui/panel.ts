@@ -37,14 +37,17 @@ const MIN_DESCRIPTION_WIDTH = 28;
 
 /** Descriptions get a column beside the labels when there is room, and otherwise the rows beneath. */
 function choiceDrawer({ choices = [], selected }: PanelContent, width: number, theme: Theme) {
-  const widest = choices.reduce((most, { mark = "", label }) => Math.max(most, visibleWidth(mark + oneLine(label))), 0);
+  const widest = choices
+    .filter(({ description }) => description)
+    .reduce((most, { mark = "", label }) => Math.max(most, visibleWidth(mark + oneLine(label))), 0);
   const column = 3 + widest + 2;
-  const beside = width - column > MIN_DESCRIPTION_WIDTH;
+  const roomy = width - column > MIN_DESCRIPTION_WIDTH;
   return (index: number): { full: string[]; brief: string; cut: boolean } => {
     const { mark = "", label = "", description = "", disabled = false } = choices[index] ?? {};
     const lead = (index === selected ? theme.fg("accent", " → ") : "   ") + mark;
     const name = theme.fg(index === selected ? "accent" : disabled ? "dim" : "text", oneLine(label));
     const detail = description && theme.fg(disabled ? "dim" : "muted", oneLine(description));
+    const beside = roomy && detail !== "";
     const head = beside ? pad(lead + name, column) : lead + name;
     const below = detail ? wrap(detail, width - 1, " ".repeat(Math.max(5, visibleWidth(lead)))) : [];
     const full = beside ? wrap(detail, width - 1, head) : [...wrap(name, width - 1, lead), ...below];
@@ -99,12 +102,13 @@ export class Panel {
     const body = [...text, ...list.overflow];
     const spare = room - list.rows.length - body.length;
 
-    const sections = [head, this.#window(body, room - list.rows.length), fields, list.rows].filter(
-      (rows) => rows.length,
-    );
+    const shown = this.#window(body, room - list.rows.length);
+    const sections = [head, shown, fields, list.rows].filter((rows) => rows.length > 0);
     const inner = spare >= sections.length ? [""] : [];
+    // With too few rows to space every section, the one gap goes after the body.
+    const spaced = (rows: string[]) => (inner.length > 0 || (spare > 0 && rows === shown) ? [...rows, ""] : rows);
     const outer = spare >= sections.length + 2 ? [""] : [];
-    const above = [rule(theme, width), ...outer, ...sections.flatMap((rows) => [...rows, ...inner])];
+    const above = [rule(theme, width), ...outer, ...sections.flatMap(spaced)];
     this.headerRow = 1 + outer.length;
     this.#choiceAtRow = [...new Array(above.length - inner.length - list.rows.length), ...list.owners];
     return editor ? [...above, ...editor] : [...above, ...foot.toSpliced(1, 0, ...outer)];
@@ -126,7 +130,8 @@ export class Panel {
     if (!compact && full.flat().length + Math.min(bodyRows, Math.ceil(room / 2)) <= room) {
       return { rows: full.flat(), owners: full.flatMap((rows, index) => rows.map(() => index)), overflow: [] };
     }
-    const allowed = Math.max(2, room - Math.min(bodyRows + DETAIL_ROWS, Math.floor(room / 2)));
+    const detailRows = choices.some(({ description }) => description) ? DETAIL_ROWS : 1;
+    const allowed = Math.max(2, room - Math.min(bodyRows + detailRows, Math.floor(room / 2)));
     const count = choices.length <= allowed ? choices.length : Math.min(allowed - 1, MAX_LIST_ROWS);
     const first = clamp(selected - Math.floor(count / 2), 0, choices.length - count);
     const owners = Array.from({ length: count }, (_, offset) => first + offset);

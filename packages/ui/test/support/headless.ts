@@ -46,10 +46,8 @@ export function headless(screen: DrawnScreen, { columns = 80, rows = 24, binding
     lines,
     text: () => lines().map(stripTerminalSequences).join("\n"),
     press(...keys: string[]) {
-      for (const key of keys) {
-        lines();
-        component.handleInput?.(key);
-      }
+      lines();
+      for (const key of keys) component.handleInput?.(key);
     },
   };
 }

@@ -1,7 +1,8 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { oneLine } from "../../sanitize.ts";
-import { pad } from "../../width.ts";
+import { pad, wrap } from "../../width.ts";
+import { rule } from "../chrome.ts";
 
 export interface Button {
   label: string;
@@ -83,4 +84,40 @@ export function actionBar(
       return row.find((_, column) => x < sum(row.slice(0, column + 1).map((index) => sizes[index] ?? 0)));
     },
   };
+}
+
+const NARROW = 80;
+
+/** The words that fit, and the first in any case. */
+function opening(text: string, room: number): string {
+  if (text.length <= room) return text;
+  const cut = Math.max(text.lastIndexOf(" ", room), text.indexOf(" "));
+  return cut < 0 ? text : `${text.slice(0, cut)}…`;
+}
+
+/**
+ * The border above the buttons. It describes the selected one, or else the first two, since a click runs a button that
+ * was never selected. A narrow terminal gets a second row.
+ */
+export function captionRows(
+  buttons: readonly Button[],
+  selected: number | undefined,
+  width: number,
+  theme: Theme,
+): string[] {
+  const describe = (button?: Button, room = Number.POSITIVE_INFINITY) =>
+    button?.description ? theme.fg("muted", opening(oneLine(button.description), room)) : "";
+  const leading = buttons
+    .slice(0, 2)
+    .filter(({ key, description }) => key && description)
+    .map(
+      (button) =>
+        `${theme.fg("accent", oneLine(button.key ?? ""))} ${describe(button, width >= NARROW ? width / 3 : width)}`,
+    );
+  if (width >= NARROW) {
+    const both = leading.join(theme.fg("border", " ── "));
+    return [rule(theme, width, selected === undefined ? both : describe(buttons[selected]))];
+  }
+  const [first, ...rest] = selected === undefined ? leading : wrap(describe(buttons[selected]), width - 4);
+  return [rule(theme, width, first), ...(rest.length > 0 ? [`  ${rest.join(" ")}`] : [])];
 }

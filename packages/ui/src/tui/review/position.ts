@@ -19,12 +19,13 @@ export type Motion =
 
 const lastTop = ({ rows, height }: Page) => Math.max(0, rows.length - height);
 
-/** Scrolls just enough to show the cursor, and as much of the rest of its line as fits. */
+/** Scrolls just enough to show the cursor, and as much of the rest of its line and its comments as fits. */
 export function reveal({ cursor, top }: Position, page: Page): Position {
   const { rows, height } = page;
   const row = clamp(cursor, 0, rows.length - 1);
   let end = row;
-  while (end - row < height - 1 && rows[end + 1] && rows[end + 1]?.group === rows[row]?.group) end++;
+  const belongs = (next?: Row) => next !== undefined && (next.group === rows[row]?.group || next.comment !== undefined);
+  while (end - row < height - 1 && belongs(rows[end + 1])) end++;
   return { cursor: row, top: clamp(clamp(top, end - height + 1, row), 0, lastTop(page)) };
 }
 

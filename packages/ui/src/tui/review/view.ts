@@ -11,15 +11,14 @@ import {
   VIEW_CHANGES,
   withComment,
 } from "../../review.ts";
-import { oneLine, sourceLines } from "../../sanitize.ts";
+import { sourceLines } from "../../sanitize.ts";
 import type { Comment, ReviewAction, ReviewAnswer, ReviewScreen, ShowOptions } from "../../screen.ts";
-import { wrap } from "../../width.ts";
 import { hintRow, rule } from "../chrome.ts";
 import { textField } from "../field.ts";
 import { clamp, cycle, horizontalStep, type Key } from "../keys.ts";
 import { menuView } from "../menu.ts";
 import type { Host, View } from "../mount.ts";
-import { type ActionBar, actionBar, type Button } from "./action-bar.ts";
+import { type ActionBar, actionBar, type Button, captionRows } from "./action-bar.ts";
 import { paintSummary, titleRule } from "./diff-view.ts";
 import { helpView, keyHints } from "./help.ts";
 import { bannerText, reviewLayout } from "./layout.ts";
@@ -208,15 +207,11 @@ export class ReviewView implements View {
     return this.#screen.actions.find((action) => action.role === role);
   }
 
-  /** The border above the actions. In a narrow terminal a description gets a second row, as it may name the model. */
   #caption(width: number): string[] {
     const { theme } = this.#host;
     const { range, selecting } = this.#reader;
     if (selecting && range) return [rule(theme, width, theme.fg("accent", `Selected ${rangeLabel(range)}`))];
-    const description = oneLine(this.#actions()[this.#selected() ?? -1]?.description ?? "");
-    const [first = "", ...rest] = width < 80 ? wrap(description, width - 4) : [description];
-    const second = rest.length > 0 ? [theme.fg("muted", `  ${rest.join(" ")}`)] : [];
-    return [rule(theme, width, first && theme.fg("muted", first)), ...second];
+    return captionRows(this.#actions(), this.#selected(), width, theme);
   }
 
   #writeComment(): void {
