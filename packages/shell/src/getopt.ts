@@ -53,7 +53,7 @@ export function getopt(args: readonly Arg[], grammar: Grammar): ParsedArgs {
     const reading = readWord(arg, grammar);
     if (!reading || (reading.unlisted && !grammar.open)) parsed.unknown.push(arg);
     if (!reading) continue;
-    for (const option of reading.options) parsed.options.push(option);
+    for (const option of reading.options) if (!(unsure && option.role === "query")) parsed.options.push(option);
 
     const next = args[index + 1];
     const doubtful: boolean = reading.unlisted === true || (unsure && reading.wants !== undefined);

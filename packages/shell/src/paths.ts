@@ -28,5 +28,10 @@ export function locate(directory: string | undefined, path: Value): string | und
   return names.some((name, index) => name === ".." && index > 0 && names[index - 1] !== "..") ? undefined : tidy(full);
 }
 
+/** Stands for the path that `<(…)` and `>(…)` expand to. */
+export const PIPE = "/dev/fd/63";
+
+const SINKS = new Set(["/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", PIPE]);
+
 /** Writing to these changes no file. */
-export const isSink = (path: Value) => path.exact && /^\/dev\/(null|stdout|stderr|fd\/[12])$/.test(path.text);
+export const isSink = (path: Value) => path.exact && SINKS.has(path.text);

@@ -9,6 +9,8 @@ export interface Value {
   readonly dashless: boolean;
   /** It holds no blank and no wildcard, so leaving it unquoted changes nothing. */
   readonly solid: boolean;
+  /** Left unquoted, it gives no word that starts with a dash or holds a wildcard. */
+  readonly tame: boolean;
   /** It is an integer, so arithmetic on it evaluates nothing else. */
   readonly numeric: boolean;
 }
@@ -20,11 +22,11 @@ export interface Arg extends Value {
   readonly span: Span;
 }
 
-export const UNKNOWN: Value = { text: "", exact: false, dashless: false, solid: false, numeric: false };
+export const UNKNOWN: Value = { text: "", exact: false, dashless: false, solid: false, tame: false, numeric: false };
 export const INTEGER: Value = { ...UNKNOWN, solid: true, numeric: true };
-export const COUNT: Value = { ...INTEGER, dashless: true };
+export const COUNT: Value = { ...INTEGER, dashless: true, tame: true };
 /** A hash or the name of a git ref. It may be empty. */
-export const TOKEN: Value = { ...UNKNOWN, dashless: true, solid: true };
+export const TOKEN: Value = { ...UNKNOWN, dashless: true, solid: true, tame: true };
 export const ABSOLUTE_PATH: Value = { ...TOKEN, text: "/" };
 
 export const exactly = (text: string): Value => ({
@@ -32,6 +34,7 @@ export const exactly = (text: string): Value => ({
   exact: true,
   dashless: !text.startsWith("-"),
   solid: !/[\s*?[]/.test(text),
+  tame: !/(^|\s)-|[*?[]/.test(text),
   numeric: /^-?\d+$/.test(text),
 });
 
@@ -39,11 +42,12 @@ export const EMPTY = exactly("");
 
 export const startingWith = (text: string): Value => ({ ...UNKNOWN, text, dashless: /^[^-]/.test(text) });
 
-export const toArg = ({ text, exact, dashless, solid, numeric }: Value, span: Span, many = false): Arg => ({
+export const toArg = ({ text, exact, dashless, solid, tame, numeric }: Value, span: Span, many = false): Arg => ({
   text,
   exact,
   dashless,
   solid,
+  tame,
   numeric,
   many,
   span,
@@ -68,6 +72,7 @@ export function concat(left: Value, right: Value): Value {
     exact: left.exact && right.exact,
     dashless: left.dashless && (left.text !== "" || right.dashless),
     solid: left.solid && right.solid,
+    tame: left.tame && (right.tame || (left.solid && left.text !== "" && right.solid)),
     numeric: false,
   };
 }
@@ -81,9 +86,10 @@ export function either(a: Value, b: Value): Value {
     exact: a.exact && is(b, a.text),
     dashless: a.dashless && b.dashless,
     solid: a.solid && b.solid,
+    tame: a.tame && b.tame,
     numeric: a.numeric && b.numeric,
   };
-  const facts = ["text", "exact", "dashless", "solid", "numeric"] as const;
+  const facts = ["text", "exact", "dashless", "solid", "tame", "numeric"] as const;
   return facts.every((fact) => both[fact] === a[fact]) ? a : both;
 }
 

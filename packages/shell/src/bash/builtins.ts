@@ -65,15 +65,12 @@ const shopt: Builtin = ({ site }, args, span) => {
 };
 
 /** The arguments of the form `name=value` have been read as assignments, and are not among `args`. */
-function declaration(exports: boolean): Builtin {
-  return (state, args) => {
-    for (const arg of args.filter((candidate) => !is(candidate, "-p"))) {
-      if (!isName(arg)) unproven(state.site, arg.span, "this declaration can make bash evaluate a value as a command");
-      else if (exports && steersPrograms(arg.text, UNKNOWN))
-        unproven(state.site, arg.span, steeringReason(brief(arg.text)));
-    }
-  };
-}
+const exportNames: Builtin = ({ site }, args) => {
+  for (const arg of args.filter((candidate) => !is(candidate, "-p"))) {
+    if (!isName(arg)) unproven(site, arg.span, "this could export any variable");
+    else if (steersPrograms(arg.text, UNKNOWN)) unproven(site, arg.span, steeringReason(brief(arg.text)));
+  }
+};
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries({
@@ -86,9 +83,6 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
     unset,
     set,
     shopt,
-    export: declaration(true),
-    declare: declaration(false),
-    local: declaration(false),
-    typeset: declaration(false),
+    export: exportNames,
   } satisfies Record<string, Builtin>),
 );

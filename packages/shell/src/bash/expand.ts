@@ -1,7 +1,7 @@
 import { MAX_COMMAND_LENGTH } from "../limits.ts";
+import { PIPE } from "../paths.ts";
 import { unproven } from "../site.ts";
 import {
-  ABSOLUTE_PATH,
   type Arg,
   COUNT,
   concat,
@@ -11,6 +11,7 @@ import {
   INTEGER,
   is,
   startingWith,
+  TOKEN,
   toArg,
   UNKNOWN,
   type Value,
@@ -41,10 +42,7 @@ function expandArg(state: ShellState, { parts, span }: Word): Arg | undefined {
   if (hasBraces(shape)) return toArg(expandBraces(state, { parts, span }, value), span, true);
 
   const splits = (part: Part, index: number) => isList(part) || (isSplit(part) && !values[index]?.solid);
-  if (parts.some(splits)) {
-    const dashless = value.exact && !/(^|\s)[-*?[]/.test(value.text);
-    return toArg({ ...UNKNOWN, dashless }, span, true);
-  }
+  if (parts.some(splits)) return toArg(value.tame ? { ...TOKEN, numeric: value.numeric } : UNKNOWN, span, true);
   if (/[*?]/.test(shape) || /^[^[]*\[.*\]/s.test(shape)) return toArg(before(/[*?[]/, value), span, true);
   if (/^\w+=(.*:)?~/s.test(shape)) return toArg(before(/~/, value), span);
   if (!parts.every(isSplit)) return toArg(value, span);
@@ -104,7 +102,7 @@ function partValue(state: ShellState, part: Part): Value {
       return outputOf(part.body, state.scope);
     case "pipe":
       state.substitute(part.body, state);
-      return ABSOLUTE_PATH;
+      return exactly(PIPE);
     case "arithmetic":
       evaluate(state, part.expression);
       return INTEGER;

@@ -1,15 +1,24 @@
 import { COUNT, TOKEN, UNKNOWN, type Value } from "../value.ts";
-import type { SimpleCommand, Statement } from "./ast.ts";
+import type { Part, Redirect, Statement, Word } from "./ast.ts";
 import type { Scope } from "./scope.ts";
 
-const REVISION = String.raw`[\w@][\w@{}^~./-]*`;
+const TOKENS: Value = { ...TOKEN, solid: false };
+/** BSD wc pads its count with blanks, and seq prints several. */
+const COUNTS: Value = { ...COUNT, solid: false };
 
-/** Commands whose output cannot be taken for an option, by their literal words. */
+const OPERAND = String.raw`[^-\s]\S*`;
+const LIMITS = String.raw`( -n ?\d+| -\d+| --(max-count=\d+|max-parents=0|all|reverse|no-merges|first-parent|fork-point))*`;
+
+/** Commands whose output cannot be taken for an option, by their words. */
 const OUTPUTS: readonly (readonly [RegExp, Value])[] = [
-  [/^(wc -[lcwm]|nproc|date \+%s|id -[ug]|grep -[iEFv]*c[iEFv]* [^-\s]\S*|seq( \d+){1,3})$/, COUNT],
-  [new RegExp(`^git rev-list --count ${REVISION}$`), COUNT],
-  [new RegExp(`^git (merge-base|rev-list)( --fork-point| --max-parents=0| -n ?1| -1)?( ${REVISION})+$`), TOKEN],
-  [new RegExp(`^git rev-parse( --short| --verify| --abbrev-ref)* ${REVISION}$`), TOKEN],
+  [/^(wc -[lcwm]|seq( \d+){1,3})$/, COUNTS],
+  [/^(nproc|date \+%s|id -[ug])$/, COUNT],
+  [new RegExp(`^grep -[iEFv]*c[iEFv]*( ${OPERAND}){1,2}$`), COUNT],
+  [new RegExp(`^git rev-list --count ${OPERAND}$`), COUNT],
+  [new RegExp(`^git (merge-base|rev-list)${LIMITS}( ${OPERAND})*$`), TOKENS],
+  [new RegExp(`^git log${LIMITS} --(format=|pretty=(format:)?)%[hH]${LIMITS}( ${OPERAND})*$`), TOKENS],
+  // rev-parse echoes what it takes for a path, so its operand must be one word.
+  [/^git rev-parse( --short| --verify| --abbrev-ref)* [\w@][\w@{}^~./-]*$/, TOKENS],
   [/^git (branch --show-current|rev-parse --show-toplevel|describe( --tags| --abbrev=0| --always)*)$/, TOKEN],
   [/^(whoami|date \+%[YF](-?%[mdHMS])*)$/, TOKEN],
 ];
@@ -18,18 +27,24 @@ const OUTPUTS: readonly (readonly [RegExp, Value])[] = [
 export function outputOf(body: Statement, scope: Scope): Value {
   if (body.kind === "moved" || body.kind === "optional") return outputOf(body.body, scope);
   const last = body.kind === "pipeline" ? body.stages.at(-1) : body;
-  if (last?.kind !== "simple" || last.redirects.some(({ operator }) => !/^[<>]$/.test(operator))) return UNKNOWN;
-  if (last.redirects.some(({ operator, target }) => operator === ">" && literal(target) !== "/dev/null"))
+  if (last?.kind !== "simple" || !last.redirects.every((redirect) => leavesOutputAlone(redirect, scope)))
     return UNKNOWN;
-  const line = last.words.map(literal).join(" ");
+  const line = last.words.map((word) => spelling(word, scope)).join(" ");
   if (line === "pwd") return scope.get("PWD");
   return OUTPUTS.find(([pattern]) => pattern.test(line))?.[1] ?? UNKNOWN;
 }
 
-/** A word that the shell could change becomes a line break, which no pattern matches. */
-function literal({ parts }: SimpleCommand["words"][number]): string {
-  return parts
-    .map((part) => (part.kind === "text" && (part.quoted || !/[*?[,]/.test(part.text)) ? part.text : "\n"))
-    .join("")
-    .replaceAll(" ", "?");
+const leavesOutputAlone = ({ operator, target }: Redirect, scope: Scope) =>
+  operator === "<" || operator === "<<<" || (operator === ">" && spelling(target, scope) === "/dev/null");
+
+/** Blanks and unknown text become `?`. A word that may be an option, or several words, becomes a line break. */
+function spelling({ parts }: Word, scope: Scope): string {
+  const spell = (part: Part) => {
+    if (part.kind === "text")
+      return part.quoted || !/[*?[,]|\{.*\.\./.test(part.text) ? part.text.replace(/\s/g, "?") : "\n";
+    return part.kind === "parameter" && part.quoted && !part.operator && scope.get(part.name).text.match(/^[^-]/)
+      ? "?"
+      : "\n";
+  };
+  return parts.map(spell).join("");
 }

@@ -16,6 +16,7 @@ export function judgeRedirects(state: ShellState, redirects: readonly Redirect[]
 function judgeRedirect(state: ShellState, { descriptor, operator, target, span }: Redirect): boolean {
   const isInput = operator.startsWith("<") && operator !== "<>";
   if (isInput && (descriptor === 1 || descriptor === 2)) unproven(state.site, span, REBINDS_OUTPUT);
+  if ((descriptor ?? 0) > 9) unproven(state.site, span, "descriptors above 9 belong to the shell");
   if (operator.startsWith("<<")) {
     expandString(state, target);
     return false;
@@ -26,7 +27,7 @@ function judgeRedirect(state: ShellState, { descriptor, operator, target, span }
     return descriptor === 2 && file.text === "1";
   }
   if (/^\/dev\/(tcp|udp)\//.test(file.text)) unproven(state.site, span, "this redirect opens a network connection");
-  else if (!isInput && !isSink(file) && !(target.parts.length === 1 && target.parts[0]?.kind === "pipe")) {
+  else if (!isInput && !isSink(file)) {
     const reason = `the redirect writes to ${file.exact ? brief(file.text) : "a file"}`;
     state.site.report({ effect: "write", span, reason, ...targetsOf(here(state), [file]) });
   }

@@ -1,4 +1,4 @@
-import { ABSOLUTE_PATH, COUNT, either, exactly, UNKNOWN, type Value } from "../value.ts";
+import { ABSOLUTE_PATH, COUNT, either, exactly, startingWith, UNKNOWN, type Value } from "../value.ts";
 
 /** Longer values are known only by their start, so that `a=$a$a` cannot grow without bound. */
 const MAX_VALUE_LENGTH = 1024;
@@ -43,7 +43,7 @@ export class Scope {
   }
 
   get(name: string): Value {
-    if (name === "PWD") return { ...ABSOLUTE_PATH, solid: this.get(DIRECTORY).solid };
+    if (name === "PWD") return this.get(DIRECTORY).solid ? ABSOLUTE_PATH : startingWith("/");
     return this.#values.get(name) ?? UNKNOWN;
   }
 

@@ -3,31 +3,30 @@ import type { Cursor } from "./cursor.ts";
 import { skipLines, skipToToken } from "./layout.ts";
 import { atWord, readValue, readWord } from "./words.ts";
 
-const DESCRIPTOR = /\d{1,4}(?=[<>](?!\())/y;
+const DESCRIPTOR = /\d+(?=[<>](?!\())/y;
 const REDIRECT_OPERATOR = /&>>?|<<<|<<-?|<[>&]|>[>&|]|[<>](?!\()/y;
 const ASSIGNED_NAME = /[A-Za-z_]\w*(?=\+?=)/y;
 const DELIMITER = /'[\w. -]+'|"[\w. -]+"|\\?\w[\w.-]*/y;
 const RESERVED = new Set(
   "! [[ ]] { } case coproc do done elif else esac fi for function if in select then until while".split(" "),
 );
-/** Builtins whose arguments are read as assignments, and so are not split. */
-const DECLARATIONS = new Set(["export", "local", "declare", "typeset", "readonly"]);
 
 /** Reads assignments, words and redirects up to a control operator, whatever the tree made of them. */
 export function readSimpleCommand(cursor: Cursor): SimpleCommand {
   const start = cursor.at;
   const command: SimpleCommand = { kind: "simple", assignments: [], words: [], redirects: [] };
-  let declares = false;
+  let exports = false;
   for (; ; skipToToken(cursor)) {
     const redirect = readRedirect(cursor);
     if (redirect) command.redirects.push(redirect);
     else if (!atWord(cursor)) break;
-    else if ((command.words.length === 0 || declares) && cursor.sees(ASSIGNED_NAME)) {
+    else if ((command.words.length === 0 || exports) && cursor.sees(ASSIGNED_NAME)) {
       command.assignments.push(readAssignment(cursor));
     } else if (command.words.length > 0) command.words.push(readArgument(cursor));
     else {
       const name = readName(cursor);
-      declares = DECLARATIONS.has(bare(name) ?? "");
+      // The arguments of export are read as assignments, and so are not split.
+      exports = bare(name) === "export";
       command.words.push(name);
     }
   }
@@ -76,7 +75,7 @@ export function readRedirect(cursor: Cursor): Redirect | undefined {
   const digits = cursor.take(DESCRIPTOR);
   const operator = cursor.take(REDIRECT_OPERATOR);
   if (!operator) return undefined;
-  if (operator.startsWith("&") || operator === "<<<" || (digits?.length ?? 0) > 1) cursor.bashOnly(start);
+  if (operator.startsWith("&") || operator === "<<<") cursor.bashOnly(start);
   cursor.skipBlanks();
   const descriptor = digits === undefined ? undefined : Number(digits);
   if (operator !== "<<" && operator !== "<<-") {

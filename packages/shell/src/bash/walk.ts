@@ -1,9 +1,10 @@
+import { steersShell } from "../environment.ts";
 import { MAX_COMMAND_LENGTH } from "../limits.ts";
 import type { Parse } from "../parser.ts";
 import { type Dialect, type Site, unproven } from "../site.ts";
 import type { Span } from "../types.ts";
 import { Unproven } from "../unproven.ts";
-import { either, type Value } from "../value.ts";
+import { either, UNKNOWN, type Value } from "../value.ts";
 import type { Statement } from "./ast.ts";
 import { judgeCondition, judgeSimpleCommand } from "./command.ts";
 import { expandArgs, expandString } from "./expand.ts";
@@ -26,7 +27,7 @@ const MAX_UNROLLED = 24;
 export function judgeBash(source: string, dialect: Dialect, site: Site, work: Work): void {
   const { lines, doubts } = readScript(source, dialect, work.parse);
   for (const { span, reason } of doubts) unproven(site, span, reason);
-  const scope = new Scope(site.directory, site.host === undefined && !site.tampered ? site.options.variables : {});
+  const scope = new Scope(site.directory, knownVariables(site));
   const substitute = (body: Statement, state: ShellState) => scope.isolated(() => walk(state, body, work));
   for (const statement of lines) {
     const line = { mayFail: false };
@@ -35,6 +36,12 @@ export function judgeBash(source: string, dialect: Dialect, site: Site, work: Wo
       return !line.mayFail;
     });
   }
+}
+
+/** A script inside the command inherits the caller's variables only if setting them would have been a finding. */
+function knownVariables({ options: { variables = {} }, depth, host, tampered }: Site): Record<string, string> {
+  if (host !== undefined || tampered) return {};
+  return Object.fromEntries(Object.entries(variables).filter(([name]) => depth === 0 || steersShell(name, UNKNOWN)));
 }
 
 function walk(state: ShellState, node: Statement, work: Work): void {

@@ -31,7 +31,8 @@ const STRUCTURE =
   /^([;(){}\]]|[$@]\(|@\{|if|elseif|else|foreach|in|while|for|try|catch|finally|return|break|continue|exit)$/i;
 const VARIABLE = /\$(?:(?:env|script|global):)?(?:\w+|\?)(?![:?\w])/iy;
 // Followed by anything else, the digits would start a command's name.
-const NUMBER = /\d+(?:\.\d+)?(?:[kmgt]b)?(?=[\s;|,)}\]]|$|\.\.[\d$(-]|[-+*/][\d$(])/iy;
+const NUMBER =
+  /\d+(?:\.\d+|(?<=(?:^|[\s(])\d+)\.\.\d+(?= *[|)]))?(?:[kmgt]b)?(?=[\s;|,)}\]]|$|\.\.[\d$(-]|[-+*/][\d$(])/iy;
 const MEMBER = /[A-Za-z_]\w*/y;
 
 /** Reads `root` token by token, accepting only what cannot have an effect, and lists the commands in it. */

@@ -22,6 +22,7 @@ function simplified(source: string): string {
     .replace(/(?<= )(--[\w-]+=(\w+:)?|\w+=)('[^'\n]{0,500}'|"[^"$`\n]{0,500}")/g, letters)
     .replace(/(?<= )(--|@(?=[\w-]+\/)|-[A-Za-z]+(?=[=%])|\d+(?=[A-Za-z]+\d))[^\s;|&(){}'"`$<>]*/g, letters)
     .replace(/(?<= )([A-Za-z*.][\w*.\\/-]*, ?)+/g, (list) => list.replaceAll(",", "x"))
+    .replace(/(?<=^|[\s(])\d+\.\.\d+(?= *[|)])/g, (range) => "1".padEnd(range.length, "0"))
     .replace(/(?<=\d)[KMGT]B\b/gi, (unit) => unit.toLowerCase());
 }
 

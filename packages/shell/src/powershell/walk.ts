@@ -65,8 +65,9 @@ function judgeCmdlet(site: Site, command: Command, { effect, does, parameters }:
   if (effect !== "read") report(effect, does);
   if (effect === "write") return;
   const allowed = parameters === undefined ? undefined : names(parameters.toLowerCase());
-  const guilty = args.find((argument) => {
+  const guilty = args.find((argument, index) => {
     const parameter = parameterOf(argument);
+    if (parameter === "method" && isOneOf(WEB_REQUEST, command)) return !isReadingMethod(argument, args[index + 1]);
     if (!parameter) return isRiskyOperand(command, argument);
     if (name === "sort" && NATIVE_SORT_OPTION.test(textOf(argument) ?? "")) return true;
     if (!allowed) return RISKY_PARAMETER.test(parameter);
@@ -77,6 +78,9 @@ function judgeCmdlet(site: Site, command: Command, { effect, does, parameters }:
   const saves = isOneOf(WEB_REQUEST, command) && parameterOf(guilty)?.startsWith("outf");
   report(saves ? "write" : "run", saves ? "-OutFile writes a file" : "is not proven with this argument", guilty.span);
 }
+
+const isReadingMethod = (parameter: Argument, value: Argument | undefined) =>
+  !textOf(parameter)?.includes(":") && /^(get|head)$/i.test((value && textOf(value)) ?? "");
 
 function isRiskyOperand(command: Command, argument: Argument): boolean {
   const text = textOf(argument);

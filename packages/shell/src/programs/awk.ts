@@ -9,7 +9,7 @@ const STRING = /"(?:[^"\\\n]|\\[^\n])*"/y;
 // Awks disagree on whether a slash inside brackets ends the pattern.
 const PATTERN = /\/(?:[^/\\[\n]|\\[^\n]|\[\^?\]?(?:\[:\w+:\]|\\[^\n]|[^\]/\\\n])*\])*\//y;
 const BRACKETED_SLASH = /\/(?:[\w .^$*+?()|-]|\\[^\n]|\[\^?[\w /.-]+\])*\/(?=[ \t]*[,){;\n]|$)/y;
-const TOKEN = /[ \t]+|\\\n|#[^\n]*|[A-Za-z_]\w*|[\d.]+|\|\||&&|\+\+|--|[^"/\\]/y;
+const TOKEN = /[ \t]+|\\\n|#[^\n]*|[A-Za-z_]\w*|[\d.]+(?:[eE]\d+)?(?![\w.])|\|\||&&|\+\+|--|[^\w."/\\]/y;
 const BEFORE_PATTERN = /^([-+*/%^<>=!~,;:?({}[\n]|\|\||&&|print|printf|return|else|do)$/;
 const BEFORE_DIVISION = /^([\w.]+|[)\]"])$/;
 /** After these, awks disagree on what a slash starts. */

@@ -62,7 +62,7 @@ export const CONTAINERS: Programs = {
     },
     examples: { "helm list -A": "network", "helm uninstall x": "write" },
   },
-  "docker podman": {
+  docker: {
     alone: "--help --version -v",
     subcommands: {
       "ps images inspect logs top port diff stats history info version": lists,

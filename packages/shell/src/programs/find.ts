@@ -21,7 +21,7 @@ function judgeFind(call: Call): void {
     if (arg.dashless || (arg.exact && WITHOUT_VALUE.has(arg.text))) continue;
     // An unquoted pattern may match several names, which is a syntax error unless one of them is a primary.
     if (arg.exact && WITH_VALUE.test(arg.text) && !(value?.many && !(value.dashless && value.text !== ""))) at++;
-    else if (arg.exact && EXECUTES.test(arg.text)) at = judgeExec(call, at, arg.text.endsWith("dir"), found);
+    else if (arg.exact && EXECUTES.test(arg.text)) at = judgeExec(call, at, arg.text, found);
     else {
       judgeAction(call, arg, value);
       return;
@@ -50,16 +50,17 @@ function foundPaths(args: readonly Arg[]): Value {
 }
 
 /** Returns the index of the word that ends the command. */
-function judgeExec(call: Call, start: number, elsewhere: boolean, found: Value): number {
+function judgeExec(call: Call, start: number, primary: string, found: Value): number {
+  const elsewhere = primary.endsWith("dir");
   const words: Arg[] = [];
   const args = call.operands;
   // With -execdir, BSD find passes bare names, which may start with a dash.
   const path = elsewhere ? startingWith("") : found;
   let at = start + 1;
   for (let arg = args[at]; arg && !is(arg, ";"); arg = args[++at]) {
-    if (is(arg, "+") && is(args[at - 1], "{}")) break;
-    if (mayBe(arg, ";") || (!arg.exact && mayBe(arg, "+"))) {
-      call.report("run", "-exec is given a word that could end its command early", arg.span);
+    if (primary.startsWith("-exec") && is(arg, "+") && is(args[at - 1], "{}")) break;
+    if (!arg.exact && [";", "+", "{}"].some((ending) => mayBe(arg, ending))) {
+      call.report("run", `${primary} is given a word that could end its command early`, arg.span);
       return args.length;
     }
     const mark = arg.text.indexOf("{}");
@@ -73,7 +74,6 @@ function judgeExec(call: Call, start: number, elsewhere: boolean, found: Value):
 export const FIND: Programs = {
   "find gfind": {
     ownSyntax: true,
-    ignoresEnvironment: true,
     judge: judgeFind,
     examples: {
       "find . -name -delete -o -newer x -print0": "read",

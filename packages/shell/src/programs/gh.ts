@@ -7,7 +7,8 @@ const ASKS = "reads from GitHub";
 /** These subcommands have many filters, and no harm in any option but the one that opens a browser. */
 const query = fetches(ASKS, {
   options: {
-    "-q -t -R -S -L -s -l -a -b -u -e -B -H -A --jq --template --json --repo --search --limit --state --label": "text",
+    "-q -R -S -L --author --assignee --base --head --branch --jq --template --json --repo --search --limit --state --label":
+      "text",
     "-w --web": "run",
   },
   otherOptions: "flag",
@@ -26,6 +27,10 @@ function judgeApi(call: Call): void {
   const methods = call.values("-X --method");
   const [endpoint] = call.operands;
   if (endpoint?.exact && endpoint.text === "graphql") {
+    judgeMethod(
+      call,
+      methods.filter(({ text }) => text !== "POST"),
+    );
     const fields = call.values(FIELDS);
     const queries = fields.filter(({ text }) => !text.includes("=") || text.startsWith("query="));
     if (queries.some(({ text }) => /\bmutation\b/.test(text))) call.report("write", "sends a GraphQL mutation");

@@ -8,9 +8,12 @@ const open = (options: Program["options"]): Program => ({ options, otherOptions:
 const HISTORY = open({
   [`-p -s -u -w -z -r -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --all --oneline --graph --patch --no-patch --name-only --name-status
     --numstat --shortstat --summary --cached --staged --follow --reverse --merges --no-merges --first-parent --check
-    --count --quiet --exit-code --no-color --no-ext-diff --no-index --porcelain --line-porcelain --raw`]: "flag",
-  "--stat --decorate --pretty --format --color --word-diff --unified -U -M": "optional",
-  "--grep --author --committer --since --until --after --before --max-count --skip --date --diff-filter": "text",
+    --count --quiet --exit-code --no-color --no-ext-diff --no-index --porcelain --line-porcelain --raw
+    --abbrev-commit --full-history --left-right --no-renames --no-prefix --ignore-all-space --ignore-space-change
+    --minimal --patience --histogram --compact-summary --no-commit-id --merge-base --no-decorate --topo-order`]: "flag",
+  "--stat --decorate --pretty --format --color --word-diff --unified --color-words --color-moved --find-renames --relative --dirstat -U -M":
+    "optional",
+  "--grep --author --since --until --after --before --max-count --skip --date --diff-filter": "text",
   "--output": "write",
   "--ext-diff": "run",
 });
@@ -141,9 +144,7 @@ export const GIT_COMMANDS: Programs = {
   "sparse-checkout": { subcommands: { list: lists, "set add init disable reapply": writes("changes the checkout") } },
   bisect: { subcommands: { log: lists, "start good bad new old skip reset run": writes("moves HEAD") } },
   bundle: { subcommands: { "verify list-heads": lists, "create unbundle": writes("writes a bundle or objects") } },
-  lfs: {
-    subcommands: { "ls-files status env version": lists, "install pull push fetch track": writes("makes changes") },
-  },
+  "interpret-trailers": reads("--parse --only-trailers --only-input --unfold", "", { "--in-place": "change" }),
   "symbolic-ref": {
     ...reads("-q --quiet --short", "", { "-d --delete -m": "change" }),
     judge(call) {
@@ -157,7 +158,10 @@ export const GIT_COMMANDS: Programs = {
     { "--lost-found": "change" },
   ),
   archive: reads("-l -v --list", "--format --prefix", { "-o --output": "write", "--remote --exec": "run" }),
-  "format-patch": writes("writes patch files", open({ ...HISTORY.options, "--stdout": "query", "-o": "write" })),
+  "format-patch": writes(
+    "writes patch files",
+    reads("-1 -2 -3 -4 -5 -6 -7 -8 -9 --no-stat", "", { "--stdout": "query" }),
+  ),
   apply: writes(
     "changes files",
     reads("-R -v --reverse --verbose --cached --index", "-p", { "--check --stat --numstat --summary": "query" }),

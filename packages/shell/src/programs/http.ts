@@ -89,7 +89,7 @@ export const HTTP: Programs = {
       "reads from the network",
       reads(
         "-q -S -4 -6 --quiet --server-response --spider --no-verbose --no-check-certificate",
-        `-T -t -U --timeout --tries --user-agent --header --max-redirect ${WGET_OUTPUTS}`,
+        `-n -T -t -U --timeout --tries --user-agent --header --max-redirect ${WGET_OUTPUTS}`,
         { "--post-data --post-file --method --body-data --body-file": "change", "-e --execute --use-askpass": "run" },
       ),
     ),

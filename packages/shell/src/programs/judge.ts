@@ -42,7 +42,7 @@ export function judgeWrapped(site: Site, words: readonly Arg[], settings?: reado
 
 export function judgeProgram(program: Program, name: string, args: readonly Arg[], words: readonly Arg[], site: Site) {
   const [only] = args;
-  if (args.length === 1 && only?.exact && !only.dashless && names(program.alone ?? "").includes(only.text)) return;
+  if (args.length === 1 && only?.exact && names(program.alone ?? "").includes(only.text)) return;
   if (isHarmless(program)) return;
 
   const parsed = program.ownSyntax

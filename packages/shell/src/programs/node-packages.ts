@@ -1,6 +1,7 @@
 import type { Arg } from "../value.ts";
 import type { Call } from "./call.ts";
-import { fetches, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import { launcher } from "./launchers.ts";
+import { fetches, installs, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
 const VERSION = "--version -v --help -h";
 const SELECTORS = "--workspace --filter --prefix --dir --cwd -C -F";
@@ -23,12 +24,11 @@ const view: Program = {
     if (name && !isRegistryName(name)) call.report("run", "is only proven for a registry package's name", name.span);
   },
 };
-const installs = writes("changes installed packages or the project");
-const script = runs("runs a script or a package's program");
+const packageProgram = launcher("runs a package's program", "-y --yes --no-install");
 
 const SHARED: Programs = {
-  "ls list ll la why explain root bin prefix": localQuery,
-  "view info show v": view,
+  "ls list ll la why root bin prefix": localQuery,
+  "view info show": view,
   "outdated search whoami ping": registryQuery,
   audit: {
     ...fetches(
@@ -39,7 +39,8 @@ const SHARED: Programs = {
   },
   config: { subcommands: { "get list ls": localQuery, "set delete edit": writes("changes the configuration") } },
   "run run-script": { ...reads(""), operands: ["run"] },
-  "test t start exec dlx x": script,
+  "test t start": runs("runs a script of the project"),
+  "exec dlx": packageProgram,
   [`install i ci add remove rm uninstall un update up upgrade link unlink dedupe prune rebuild init create publish
     unpublish pack`]: installs,
 };
@@ -50,7 +51,7 @@ export const NODE_PACKAGES: Programs = {
     alone: VERSION,
     subcommands: {
       ...SHARED,
-      "query get": localQuery,
+      "explain query get": localQuery,
       pkg: { subcommands: { get: localQuery, "set delete fix": installs } },
       "dist-tag": { subcommands: { "ls list": view, "add rm": writes("changes the registry") } },
       version: { ...reads("--json"), operands: ["change"], does: "changes the package's version" },
@@ -94,5 +95,9 @@ export const NODE_PACKAGES: Programs = {
     subcommands: { pm: { subcommands: { "ls bin": reads("--all -g") } }, "install i add remove update init": installs },
     examples: { "bun pm ls": "read", "bun test": "run", "bun install": "write" },
   },
-  "npx pnpx bunx": { ...runs("runs a package's program", "--version"), examples: { "npx vitest run": "run" } },
+  "npx pnpx bunx": {
+    ...packageProgram,
+    alone: "--version",
+    examples: { "npx vitest run": "run", "npx prettier --write .": "write" },
+  },
 };

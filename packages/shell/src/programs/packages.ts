@@ -1,6 +1,7 @@
-import { fetches, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import { launcher } from "./launchers.ts";
+import { fetches, installs, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
-const installs = writes("changes installed packages or the project");
+const inEnvironment = launcher("runs a program in the project's environment");
 const builds = runs("builds or runs the project's code");
 
 const pipQuery = reads(
@@ -83,7 +84,7 @@ export const PACKAGES: Programs = {
       pip: { subcommands: PIP },
       tree: unlessLocked(LOCK_KEEPERS, reads(`${LOCK_KEEPERS} --invert --no-dev`, "-d --depth --package")),
       "python tool": { subcommands: { "list find dir": reads("--only-installed"), "install uninstall pin": installs } },
-      run: builds,
+      run: inEnvironment,
       "add remove sync lock init venv build publish": installs,
     },
     examples: { "uv pip list": "read", "uv tree --frozen": "read", "uv run pytest": "run", "uv sync": "write" },
@@ -92,6 +93,7 @@ export const PACKAGES: Programs = {
     alone: "--version -V",
     subcommands: {
       show: reads("-t --tree --why"),
+      run: inEnvironment,
       env: { subcommands: { "info list": reads("-p --path") } },
       "add remove install update lock init build publish": installs,
     },

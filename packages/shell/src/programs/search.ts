@@ -1,4 +1,28 @@
-import { harmless, type Programs, reads } from "./spec.ts";
+import { toArg, UNKNOWN } from "../value.ts";
+import type { Call } from "./call.ts";
+import { judgeProgram, judgeWrapped } from "./judge.ts";
+import { harmless, type Program, type Programs, reads } from "./spec.ts";
+
+const FD: Program = {
+  options: {
+    "-a -F -g -H -I -i -L -l -p -s -u -0 --hidden --no-ignore --glob": "flag",
+    "-c -d -E -e -j -o -S -t --extension --exclude --type --max-depth": "text",
+    "-x -X --exec --exec-batch": "run",
+  },
+  otherOptions: "flag",
+};
+
+/** The words after -x are a command, unless one of them could end it or start another. */
+function judgeFd({ name, operands, words, site }: Call): void {
+  const at = operands.findIndex(({ exact, text }) => exact && /^(-[xX]|--exec(-batch)?)$/.test(text));
+  const command = at < 0 ? [] : operands.slice(at + 1);
+  const last = command.at(-1);
+  const isCommand = last && command.every(({ exact, text }) => exact && !/^(;$|-\w*[xX]|--exec)/.test(text));
+  judgeProgram(FD, name, isCommand ? operands.slice(0, at) : operands, words, site);
+  if (!isCommand) return;
+  const filled = command.map((word) => (word.text.includes("{") ? toArg(UNKNOWN, word.span, true) : word));
+  judgeWrapped({ ...site, directory: undefined }, [...filled, toArg(UNKNOWN, last.span, true)]);
+}
 
 export const SEARCH: Programs = {
   "grep egrep fgrep": { ...harmless, examples: { 'grep -rn "$x" *.ts': "read" } },
@@ -28,17 +52,13 @@ export const SEARCH: Programs = {
     examples: { "ack -i foo": "read", "ack --pager=./x foo": "run" },
   },
   "fd fdfind": {
-    options: {
-      "-a -F -g -H -I -i -L -l -p -s -u -0 --hidden --no-ignore --glob": "flag",
-      "-c -d -E -e -j -o -S -t --extension --exclude --type --max-depth": "text",
-      "-x -X --exec --exec-batch": "run",
-    },
-    otherOptions: "flag",
-    examples: { "fd -tx -e ts . src": "read", "fd -HX ./x": "run" },
+    ownSyntax: true,
+    judge: judgeFd,
+    examples: { "fd -tx -e ts . src": "read", "fd -e ts -x wc -l": "read", "fd -HX ./x": "run", "fd -X rm": "write" },
   },
   tree: {
     // tree takes an option's value from the next word even in mid-cluster, so no value is trusted to shield a letter.
-    options: { "-o": "write", "-R": "change" },
+    options: { "-o -R": "change" },
     otherOptions: "flag",
     examples: { "tree -L 2 -I out": "read", "tree -Lo 1 out": "write", "tree -R -L 1": "write" },
   },

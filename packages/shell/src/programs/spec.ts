@@ -40,6 +40,15 @@ export const writes = (does: string, program: Program = lists): Program => ({
   does,
 });
 
+/** With --dry-run it changes nothing of its own, but may still run build scripts. */
+export const installs: Program = {
+  ...writes("changes installed packages or the project"),
+  options: { "--dry-run": "query" },
+  judge(call) {
+    if (call.has("--dry-run")) call.report("run", "can run build scripts even with --dry-run");
+  },
+};
+
 export const runs = (does: string, alone = ""): Program => ({ effect: "run", does, otherOptions: "flag", alone });
 
 export const names = (list: string) => list.split(/\s+/).filter(Boolean);

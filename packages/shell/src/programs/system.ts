@@ -18,7 +18,7 @@ export const SYSTEM: Programs = {
     ...harmless,
     examples: { "which rm": "read", "uname -a": "read" },
   },
-  [`ps pgrep pidof pstree free vmstat vm_stat iostat lscpu lsblk lsusb lspci lsmod lsb_release sw_vers netstat
+  [`ps pgrep pidof pstree free vmstat vm_stat iostat lscpu lsblk lsusb lsmod lsb_release sw_vers netstat
     systeminfo`]: { ...harmless, examples: { "ps aux": "read", "pgrep -fl node": "read" } },
   "test [": {
     ownSyntax: true,
@@ -28,10 +28,16 @@ export const SYSTEM: Programs = {
   },
   wait: { ...reads("-n"), examples: { wait: "read", "wait -p PATH": "run" } },
   jobs: { ...reads("-l -p -r -s"), examples: { "jobs -l": "read", "jobs -x touch f": "run" } },
-  "alias umask history hash arch": {
+  "alias umask history arch": {
     ...reads(""),
     operands: ["run"],
     examples: { umask: "read", "alias ls=rm": "run" },
+  },
+  hash: { ...reads("-r -t"), examples: { "hash git": "read", "hash -p ./x ls": "run" } },
+  "declare typeset": {
+    ...reads("-p -f -F -x"),
+    operands: ["run"],
+    examples: { "declare -p": "read", "declare a=b": "run" },
   },
   ulimit: { ...reads("-a -c -n -s -u -H -S"), operands: ["run"], examples: { "ulimit -n": "read" } },
   date: {
@@ -110,7 +116,11 @@ export const SYSTEM: Programs = {
     ...reads("-a -f -k -w"),
     examples: { "man 1 sort": "read", "man -P ./x sort": "run" },
   },
-  help: harmless,
+  "help clear tput mdls pdfinfo": harmless,
+  defaults: {
+    subcommands: { "read read-type domains find": lists, "write delete": writes("changes preferences") },
+    examples: { "defaults read com.apple.dock": "read", "defaults write a b c": "write" },
+  },
   "nm readelf objdump size otool c++filt": {
     ...reads("-a -A -C -d -D -f -g -h -H -l -L -n -p -r -s -S -t -T -u -V -W -x --demangle --defined-only --wide"),
     judge(call) {
@@ -122,5 +132,4 @@ export const SYSTEM: Programs = {
   "kill pkill killall taskkill": writes("signals processes"),
   "reboot shutdown umount useradd userdel passwd": writes("changes the system"),
   "eval source . trap": runs("runs text as shell code"),
-  "sudo su doas": runs("runs a command as another user"),
 };

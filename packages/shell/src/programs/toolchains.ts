@@ -1,4 +1,6 @@
-import { type Program, type Programs, reads, runs } from "./spec.ts";
+import { is } from "../value.ts";
+import { nameWrites } from "./launchers.ts";
+import { type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
 const RUNS_CODE = "runs code that cannot be seen into";
 
@@ -20,10 +22,22 @@ const formatter = (checks: string): Program => ({
 });
 
 export const TOOLCHAINS: Programs = {
-  "node nodejs": { ...runs(RUNS_CODE, "--version -v --help -h"), examples: { "node -v": "read", "node x.js": "run" } },
+  "node nodejs": {
+    effect: "run",
+    does: RUNS_CODE,
+    alone: "--version -v --help -h",
+    options: { "-c --check": "query" },
+    syntax: { optionsFirst: true },
+    examples: { "node -v": "read", "node --check x.js": "read", "node x.js --check": "run" },
+  },
   "python python2 python3": {
     ...runs(RUNS_CODE, "--version -V -VV --help -h"),
-    examples: { "python3.12 -V": "read", "python -c 'print(1)' --version": "run" },
+    ownSyntax: true,
+    judge(call) {
+      const [option, ...module] = call.operands;
+      if (is(option, "-m")) nameWrites(call, module);
+    },
+    examples: { "python -m pip install x": "write", "python3.12 -V": "read", "python -c 'print(1)' --version": "run" },
   },
   "ruby php deno lua": runs(RUNS_CODE, "--version -v --help"),
   perl: {
@@ -34,9 +48,17 @@ export const TOOLCHAINS: Programs = {
   },
   "java javac kotlin": runs(RUNS_CODE, "-version --version"),
   [`rustc gcc g++ cc c++ clang clang++ make cmake ninja tsc swift dotnet elixir zsh fish pwsh psql mysql sqlite3 redis-cli
-    terraform aws mise just mypy pytest vitest jest turbo golangci-lint openssl`]: {
+    aws mise just mypy pytest vitest jest turbo golangci-lint ldd ffmpeg tmux`]: {
     ...runs(RUNS_CODE, "--version"),
     examples: { "make --version": "read", "make -n": "run" },
+  },
+  "openssl terraform": runs(RUNS_CODE, "version --version"),
+  "venv virtualenv": writes("creates an environment"),
+  bd: {
+    alone: "--version",
+    effect: "run",
+    subcommands: { "init create update close reopen delete sync": writes("changes the Beads issue tracker") },
+    examples: { "bd ready": "run", "bd close x-1": "write" },
   },
   "gofmt gofumpt goimports": {
     ...reads("-d -e -l -s", "-r", { "-w": "change" }),

@@ -2,6 +2,7 @@ import { locate } from "../paths.ts";
 import { type Arg, is, rest, startingWith, toArg, UNKNOWN } from "../value.ts";
 import type { Call } from "./call.ts";
 import { judgeWrapped, type Setting } from "./judge.ts";
+import { launcher } from "./launchers.ts";
 import { type Program, type Programs, reads } from "./spec.ts";
 
 /** A program that runs its operands as a command, after `skip` operands of its own. */
@@ -23,7 +24,12 @@ function judgeEnv(call: Call): void {
     settings.push({ name, value: rest(arg, name.length + 1), span: arg.span });
   }
   const target = call.values("-C --chdir").at(-1);
-  const site = target ? { ...call.site, directory: locate(call.site.directory, target) } : call.site;
+  const directory = target ? locate(call.site.directory, target) : call.site.directory;
+  const site = {
+    ...call.site,
+    directory,
+    tampered: call.site.tampered || call.has("-i -u --ignore-environment --unset"),
+  };
   judgeWrapped(site, call.operands.slice(settings.length), settings);
 }
 
@@ -50,10 +56,12 @@ function fill(arg: Arg, marker: string): Arg {
 }
 
 const shell = (dialect: "bash" | "posix"): Program => ({
-  ...reads("-c -e -l -n -u -v -x --login --noprofile --norc"),
+  ...reads("-c -e -l -n -u -v -x --login --noprofile --norc", "-o"),
   syntax: { optionsFirst: true },
   judge(call) {
     const [script] = call.operands;
+    const setting = call.values("-o").find((name) => !is(name, "pipefail"));
+    if (setting) call.report("run", "-o can change how the script is read", setting.span);
     // `+n` undoes -n, and a lone dash ends the options.
     const isOption = script && (script.text.startsWith("+") || is(script, "-") || script.text === "");
     if (call.has("-n") && !isOption) return;
@@ -65,7 +73,6 @@ const shell = (dialect: "bash" | "posix"): Program => ({
 export const WRAPPERS: Programs = {
   env: wrapper({
     ...reads("-i -0 -v --ignore-environment --null", "-C -u --chdir --unset", { "-S --split-string": "run" }),
-    ignoresEnvironment: true,
     judge: judgeEnv,
     examples: { env: "read", "env FOO=1 cat f": "read", "env -u ls touch f": "write", "env PATH=. ls": "run" },
   }),
@@ -91,6 +98,10 @@ export const WRAPPERS: Programs = {
     judge: (call) => judgeWrapped(call.site, call.has("-v -V") ? [] : call.operands),
     examples: { "command -v rm": "read", "command -p rm f": "write" },
   }),
+  "sudo doas": {
+    ...launcher("runs a command as another user", "-E -H -n"),
+    examples: { "sudo ls": "run", "sudo rm f": "write" },
+  },
   nohup: wrapper({
     effect: "run",
     does: "may write nohup.out and leaves a process running",
