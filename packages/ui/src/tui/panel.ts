@@ -36,9 +36,9 @@ const DETAIL_ROWS = 2;
 const MIN_DESCRIPTION_WIDTH = 28;
 
 /** Descriptions get a column beside the labels when there is room, and otherwise the rows beneath. */
-function choiceDrawer({ choices = [], selected }: PanelContent, width: number, theme: Theme) {
+function choiceDrawer({ choices = [], selected, compact }: PanelContent, width: number, theme: Theme) {
   const widest = choices
-    .filter(({ description }) => description)
+    .filter(({ description }) => description || !compact)
     .reduce((most, { mark = "", label }) => Math.max(most, visibleWidth(mark + oneLine(label))), 0);
   const column = 3 + widest + 2;
   const roomy = width - column > MIN_DESCRIPTION_WIDTH;

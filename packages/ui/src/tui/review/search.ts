@@ -7,14 +7,18 @@ const squeeze = (text: string) => text.replace(/\s/g, "").toLowerCase();
 /** Returns a search for the rows in which a phrase begins. It ignores case and spaces, so wrapping hides no match. */
 export function searcher(rows: readonly Row[]): (query: string) => number[] {
   const texts = rows.map((row) => squeeze(stripTerminalSequences(row.text)));
+  const withWrap = texts.map((text, index) =>
+    rows[index + 1]?.group === rows[index]?.group ? text + texts[index + 1] : text,
+  );
   return (query) => {
     const wanted = squeeze(query);
-    if (wanted === "") return [];
-    return texts.flatMap((text, index) => {
-      const wrapped = rows[index + 1]?.group === rows[index]?.group ? texts[index + 1] : "";
-      const at = (text + wrapped).indexOf(wanted);
-      return at >= 0 && at < text.length ? index : [];
+    const matches: number[] = [];
+    if (wanted === "") return matches;
+    withWrap.forEach((text, index) => {
+      const at = text.indexOf(wanted);
+      if (at >= 0 && at < (texts[index]?.length ?? 0)) matches.push(index);
     });
+    return matches;
   };
 }
 
