@@ -9,4 +9,6 @@ export interface App {
   models: Models;
   planner: Planner;
   containment: Containment;
+  /** Closes the review that was opened last. */
+  openReview?: AbortController;
 }

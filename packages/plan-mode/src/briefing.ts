@@ -3,9 +3,18 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { isPlanning, needsConfirmation, parsePlan, retainedPlan, type State } from "@pi-plan/core";
 import { digest, field } from "./journal/journal.ts";
-import { contextHolds, proposedSinceCompaction } from "./model-context.ts";
+import { contextHolds, proposedLast } from "./model-context.ts";
 import { MESSAGE } from "./names.ts";
-import { declined, IMPLEMENTING, NORMAL, PLANNING, stepTracking, workspace } from "./prompts/briefs.ts";
+import {
+  ALL_STEPS_DONE,
+  declined,
+  IMPLEMENTING,
+  NEW_ROUND,
+  NORMAL,
+  PLANNING,
+  stepTracking,
+  workspace,
+} from "./prompts/briefs.ts";
 import { dossier, stepList, tagged } from "./prompts/requests.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -14,30 +23,30 @@ interface Note {
   text(): string;
 }
 
+const PLANNING_KEY = "planning:";
+
 const transitions = (entries: readonly SessionEntry[]): unknown[] =>
   entries.flatMap((entry) =>
     entry.type === "custom_message" && entry.customType === MESSAGE.transition ? [entry.details] : [],
   );
 
-/** Appends what is missing. `prompt` is the message about to be sent; `steer` reaches a run's very next request. */
-export function brief(rt: Runtime, { prompt = "", steer = false } = {}): void {
+/** The hidden message that tells the model what its context lacks. `prompt` is a message about to be sent. */
+export function missingBriefing(rt: Runtime, prompt = "") {
   const { state } = rt;
   const told = transitions(rt.ctx.sessionManager.buildContextEntries());
   const mode = modeNote(rt, told);
   const isTold = ({ key }: Note) => told.some((details) => [field(details, "notes")].flat().includes(key));
   const notes = otherNotes(rt, prompt).filter((note) => !isTold(note));
   const parts = [...(mode ? [mode] : []), ...notes];
-  if (parts.length === 0) return;
+  if (parts.length === 0) return undefined;
   const details = {
     version: 1,
     mode: isPlanning(state) ? "plan" : "normal",
     key: mode?.key,
     notes: notes.map(({ key }) => key),
   };
-  rt.pi.sendMessage(
-    { customType: MESSAGE.transition, content: parts.map((part) => part.text()).join("\n\n"), display: false, details },
-    steer ? { deliverAs: "steer" } : { triggerTurn: false },
-  );
+  const content = parts.map((part) => part.text()).join("\n\n");
+  return { customType: MESSAGE.transition, content, display: false, details };
 }
 
 function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
@@ -45,6 +54,7 @@ function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
   const wanted = wantedMode(state);
   const lastKey = told.map((details) => field(details, "key")).findLast((key) => key !== undefined);
   if (lastKey === wanted.key) return undefined;
+  if (isPlanning(state) && String(lastKey).startsWith(PLANNING_KEY)) return { ...wanted, text: () => NEW_ROUND };
   if (state.phase !== "off") return wanted;
   // Off needs saying only to a model that heard otherwise, be it in a summary. A finished plan needs no word.
   if (!state.after && field(told.at(-1), "mode") === "normal") return undefined;
@@ -52,14 +62,16 @@ function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
 }
 
 function wantedMode(state: State): Note {
-  if (isPlanning(state)) return { key: "planning", text: () => PLANNING };
+  if (isPlanning(state)) return { key: PLANNING_KEY + state.round.id, text: () => PLANNING };
   if (state.phase === "off") {
     const after = state.after ?? "plain";
     return { key: `off:${after}`, text: () => NORMAL[after] };
   }
   const { plan, work } = state;
+  const key = `implementing:${work.planId}`;
+  if (work.steps > 0 && plan.done.length === work.steps) return { key, text: () => ALL_STEPS_DONE };
   const steps = () => (work.steps ? ` ${stepTracking(stepList(parsePlan(plan.text).steps, plan.done))}` : "");
-  return { key: `implementing:${work.planId}`, text: () => IMPLEMENTING + steps() };
+  return { key, text: () => IMPLEMENTING + steps() };
 }
 
 function otherNotes(rt: Runtime, prompt: string): Note[] {
@@ -77,7 +89,7 @@ function otherNotes(rt: Runtime, prompt: string): Note[] {
     const key = `revision:${state.round.id}:${state.revision.number}`;
     const lead = state.revision.previous ? "with any edits by the user, which you must keep" : "awaiting review";
     const text = () => `This is the plan as it stands, ${lead}:\n\n${dossier({ ...plan, notes: [] })}`;
-    if (!proposedSinceCompaction(rt, plan.text) && !contextHolds(rt, plan.text)) notes.push({ key, text });
+    if (!proposedLast(rt, plan.text) && !contextHolds(rt, plan.text)) notes.push({ key, text });
   } else if (!contextHolds(rt, plan.text))
     notes.push({ key: `plan:${digest(plan.text)}`, text: () => `This is the approved plan:\n\n${dossier(plan)}` });
   return notes;

@@ -22,9 +22,19 @@ export async function checkPassed(branch: readonly SessionEntry[], check: string
   const approval = branch.findLastIndex((entry) => isEntry(entry, ENTRY.approval));
   const calls = callsIn(branch.slice(approval + 1));
   const ran = calls.findLastIndex(({ name, command }) => SHELLS.includes(name) && commandProvesCheck(command, check));
-  if (!calls[ran]?.succeeded) return false;
-  for (const call of calls.slice(ran + 1)) if (await edits(call)) return false;
+  const proof = calls[ran];
+  if (!proof?.succeeded) return false;
+  const rest = { ...proof, command: linksAfter(proof.command, check) };
+  for (const call of [rest, ...calls.slice(ran + 1)]) if (await edits(call)) return false;
   return true;
+}
+
+/** The end of an `&&` chain that ran after its check had passed. */
+function linksAfter(command: string, check: string): string {
+  const links = command.split("&&");
+  const proven = links.findIndex((_, at) => commandProvesCheck(links.slice(0, at + 1).join("&&"), check));
+  const rest = links.slice(proven + 1).join("&&");
+  return commandProvesCheck(rest, check) ? linksAfter(rest, check) : rest;
 }
 
 function callsIn(entries: readonly SessionEntry[]): Call[] {
@@ -43,11 +53,15 @@ function callsIn(entries: readonly SessionEntry[]): Call[] {
     ...(result.nestedCalls?.calls ?? []).map((nested) => call(nested.name, nested.arguments, nested.status === "ok")),
     call(result.toolName, requests.get(result.toolCallId)?.arguments, !result.isError),
   ];
-  return messages.flatMap((message) => (message.role === "toolResult" ? callsOf(message) : []));
+  return messages.flatMap((message) => {
+    if (message.role === "bashExecution") return call("bash", { command: message.command }, message.exitCode === 0);
+    return message.role === "toolResult" ? callsOf(message) : [];
+  });
 }
 
 async function edits({ name, command, succeeded }: Call): Promise<boolean> {
   if (!SHELLS.includes(name)) return isDelegationTool(name) || (succeeded && EDITORS.includes(name));
+  if (command === "") return false;
   const { classify } = await import("@pi-plan/shell");
   const { findings } = await classify(command, { shell: name === "bash" ? "bash" : "powershell" });
   const recordsOnly = (words: readonly string[] = []) =>

@@ -4,11 +4,11 @@ import { announce } from "./flows/announce.ts";
 import { showClosingCard } from "./flows/progress.ts";
 import { offerReview } from "./flows/review.ts";
 import { sendPrompt } from "./flows/turn.ts";
+import { reconcileKeptFile, storeProgress } from "./kept-copy.ts";
 import { titleOf } from "./labels.ts";
 import { FINALIZE, revisionRequest } from "./prompts/requests.ts";
 import { fail, notify } from "./report.ts";
-import { recordProgress } from "./store/progress-file.ts";
-import { despiteFailure, storePlan } from "./working-copy.ts";
+import { storePlan } from "./working-copy.ts";
 
 const whereIs = ({ text, file }: Plan) => `“${titleOf(text)}” is ${file ? `in ${file}` : "in this session's history"}`;
 
@@ -16,7 +16,8 @@ export function perform({ rt, models, planner }: App, effect: Effect): void | Pr
   const { state } = rt;
   switch (effect.type) {
     case "storePlan":
-      return storePlan(rt);
+      storePlan(rt);
+      return;
     case "openReview":
       return offerReview(rt);
     case "usePlanModel":
@@ -31,16 +32,17 @@ export function perform({ rt, models, planner }: App, effect: Effect): void | Pr
     case "requestPlan":
       return sendPrompt(rt, FINALIZE);
     case "noPlanCame":
-      return void fail(rt.ctx, "The model answered twice without proposing a plan. Try /plan finalize again.");
+      fail(rt.ctx, "The model answered twice without proposing a plan. Try /plan finalize again.");
+      return;
     case "announce":
+      if (state.phase === "implementing") reconcileKeptFile(rt, state.plan);
       return announce(rt);
-    case "storeProgress": {
-      const plan = state.phase === "implementing" ? state.plan : undefined;
-      return despiteFailure(rt, () => void (plan?.file && recordProgress(plan.file, plan.text, plan.done)));
-    }
+    case "storeProgress":
+      return storeProgress(rt);
     case "closingCard":
       return showClosingCard(rt, effect.plan, effect.work);
     case "putAside": {
+      reconcileKeptFile(rt, effect.plan);
       const displaced = effect.displaced ? ` It takes the place of another: ${whereIs(effect.displaced)}.` : "";
       return notify(rt.ctx, `A plan is put aside: ${whereIs(effect.plan)}.${displaced}`);
     }

@@ -11,9 +11,9 @@ export function checkHostVersion(): void {
 
 /** Two extensions with one flag stop Pi, so the `pi` program gets ours only when its command line asks for it. */
 export function registerPlanFlag(pi: ExtensionAPI): void {
-  const unasked =
-    basename(process.title) === "pi" && !process.argv.some((arg) => /^(--plan(=|$)|--help$|-h$)/.test(arg));
-  if (!unasked) pi.registerFlag("plan", { description: "Start in plan mode", type: "boolean" });
+  const isPiProgram = /^pi(-rpc)?$/.test(basename(process.title));
+  const asked = process.argv.some((arg) => /^(--plan(=|$)|--help$|-h$)/.test(arg));
+  if (asked || !isPiProgram) pi.registerFlag("plan", { description: "Start in plan mode", type: "boolean" });
 }
 
 /** Pi renames clashing commands to `plan:1`, `plan:2` and so on. */

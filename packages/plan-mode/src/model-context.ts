@@ -7,6 +7,8 @@ import { TOOL } from "./names.ts";
 import { tagged } from "./prompts/requests.ts";
 import type { Runtime } from "./runtime.ts";
 
+const PLAN_TAG = "<plan>\n";
+
 export function textOf(message: AgentMessage): string {
   if (message.role !== "user" && message.role !== "assistant" && message.role !== "custom") return "";
   if (typeof message.content === "string") return message.content;
@@ -33,7 +35,7 @@ export function lastPrompt(rt: Runtime): string {
 /** Whether a message presents exactly `text` as the plan; undefined if it presents none. */
 function presents(message: AgentMessage, text: string): boolean | undefined {
   const said = textOf(message);
-  if (message.role !== "assistant") return said.includes("<plan>\n") ? said.includes(tagged(text)) : undefined;
+  if (message.role !== "assistant") return said.includes(PLAN_TAG) ? said.includes(tagged(text)) : undefined;
   const call = message.content.findLast((part) => part.type === "toolCall" && part.name === TOOL.complete);
   const proposal =
     call?.type === "toolCall" ? checkPlanText(String(call.arguments.plan ?? "")) : proposedPlanBlock(said);
@@ -49,10 +51,14 @@ export function contextHolds(rt: Runtime, text: string): boolean {
   return false;
 }
 
-/** A revision that the model made by editing is known to it, although no message holds all of it. */
-export function proposedSinceCompaction(rt: Runtime, text: string): boolean {
+/**
+ * Whether the model itself proposed `text`, and has neither been compacted nor been given another plan since. It knows
+ * a revision that it made by editing, although no message holds all of it.
+ */
+export function proposedLast(rt: Runtime, text: string): boolean {
   for (const entry of rt.ctx.sessionManager.getBranch().toReversed()) {
     if (entry.type === "compaction") return false;
+    if (entry.type === "custom_message" && String(entry.content).includes(PLAN_TAG)) return false;
     const result = entry.type === "message" && entry.message.role === "toolResult" ? entry.message : undefined;
     if (result?.toolName === TOOL.complete && !result.isError) return field(result.details, "textId") === digest(text);
   }

@@ -1,34 +1,40 @@
-import { Agent, type AgentEvent } from "@earendil-works/pi-agent-core";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
-import { createReadOnlyTools } from "@earendil-works/pi-coding-agent";
 import { checkPlanText, isPlanning, proposedPlanBlock } from "@pi-plan/core";
-import { field } from "./journal/journal.ts";
 import { shorten } from "./labels.ts";
 import { textOf } from "./model-context.ts";
 import type { Models, Resolved } from "./models/models.ts";
-import { plannerPrompt } from "./prompts/planner.ts";
-import { AFTER_FALLBACK, tagged } from "./prompts/requests.ts";
+import { Child } from "./planner/child.ts";
+import { AFTER_HAND_EDIT, planInReply, withCurrentPlan } from "./prompts/planner.ts";
+import { AFTER_FALLBACK } from "./prompts/requests.ts";
 import { fail, messageOf, notify } from "./report.ts";
 import type { Runtime } from "./runtime.ts";
+import { modelName } from "./settings/settings.ts";
 import { setLine } from "./widget.ts";
 import { syncPlanFile } from "./working-copy.ts";
 
 const WIDGET_KEY = "plan-mode-planner";
 
-interface Child {
-  agent: Agent;
+/** A child, and what it has done for one round. */
+interface Author {
+  child: Child;
   roundId: string;
-  stop: AbortController;
   /** The plan as the child last gave it. */
   plan?: string;
+}
+
+/** One request to a child, until it is answered or stopped. */
+interface Job {
+  author: Author;
+  stop: AbortController;
+  model?: string;
 }
 
 /** Plans in one child agent that can only read. The parent's conversation gets the plan and nothing else. */
 export class Planner {
   readonly #rt: Runtime;
   readonly #models: Models;
-  #child: Child | undefined;
-  #working: Child | undefined;
+  #author: Author | undefined;
+  #job: Job | undefined;
 
   constructor(rt: Runtime, models: Models) {
     this.#rt = rt;
@@ -36,13 +42,18 @@ export class Planner {
   }
 
   get working(): boolean {
-    return this.#working !== undefined;
+    return this.#job !== undefined;
+  }
+
+  /** Whether requests about this round's plan go to a child, and not to the session's own agent. */
+  get ownsPlan(): boolean {
+    const { state } = this.#rt;
+    return isPlanning(state) && (state.round.origin === "isolated" || this.#author?.roundId === state.round.id);
   }
 
   /** A new request gets a new child, and aborts the one at work. */
   plan(task: string): Promise<void> {
-    this.#child?.stop.abort();
-    this.#child = undefined;
+    this.#author = undefined;
     return this.revise(task);
   }
 
@@ -51,96 +62,100 @@ export class Planner {
     const rt = this.#rt;
     if (!isPlanning(rt.state)) return;
     const roundId = rt.state.round.id;
-    if (this.#child?.roundId !== roundId || this.#working) {
-      this.#child?.stop.abort();
-      this.#child = this.#newChild(roundId);
-    }
-    const work = this.#work(this.#child, request).catch((error) => rt.closed || fail(rt.ctx, messageOf(error)));
-    if (!rt.ctx.hasUI) await work;
+    // An agent takes one request at a time, and an aborted one may be slow to stop.
+    if (this.#author?.roundId !== roundId || this.#job) this.#author = this.#newAuthor(roundId);
+    this.#job?.stop.abort();
+    const job: Job = { author: this.#author, stop: new AbortController() };
+    this.#job = job;
+    const done = this.#work(job, request);
+    if (!rt.ctx.hasUI) await done;
   }
 
-  #newChild(roundId: string): Child {
-    const { cwd, modelRegistry } = this.#rt.ctx;
-    const agent = new Agent({
-      initialState: { systemPrompt: plannerPrompt(cwd), tools: createReadOnlyTools(cwd) },
-      streamFn: (model, context, options) => modelRegistry.streamSimple(model, context, options),
+  #newAuthor(roundId: string): Author {
+    const child: Child = new Child(this.#rt, (activity) => {
+      if (this.#job?.author.child === child) this.#show(this.#job, activity);
     });
-    const child = { agent, roundId, stop: new AbortController() };
-    agent.subscribe((event) => this.#observe(child, event));
-    return child;
+    return { child, roundId };
   }
 
-  async #work(child: Child, request: string): Promise<void> {
+  async #work(job: Job, request: string): Promise<void> {
     const rt = this.#rt;
     const current = rt.state.phase === "ready" ? rt.state.revision.text : undefined;
-    const prompt =
-      current && current !== child.plan ? `${request}\n\nThe plan as it stands:\n${tagged(current)}` : request;
-    this.#working = child;
-    this.#showActivity("starting");
+    const prompt = current && current !== job.author.plan ? withCurrentPlan(request, current) : request;
     try {
       await rt.task(
-        (scope) => this.#converse(child, prompt, AbortSignal.any([scope, child.stop.signal])),
-        async (reply) => child.stop.signal.aborted || this.#propose(child, reply),
+        (scope) => this.#converse(job, prompt, AbortSignal.any([scope, job.stop.signal])),
+        (reply) => (job.stop.signal.aborted ? undefined : this.#propose(job.author, reply)),
       );
+    } catch (error) {
+      if (!rt.closed && !job.stop.signal.aborted) fail(rt.ctx, messageOf(error));
+    }
+  }
+
+  async #converse(job: Job, request: string, signal: AbortSignal): Promise<AssistantMessage> {
+    const abandon = () => {
+      if (this.#author === job.author) this.#author = undefined;
+      this.#end(job);
+    };
+    signal.addEventListener("abort", abandon);
+    try {
+      this.#show(job, "starting");
+      return await this.#askInTurn(job, request, await this.#models.resolve("plan"), signal);
     } finally {
-      if (this.#working === child) this.#rest();
+      signal.removeEventListener("abort", abandon);
+      this.#end(job);
     }
   }
 
-  async #converse({ agent }: Child, request: string, signal: AbortSignal): Promise<AssistantMessage | undefined> {
-    const { ctx } = this.#rt;
-    const abort = () => agent.abort();
-    signal.addEventListener("abort", abort);
-    let next: Resolved | undefined = await this.#models.resolve("plan");
-    let reply: AssistantMessage | undefined;
-    for (let prompt = request; next && !signal.aborted; prompt = AFTER_FALLBACK) {
-      const { model: choice, thinkingLevel }: Resolved["setting"] = next.setting;
-      const model = choice && ctx.modelRegistry.find(choice.provider, choice.modelId);
-      if (!model) throw new Error("There is no model to plan with. Choose one with /model or /plan model.");
-      if (next.notice) notify(ctx, next.notice, "warning");
-      agent.state.model = model;
-      agent.state.thinkingLevel = thinkingLevel ?? "off";
-      await agent.prompt(prompt);
-      reply = agent.state.messages.findLast((message) => message.role === "assistant");
-      next = signal.aborted ? undefined : await this.#models.afterQuota(reply, choice);
-    }
-    signal.removeEventListener("abort", abort);
-    return reply;
+  /** Moves down the chain of planning models for as long as they are out of quota. */
+  async #askInTurn(job: Job, prompt: string, resolved: Resolved, signal: AbortSignal): Promise<AssistantMessage> {
+    const { setting, notice } = resolved;
+    signal.throwIfAborted();
+    if (notice) notify(this.#rt.ctx, notice, "warning");
+    job.model = setting.model && modelName(setting.model);
+    this.#show(job, "starting");
+    const reply = await job.author.child.ask(prompt, setting, signal);
+    const next = await this.#models.afterQuota(reply, setting.model);
+    return next ? this.#askInTurn(job, AFTER_FALLBACK, next, signal) : reply;
   }
 
-  async #propose(child: Child, reply: AssistantMessage | undefined): Promise<unknown> {
+  async #propose(author: Author, reply: AssistantMessage): Promise<void> {
     const rt = this.#rt;
-    const retry = "Try again with /plan --isolated <task>.";
-    if (reply?.stopReason !== "stop")
-      return fail(rt.ctx, `The planner stopped without a plan: ${reply?.errorMessage ?? reply?.stopReason}. ${retry}`);
-    const plan = proposedPlanBlock(textOf(reply)) ?? checkPlanText(textOf(reply));
-    if ("error" in plan) return fail(rt.ctx, `${plan.error} ${retry}`);
-    child.plan = plan.text;
-    this.#rest();
-    syncPlanFile(rt);
+    const plan = planOf(reply);
+    if ("error" in plan) {
+      const retry = rt.state.phase === "ready" ? "The last plan stands: see /plan review." : "Try /plan <task> again.";
+      fail(rt.ctx, `${plan.error} ${retry}`);
+      return;
+    }
+    author.plan = plan.text;
+    if (syncPlanFile(rt) === "edited") return this.revise(AFTER_HAND_EDIT);
     // The user asked for this plan, so the decline gate does not apply.
     rt.dispatch({ type: "reproposalAllowed" });
-    if (!(await rt.act({ type: "proposed", text: plan.text, alternatives: [] }))) return undefined;
-    return rt.ctx.isIdle() && rt.act({ type: "settled", completed: true });
+    const proposing = rt.dispatch({ type: "proposed", text: plan.text, alternatives: [] });
+    if ("finished" in proposing) await proposing.finished;
+    // Otherwise the review opens when the session's own run settles.
+    if (!rt.closed && rt.ctx.isIdle()) await rt.act({ type: "settled", completed: true });
   }
 
-  #observe(child: Child, event: AgentEvent): void {
-    if (this.#rt.closed) return;
-    if (event.type === "message_end" && event.message.role === "assistant") {
-      const { provider, model, usage } = event.message;
-      this.#rt.pi.appendUsage({ kind: "planner", provider, model, usage });
-    }
-    if (this.#working !== child) return;
-    if (event.type === "tool_execution_start")
-      this.#showActivity(`${event.toolName} ${field(event.args, "pattern") ?? field(event.args, "path") ?? ""}`);
-  }
-
-  #rest(): void {
-    this.#working = undefined;
+  #end(job: Job): void {
+    if (this.#job !== job) return;
+    this.#job = undefined;
     if (!this.#rt.closed) setLine(this.#rt.ctx, WIDGET_KEY);
   }
 
-  #showActivity(activity: string): void {
-    setLine(this.#rt.ctx, WIDGET_KEY, { label: "Planning", parts: ["/plan exit cancels", shorten(activity, 200)] });
+  #show({ author: { child }, model }: Job, activity: string): void {
+    const { ctx, state } = this.#rt;
+    // Leaving would cost a ready plan, and saving it does not.
+    const [label, cancel] = state.phase === "ready" ? ["Revising", "/plan save"] : ["Planning", "/plan exit"];
+    const cost = child.cost > 0 ? `$${child.cost.toFixed(3)}` : undefined;
+    const parts = [`${cancel} cancels`, shorten(activity, 60), cost, model].filter((part) => part !== undefined);
+    setLine(ctx, WIDGET_KEY, { label, parts });
   }
+}
+
+function planOf(reply: AssistantMessage): { text: string } | { error: string } {
+  if (reply.stopReason === "length") return { error: "The planner reached its model's output limit." };
+  if (reply.stopReason !== "stop")
+    return { error: `The planner stopped without a plan (${reply.errorMessage ?? reply.stopReason}).` };
+  return proposedPlanBlock(textOf(reply)) ?? checkPlanText(planInReply(textOf(reply)));
 }

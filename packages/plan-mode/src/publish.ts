@@ -19,22 +19,36 @@ export function publish(rt: Runtime, before: State, cause: "event" | "restore"):
     const text = footerText(state);
     ctx.ui.setStatus(STATUS_KEY, text && ctx.mode === "tui" ? ctx.ui.theme.fg("accent", text) : text);
   }
-  if (ctx.hasUI && differs(awaitingUser)) drawWidget(rt);
+  if (ctx.hasUI && differs(awaitingUser)) {
+    const waiting = awaitingUser(state);
+    setLine(ctx, WIDGET_KEY, waiting && widgetLine(waiting));
+  }
   if (differs(summary))
     rt.pi.events.emit(PLAN_STATE, { ...summary(state), sessionId: ctx.sessionManager.getSessionId() });
 }
 
-function awaitingUser(state: State): { label: string; text: string; previous?: string } | undefined {
-  if (state.phase === "ready")
-    return { label: "Plan ready", text: state.revision.text, previous: state.revision.previous };
-  return state.phase === "off" && state.saved ? { label: "Plan saved", text: state.saved.text } : undefined;
+interface Waiting {
+  label: string;
+  next: string;
+  text: string;
+  previous?: string;
+  comments: number;
 }
 
-function drawWidget({ state, ctx }: Runtime): void {
-  const plan = awaitingUser(state);
-  const changes = plan?.previous ? [diffSummary(plan.previous, plan.text)] : [];
-  const next = state.phase === "ready" ? "/plan to review" : "/plan to continue";
-  setLine(ctx, WIDGET_KEY, plan && { label: plan.label, parts: [...changes, next, titleOf(plan.text)] });
+/** The plan that waits for a decision, if one does. */
+function awaitingUser(state: State): Waiting | undefined {
+  if (state.phase === "ready") {
+    const { text, previous } = state.revision;
+    return { label: "Plan ready", next: "/plan to review", text, previous, comments: state.review.comments.length };
+  }
+  if (state.phase !== "off" || !state.saved) return undefined;
+  return { label: "Plan saved", next: "/plan to continue", text: state.saved.text, comments: state.saved.notes.length };
+}
+
+function widgetLine({ label, next, text, previous, comments }: Waiting) {
+  const changes = previous ? [diffSummary(previous, text)] : [];
+  const remarks = comments > 0 ? [`${comments} comment${comments === 1 ? "" : "s"}`] : [];
+  return { label, parts: [next, ...changes, ...remarks, titleOf(text)] };
 }
 
 const summary = (state: State): Omit<PlanState, "sessionId"> => ({

@@ -4,7 +4,7 @@ import type { Lease, WorkflowMutex } from "@pi-plan/mutex";
 import { createScreens, type Screen, type Shown } from "@pi-plan/ui";
 import { Journal } from "./journal/journal.ts";
 import { REFUSALS, type Refused } from "./refusals.ts";
-import { fail, messageOf } from "./report.ts";
+import { fail, messageOf, notify } from "./report.ts";
 import type { SettingsStore } from "./settings/store.ts";
 
 export interface Host {
@@ -39,6 +39,7 @@ export class Runtime {
   readonly screens = createScreens();
   readonly #mutex: WorkflowMutex;
   readonly #reactions: Reactions;
+  readonly #warned = new Set<string>();
   #state: State = { phase: "off" };
   #scope = new AbortController();
   #lease: Lease | undefined;
@@ -86,7 +87,7 @@ export class Runtime {
   /** Dispatches for the user, who is told of a refusal. True if the outcome still stands when its effects end. */
   async act(event: PlanEvent): Promise<boolean> {
     const result = this.dispatch(event);
-    if ("refused" in result) return !this.#closed && fail(this.ctx, REFUSALS[result.refused]);
+    if ("refused" in result) return this.#closed ? false : fail(this.ctx, REFUSALS[result.refused]);
     const { signal } = this.#scope;
     await result.finished;
     return !signal.aborted;
@@ -120,6 +121,13 @@ export class Runtime {
     );
   }
 
+  /** For lasting trouble, which would otherwise be reported at every turn: once for each phase and revision. */
+  warnOnce(message: string): void {
+    if (this.#warned.has(message)) return;
+    this.#warned.add(message);
+    notify(this.ctx, message, "warning");
+  }
+
   close(): void {
     this.#closed = true;
     this.#scope.abort();
@@ -141,6 +149,7 @@ export class Runtime {
     if (cause === "restore" || scopeOf(before) !== scopeOf(state)) {
       this.#scope.abort();
       this.#scope = new AbortController();
+      this.#warned.clear();
     }
     this.#releaseIfFree();
     this.#reactions.changed(before, state, cause);

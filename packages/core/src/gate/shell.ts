@@ -1,5 +1,5 @@
 import type { Grant } from "../machine/state.ts";
-import { ask, quote, type Verdict } from "./verdict.ts";
+import { ask, quote, shortened, type Verdict } from "./verdict.ts";
 
 interface Span {
   start: number;
@@ -33,43 +33,47 @@ export interface ShellPolicy {
   isTrustedDirectory(path: string): boolean;
 }
 
-const WAY_OUT = /^[ \t]*#[ \t]*outside:(.*)(?:\n|$)/i;
+/** Only what both bash and PowerShell read as a comment: a lone carriage return ends the line for PowerShell. */
+const WAY_OUT = /^[ \t\n]*#[ \t]*outside:[^\r\n]*(?:\r?\n|$)/i;
 
 /** What happens to a shell command while the gate is closed. */
 export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
   const findings = openFindings(facts, policy);
-  const explain = ({ span, reason }: Finding) => `${quote(facts.command.slice(span.start, span.end))}: ${reason}.`;
+  const explain = ({ span, reason }: Finding) =>
+    `${quote(facts.command.slice(span.start, span.end))}: ${shortened(reason)}.`;
 
   const inScratch = ({ targets, host }: Finding) => !host && !!targets?.length && targets.every(policy.isInScratch);
   const writer = findings.find((finding) => finding.effect === "write" && !inScratch(finding));
   if (writer) {
-    const instead = `Put the change in the plan; temporary files belong in ${policy.scratch}.`;
+    const instead = `Put the change in the plan. Temporary files belong in ${policy.scratch}; name them by full path.`;
     return { kind: "refuse", why: `${explain(writer)} ${instead}` };
   }
-
-  const needsNetwork = findings.some(({ effect, host }) => effect === "network" || host);
-  const unproven = findings.find(({ effect }) => effect !== "network");
-  if (!unproven)
-    return policy.containment === "all" && !needsNetwork ? { kind: "contain", network: false } : { kind: "run" };
 
   const wayOut = WAY_OUT.exec(facts.command);
   // A grant is for the command, whatever reason the model gives next time.
   const value = facts.command.slice(wayOut?.[0].length).trim();
-  if (policy.containment === "none") return ask(explain(unproven), [{ kind: "commands", value }], policy.grants);
-  if (!wayOut && !needsNetwork) return { kind: "contain", network: false };
-  const why = wayOut ? "It asks to leave the sandbox." : `${explain(unproven)} It also needs the network.`;
-  const offers: Grant[] = [
+  const unproven = findings.find(({ effect }) => effect !== "network");
+  if (!unproven && policy.containment !== "all") return { kind: "run" };
+  if (unproven && policy.containment === "none")
+    return ask(explain(unproven), [{ kind: "commands", value }], policy.grants);
+
+  const waysOut: Grant[] = [
     { kind: "withNetwork", value },
     { kind: "uncontained", value },
   ];
-  return ask(why, offers, policy.grants);
+  const network = findings.some(({ effect, host }) => effect === "network" || host);
+  if (wayOut) return ask("It asks to leave the sandbox.", waysOut, policy.grants);
+  if (unproven && network) return ask(`${explain(unproven)} It also needs the network.`, waysOut, policy.grants);
+  return { kind: "contain", network };
 }
 
 /** The findings that the user's trust does not settle, and those that a lack of trust adds. */
 function openFindings({ findings, gitDirectories }: ShellFacts, policy: ShellPolicy): Finding[] {
   // `ssh host` trusts the host, never the command sent to it.
   const hosts = policy.safePrefixes.flatMap(([program, host]) => (program === "ssh" ? [host] : []));
-  const isTrusted = ({ command }: Finding) =>
+  // A trusted command that reads from the network still needs the network.
+  const isTrusted = ({ command, effect }: Finding) =>
+    effect !== "network" &&
     policy.safePrefixes.some(
       (prefix) => prefix.length > 0 && prefix[0] !== "ssh" && prefix.every((word, at) => command?.[at] === word),
     );
@@ -80,7 +84,7 @@ function openFindings({ findings, gitDirectories }: ShellFacts, policy: ShellPol
   const foreignGit = gitDirectories
     .filter(({ path }) => path === undefined || !policy.isTrustedDirectory(path))
     .map(({ span }): Finding => {
-      const reason = "git may run programs named by a repository outside the project and trustedDirectories";
+      const reason = "configuration outside the project and trustedDirectories can make it run other programs";
       return { effect: "run", span, reason };
     });
   return [...findings.filter((finding) => !isTrusted(finding)).map(strangeHost), ...foreignGit];

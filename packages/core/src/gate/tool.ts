@@ -18,7 +18,7 @@ const PATCH_TOOLS = ["update_plan", "apply_patch"];
 const BUILT_IN_READERS = ["read", "grep", "find", "ls"];
 /** Readers of popular extensions that declare no `readOnlyHint`. */
 const KNOWN_READERS = [
-  ...["web_search", "fetch_content", "get_search_content", "source_check", "lsp_diagnostics"],
+  ...["web_enable", "web_search", "fetch_content", "get_search_content", "source_check", "lsp_diagnostics"],
   ...["firecrawl_search", "firecrawl_scrape", "firecrawl_map", "firecrawl_crawl_status"],
   ...["memory_read", "memory_search", "goal_status"],
 ];
@@ -40,5 +40,13 @@ export function judgeTool(tool: ToolFacts, tools: RoundTools, grants: readonly G
     return { kind: "refuse", why: `${quote(name)} is for implementing. Describe the change in the plan instead.` };
   if (chosen || (source === "built-in" && BUILT_IN_READERS.includes(name))) return { kind: "run" };
   if (source === "user" && (tool.readOnlyHint || KNOWN_READERS.includes(name))) return { kind: "run" };
-  return ask(`${quote(name)} is not known to only read.`, [{ kind: "tools", value: name }], grants);
+  return ask(`${quote(name)} ${doubtAbout(tool)}.`, [{ kind: "tools", value: name }], grants);
+}
+
+function doubtAbout({ name, source, readOnlyHint }: ToolFacts): string {
+  if (source === "built-in" && name === "codemode") return "runs a script, each of whose tool calls is still judged";
+  if (BUILT_IN_READERS.includes(name)) return "is an extension's, in place of Pi's own";
+  if (readOnlyHint && source === "mcp") return "only reads according to its MCP server, which cannot be checked";
+  if (readOnlyHint && source === "project") return "only reads according to this project, which cannot be checked";
+  return "is not known to only read";
 }

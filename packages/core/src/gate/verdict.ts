@@ -9,11 +9,11 @@ export type Verdict =
 
 const LONGEST_QUOTE = 200;
 
+export const shortened = (text: string): string =>
+  text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : text;
+
 /** The guilty words, short enough that a refusal never echoes a huge input. */
-export function quote(text: string): string {
-  const cut = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : text;
-  return `\`${cut}\``;
-}
+export const quote = (text: string): string => `\`${shortened(text)}\``;
 
 /** What a call may do once the user has allowed it. */
 export const verdictOf = (grant: Grant): Extract<Verdict, { kind: "run" | "contain" }> =>

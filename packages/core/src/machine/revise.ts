@@ -11,12 +11,15 @@ export const UNREVIEWED: Review = {
   earlierComments: [],
 };
 
-/** The state with `text` as its plan. The same text again is no new revision, and no comment is dropped unread. */
+/**
+ * The state with `text` as its plan. The same text again is no new revision, and no comment is dropped unread.
+ * The alternatives stay unless a proposal brings its own.
+ */
 export function revise(
   state: In<"planning" | "ready">,
   text: string,
   by: "user" | "model",
-  alternatives: readonly Alternative[] = [],
+  alternatives: readonly Alternative[] = state.phase === "ready" ? state.revision.alternatives : [],
 ): In<"ready"> {
   const round = { ...state.round, draft: false };
   if (state.phase === "planning")

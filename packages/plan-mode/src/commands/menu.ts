@@ -1,66 +1,82 @@
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { footerText } from "@pi-plan/core";
 import type { Choice, MenuScreen } from "@pi-plan/ui";
+import type { App } from "../app.ts";
+import { askAndExport } from "../flows/export.ts";
+import { review } from "../flows/review.ts";
+import { approvals } from "../flows/review-screen.ts";
+import { sendPrompt } from "../flows/turn.ts";
 import { titleOf } from "../labels.ts";
-import type { Runtime } from "../runtime.ts";
+import { GO_ON } from "../prompts/requests.ts";
 
-/** An id is the subcommand to run; `export`, `continue` and `close` are the menu's own. The first is preselected. */
-const choices = (...rows: [id: string, label: string][]): Choice[] => rows.map(([id, label]) => ({ id, label }));
+// An id is the subcommand to run, but for the three that `openMenu` handles itself.
+const STORED: Choice = { id: "list", label: "Open a stored plan…" };
+const SETTINGS: Choice = { id: "settings", label: "Settings" };
+const ANY_PLAN: Choice[] = [
+  { id: "show", label: "Show plan" },
+  { id: "export", label: "Export plan…" },
+  { id: "start", label: "Start a new plan" },
+  STORED,
+  SETTINGS,
+];
 
-const STORED: [string, string] = ["list", "Open a stored plan…"];
-const SETTINGS: [string, string] = ["settings", "Settings"];
+export async function openMenu(
+  app: App,
+  ctx: ExtensionCommandContext,
+  runSubcommand: (text: string) => Promise<void>,
+): Promise<void> {
+  const { rt } = app;
+  // The review has every action for a ready plan.
+  if (rt.state.phase === "ready") return review(app, ctx);
+  await rt.show(menuFor(app), async (shown) => {
+    if (typeof shown !== "object" || shown.id === "close") return;
+    if (shown.id === "export") await askAndExport(rt);
+    else if (shown.id === "continue") await sendPrompt(rt, GO_ON);
+    else await runSubcommand(shown.id);
+  });
+}
 
-export function menuFor({ state }: Runtime): MenuScreen {
+/** An RPC dialog has no selection, so the likeliest action comes first. */
+const menu = (title: string, choices: Choice[]): MenuScreen => ({ kind: "menu", title, choices });
+
+function menuFor(app: App): MenuScreen {
+  const { state, ctx } = app.rt;
   if (state.phase === "implementing")
-    return {
-      kind: "menu",
-      title: `${titleOf(state.plan.text)} · ${footerText(state)}`,
-      choices: choices(
-        ["continue", "Continue implementing"],
-        ["steps", "Show steps"],
-        ["show", "Show plan"],
-        ["export", "Export plan…"],
-        ["start", "Start a new plan"],
-        SETTINGS,
-        ["exit", "Clear plan"],
-      ),
-    };
+    return menu(`${titleOf(state.plan.text)} · ${footerText(state)}`, [
+      ...(ctx.isIdle() ? [{ id: "continue", label: "Continue implementing" }] : []),
+      { id: "steps", label: "Show steps" },
+      ...ANY_PLAN,
+      { id: "exit", label: "Clear plan" },
+    ]);
   if (state.phase !== "off") {
-    const begun = state.round.file !== undefined;
-    return {
-      kind: "menu",
-      title: "Plan mode is on",
-      choices: choices(
-        ["finalize", "Ask for the plan now"],
-        ["close", "Stay in Plan mode"],
-        ["status", "Status"],
-        STORED,
-        SETTINGS,
-        ["exit", "Exit Plan mode"],
-      ),
-      selected: begun ? "finalize" : "close",
-    };
+    const next = [
+      { id: "finalize", label: "Ask for the plan now" },
+      { id: "close", label: "Stay in Plan mode" },
+    ];
+    const hasTask = state.round.file !== undefined;
+    return menu("Plan mode is on", [
+      ...(hasTask ? next : next.toReversed()),
+      { id: "status", label: "Status" },
+      STORED,
+      SETTINGS,
+      { id: "exit", label: "Exit Plan mode" },
+    ]);
   }
-  if (state.saved)
-    return {
-      kind: "menu",
-      title: `${titleOf(state.saved.text)} · plan saved`,
-      choices: choices(
-        ["review", "Review plan"],
-        ["implement", "Implement here"],
-        ["implement fresh", "Start fresh and implement"],
-        ["show", "Show plan"],
-        ["export", "Export plan…"],
-        ["start", "Start a new plan"],
-        SETTINGS,
-        ["exit", "Clear saved plan"],
-      ),
-    };
-  return {
-    kind: "menu",
-    title: "Plan mode is off",
-    choices: choices(["start", "Start Plan mode"], ["tools", "Choose tools, then start…"], STORED, SETTINGS, [
-      "help",
-      "Help",
-    ]),
-  };
+  if (state.saved) {
+    const { here, fresh } = approvals(app);
+    return menu(`${titleOf(state.saved.text)} · plan saved`, [
+      { id: "review", label: "Review plan" },
+      { id: "implement", ...here },
+      { id: "implement fresh", ...fresh },
+      ...ANY_PLAN,
+      { id: "exit", label: "Clear saved plan" },
+    ]);
+  }
+  return menu("Plan mode is off", [
+    { id: "start", label: "Start Plan mode" },
+    { id: "tools", label: "Choose tools, then start…" },
+    STORED,
+    SETTINGS,
+    { id: "help", label: "Help" },
+  ]);
 }

@@ -1,5 +1,6 @@
 import { diffChars } from "diff";
-import { ISOLATED, SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
+import { ISOLATED } from "./help.ts";
+import { SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
 
 export type Parsed =
   | { kind: "menu" }
@@ -9,6 +10,17 @@ export type Parsed =
 
 /** One wrong letter, or two swapped ones, is a letter taken out and a letter put in. */
 const TYPO = 2;
+
+/** Single words that are meant as commands, never as tasks. */
+const SYNONYMS = new Map(
+  Object.entries({
+    start: ["on", "begin", "new"],
+    implement: ["approve", "accept", "go", "execute"],
+    exit: ["cancel", "stop", "quit", "discard", "clear"],
+    help: ["?", "-h"],
+    list: ["ls"],
+  }).flatMap(([name, words]) => words.map((word) => [word, name])),
+);
 
 export function parseCommand(args: string): Parsed {
   const text = args.trim();
@@ -33,14 +45,17 @@ const mistake = (message: string): Parsed => ({ kind: "mistake", message });
 function nearMiss(name: string, rest: string): string | undefined {
   if (name.startsWith("--") && nearest(name, [ISOLATED.flag])) return `${ISOLATED.flag} <task>`;
   if (rest) return nearest(`${name} ${rest}`, ["implement fresh"]);
-  return name === "-h" ? "help" : nearest(name.replace(/^--/, ""), Object.keys(SUBCOMMANDS));
+  return SYNONYMS.get(name) ?? nearest(name.replace(/^--/, ""), Object.keys(SUBCOMMANDS));
 }
 
 function nearest(typed: string, names: readonly string[]): string | undefined {
-  const distance = (name: string) =>
-    diffChars(typed, name, { maxEditLength: TYPO })?.reduce(
-      (sum, part) => sum + (part.added || part.removed ? part.count : 0),
-      0,
-    ) ?? (typed.length >= 3 && name.startsWith(typed) ? TYPO : Number.POSITIVE_INFINITY);
-  return names.filter((name) => distance(name) <= TYPO).sort((a, b) => distance(a) - distance(b))[0];
+  const near = names.filter((name) => distance(typed, name) <= TYPO);
+  return near.sort((a, b) => distance(typed, a) - distance(typed, b))[0];
+}
+
+/** Letters taken out and put in. A name that is cut short counts as one typo. */
+function distance(typed: string, name: string): number {
+  const parts = diffChars(typed, name, { maxEditLength: TYPO });
+  if (parts) return parts.filter((part) => part.added || part.removed).reduce((sum, part) => sum + part.count, 0);
+  return typed.length >= 3 && name.startsWith(typed) ? TYPO : Number.POSITIVE_INFINITY;
 }

@@ -1,41 +1,48 @@
 // Subcommands that act on the current plan.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { currentPlan } from "@pi-plan/core";
 import type { App } from "../app.ts";
 import { editPlan } from "../flows/edit.ts";
-import { implementFresh, implementHere } from "../flows/implement.ts";
-import { reopenSaved } from "../flows/library.ts";
-import { review } from "../flows/review.ts";
+import { CHANGED_UNSEEN, implementFresh, implementHere } from "../flows/implement.ts";
+import { browsePlans, openByName } from "../flows/library.ts";
+import { bringUpPlan, review } from "../flows/review.ts";
 import { REFUSALS } from "../refusals.ts";
 import { fail, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { syncPlanFile } from "../working-copy.ts";
 
-export async function implement(app: App, ctx: ExtensionCommandContext, where: string): Promise<unknown> {
+export async function implement(app: App, ctx: ExtensionCommandContext, where: string): Promise<void> {
   const result = await (where.toLowerCase() === "fresh" ? implementFresh(app, ctx) : implementHere(app));
-  return result === "unseen" && review(app, ctx);
+  if (result === "unseen") await review(app, ctx, { notice: CHANGED_UNSEEN });
 }
 
-export function finalize({ rt, planner }: App): unknown {
-  if (planner.working) return notify(rt.ctx, "The isolated planner is at work, and ends with a plan.");
-  return rt.act({ type: "finalizeRequested" });
+export async function finalize({ rt, planner }: App): Promise<void> {
+  if (planner.working) notify(rt.ctx, "The isolated planner is at work, and ends with a plan.");
+  else await rt.act({ type: "finalizeRequested" });
 }
 
-export async function edit(app: App, ctx: ExtensionCommandContext): Promise<unknown> {
+export async function edit(app: App, ctx: ExtensionCommandContext): Promise<void> {
   const { rt } = app;
-  if (!ctx.isIdle()) return fail(ctx, REFUSALS.busy);
-  if (rt.state.phase === "implementing")
-    return fail(ctx, "An approved plan does not change. Reopen it with /plan list to edit and approve it again.");
-  if (rt.state.phase === "off" && !(await reopenSaved(rt))) return false;
-  syncPlanFile(rt, { takeDraft: true });
-  if (rt.state.phase !== "ready") return fail(ctx, REFUSALS.noPlan);
-  await editPlan(rt);
-  return !rt.closed && rt.state.phase === "ready" && !rt.state.review.shown && review(app, ctx);
+  if (!(await bringUpPlan(rt))) return;
+  const edited = await editPlan(rt);
+  if (edited === "changed") await review(app, ctx);
+  else if (edited === "unchanged") notify(rt.ctx, "The plan is unchanged.");
 }
 
-export function showDiff(rt: Runtime): unknown {
+/** Without a name, the user picks from the list. */
+export async function open(app: App, ctx: ExtensionCommandContext, name: string): Promise<void> {
+  const opened = await (name ? openByName(app.rt, name) : browsePlans(app.rt));
+  if (opened) await review(app, ctx);
+}
+
+export async function showDiff(rt: Runtime): Promise<void> {
   syncPlanFile(rt);
-  if (rt.state.phase !== "ready") return fail(rt.ctx, REFUSALS.noPlan);
-  const { previous, text } = rt.state.revision;
-  if (!previous) return notify(rt.ctx, "There is nothing to compare: this is the round's first revision.");
-  return rt.show({ kind: "diff", title: "Plan changes", before: previous, after: text }, () => {});
+  const { state, ctx } = rt;
+  if (!currentPlan(state)) fail(ctx, REFUSALS.noPlan);
+  else if (state.phase !== "ready" || !state.revision.previous)
+    notify(ctx, "There is nothing to compare: no earlier revision of this plan is under review.");
+  else {
+    const { previous, text } = state.revision;
+    await rt.show({ kind: "diff", title: "Plan changes", before: previous, after: text }, () => {});
+  }
 }

@@ -23,7 +23,8 @@ export async function chooseModel(app: App, name: string): Promise<unknown> {
   const choice = name ? parseModelName(name) : await pickModel(rt, "Plan with");
   if (!choice) return undefined;
   const model = lookUp(rt.ctx, choice);
-  if (typeof model === "string") return fail(rt.ctx, `${quote(name)} is ${model}. Pick a model with /plan model.`);
+  if (typeof model === "string")
+    return fail(rt.ctx, `Cannot use ${quote(modelName(choice))} (${model}). Pick a model with /plan model.`);
   return saveAndUse(app, { planModel: choice }, `The planning model is now ${modelName(choice)}.`);
 }
 
@@ -45,7 +46,11 @@ export async function chooseProfile(app: App, name: string): Promise<unknown> {
       ctx,
       `There is no profile ${quote(name)}. Choose from ${profiles.map((known) => known.name).join(", ")}.`,
     );
-  return saveAndUse(app, { profile: name }, `Profile ${name} ${modelsOf(profile)}.`);
+  const unusable = [profile.plan, profile.build].flatMap((choice) => {
+    const model = lookUp(ctx, choice);
+    return typeof model === "string" ? [` Cannot use ${modelName(choice)} (${model}) for now.`] : [];
+  });
+  return saveAndUse(app, { profile: name }, `Profile ${name} ${modelsOf(profile)}.${unusable.join("")}`);
 }
 
 export const openSettingsScreen = (rt: Runtime): Promise<void> =>

@@ -1,4 +1,4 @@
-import { currentPlan, footerText, type Grant, isPlanning } from "@pi-plan/core";
+import { currentPlan, type Grant, isPlanning, type State } from "@pi-plan/core";
 import type { App } from "../app.ts";
 import { grantsOf } from "../gate/ask.ts";
 import { shorten, titleOf } from "../labels.ts";
@@ -11,32 +11,50 @@ const GRANTED: Record<Grant["kind"], string> = {
   uncontained: "outside the sandbox",
 };
 
-export function showStatus({ rt, models, containment }: App): Promise<unknown> {
-  return rt.task(
+export async function showStatus(app: App): Promise<void> {
+  const { rt, containment } = app;
+  await rt.task(
     () => containment.sandbox(),
-    (sandbox) => {
-      const { state, settings } = rt;
-      const round = isPlanning(state) ? state.round : undefined;
-      const grants = grantsOf(rt, round ?? { grants: [] }).map(
-        ({ kind, value }) => `${shorten(value, 200)} (${GRANTED[kind]})`,
-      );
-      const [here, fresh] = [models.expected("here"), models.expected("fresh")];
-      const rows = {
-        Phase: [state.phase, footerText(state) && `(${footerText(state)})`].filter(Boolean).join(" "),
-        "Plan file": round ? round.file : currentPlan(state)?.file,
-        "Put aside": state.saved && titleOf(state.saved.text),
-        Profile: settings.current.selectedProfile,
-        "Plans with": models.expected("plan"),
-        "Builds with": here === fresh ? here : `${here}; in a fresh session ${fresh}`,
-        Sandbox: [sandbox.level, sandbox.advice].filter(Boolean).join(". "),
-        Scratch: round?.scratch,
-        Grants: [...new Set(grants)].join("; ") || "none",
-        Settings: settings.file,
-      };
-      const lines = Object.entries(rows).flatMap(([name, value]) =>
-        value ? [`${`${name}:`.padEnd(13)}${value}`] : [],
-      );
+    ({ level, advice }) => {
+      const rows = Object.entries(statusRows(app, advice ? `${level}. ${advice}` : level));
+      const lines = rows.filter(([, value]) => value).map(([name, value]) => `${name}:`.padEnd(13) + value);
       return output(rt.ctx, lines.join("\n"));
     },
   );
+}
+
+function statusRows({ rt, models }: App, sandbox: string): Record<string, string | undefined> {
+  const { state, settings } = rt;
+  const round = isPlanning(state) ? state.round : undefined;
+  const grants = grantsOf(rt, round ?? { grants: [] }).map(
+    ({ kind, value }) => `${shorten(value, 200)} (${GRANTED[kind]})`,
+  );
+  const [here, fresh] = [models.expected("here"), models.expected("fresh")];
+  return {
+    Phase: phaseOf(state),
+    "Plan file": round ? round.file : currentPlan(state)?.file,
+    "Put aside": state.saved && titleOf(state.saved.text),
+    Profile: settings.current.selectedProfile,
+    "Plans with": models.expected("plan"),
+    "Builds with": here === fresh ? here : `${here}; in a fresh session ${fresh}`,
+    Sandbox: sandbox,
+    Scratch: round?.scratch,
+    Grants: [...new Set(grants)].join("; ") || "none",
+    Settings: settings.file,
+  };
+}
+
+function phaseOf(state: State): string {
+  switch (state.phase) {
+    case "off":
+      return "off";
+    case "planning":
+      return "planning (writes are refused)";
+    case "ready":
+      return `ready (revision ${state.revision.number} awaits review; writes are refused)`;
+    case "implementing":
+      return state.work.steps > 0
+        ? `implementing (${state.plan.done.length}/${state.work.steps} steps)`
+        : "implementing";
+  }
 }

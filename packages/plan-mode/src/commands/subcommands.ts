@@ -1,16 +1,17 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { App } from "../app.ts";
 import { exportTo } from "../flows/export.ts";
-import { browsePlans, openByName } from "../flows/library.ts";
+import { leave, save } from "../flows/leave.ts";
 import { showPlan, showSteps } from "../flows/progress.ts";
-import { discard, review } from "../flows/review.ts";
+import { review } from "../flows/review.ts";
 import { startPlanning } from "../flows/start.ts";
 import { choiceOf, selectableModels } from "../models/candidates.ts";
 import { output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { modelName } from "../settings/settings.ts";
 import { listPlans } from "../store/library.ts";
-import { edit, finalize, implement, showDiff } from "./plan.ts";
+import { help } from "./help.ts";
+import { edit, finalize, implement, open, showDiff } from "./plan.ts";
 import { chooseModel, chooseProfile, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
 import { chooseTools } from "./tools.ts";
@@ -18,7 +19,13 @@ import { chooseTools } from "./tools.ts";
 export interface Subcommand {
   summary: string;
   /** Text that does not fit is a prompt. Without this, only no text fits. */
-  argument?: { usage: string; fits: RegExp; values(rt: Runtime): string[] };
+  argument?: {
+    usage: string;
+    fits: RegExp;
+    values(rt: Runtime): string[];
+    /** The user may be typing a name of their own, which a loose match must not replace. */
+    freeForm?: boolean;
+  };
   needsUI?: boolean;
   run(app: App, ctx: ExtensionCommandContext, argument: string): unknown;
 }
@@ -26,38 +33,38 @@ export interface Subcommand {
 /** One word, anything in quotes, or what plainly starts a path. */
 const NAME = /^(\S+|".+"|'.+'|@?(\.{0,2}|~)\/.*\.(md|html?))$/i;
 
-const exit: Subcommand = { summary: "Leave planning, or clear a saved or running plan", run: ({ rt }) => discard(rt) };
-
 export const SUBCOMMANDS: Record<string, Subcommand> = {
   start: { summary: "Enter plan mode", run: (app) => startPlanning(app) },
   tools: { summary: "Choose this round's tools, then start", needsUI: true, run: chooseTools },
   finalize: { summary: "Ask for the plan now", run: finalize },
-  review: { summary: "Review the plan", run: review },
+  review: { summary: "Review the plan", run: (app, ctx) => review(app, ctx) },
   show: { summary: "Put the plan in the transcript", run: ({ rt }) => showPlan(rt) },
   diff: { summary: "See what the last revision changed", needsUI: true, run: ({ rt }) => showDiff(rt) },
   edit: { summary: "Edit the plan in your editor", needsUI: true, run: edit },
   implement: {
-    summary: "Approve the plan: here, or in a fresh session",
+    summary: "Approve: here, or in a fresh session",
     argument: { usage: "[fresh]", fits: /^(fresh|here)$/i, values: () => ["fresh"] },
     run: implement,
   },
-  save: { summary: "Put the plan aside and leave planning", run: ({ rt }) => rt.act({ type: "saved" }) },
-  list: {
-    summary: "Browse this project's stored plans",
-    run: async (app, ctx) => (await browsePlans(app.rt)) && review(app, ctx),
-  },
+  save: { summary: "Put the plan aside and leave planning", run: ({ rt }) => save(rt) },
+  list: { summary: "Browse this project's stored plans", run: open },
   open: {
     summary: "Reopen a stored plan, with its progress",
     argument: { usage: "<name>", fits: NAME, values: (rt) => listPlans(rt.place).map(({ name }) => name) },
-    run: async (app, ctx, name) => (await (name ? openByName(app.rt, name) : browsePlans(app.rt))) && review(app, ctx),
+    run: open,
   },
   export: {
-    summary: "Write the plan as Markdown or as an HTML page",
-    argument: { usage: "[path|html]", fits: NAME, values: (rt) => ["html", rt.settings.current.exportPath] },
+    summary: "Write the plan as Markdown or HTML",
+    argument: {
+      usage: "[path|html]",
+      fits: NAME,
+      values: (rt) => ["html", rt.settings.current.exportPath],
+      freeForm: true,
+    },
     run: ({ rt }, _ctx, path) => exportTo(rt, path),
   },
   steps: { summary: "See the plan's progress", run: ({ rt }) => showSteps(rt) },
-  status: { summary: "See the phase, file, models, sandbox and grants", run: showStatus },
+  status: { summary: "See the phase, file, models and sandbox", run: showStatus },
   model: {
     summary: "Choose the planning model",
     argument: {
@@ -68,30 +75,12 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, name) => chooseModel(app, name),
   },
   profile: {
-    summary: "See or choose the profile of planning and build models",
+    summary: "See or choose a profile of models",
     argument: { usage: "[name]", fits: /^\S+$/, values: (rt) => rt.settings.current.profiles.map(({ name }) => name) },
     run: (app, _ctx, name) => chooseProfile(app, name),
   },
   settings: { summary: "Change the settings", needsUI: true, run: ({ rt }) => openSettingsScreen(rt) },
-  help: { summary: "See this list", run: ({ rt }) => output(rt.ctx, help(rt)) },
-  exit,
-  off: exit,
+  help: { summary: "See this list", run: ({ rt }) => output(rt.ctx, help(rt, SUBCOMMANDS)) },
+  exit: { summary: "Leave planning, or clear the plan", run: ({ rt }) => leave(rt) },
+  off: { summary: "The same as /plan exit", run: ({ rt }) => leave(rt) },
 };
-
-export const ISOLATED = { flag: "--isolated", summary: "Plan in a child agent that can only read" };
-
-function help({ settings }: Runtime): string {
-  const rows = [
-    ["/plan", "Open the menu, or the review"],
-    ["/plan <task>", "Plan a task"],
-    [`/plan ${ISOLATED.flag} <task>`, ISOLATED.summary],
-    ...Object.entries(SUBCOMMANDS)
-      .filter(([name]) => name !== "off")
-      .map(([name, { argument, summary }]) => [
-        `/plan ${name === "exit" ? "exit, off" : name} ${argument?.usage ?? ""}`,
-        summary,
-      ]),
-    ...(settings.current.shortcut ? [[settings.current.shortcut, "Toggle plan mode"]] : []),
-  ];
-  return rows.map(([usage = "", summary]) => `${usage.padEnd(26)}${summary}`).join("\n");
-}

@@ -3,6 +3,7 @@ import { REFUSALS } from "../refusals.ts";
 import { fail, messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { exportPlan } from "../store/export.ts";
+import { resolveTypedPath } from "../store/typed-path.ts";
 import { syncPlanFile } from "../working-copy.ts";
 import { progressOf } from "./hints.ts";
 
@@ -25,13 +26,15 @@ export function exportTo(rt: Runtime, destination: string): boolean {
 /** Asks where to export to, again after each failure. True once the plan is written. */
 export async function askAndExport(rt: Runtime, typed = ""): Promise<boolean> {
   const { exportPath } = rt.settings.current;
-  const title = `Export to (empty for ${exportPath}; a .html path or “html” for a web page)`;
-  const exported = await rt.show({ kind: "input", title, placeholder: exportPath, text: typed }, (shown) =>
-    typeof shown === "object" ? exportTo(rt, shown.text.trim()) || askAndExport(rt, shown.text) : false,
-  );
+  const title = `Export to which file? Empty for ${resolveTypedPath(exportPath, rt.ctx.cwd)}, “html” for a web page`;
+  const exported = await rt.show({ kind: "input", title, placeholder: exportPath, text: typed }, (shown) => {
+    if (typeof shown !== "object") return false;
+    return exportTo(rt, shown.text.trim()) ? true : askAndExport(rt, shown.text);
+  });
   return exported === true;
 }
 
+/** False if the user backed out. */
 export async function exportFromReview(rt: Runtime): Promise<boolean> {
   const choices = [
     { id: "stay", label: "Export", description: "Planning goes on" },

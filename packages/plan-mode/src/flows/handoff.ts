@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { ExtensionCommandContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { transition } from "@pi-plan/core";
 import { isEntry, Journal, VERSION } from "../journal/journal.ts";
@@ -9,33 +10,46 @@ import { REFUSALS } from "../refusals.ts";
 import { fail, messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Approval } from "./implement.ts";
+import { reportFailedTurn } from "./turn.ts";
+
+const KEPT = "Nothing is approved, and the plan is kept.";
 
 /** Implements in a new linked session. This session is never changed, so it holds its plan whatever fails. */
-export async function handOff(rt: Runtime, ctx: ExtensionCommandContext, approval: Approval): Promise<unknown> {
-  const outcome = transition(rt.state, approval.event, { idle: ctx.isIdle(), confirmReproposal: false });
-  if ("refused" in outcome) return fail(ctx, REFUSALS[outcome.refused]);
-  const prompt = kickoff(approval.plan, false, approval.resumeAt);
+export async function handOff(rt: Runtime, ctx: ExtensionCommandContext, approval: Approval): Promise<void> {
+  const { event, plan, model, baseline, resumeAt } = approval;
+  const outcome = transition(rt.state, event, { idle: ctx.isIdle(), confirmReproposal: false });
+  if ("refused" in outcome) {
+    fail(ctx, REFUSALS[outcome.refused]);
+    return;
+  }
+  if (model.loginFailed) {
+    fail(ctx, `Authentication with ${model.setting.model?.provider} failed: use /login, or another model. ${KEPT}`);
+    return;
+  }
+  const prompt = kickoff(plan, false, resumeAt);
+  const source = ctx.sessionManager.getSessionFile();
 
   const { cancelled } = await ctx.newSession({
-    parentSession: ctx.sessionManager.getSessionFile(),
+    // Pi stores no session that has had no prompt, as after `/plan open`.
+    parentSession: source && existsSync(source) ? source : undefined,
     async setup(session) {
       const append = (type: string, data: unknown) => session.appendCustomEntry(type, data);
       new Journal(append, session.getSessionId()).snapshot({ ...outcome.state, saved: undefined });
-      append(ENTRY.baseline, approval.baseline);
-      append(ENTRY.handoff, { version: VERSION, ...approval.model.setting });
+      append(ENTRY.baseline, baseline);
+      append(ENTRY.handoff, { version: VERSION, ...model.setting });
     },
     async withSession(fresh) {
-      if (approval.model.notice) notify(fresh, approval.model.notice, "warning");
-      const sent = fresh.sendUserMessage(prompt, { deliverAs: "followUp" }).catch((error) => {
+      if (model.notice) notify(fresh, model.notice, "warning");
+      const turn = fresh.sendUserMessage(prompt, { deliverAs: "followUp" }).catch((error) => {
         fresh.ui.setEditorText(prompt);
         fail(fresh, `The new session has the plan but could not start: ${messageOf(error)}`);
       });
-      if (!fresh.hasUI) await sent;
+      if (fresh.hasUI) return;
+      await turn;
+      reportFailedTurn(fresh);
     },
   });
-  return (
-    cancelled && fail(ctx, "Another extension cancelled the new session. Nothing is approved, and the plan is kept.")
-  );
+  if (cancelled) fail(ctx, `Another extension cancelled the new session. ${KEPT}`);
 }
 
 /** A new session starts on Pi's default model, and only its own extensions can switch that. */

@@ -28,66 +28,73 @@ export interface Approval {
   resumeAt: number | undefined;
 }
 
-/** `unseen`: the plan is not the text that the user saw, so the caller must open the review. */
-type Result = Promise<"unseen" | undefined>;
+/** After `unseen` the caller opens the review: the plan is not the text that the user saw. */
+type Result = "unseen" | "done";
+type Commit = (approval: Approval) => Promise<unknown>;
 
-export const implementHere = (app: App, once?: ModelChoice): Result =>
-  approve(app, "here", once, async ({ event, plan, model, baseline, resumeAt }) => {
-    const { rt, models } = app;
-    const approving = rt.dispatch(event);
-    if ("refused" in approving) return fail(rt.ctx, REFUSALS[approving.refused]);
-    const switching = models.use(model);
-    rt.pi.appendEntry(ENTRY.baseline, baseline);
-    return rt.task(
-      () => Promise.all([approving.finished, switching]),
-      () => sendPrompt(rt, kickoff(plan, contextHolds(rt, plan.text), resumeAt)),
-    );
-  });
+export const CHANGED_UNSEEN = "Not approved yet: the plan has changed since you saw it";
 
-export const implementFresh = (app: App, ctx: ExtensionCommandContext, once?: ModelChoice): Result =>
+export const implementHere = (app: App, once?: ModelChoice): Promise<Result> =>
+  approve(app, "here", once, (approval) => startHere(app, approval));
+
+export const implementFresh = (app: App, ctx: ExtensionCommandContext, once?: ModelChoice): Promise<Result> =>
   approve(app, "fresh", once, (approval) => handOff(app.rt, ctx, approval));
 
-/** Does all that can wait or fail first, so that `commit` starts from a plan that is still the one approved. */
-async function approve(
-  { rt, models }: App,
-  destination: Destination,
-  once: ModelChoice | undefined,
-  commit: (approval: Approval) => Promise<unknown>,
-): Result {
-  if (!rt.ctx.isIdle()) return void fail(rt.ctx, REFUSALS.busy);
-  if (rt.state.phase === "implementing")
-    return void fail(rt.ctx, "The plan is already approved. Ask the agent to go on, or see /plan steps.");
-  if (savedNeedsReview(rt) && !(await reopenSaved(rt))) return undefined;
-  if (!isSeen(rt)) {
-    notify(rt.ctx, "The plan has changed since you saw it, so it needs a review first.", "warning");
-    return "unseen";
+async function startHere({ rt, models }: App, { event, plan, model, baseline, resumeAt }: Approval): Promise<void> {
+  const approving = rt.dispatch(event);
+  if ("refused" in approving) {
+    fail(rt.ctx, REFUSALS[approving.refused]);
+    return;
   }
-  const plan = rt.state.phase === "planning" ? undefined : currentPlan(rt.state);
-  if (!plan) return void fail(rt.ctx, REFUSALS.noPlan);
-
-  const { cwd } = rt.ctx;
+  const switching = models.use(model);
+  rt.pi.appendEntry(ENTRY.baseline, baseline);
   await rt.task(
-    () => Promise.all([models.resolve(destination, once), takeBaseline(cwd)]),
+    () => Promise.all([approving.finished, switching]),
+    () => sendPrompt(rt, kickoff(plan, contextHolds(rt, plan.text), resumeAt)),
+  );
+}
+
+/** Does all that can wait or fail first, so that `commit` starts from a plan that is still the one approved. */
+async function approve(app: App, where: Destination, once: ModelChoice | undefined, commit: Commit): Promise<Result> {
+  const { rt, models } = app;
+  const refuse = (message: string): Result => {
+    fail(rt.ctx, message);
+    return "done";
+  };
+  if (!rt.ctx.isIdle()) return refuse(REFUSALS.busy);
+  if (rt.state.phase === "implementing")
+    return refuse("The plan is already approved. Ask the agent to go on, or see /plan steps.");
+  if (savedNeedsReview(rt) && !(await reopenSaved(rt))) return "done";
+  if (!isSeen(rt)) return "unseen";
+  const plan = rt.state.phase === "planning" ? undefined : currentPlan(rt.state);
+  if (!plan) return refuse(REFUSALS.noPlan);
+
+  await rt.task(
+    () => Promise.all([models.resolve(where, once), takeBaseline(rt.ctx.cwd)]),
     ([model, files]) => {
       const problem = loginProblem(rt, model);
-      if (problem) return fail(rt.ctx, `${problem} Nothing is approved, and the plan is kept.`);
+      if (problem) return refuse(`${problem} Nothing is approved, and the plan is kept.`);
       const changed = changedFilesHint(rt, plan);
       if (changed) notify(rt.ctx, changed, "warning");
-      const { steps } = parsePlan(plan.text);
-      const done = progressToResume(rt, plan, steps.length);
-      const firstOpen = steps.findIndex((_, at) => !done.some(({ index }) => index === at + 1)) + 1;
-      const planId = randomUUID();
-      const { retention } = rt.settings.current;
-      return commit({
-        event: { type: "approved", text: plan.text, planId, steps: steps.length, done, retention },
-        plan,
-        model,
-        baseline: { version: VERSION, planId, files },
-        resumeAt: done.length > 0 ? firstOpen : undefined,
-      });
+      return commit(approvalOf(rt, plan, model, files));
     },
   );
-  return undefined;
+  return "done";
+}
+
+function approvalOf(rt: Runtime, plan: Plan, model: Resolved, files: unknown): Approval {
+  const { steps } = parsePlan(plan.text);
+  const done = progressToResume(rt, plan, steps.length);
+  const firstOpen = steps.findIndex((_, at) => !done.some(({ index }) => index === at + 1)) + 1;
+  const planId = randomUUID();
+  const { retention } = rt.settings.current;
+  return {
+    event: { type: "approved", text: plan.text, planId, steps: steps.length, done, retention },
+    plan,
+    model,
+    baseline: { version: VERSION, planId, files },
+    resumeAt: done.length > 0 ? firstOpen : undefined,
+  };
 }
 
 /** A script has no review to open, so there the file is the plan. */

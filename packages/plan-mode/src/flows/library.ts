@@ -1,11 +1,14 @@
-import { quote } from "@pi-plan/core";
+import { currentPlan, type Plan, quote } from "@pi-plan/core";
 import { digest } from "../journal/journal.ts";
+import { reconcileKeptFile } from "../kept-copy.ts";
 import { listed } from "../labels.ts";
 import { REFUSALS } from "../refusals.ts";
 import { fail, notify, output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
+import { isInPlanFolder } from "../store/folders.ts";
 import { findPlans, listPlans, type StoredPlan } from "../store/library.ts";
 import { readPlanFile } from "../store/plan-file.ts";
+import { readProgress, recordProgress } from "../store/progress-file.ts";
 import { despiteFailure, syncPlanFile } from "../working-copy.ts";
 import { newRound } from "./round.ts";
 
@@ -16,7 +19,10 @@ type Opened = Promise<boolean | undefined>;
 
 export async function browsePlans(rt: Runtime): Opened {
   const plans = listPlans(rt.place);
-  if (plans.length === 0) return void notify(rt.ctx, "This project has no stored plans. Start one with /plan <task>.");
+  if (plans.length === 0) {
+    notify(rt.ctx, "This project has no stored plans. Start one with /plan <task>.");
+    return false;
+  }
   if (rt.ctx.hasUI) return pick(rt, plans);
   await output(rt.ctx, plans.map((plan) => `${plan.name}\t${factsOf(plan)}\t${plan.title}`).join("\n"));
   return false;
@@ -43,34 +49,45 @@ function pick(rt: Runtime, plans: readonly StoredPlan[]): Opened {
 }
 
 async function openStored(rt: Runtime, { file }: StoredPlan): Opened {
-  if (rt.state.phase === "ready" && rt.state.round.file === file) return true;
+  const { state } = rt;
+  if (state.phase === "ready" && state.round.file === file) return true;
+  const known = [currentPlan(state), state.saved].find((plan) => plan?.file === file);
+  if (known) return reopen(rt, known);
   const text = readPlanFile(file);
   if (!text) return fail(rt.ctx, `${file} is empty or gone. See the others with /plan list.`);
-  // The model may edit the round's file, so a document from outside the library is copied.
-  const isStored = listPlans(rt.place).some((plan) => plan.file === file);
-  return open(rt, text, isStored ? file : undefined);
+  // The model may edit the round's file, so a document from anywhere else is copied.
+  return open(rt, text, isInPlanFolder(rt.place, file) ? file : undefined);
 }
 
-async function open(rt: Runtime, text: string, file: string | undefined): Opened {
-  const round = { ...newRound(rt, "stored"), file, written: file && digest(text) };
+async function open(rt: Runtime, text: string, file: string | undefined, written = digest(text)): Opened {
+  const round = { ...newRound(rt, "stored"), file, written: file && written };
   if (!(await rt.act({ type: "opened", round, text }))) return false;
   syncPlanFile(rt);
   return true;
 }
 
-function savedFileText(rt: Runtime): string | undefined {
-  const file = rt.state.saved?.file;
-  return file && despiteFailure(rt, () => readPlanFile(file));
+/** Brings a plan that this session holds back for review, with any hand edits as a revision. */
+async function reopen(rt: Runtime, plan: Plan): Opened {
+  const { file: kept } = plan;
+  const text = reconcileKeptFile(rt, plan) ?? plan.text;
+  // On a full disk the file still has an older text, which must not pass for a hand edit.
+  const onDisk = kept && despiteFailure(rt, () => readPlanFile(kept));
+  if (!(await open(rt, text, kept, digest(onDisk || text)))) return false;
+  // From here on progress is read from the disk, where it may have been deleted or never saved.
+  const file = currentPlan(rt.state)?.file;
+  despiteFailure(rt, () => {
+    if (file && readProgress(file, plan.text).length < plan.done.length) recordProgress(file, plan.text, plan.done);
+  });
+  return true;
+}
+
+export async function reopenSaved(rt: Runtime): Opened {
+  const { saved } = rt.state;
+  return saved ? reopen(rt, saved) : fail(rt.ctx, REFUSALS.noPlan);
 }
 
 export function savedNeedsReview(rt: Runtime): boolean {
   const { phase, saved } = rt.state;
   if (phase !== "off" || !saved) return false;
-  return saved.unseen === true || (savedFileText(rt) ?? saved.text) !== saved.text;
-}
-
-/** Brings the plan that was put aside back for review, with any hand edits as a revision. */
-export async function reopenSaved(rt: Runtime): Opened {
-  const { saved } = rt.state;
-  return saved ? open(rt, savedFileText(rt) ?? saved.text, saved.file) : fail(rt.ctx, REFUSALS.noPlan);
+  return saved.unseen === true || reconcileKeptFile(rt, saved) !== undefined;
 }

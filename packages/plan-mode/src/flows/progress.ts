@@ -1,4 +1,4 @@
-import { currentPlan, type Plan, parsePlan, type Work } from "@pi-plan/core";
+import { currentPlan, type Plan, parsePlan, type State, type Work } from "@pi-plan/core";
 import type { Card } from "../card.ts";
 import { field, isEntry, VERSION } from "../journal/journal.ts";
 import { listed, shorten, titleOf } from "../labels.ts";
@@ -6,18 +6,27 @@ import { ENTRY } from "../names.ts";
 import { REFUSALS } from "../refusals.ts";
 import { fail, messageOf, notify, output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
-import { baselineSchema, changedSince, unplannedFiles } from "../store/changes.ts";
+import { baselineSchema, changedSince } from "../store/changes.ts";
+import { unplannedFiles } from "../store/unplanned.ts";
 import { syncPlanFile } from "../working-copy.ts";
+import { hasTodoList } from "./announce.ts";
 import { progressOf } from "./hints.ts";
 
 /** Step texts and file names are plain text, and a card is Markdown. */
 const literal = (text: string) => text.replace(/[\\`*_[\]<~|]/g, "\\$&");
 
-/** The terminal draws the entry itself; other clients get its text. */
-function addCard(rt: Runtime, title: string, summary: string, lines: readonly string[]): string {
+interface Report {
+  title: string;
+  summary: string;
+  lines: readonly string[];
+}
+
+const asText = ({ title, summary, lines }: Report): string =>
+  [`${title} · ${summary}`, ...lines.map((line) => `- ${line}`)].join("\n");
+
+function addCard(rt: Runtime, { title, summary, lines }: Report): void {
   const card: Card = { version: VERSION, title, summary, body: lines.map((line) => `- ${literal(line)}`).join("\n") };
-  if (rt.ctx.mode === "tui") rt.pi.appendEntry(ENTRY.card, card);
-  return [`${title} · ${summary}`, ...lines.map((line) => `- ${line}`)].join("\n");
+  rt.pi.appendEntry(ENTRY.card, card);
 }
 
 function stepLines({ text, done }: Plan, unticked: "open" | "skipped"): string[] {
@@ -28,36 +37,56 @@ function stepLines({ text, done }: Plan, unticked: "open" | "skipped"): string[]
   });
 }
 
-export async function showPlan(rt: Runtime): Promise<unknown> {
+const CARD_TITLES: Record<State["phase"], string> = {
+  off: "Saved Plan",
+  planning: "Saved Plan",
+  ready: "Proposed Plan",
+  implementing: "Active Implementation Plan",
+};
+
+export async function showPlan(rt: Runtime): Promise<void> {
   syncPlanFile(rt);
   const { state, ctx } = rt;
   const plan = currentPlan(state);
-  if (!plan) return fail(ctx, REFUSALS.noPlan);
-  if (ctx.mode !== "tui") return output(ctx, plan.text);
-  const titles = { ready: "Proposed Plan", implementing: "Active Implementation Plan" };
-  const title = state.phase === "ready" || state.phase === "implementing" ? titles[state.phase] : "Saved Plan";
-  const card: Card = { version: VERSION, title, summary: titleOf(plan.text), textId: rt.journal.store(plan.text) };
-  return rt.pi.appendEntry(ENTRY.card, card);
+  if (!plan) fail(ctx, REFUSALS.noPlan);
+  else if (ctx.mode !== "tui") await output(ctx, plan.text);
+  else {
+    const textId = rt.journal.store(plan.text);
+    const card: Card = { version: VERSION, title: CARD_TITLES[state.phase], summary: titleOf(plan.text), textId };
+    rt.pi.appendEntry(ENTRY.card, card);
+  }
 }
 
-export async function showSteps(rt: Runtime): Promise<unknown> {
-  const current = currentPlan(rt.state);
-  if (!current) return fail(rt.ctx, REFUSALS.noPlan);
-  const plan = { ...current, done: progressOf(rt, current) };
-  const lines = stepLines(plan, "open");
-  if (lines.length === 0) return notify(rt.ctx, "This plan has no list of steps. See it with /plan show.");
-  const text = addCard(rt, `Steps ${plan.done.length}/${lines.length}`, titleOf(plan.text), lines);
-  return rt.ctx.mode !== "tui" && output(rt.ctx, text);
+export async function showSteps(rt: Runtime): Promise<void> {
+  syncPlanFile(rt);
+  const { state, ctx } = rt;
+  const plan = currentPlan(state);
+  if (!plan) {
+    fail(ctx, REFUSALS.noPlan);
+    return;
+  }
+  if (state.phase === "implementing" && state.work.steps === 0 && hasTodoList(rt))
+    return notify(ctx, "Your todo extension tracks this plan's steps. See its list, or the plan with /plan show.");
+  const done = state.phase === "implementing" ? plan.done : progressOf(rt, plan);
+  const lines = stepLines({ ...plan, done }, "open");
+  if (lines.length === 0) return notify(ctx, "This plan has no list of steps. See it with /plan show.");
+  const report = { title: `Steps ${done.length}/${lines.length}`, summary: titleOf(plan.text), lines };
+  if (ctx.mode === "tui") addCard(rt, report);
+  else await output(ctx, asText(report));
 }
 
 export async function showClosingCard(rt: Runtime, plan: Plan, work: Work): Promise<void> {
   const files = await unplannedLine(rt, plan, work);
   if (rt.closed) return;
-  const verified = plan.done.filter((step) => step.verified).length;
-  const counts = `${verified} verified, ${plan.done.length - verified} claimed, ${work.steps - plan.done.length} skipped`;
-  const lines = [...(work.steps > 0 ? stepLines(plan, "skipped") : []), files];
-  const text = addCard(rt, "Plan report", [titleOf(plan.text), ...(work.steps > 0 ? [counts] : [])].join(" · "), lines);
-  if (rt.ctx.mode !== "tui") notify(rt.ctx, text);
+  const report = { title: "Plan report", summary: titleOf(plan.text), lines: [files] };
+  if (work.steps > 0) {
+    const verified = plan.done.filter((step) => step.verified).length;
+    const [claimed, skipped] = [plan.done.length - verified, work.steps - plan.done.length];
+    report.summary += ` · ${verified} verified, ${claimed} claimed, ${skipped} skipped`;
+    report.lines.unshift(...stepLines(plan, "skipped"));
+  }
+  if (rt.ctx.mode === "tui") addCard(rt, report);
+  else notify(rt.ctx, asText(report));
 }
 
 async function unplannedLine({ ctx }: Runtime, plan: Plan, { planId }: Work): Promise<string> {

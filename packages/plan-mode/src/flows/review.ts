@@ -1,28 +1,19 @@
-import { unwatchFile, watchFile } from "node:fs";
+// Opening the review, and keeping it up until the user decides.
+import { type Stats, unwatchFile, watchFile } from "node:fs";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { currentPlan, type In } from "@pi-plan/core";
-import type { ReviewAction, ReviewAnswer, ReviewScreen } from "@pi-plan/ui";
+import { createScreens } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { planCommandName } from "../host.ts";
-import { titleOf } from "../labels.ts";
-import { pickModel } from "../models/pick.ts";
 import { MESSAGE } from "../names.ts";
-import { alternativeFeedback } from "../prompts/requests.ts";
 import { REFUSALS } from "../refusals.ts";
 import { fail, notify, output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
-import type { ModelChoice } from "../settings/settings.ts";
-import { syncPlanFile } from "../working-copy.ts";
-import { editPlan } from "./edit.ts";
-import { exportFromReview } from "./export.ts";
+import { despiteFailure, syncPlanFile } from "../working-copy.ts";
 import { reviewHints } from "./hints.ts";
-import { implementFresh, implementHere } from "./implement.ts";
 import { reopenSaved } from "./library.ts";
-
-type Action = "here" | "fresh" | "model" | "revise" | "edit" | "export" | "save" | "stay" | "discard";
-
-/** The review comes back, perhaps with a one-off model. */
-type Again = { once: ModelChoice | undefined } | undefined;
+import { decide } from "./review-actions.ts";
+import { reviewScreen, type Showing } from "./review-screen.ts";
 
 const FILE_POLL_MS = 500;
 
@@ -46,148 +37,75 @@ async function printPlan(rt: Runtime): Promise<void> {
   if (plan.file) notify(rt.ctx, `Plan file: ${plan.file}`);
 }
 
-/** Shows the ready plan, or the one put aside, until the user decides or leaves the screen. */
-export async function review(app: App, ctx: ExtensionCommandContext): Promise<unknown> {
-  const { rt } = app;
-  if (!ctx.isIdle()) return fail(ctx, REFUSALS.busy);
-  if (rt.state.phase === "implementing") return fail(ctx, "The plan is already approved. See it with /plan show.");
+/** Makes the current plan the ready one, as its file has it. False if that cannot be, and the user is told why. */
+export async function bringUpPlan(rt: Runtime): Promise<boolean> {
+  if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
+  if (rt.state.phase === "implementing")
+    return fail(rt.ctx, "The plan is already approved. Read it with /plan show, or reopen it from /plan list.");
   if (rt.state.phase === "off" && !(await reopenSaved(rt))) return false;
   syncPlanFile(rt, { takeDraft: true });
-  if (rt.state.phase !== "ready") return fail(ctx, REFUSALS.noPlan);
+  return rt.state.phase === "ready" || fail(rt.ctx, REFUSALS.noPlan);
+}
+
+/** Shows the ready plan, or the one put aside, until the user decides or leaves the screen. */
+export async function review(app: App, ctx: ExtensionCommandContext, first: Showing = {}): Promise<void> {
+  const { rt } = app;
+  if (!(await bringUpPlan(rt)) || rt.state.phase !== "ready") return;
   if (!ctx.hasUI) return printPlan(rt);
 
   const { id } = rt.state.round;
-  let again: Again = { once: undefined };
-  while (again && !rt.closed && rt.state.phase === "ready" && rt.state.round.id === id)
-    again = await reviewOnce(app, ctx, rt.state, again.once);
-  return true;
+  let next: Showing | undefined = first;
+  while (next && !rt.closed && rt.state.phase === "ready" && rt.state.round.id === id)
+    next = await showOnce(app, ctx, rt.state, next);
 }
 
-async function reviewOnce(
+/** Returns how the review comes back, if it does. */
+async function showOnce(
   app: App,
   ctx: ExtensionCommandContext,
   state: In<"ready">,
-  once?: ModelChoice,
-): Promise<Again> {
+  showing: Showing,
+): Promise<Showing | undefined> {
   const { rt } = app;
-  const { file } = state.round;
+  // Two open reviews would overwrite each other's comments.
+  app.openReview?.abort();
+  const own = new AbortController();
+  app.openReview = own;
+  // An RPC client can go on talking with the review unanswered, and the model's questions must not wait behind it.
+  const screens = ctx.mode === "tui" ? rt.screens : createScreens();
   let edited = false;
-  // A new revision closes this screen, as it ends every wait.
-  const onFileChange = () => {
-    edited ||= !rt.closed && syncPlanFile(rt) === "edited";
-  };
+
   rt.dispatch({ type: "shown" });
-  const again = await rt.task(
-    async (signal) => {
-      if (file) watchFile(file, { interval: FILE_POLL_MS, persistent: false }, onFileChange);
+  const next = await rt.task(
+    async (scope) => {
+      const signal = AbortSignal.any([scope, own.signal]);
+      const stopWatching = watchForHandEdit(rt, state.round.file, () => {
+        edited = true;
+      });
       try {
-        return await rt.screens.show(reviewScreen(app, state, once), ctx, {
+        return await screens.show(reviewScreen(app, state, showing), ctx, {
           signal,
-          onComments: (comments) => void (signal.aborted || rt.dispatch({ type: "commented", comments })),
+          onComments(comments) {
+            if (!signal.aborted) despiteFailure(rt, () => rt.dispatch({ type: "commented", comments }));
+          },
         });
       } finally {
-        if (file) unwatchFile(file, onFileChange);
+        stopWatching();
       }
     },
-    (answer) => (typeof answer === "object" ? decide(app, ctx, state, answer, once) : undefined),
+    (answer) => (typeof answer === "object" ? decide(app, ctx, { state, answer, once: showing.once }) : undefined),
   );
-  return edited ? { once } : again;
+  return edited ? { once: showing.once, notice: "The plan file was edited just now" } : next;
 }
 
-function reviewScreen({ rt, models }: App, state: In<"ready">, once?: ModelChoice): ReviewScreen<Action> {
-  const { revision, review } = state;
-  const plan = currentPlan(state);
-  const actions: ReviewAction<Action>[] = [
-    {
-      id: "here",
-      key: "h",
-      label: "Implement here",
-      description: `${models.expected("here", once)}, in this conversation`,
-    },
-    {
-      id: "fresh",
-      key: "n",
-      label: "Start fresh and implement",
-      description: `${models.expected("fresh", once)}, with only the plan`,
-    },
-    { id: "model", label: "Change model…", description: "Build with another model, for this once" },
-    { id: "revise", key: "r", label: "Revise", description: "Send your comments and say what to change" },
-    { id: "edit", role: "edit", label: "Edit", description: "Open the plan in your editor" },
-    { id: "export", label: "Export plan…", description: "Write Markdown or an HTML page" },
-    { id: "save", label: "Save for later", description: "Put the plan aside and leave planning" },
-    { id: "stay", role: "dismiss", label: "Stay in Plan mode", description: "Keep the plan and discuss it" },
-    { id: "discard", label: "Discard plan and exit", description: "Leave planning; the plan's file stays" },
-  ];
-  return {
-    kind: "review",
-    title: titleOf(revision.text),
-    plan: revision.text,
-    previous: revision.previous,
-    comments: review.comments,
-    earlierComments: review.earlierComments,
-    alternatives: revision.alternatives,
-    hints: plan && reviewHints(rt, plan),
-    actions,
+/** A hand edit becomes a revision, which closes the screen as it ends every wait. Returns how to stop watching. */
+function watchForHandEdit(rt: Runtime, file: string | undefined, onEdit: () => void): () => void {
+  if (!file) return () => {};
+  const onChange = ({ size }: Stats) => {
+    // An editor may be halfway through saving, and a running model halfway through its own edit.
+    if (size === 0 || rt.closed || !rt.ctx.isIdle()) return;
+    if (despiteFailure(rt, () => syncPlanFile(rt)) === "edited") onEdit();
   };
-}
-
-async function decide(
-  app: App,
-  ctx: ExtensionCommandContext,
-  state: In<"ready">,
-  { choice, comments }: ReviewAnswer<Action>,
-  once: ModelChoice | undefined,
-): Promise<Again> {
-  const { rt } = app;
-  if (choice === "closed") return undefined;
-  if ("alternative" in choice) {
-    const { title = "", summary = "" } = state.revision.alternatives[choice.alternative] ?? {};
-    return void (await rt.act({ type: "revisionRequested", feedback: alternativeFeedback(title, summary) }));
-  }
-  const backIf = (back: unknown): Again => (back ? { once } : undefined);
-  switch (choice.action) {
-    case "here":
-      return backIf(await implementHere(app, once));
-    case "fresh":
-      return backIf(await implementFresh(app, ctx, once));
-    case "model":
-      return { once: (await pickModel(rt, "Implement with")) ?? once };
-    case "revise":
-      return backIf(
-        comments.length > 0 ? !(await rt.act({ type: "revisionRequested", feedback: "" })) : await askForChanges(rt),
-      );
-    case "edit":
-      await editPlan(rt);
-      return { once };
-    case "export":
-      return backIf(!(await exportFromReview(rt)));
-    case "save":
-      return void (await rt.act({ type: "saved" }));
-    case "stay":
-      return void rt.dispatch({ type: "declined" });
-    case "discard":
-      return void (await discard(rt));
-  }
-}
-
-/** True if the user backed out. */
-const askForChanges = (rt: Runtime) =>
-  rt.show({ kind: "input", title: "What should change?" }, async (shown) => {
-    if (typeof shown !== "object") return true;
-    const feedback = shown.text.trim();
-    if (feedback) await rt.act({ type: "revisionRequested", feedback });
-    else {
-      rt.dispatch({ type: "reproposalAllowed" });
-      notify(rt.ctx, "Tell the agent what should change.");
-    }
-    return false;
-  });
-
-/** Leaves planning, or clears a saved or running plan. */
-export async function discard(rt: Runtime): Promise<void> {
-  const { state } = rt;
-  const file = state.phase === "planning" ? undefined : currentPlan(state)?.file;
-  if (state.phase === "off" && !state.saved) return notify(rt.ctx, REFUSALS.nothingToLeave);
-  const ended = state.phase === "off" || state.phase === "implementing" ? "The plan is cleared." : "Plan mode is off.";
-  if (await rt.act({ type: "left" })) notify(rt.ctx, file ? `${ended} The plan's file stays: ${file}` : ended);
+  watchFile(file, { interval: FILE_POLL_MS, persistent: false }, onChange);
+  return () => unwatchFile(file, onChange);
 }

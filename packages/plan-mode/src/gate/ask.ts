@@ -1,14 +1,23 @@
-import { type Grant, quote, type Verdict, verdictOf } from "@pi-plan/core";
+import { type Grant, isPlanning, quote, type Verdict, verdictOf } from "@pi-plan/core";
 import type { Choice } from "@pi-plan/ui";
 import { messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
+import { RUN, refuse, type Settled } from "./call.ts";
 
-export type Settled = Exclude<Verdict, { kind: "ask" }>;
+type Ask = Extract<Verdict, { kind: "ask" }>;
 type Duration = "once" | "round" | "always";
 
+/** The dialog's heading, and the whole call. */
+export interface Question {
+  title: string;
+  shown: string;
+}
+
+const ALLOW = { once: "Allow once", round: "Allow for this round", always: "Always allow" };
+
 const LABELS: Record<Grant["kind"], Partial<Record<Duration, string>>> = {
-  tools: { once: "Allow once", round: "Allow for this round", always: "Always allow" },
-  commands: { once: "Allow once", round: "Allow for this round", always: "Always allow" },
+  tools: ALLOW,
+  commands: ALLOW,
   withNetwork: {
     once: "Allow the network once",
     round: "Allow the network for this round",
@@ -25,7 +34,8 @@ const RISKS: Record<Grant["kind"], string> = {
   uncontained: "Its writes are real",
 };
 
-const NO = { id: "no", label: "No" };
+const ONCE: Choice = { id: "once", label: ALLOW.once };
+const NO: Choice = { id: "no", label: "No" };
 
 /** The grants in force: this round's, and those in the settings. */
 export function grantsOf(rt: Runtime, round: { grants: readonly Grant[] }): Grant[] {
@@ -34,53 +44,72 @@ export function grantsOf(rt: Runtime, round: { grants: readonly Grant[] }): Gran
   return [...round.grants, ...kinds.flatMap((kind) => alwaysAllow[kind].map((value) => ({ kind, value })))];
 }
 
-/** Puts a call to the user, whole. With no `offers` it can be allowed only this once. */
-export async function askUser(
-  rt: Runtime,
-  { why, offers }: Extract<Verdict, { kind: "ask" }>,
-  call: { title: string; shown: string },
-): Promise<Settled> {
-  const options = offers.flatMap((grant) =>
-    Object.entries(LABELS[grant.kind]).map(([duration, label]) => ({ grant, duration, label })),
-  );
-  const saves = ({ kind, value }: Grant) =>
-    `Always saves ${kind === "tools" ? quote(value) : "this exact command"} to alwaysAllow.${kind}.`;
-  const choices: Choice[] = options.map(({ grant, duration, label }) => ({
-    id: label,
-    label,
-    description: duration === "once" ? RISKS[grant.kind] : undefined,
-  }));
-  const remarks = [why, ...offers.filter(({ kind }) => LABELS[kind].always).map(saves)].join("\n");
-  const declined: Settled = { kind: "refuse", why: `${why} The user did not allow it. Go on without it.` };
-
-  const verdict = await rt.show(
-    {
-      kind: "menu",
-      title: call.title,
-      body: `${call.shown}\n\n${remarks}`,
-      choices: [...(choices.length ? choices : [{ id: "once", label: "Allow once" }]), NO],
-      guarded: true,
-    },
-    async (shown): Promise<Settled> => {
-      if (shown === "unavailable")
-        return { kind: "refuse", why: `${why} There is nobody to allow it. Use reading commands and tools instead.` };
-      if (!shown || shown.id === NO.id) return declined;
-      const option = options.find(({ label }) => label === shown.id);
-      if (!option) return { kind: "run" };
-      if (option.duration !== "once") rt.dispatch({ type: "granted", grant: option.grant });
-      if (option.duration === "always") await remember(rt, option.grant);
-      return verdictOf(option.grant);
-    },
-    rt.ctx.signal,
-  );
-  return verdict ?? declined;
+function optionsFor(grant: Grant) {
+  const { kind, value } = grant;
+  const descriptions = {
+    once: RISKS[kind],
+    round: undefined,
+    always: `Saves ${kind === "tools" ? quote(value) : "this exact command"} to alwaysAllow.${kind}`,
+  };
+  return (["once", "round", "always"] as const).flatMap((duration) => {
+    const label = LABELS[kind][duration];
+    return label ? [{ grant, duration, choice: { id: label, label, description: descriptions[duration] } }] : [];
+  });
 }
 
-async function remember(rt: Runtime, { kind, value }: Grant): Promise<void> {
-  if (kind === "uncontained") return;
-  try {
-    await rt.settings.save({ alwaysAllow: { list: kind, value } });
-  } catch (error) {
-    notify(rt.ctx, `${messageOf(error)} It is allowed for this round only.`, "warning");
+/** Puts calls to the user one at a time, so that an answer for the round also settles the calls that wait. */
+export class Asker {
+  readonly #rt: Runtime;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(rt: Runtime) {
+    this.#rt = rt;
+  }
+
+  /** With no `offers` the call can be allowed only this once. The dialog closes with `wanted`, and with the run. */
+  ask(verdict: Ask, question: Question, wanted: AbortSignal): Promise<Settled> {
+    const run = this.#rt.ctx.signal;
+    const signal = run ? AbortSignal.any([run, wanted]) : wanted;
+    const answer = this.#queue.then(() => this.#granted(verdict) ?? this.#show(verdict, question, signal));
+    this.#queue = answer.catch(() => {});
+    return answer;
+  }
+
+  #granted({ offers }: Ask): Settled | undefined {
+    const { state } = this.#rt;
+    const grants = isPlanning(state) ? state.round.grants : [];
+    const offer = offers.find(({ kind, value }) => grants.some((held) => held.kind === kind && held.value === value));
+    return offer && verdictOf(offer);
+  }
+
+  async #show({ why, offers }: Ask, { title, shown }: Question, signal: AbortSignal): Promise<Settled> {
+    const options = offers.flatMap(optionsFor);
+    const choices = [...(options.length > 0 ? options.map(({ choice }) => choice) : [ONCE]), NO];
+    const declined = refuse(`${why} The user did not allow it. Go on without it.`);
+
+    const verdict = await this.#rt.show(
+      { kind: "menu", title, body: `${shown}\n\n${why}`, choices, guarded: true },
+      async (answer): Promise<Settled> => {
+        if (answer === "unavailable")
+          return refuse(`${why} There is nobody to allow it. Use reading commands and tools instead.`);
+        if (answer?.id === ONCE.id) return RUN;
+        const option = options.find(({ choice }) => choice.id === answer?.id);
+        if (!option) return declined;
+        if (option.duration !== "once") this.#rt.dispatch({ type: "granted", grant: option.grant });
+        if (option.duration === "always") await this.#save(option.grant);
+        return verdictOf(option.grant);
+      },
+      signal,
+    );
+    return verdict ?? declined;
+  }
+
+  async #save({ kind, value }: Grant): Promise<void> {
+    if (kind === "uncontained") return;
+    try {
+      await this.#rt.settings.save({ alwaysAllow: { list: kind, value } });
+    } catch (error) {
+      notify(this.#rt.ctx, `${messageOf(error)} It is allowed for this round only.`, "warning");
+    }
   }
 }

@@ -1,62 +1,50 @@
 import { homedir } from "node:os";
 import { isAbsolute, resolve, sep } from "node:path";
-import { type Grant, judgeShell, quote, type Round, type ShellPolicy, type Verdict } from "@pi-plan/core";
-import type { Settings } from "../settings/settings.ts";
-import { isWithin, projectRoot } from "./paths.ts";
-
-export interface CommandContext {
-  tool: string;
-  /** Pi's own bash, in which we can set TMPDIR. */
-  ownBash: boolean;
-  contained: boolean;
-  cwd: string;
-  round: Round;
-  settings: Settings;
-  grants: readonly Grant[];
-}
+import { judgeShell, type ShellPolicy, type Verdict } from "@pi-plan/core";
+import { grantsOf } from "./ask.ts";
+import { type Call, refuse } from "./call.ts";
+import { isNamedWithin, isWithin, projectRoot } from "./paths.ts";
 
 export const shellQuote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
+/** The only shell whose commands we can contain, or give a TMPDIR. */
+export const isOwnBash = ({ event, tool }: Call): boolean =>
+  event.toolName === "bash" && tool?.sourceInfo.source === "builtin";
+
 /** Loads the parser, and gives a synchronous judge of command lines. */
-export async function loadCommandJudge(context: CommandContext): Promise<(command: unknown) => Verdict> {
-  const { tool, ownBash, contained, cwd, round, settings, grants } = context;
+export async function loadCommandJudge(call: Call, contained: boolean): Promise<(command: string) => Verdict> {
   const { loadClassifier, MAX_COMMAND_LENGTH } = await import("@pi-plan/shell");
-  const classify = await loadClassifier(tool === "powershell" ? "powershell" : "bash");
-  const variables: Record<string, string> = ownBash ? { HOME: homedir(), TMPDIR: round.scratch } : { HOME: homedir() };
-
-  // The kernel follows a symlink before the `..` after it, and `cd` does the opposite: both must end up inside.
-  const readings = (path: string) => [resolve(cwd, path), isAbsolute(path) ? path : cwd + sep + path];
-  const leadsInto = (path: string, folder: string) => readings(path).every((full) => isWithin(full, folder));
-  const isInScratch = (path: string) => leadsInto(path, round.scratch);
-  const policy: ShellPolicy = {
-    containment: !contained ? "none" : settings.sandbox === "always" ? "all" : "unproven",
-    safePrefixes: settings.safePrefixes,
-    grants,
-    scratch: round.scratch,
-    isInScratch,
-    isTrustedDirectory: (path) =>
-      !readings(path).some((full) => isWithin(full, round.scratch)) &&
-      [projectRoot(cwd), ...settings.trustedDirectories].some((folder) => leadsInto(path, folder)),
-  };
-
+  const classify = await loadClassifier(call.event.toolName === "powershell" ? "powershell" : "bash");
+  const variables = { HOME: homedir(), ...(isOwnBash(call) && { TMPDIR: call.round.scratch }) };
+  const policy = policyFor(call, contained);
   return (command) => {
-    if (typeof command !== "string") return { kind: "refuse", why: "The call has no `command`." };
     if (command.length > MAX_COMMAND_LENGTH)
-      return { kind: "refuse", why: `The command is longer than ${MAX_COMMAND_LENGTH} characters. Split it up.` };
+      return refuse(`The command is longer than ${MAX_COMMAND_LENGTH} characters. Split it up.`);
     return judgeShell({ command, ...classify(command, { variables }) }, policy);
   };
 }
 
-const SSH_ARGUMENTS = ["host", "command", "cwd", "timeout"];
+function policyFor({ rt, round }: Call, contained: boolean): ShellPolicy {
+  const { cwd } = rt.ctx;
+  const { scratch } = round;
+  const { sandbox, safePrefixes, trustedDirectories } = rt.settings.current;
+  const whenContained = sandbox === "always" ? "all" : "unproven";
 
-/** The `ssh` command line that an `ssh_exec` call stands for. */
-export function sshCommand(input: Record<string, unknown>): { command: string } | { why: string } {
-  const { host, command, cwd } = input;
-  const other = Object.keys(input).find((key) => !SSH_ARGUMENTS.includes(key));
-  if (other) return { why: `The argument ${quote(other)} cannot be judged. Pass only host, command and cwd.` };
-  if (typeof host !== "string" || !/^\w[\w.@:-]*$/.test(host) || typeof command !== "string")
-    return { why: "Pass a plain host name and a command." };
-  if (cwd !== undefined && !(typeof cwd === "string" && /^[\w~/.][\w/.@+-]*$/.test(cwd)))
-    return { why: "Pass a plain path as cwd." };
-  return { command: `ssh ${host} ${shellQuote(cwd ? `cd ${cwd} && ${command}` : command)}` };
+  // The kernel follows a symlink before the `..` after it, and `cd` does the opposite, so a path has two readings.
+  const readings = (path: string) => [resolve(cwd, path), isAbsolute(path) ? path : cwd + sep + path];
+  // A link from elsewhere may lead the command to another place than it leads us, as /proc/self/cwd does.
+  const leadsInto = (path: string, folder: string) =>
+    isNamedWithin(resolve(cwd, path), folder) && readings(path).every((full) => isWithin(full, folder));
+  const touchesScratch = (path: string) =>
+    isNamedWithin(resolve(cwd, path), scratch) || readings(path).some((full) => isWithin(full, scratch));
+
+  return {
+    containment: contained ? whenContained : "none",
+    safePrefixes,
+    grants: grantsOf(rt, round),
+    scratch,
+    isInScratch: (path) => leadsInto(path, scratch),
+    isTrustedDirectory: (path) =>
+      !touchesScratch(path) && [projectRoot(cwd), ...trustedDirectories].some((folder) => leadsInto(path, folder)),
+  };
 }

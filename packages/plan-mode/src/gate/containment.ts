@@ -1,7 +1,9 @@
-import type { Round } from "@pi-plan/core";
+import { readdirSync } from "node:fs";
+import { isPlanning, type Round } from "@pi-plan/core";
 import { probeSandbox, removeScratch, type Sandbox } from "@pi-plan/sandbox";
 import { messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
+import { refusal } from "./call.ts";
 
 export type Wrap = (command: string) => string;
 
@@ -15,6 +17,7 @@ export class Containment {
 
   constructor(rt: Runtime) {
     this.#rt = rt;
+    rt.pi.on("session_shutdown", () => this.#removeEmptyScratch());
   }
 
   sandbox(): Promise<Sandbox> {
@@ -23,22 +26,46 @@ export class Containment {
     return this.#probe;
   }
 
-  /** Undefined where there is no sandbox. */
+  /** Undefined where there is no sandbox. If it cannot be set up, only commands that need it fail. */
   async prepare({ scratch }: Round, network: boolean): Promise<Wrap | undefined> {
     const sandbox = await this.sandbox();
     if (sandbox.level === "none") return undefined;
     const { shellPath: shell, shellCommandPrefix: prefix } = this.#rt.pi.getSettings();
-    const wrap = await sandbox.prepare({ cwd: this.#rt.ctx.cwd, scratch, network, shell });
-    // Pi runs the user's prefix outside, where its aliases and functions are of no use to the command.
-    return (command) => wrap(prefix ? `${prefix}\n${command}` : command);
+    try {
+      const wrap = await sandbox.prepare({ cwd: this.#rt.ctx.cwd, scratch, network, shell });
+      // Pi runs the user's prefix outside, where its aliases and functions are of no use to the command.
+      return (command) => wrap(prefix ? `${prefix}\n${command}` : command);
+    } catch (error) {
+      return () => {
+        throw new Error(refusal(`The sandbox cannot start: ${messageOf(error)} Only reading commands run.`));
+      };
+    }
   }
 
-  /** Says, once, why commands ask. */
+  /** Says why commands ask, unless the user chose that. */
   async advise(): Promise<void> {
     const sandbox = await this.sandbox();
-    if (sandbox.level !== "none" || sandbox === TURNED_OFF || this.#advised) return;
+    if (sandbox.level === "none") this.#adviseOnce(sandbox.advice);
+  }
+
+  adviseOnReplacedBash(): void {
+    this.#adviseOnce("An extension replaces Pi's bash tool, and only Pi's own can be contained.");
+  }
+
+  #adviseOnce(advice: string): void {
+    if (this.#advised || this.#rt.settings.current.sandbox === "off") return;
     this.#advised = true;
-    notify(this.#rt.ctx, `There is no sandbox, so tests and scripts ask first. ${sandbox.advice}`, "warning");
+    notify(this.#rt.ctx, `There is no sandbox, so tests and scripts ask first. ${advice}`, "warning");
+  }
+
+  /** A round outlives Pi, but many are never resumed, and the folder is made again when it is needed. */
+  #removeEmptyScratch(): void {
+    const { state } = this.#rt;
+    try {
+      if (isPlanning(state) && readdirSync(state.round.scratch).length === 0) removeScratch(state.round.scratch);
+    } catch {
+      // It was never made, or is not ours to remove.
+    }
   }
 
   removeScratch({ scratch }: Round): void {

@@ -1,26 +1,83 @@
 import { checkPlanText, quote, type Round } from "@pi-plan/core";
+import { ensureScratch } from "@pi-plan/sandbox";
+import { KEEP_HAND_EDIT } from "../prompts/briefs.ts";
+import { despiteFailure, recordDraft, syncPlanFile } from "../working-copy.ts";
+import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { destination, isPlainFileOrAbsent, isWithin, toolPath } from "./paths.ts";
+import { pin, rejectRewrite } from "./rewrites.ts";
 
-export type FileVerdict = { kind: "plan" | "scratch"; path: string } | { kind: "refuse"; why: string };
+/** `path` is where the call really leads. */
+type FileVerdict = { kind: "plan" | "scratch"; path: string } | { kind: "refuse"; why: string };
 
-/** `write` and `edit` may touch the round's plan file and its scratch folder. `path` is where they really lead. */
-export function judgeFile(given: unknown, content: unknown, round: Round, cwd: string): FileVerdict {
-  const allowed = [round.file && `the plan file ${round.file}`, `files in ${round.scratch}`]
-    .filter(Boolean)
-    .join(" and ");
-  const refuse = (why: string): FileVerdict => ({ kind: "refuse", why: `${why} You can write only ${allowed}.` });
-  if (typeof given !== "string") return refuse("The call names no `path`.");
+const PIS_ARGUMENTS = ["path", "content", "edits", "oldText", "newText"];
+
+/** `write` and `edit` may touch the round's plan file and its scratch folder. */
+export function admitFile(call: Call): Settled {
+  const { input, tool } = call;
+  const other = tool?.sourceInfo.source === "builtin" ? undefined : foreignArgument(input);
+  if (other) return refuse(`The argument ${quote(other)} could reach another file. Send the call without it.`);
+
+  const verdict = admitPath(call, input.path);
+  if (verdict.kind === "refuse") return verdict;
+  pin(input, "path", verdict.path, (changed) => {
+    const again = admitPath(call, changed);
+    return again.kind === "refuse" ? rejectRewrite(again.why) : again.path;
+  });
+  return RUN;
+}
+
+/** An extension's own `edit` may take a patch, or a path for each edit. */
+function foreignArgument(input: Input): string | undefined {
+  const edits: unknown[] = Array.isArray(input.edits) ? input.edits : [];
+  const inEdits = edits.flatMap((edit) => Object.keys(Object(edit)));
+  return (
+    Object.keys(input).find((key) => !PIS_ARGUMENTS.includes(key)) ??
+    inEdits.find((key) => key !== "oldText" && key !== "newText")
+  );
+}
+
+function admitPath(call: Call, given: unknown): FileVerdict {
+  const verdict = judgePath(given, call.round, call.rt.ctx.cwd);
+  if (verdict.kind === "refuse") return verdict;
+  const why = verdict.kind === "plan" ? claimPlanFile(call) : claimScratch(call);
+  return why ? refuse(why) : verdict;
+}
+
+function judgePath(given: unknown, { file, scratch }: Round, cwd: string): FileVerdict {
+  const allowed = file ? `the plan file ${file} and files in ${scratch}` : `files in ${scratch}`;
+  const refuseFor = (cause: string) => refuse(`${cause} You can write only ${allowed}.`);
+  if (typeof given !== "string") return refuseFor("The call names no `path`.");
 
   const asked = toolPath(given, cwd);
   const path = destination(asked);
-  const isPlan = round.file !== undefined && path === destination(round.file);
-  if (!path || !(isPlan || isWithin(path, round.scratch)))
-    return refuse(`${quote(given)} must not change before the user approves; put the change in the plan.`);
-  if (!isPlainFileOrAbsent(asked)) return refuse(`${quote(given)} is a link, or not a regular file.`);
+  if (!path) return refuseFor(`${quote(given)} is a broken link, or no usable path.`);
+  const isPlan = file !== undefined && path === destination(file) && isPlainFileOrAbsent(file);
+  if (!isPlan && !isWithin(path, scratch))
+    return refuseFor(`${quote(given)} must not change before the user approves; put the change in the plan.`);
+  if (!isPlainFileOrAbsent(asked)) return refuseFor(`${quote(given)} is a link, or not a regular file.`);
   // Pi reads the path once more, and must arrive at the same place.
-  if (toolPath(path, cwd) !== path) return refuse(`${quote(given)} leads to a name with unusual spaces.`);
-
-  const checked = isPlan && typeof content === "string" ? checkPlanText(content) : undefined;
-  if (checked && "error" in checked) return { kind: "refuse", why: checked.error };
+  if (toolPath(path, cwd) !== path) return refuseFor(`${quote(given)} leads to a name with unusual spaces.`);
   return { kind: isPlan ? "plan" : "scratch", path };
+}
+
+/** Gives the reason if the plan file cannot be written now. */
+function claimPlanFile({ rt, event, input, onResult }: Call): string | undefined {
+  const checked = typeof input.content === "string" ? checkPlanText(input.content) : undefined;
+  if (checked && "error" in checked) return checked.error;
+  const found = syncPlanFile(rt);
+  if (found === "replaced") return "That file can no longer hold the plan. Pass the plan to plan_mode_complete.";
+  if (found === "edited" && event.toolName === "write") return KEEP_HAND_EDIT;
+  onResult(({ isError }) => {
+    if (!isError) despiteFailure(rt, () => recordDraft(rt));
+    return undefined;
+  });
+  return undefined;
+}
+
+/** Gives the reason if the scratch folder cannot be written now. */
+function claimScratch({ round, turns, onEnd }: Call): string | undefined {
+  ensureScratch(round.scratch);
+  if (!turns.beginWrite()) return "A contained command is using that folder. Write the file once it has ended.";
+  onEnd(() => turns.endWrite());
+  return undefined;
 }

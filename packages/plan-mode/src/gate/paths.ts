@@ -25,12 +25,18 @@ export function destination(path: string): string | undefined {
   }
 }
 
-export function isWithin(path: string, folder: string): boolean {
-  const [real, root] = [destination(path), destination(folder)];
-  if (!real || !root) return false;
-  const below = relative(root, real);
+function isBelow(path: string | undefined, folder: string | undefined): boolean {
+  if (!path || !folder) return false;
+  const below = relative(folder, path);
   return below.split(sep)[0] !== ".." && !isAbsolute(below);
 }
+
+/** Whether the path really leads into the folder. */
+export const isWithin = (path: string, folder: string): boolean => isBelow(destination(path), destination(folder));
+
+/** Whether the path begins with the folder's given or real name, wherever it leads from there. */
+export const isNamedWithin = (path: string, folder: string): boolean =>
+  isBelow(path, folder) || isBelow(path, destination(folder));
 
 /** Writing to a link would change another file too. */
 export function isPlainFileOrAbsent(path: string): boolean {

@@ -1,11 +1,12 @@
 // What the user and the model say while a plan is open.
 import type { InputEvent, InputEventResult } from "@earendil-works/pi-coding-agent";
-import { isApprovalPhrase, isPlanning, proposedPlanBlock } from "@pi-plan/core";
+import { type In, isApprovalPhrase, isPlanning, proposedPlanBlock } from "@pi-plan/core";
 import type { App } from "../app.ts";
-import { implementHere } from "../flows/implement.ts";
+import { CHANGED_UNSEEN, implementHere } from "../flows/implement.ts";
 import { requestReview } from "../flows/review.ts";
 import { textOf } from "../model-context.ts";
 import { fail, messageOf, notify } from "../report.ts";
+import type { Runtime } from "../runtime.ts";
 import { syncPlanFile } from "../working-copy.ts";
 
 export function watchConversation(app: App): void {
@@ -19,16 +20,8 @@ export function watchConversation(app: App): void {
 
   rt.pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant" || message.stopReason !== "stop" || !isPlanning(rt.state)) return;
-    const block = proposedPlanBlock(textOf(message));
-    if (!block) return;
-    if ("error" in block) return notify(rt.ctx, `${block.error} Ask again with /plan finalize.`, "warning");
-    syncPlanFile(rt);
-    if ("refused" in rt.dispatch({ type: "proposed", text: block.text, alternatives: [] }))
-      notify(
-        rt.ctx,
-        "The model proposed a new plan unasked, so it is ignored. /plan finalize asks for one.",
-        "warning",
-      );
+    const problem = proposeFromReply(rt, textOf(message));
+    if (problem) notify(rt.ctx, `${problem} /plan finalize asks for a new one.`, "warning");
   });
 
   rt.pi.on("user_bash", () => {
@@ -39,16 +32,39 @@ export function watchConversation(app: App): void {
   });
 }
 
+/** Takes a `<proposed_plan>` block as a proposal. Returns why not, if the reply has one that cannot be taken. */
+function proposeFromReply(rt: Runtime, reply: string): string | undefined {
+  const block = proposedPlanBlock(reply);
+  if (!block) return undefined;
+  if ("error" in block) return `The model's plan is ignored. ${block.error}`;
+  if (syncPlanFile(rt) === "edited") return "The model's plan is ignored, as it would overwrite your edit of the file.";
+  const outcome = rt.dispatch({ type: "proposed", text: block.text, alternatives: [] });
+  return "refused" in outcome ? "The model proposed a new plan unasked, so it is ignored." : undefined;
+}
+
 async function onInput(app: App, { text, images, source }: InputEvent): Promise<InputEventResult | undefined> {
   const { rt } = app;
   if (rt.state.phase !== "ready" || source === "extension") return undefined;
-  if (images?.length || !isApprovalPhrase(text)) return void rt.dispatch({ type: "declined" });
+  if (images?.length || !isApprovalPhrase(text)) {
+    rt.dispatch({ type: "declined" });
+    return undefined;
+  }
   try {
-    // After other messages "the plan" could mean what was discussed, so the user gets to see which one it is.
-    const unclear = rt.state.review.followed && rt.ctx.hasUI;
-    if (unclear || (await implementHere(app)) === "unseen") requestReview(rt);
+    await approveByPhrase(app, rt.state);
   } catch (error) {
     fail(rt.ctx, messageOf(error));
   }
   return { action: "handled" };
+}
+
+async function approveByPhrase(app: App, { review }: In<"ready">): Promise<void> {
+  const { rt } = app;
+  // After other messages "the plan" could mean what was discussed, so the user gets to see which one it is.
+  if (review.followed && rt.ctx.hasUI && rt.ctx.isIdle()) {
+    notify(rt.ctx, "Other messages followed the proposal, so the plan is approved in its review.");
+    requestReview(rt);
+  } else if ((await implementHere(app)) === "unseen") {
+    notify(rt.ctx, `${CHANGED_UNSEEN}.`, "warning");
+    requestReview(rt);
+  }
 }

@@ -2,18 +2,17 @@
 import type { AgentBeforeSettleEvent } from "@earendil-works/pi-coding-agent";
 import { isPlanning } from "@pi-plan/core";
 import type { App } from "../app.ts";
-import { brief } from "../briefing.ts";
 import { noticeTodoList } from "../flows/announce.ts";
 import { lastPrompt, lastReply } from "../model-context.ts";
 import { MESSAGE } from "../names.ts";
 import { AFTER_FALLBACK, FINALIZE_AGAIN } from "../prompts/requests.ts";
 import { ensurePlanFile, syncPlanFile } from "../working-copy.ts";
+import { Briefings } from "./briefings.ts";
 
 export function watchRuns(app: App): void {
   const { rt, models } = app;
   const { pi } = rt;
-  let starting = false;
-  let requesting = false;
+  const briefings = new Briefings(rt);
 
   pi.on("before_agent_start", async (event) => {
     await models.settled;
@@ -22,30 +21,13 @@ export function watchRuns(app: App): void {
     ensurePlanFile(rt, prompt);
     syncPlanFile(rt);
     noticeTodoList(rt);
-    brief(rt, { prompt });
-    starting = true;
-  });
-
-  // A run that goes on after a retry or a compaction starts again here, without `before_agent_start`.
-  pi.on("agent_start", () => {
-    requesting = true;
-    if (!starting) brief(rt, { steer: true });
-    starting = false;
-  });
-
-  pi.on("agent_end", () => {
-    requesting = false;
-  });
-
-  // Outside the request loop a steering message would start a turn of its own.
-  pi.on("session_compact", () => {
-    if (requesting) brief(rt, { steer: true });
+    briefings.beforePrompt(prompt);
   });
 
   pi.on("turn_end", ({ toolResults }, ctx) => {
     if (toolResults.length === 0 && !ctx.hasPendingMessages()) return;
     if (isPlanning(rt.state) && !rt.state.round.file) ensurePlanFile(rt, lastPrompt(rt));
-    brief(rt);
+    briefings.betweenTurns();
   });
 
   pi.on("agent_before_settle", async (event) => {

@@ -23,11 +23,20 @@ const peerState = z.object({
   savedPlan: lenient(z.object({ plan: planText })),
   selectedToolNames: lenient(names),
   selectedToolKeys: lenient(names),
-  workflowToolPolicy: lenient(z.object({ kind: z.literal("explicit"), allowedNames: names })),
+  workflowToolPolicy: lenient(
+    z.object({
+      kind: z.literal("explicit"),
+      desiredNames: names.optional(),
+      allowedNames: names,
+      resolved: z.boolean(),
+    }),
+  ),
   previousThinkingLevel: lenient(thinkingLevel),
   appliedThinkingLevel: lenient(thinkingLevel),
   declinedPlans: lenient(z.int().nonnegative()),
 });
+type PeerState = z.infer<typeof peerState>;
+
 const proposal = z.object({ version: z.literal(1), source: z.literal(TOOL.complete), plan: planText });
 
 const bare = (text: string): Plan => ({ text, decisions: [], notes: [], done: [] });
@@ -53,11 +62,14 @@ export function migratePeerState(
   return { phase: "implementing", plan: bare(plan), work };
 }
 
-function planning(peer: z.infer<typeof peerState>, later: readonly SessionEntry[], fresh: Round): State {
-  const chosen =
-    peer.selectedToolNames ??
-    peer.selectedToolKeys?.map((key) => key.split("\u001f")[0] ?? key) ??
-    peer.workflowToolPolicy?.allowedNames;
+/** The peer fixes its list at the round's first request; until then it holds only what was asked for. */
+function chosenTools({ workflowToolPolicy: policy, selectedToolNames, selectedToolKeys }: PeerState) {
+  if (policy) return policy.resolved ? policy.allowedNames : policy.desiredNames;
+  return selectedToolNames ?? selectedToolKeys?.map((key) => key.split("\u001f")[0] ?? key);
+}
+
+function planning(peer: PeerState, later: readonly SessionEntry[], fresh: Round): State {
+  const chosen = chosenTools(peer);
   const round: Round = {
     ...fresh,
     tools: chosen ? { chosen, deselected: [], onlyChosenBuiltIns: true } : fresh.tools,

@@ -1,5 +1,6 @@
+// Whether a model can be used.
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Api, type AssistantMessage, isRetryableAssistantError, type Model } from "@earendil-works/pi-ai";
+import type { Api, Model } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ModelSetting } from "@pi-plan/core";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
@@ -28,39 +29,38 @@ export function lookUp(ctx: ExtensionContext, choice: ModelChoice): Model<Api> |
   return ctx.modelRegistry.hasConfiguredAuth(model) ? model : "not logged in";
 }
 
+/** Fetches the credentials, which may run a command or refresh a token. */
+export async function authenticate(ctx: ExtensionContext, model: Model<Api>): Promise<"ok" | "failed" | "timed out"> {
+  const timer = new AbortController();
+  try {
+    return await Promise.race([
+      ctx.modelRegistry.getApiKeyAndHeaders(model).then(({ ok }) => (ok ? "ok" : "failed")),
+      sleep(AUTH_PATIENCE_MS, "timed out" as const, { signal: timer.signal }),
+    ]);
+  } finally {
+    timer.abort();
+  }
+}
+
 export interface Search {
-  usable?: { choice: ModelChoice; model: Model<Api> };
+  usable?: ModelChoice;
   /** Each candidate passed over, with the reason. */
   skipped: string[];
 }
 
 /** The first candidate that authenticates in time. */
 export async function firstUsable(ctx: ExtensionContext, candidates: readonly ModelChoice[]): Promise<Search> {
-  const registry = ctx.modelRegistry;
-  const known = candidates
-    .filter((choice, at) => candidates.findIndex((other) => sameModel(other, choice)) === at)
-    .map((choice) => ({ choice, model: lookUp(ctx, choice) }));
+  const distinct = candidates.filter((choice, at) => candidates.findIndex((other) => sameModel(other, choice)) === at);
   const skipped: string[] = [];
-  for (const { choice, model } of known) {
-    if (typeof model !== "string") {
-      const timer = new AbortController();
-      const late = sleep(AUTH_PATIENCE_MS, { ok: false }, { signal: timer.signal });
-      const { ok } = await Promise.race([registry.getApiKeyAndHeaders(model), late]).finally(() => timer.abort());
-      if (ok) return { usable: { choice, model }, skipped };
+  for (const choice of distinct) {
+    const model = lookUp(ctx, choice);
+    if (typeof model === "string") {
+      skipped.push(`${modelName(choice)} (${model})`);
+      continue;
     }
-    skipped.push(`${modelName(choice)} (${typeof model === "string" ? model : "authentication failed"})`);
+    const outcome = await authenticate(ctx, model);
+    if (outcome === "ok") return { usable: choice, skipped };
+    skipped.push(`${modelName(choice)} (authentication ${outcome})`);
   }
   return { skipped };
-}
-
-const SPENT = /quota|usage.?limit|out of budget|billing|credit balance|available balance|allowance/i;
-
-/** A limit that waiting a moment will not lift. Rate limits and outages are left to Pi's retries. */
-export const isOutOfQuota = (reply: AssistantMessage | undefined): boolean =>
-  reply?.stopReason === "error" && SPENT.test(reply.errorMessage ?? "") && !isRetryableAssistantError(reply);
-
-export function candidatesAfter(chain: readonly ModelChoice[], spent: ModelChoice): readonly ModelChoice[] {
-  const at = chain.findIndex((choice) => sameModel(choice, spent));
-  const tried = chain.slice(0, at + 1);
-  return at < 0 ? [] : chain.filter((choice) => !tried.some((earlier) => sameModel(earlier, choice)));
 }

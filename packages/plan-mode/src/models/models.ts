@@ -1,31 +1,31 @@
-import type { AssistantMessage } from "@earendil-works/pi-ai";
+import { isDeepStrictEqual } from "node:util";
+import { type AssistantMessage, clampThinkingLevel } from "@earendil-works/pi-ai";
 import { isPlanning, type ModelSetting, type Round } from "@pi-plan/core";
-import { notify } from "../report.ts";
+import { messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
-import { candidatesAfter, choiceOf, firstUsable, isOutOfQuota, lookUp, sameModel } from "./candidates.ts";
+import { authenticate, firstUsable, lookUp, sameModel } from "./candidates.ts";
+import { currentSetting, type Preference, preferenceFor, type Role, settingBefore, settingOf } from "./preference.ts";
+import { isOutOfQuota } from "./quota.ts";
 
-export type Destination = "here" | "fresh";
+export type Destination = Exclude<Role, "plan">;
 
-/** A setting that is known to work, and what to say if it was not the first choice. */
+/** The setting to use, and what to say if it was not the first choice. */
 export interface Resolved {
   setting: ModelSetting;
   notice?: string;
+  /** No candidate worked, and neither do the credentials of the model that is left. */
+  loginFailed?: boolean;
 }
 
-/** Candidates in order, and what applies when none works or a candidate names no thinking level. */
-interface Preference {
-  candidates: readonly ModelChoice[];
-  otherwise: ModelSetting;
-}
-
-/** Decides which model plans and which builds, and switches between them. */
+/** Finds the model that plans and the one that builds, and switches the session between them. */
 export class Models {
   readonly #rt: Runtime;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(rt: Runtime) {
     this.#rt = rt;
+    this.#followTree();
   }
 
   /** Resolves when no switch is under way, so that a request never goes to the model being left. */
@@ -33,22 +33,25 @@ export class Models {
     return this.#queue;
   }
 
-  get current(): ModelSetting {
-    const { ctx, pi } = this.#rt;
-    return { model: ctx.model && choiceOf(ctx.model), thinkingLevel: pi.getThinkingLevel() };
-  }
-
   /** The model that would plan or build now, for a label. */
-  expected(role: "plan" | Destination, once?: ModelChoice): string {
-    const { candidates, otherwise } = role === "plan" ? this.#forPlanning() : this.#forBuilding(role, once);
-    const choice = candidates.find((candidate) => typeof lookUp(this.#rt.ctx, candidate) !== "string");
-    const model = choice ?? otherwise.model;
-    const level = choice?.thinkingLevel ?? otherwise.thinkingLevel;
-    return model ? `${modelName(model)}${level && level !== "off" ? ` (${level})` : ""}` : "no model";
+  expected(role: Role, once?: ModelChoice): string {
+    const { ctx } = this.#rt;
+    const preference = preferenceFor(this.#rt, role, once);
+    const choice = preference.candidates.find((candidate) => typeof lookUp(ctx, candidate) !== "string");
+    const { model, thinkingLevel = "off" } = settingOf(choice, preference);
+    if (!model) return "no model";
+    const found = ctx.modelRegistry.find(model.provider, model.modelId);
+    const level = found ? clampThinkingLevel(found, thinkingLevel) : thinkingLevel;
+    return level === "off" ? modelName(model) : `${modelName(model)} (${level})`;
   }
 
-  resolve(role: "plan" | Destination, once?: ModelChoice): Promise<Resolved> {
-    return this.#resolve(role === "plan" ? this.#forPlanning() : this.#forBuilding(role, once));
+  async resolve(role: Role, once?: ModelChoice): Promise<Resolved> {
+    const { ctx } = this.#rt;
+    const preference = preferenceFor(this.#rt, role, once);
+    const resolved = await this.#resolve(preference);
+    // A candidate has just authenticated; the session's own model has not, and its session is about to be replaced.
+    if (role !== "fresh" || resolved.setting !== preference.otherwise || !ctx.model) return resolved;
+    return { ...resolved, loginFailed: (await authenticate(ctx, ctx.model)) === "failed" };
   }
 
   enter(): Promise<void> {
@@ -61,9 +64,13 @@ export class Models {
   }
 
   leave(round: Round): Promise<void> {
-    const resolve = () =>
-      this.#resolve({ candidates: this.#rt.settings.current.buildModels, otherwise: this.#before(round) });
-    return this.#inTurn(() => this.#rt.task(resolve, (resolved) => this.#use(resolved)));
+    const rt = this.#rt;
+    return this.#inTurn(() =>
+      rt.task(
+        () => this.#resolve({ candidates: rt.settings.current.buildModels, otherwise: settingBefore(rt, round) }),
+        (resolved) => this.#use(resolved),
+      ),
+    );
   }
 
   use(resolved: Resolved): Promise<void> {
@@ -73,84 +80,89 @@ export class Models {
   /** The next planning candidate, if the reply says that `spent` is out of quota. */
   async afterQuota(reply: AssistantMessage | undefined, spent: ModelSetting["model"]): Promise<Resolved | undefined> {
     if (!spent || !isOutOfQuota(reply)) return undefined;
-    const { candidates, otherwise } = this.#forPlanning();
-    const { usable } = await firstUsable(this.#rt.ctx, candidatesAfter(candidates, spent));
+    const preference = preferenceFor(this.#rt, "plan");
+    const at = preference.candidates.findIndex((choice) => sameModel(choice, spent));
+    if (at < 0) return undefined;
+    const { usable } = await firstUsable(this.#rt.ctx, preference.candidates.slice(at + 1));
     if (!usable) return undefined;
-    return {
-      setting: { model: choiceOf(usable.model), thinkingLevel: usable.choice.thinkingLevel ?? otherwise.thinkingLevel },
-      notice: `${modelName(spent)} is out of quota, so planning goes on with ${modelName(usable.choice)}.`,
-    };
+    const notice = `${modelName(spent)} is out of quota, so planning goes on with ${modelName(usable)}.`;
+    return { setting: settingOf(usable, preference), notice };
   }
 
   /** True if the session has moved on to another planning model. */
   async fallBack(reply: AssistantMessage | undefined): Promise<boolean> {
-    const switched = await this.#rt.task(
-      () => this.afterQuota(reply, this.current.model),
-      async (next) => next && this.#inTurn(() => this.#useForPlanning(next)).then(() => true),
+    const rt = this.#rt;
+    const spent = currentSetting(rt).model;
+    const switched = await rt.task(
+      () => this.afterQuota(reply, spent),
+      async (next) => {
+        if (next) await this.#inTurn(() => this.#useForPlanning(next));
+        return !sameModel(currentSetting(rt).model, spent);
+      },
     );
     return switched === true;
   }
 
-  #forPlanning(): Preference {
-    const { planModels, planThinking } = this.#rt.settings.current;
-    const { model, thinkingLevel } = this.current;
-    return { candidates: planModels, otherwise: { model, thinkingLevel: planThinking ?? thinkingLevel } };
+  /** Pi keeps its model on `/tree`, which can lead out of a round or into one. */
+  #followTree(): void {
+    const rt = this.#rt;
+    const roundNow = () => (isPlanning(rt.state) ? rt.state.round : undefined);
+    let left: Round | undefined;
+    rt.pi.on("session_before_tree", () => {
+      left = roundNow();
+    });
+    rt.pi.on("session_tree", async () => {
+      const reached = roundNow();
+      if (reached?.id === left?.id) return;
+      if (left?.models) await this.leave(left);
+      if (reached?.models) await this.enter();
+    });
   }
 
-  #forBuilding(destination: Destination, once: ModelChoice | undefined): Preference {
-    const { state, settings } = this.#rt;
-    const { buildModels, freshModel, freshThinking } = settings.current;
-    const fresh = destination === "fresh";
-    const candidates = [once, ...buildModels, fresh ? freshModel : undefined].filter((choice) => choice !== undefined);
-    const { model, thinkingLevel } = this.current;
-    if (fresh) return { candidates, otherwise: { model, thinkingLevel: freshThinking ?? thinkingLevel } };
-    return { candidates, otherwise: isPlanning(state) ? this.#before(state.round) : this.current };
-  }
-
-  /** The setting from before the round, except for what the user has changed since. */
-  #before({ models }: Round): ModelSetting {
-    const now = this.current;
-    if (!models) return now;
-    const { before, applied } = models;
-    return {
-      model: (sameModel(now.model, applied.model) && before.model) || now.model,
-      thinkingLevel: (now.thinkingLevel === applied.thinkingLevel && before.thinkingLevel) || now.thinkingLevel,
-    };
-  }
-
-  async #resolve({ candidates, otherwise }: Preference): Promise<Resolved> {
-    const { usable, skipped } = await firstUsable(this.#rt.ctx, candidates);
-    const setting = usable
-      ? { model: choiceOf(usable.model), thinkingLevel: usable.choice.thinkingLevel ?? otherwise.thinkingLevel }
-      : otherwise;
+  async #resolve(preference: Preference): Promise<Resolved> {
+    const { usable, skipped } = await firstUsable(this.#rt.ctx, preference.candidates);
+    const setting = settingOf(usable, preference);
+    if (skipped.length === 0) return { setting };
     const using = setting.model ? `falling back to ${modelName(setting.model)}` : "there is no other model";
-    return { setting, notice: skipped.length > 0 ? `Cannot use ${skipped.join(", ")}; ${using}.` : undefined };
+    return { setting, notice: `Cannot use ${skipped.join(", ")}; ${using}.` };
   }
 
   async #useForPlanning(resolved: Resolved): Promise<void> {
     const rt = this.#rt;
     if (!isPlanning(rt.state)) return;
-    const { round } = rt.state;
-    const [was, before] = [this.current, this.#before(round)];
+    const before = settingBefore(rt, rt.state.round);
+    const changes = !isDeepStrictEqual(resolved.setting, currentSetting(rt));
+    const record = (applied: ModelSetting) => {
+      if (changes) rt.dispatch({ type: "roundUpdated", change: { models: { before, applied } } });
+    };
+    // Once beforehand, since the user may leave during the switch; and again, since Pi may clamp the level.
+    record(resolved.setting);
     await this.#use(resolved);
-    const applied = this.current;
-    if (!sameModel(was.model, applied.model) || was.thinkingLevel !== applied.thinkingLevel)
-      rt.dispatch({ type: "roundUpdated", change: { models: { before, applied } } });
+    if (!rt.closed) record(currentSetting(rt));
   }
 
   async #use({ setting: { model, thinkingLevel }, notice }: Resolved): Promise<void> {
-    const { pi, ctx } = this.#rt;
+    const rt = this.#rt;
+    const { pi, ctx } = rt;
     if (notice) notify(ctx, notice, "warning");
-    if (model && !sameModel(model, this.current.model)) {
-      const found = ctx.modelRegistry.find(model.provider, model.modelId);
-      if (!found || !(await pi.setModel(found)))
-        notify(ctx, `Cannot switch to ${modelName(model)}, so the current model goes on. See /model.`, "warning");
-    }
+    if (model && !sameModel(model, currentSetting(rt).model)) await this.#switchTo(model);
     // After the model, because switching it resets the level.
-    if (!thinkingLevel || thinkingLevel === pi.getThinkingLevel()) return;
+    if (rt.closed || !thinkingLevel || thinkingLevel === pi.getThinkingLevel()) return;
     pi.setThinkingLevel(thinkingLevel);
     if (ctx.model?.reasoning && pi.getThinkingLevel() !== thinkingLevel)
-      notify(ctx, `This model has no thinking level "${thinkingLevel}", so it uses "${pi.getThinkingLevel()}".`);
+      notify(ctx, `${ctx.model.id} has no thinking level "${thinkingLevel}", so it uses "${pi.getThinkingLevel()}".`);
+  }
+
+  async #switchTo(choice: ModelChoice): Promise<void> {
+    const { pi, ctx } = this.#rt;
+    const model = ctx.modelRegistry.find(choice.provider, choice.modelId);
+    let cause = model ? "not logged in" : "unknown";
+    try {
+      if (model && (await pi.setModel(model))) return;
+    } catch (error) {
+      cause = messageOf(error);
+    }
+    notify(ctx, `Cannot switch to ${modelName(choice)} (${cause}), so the current model goes on.`, "warning");
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {

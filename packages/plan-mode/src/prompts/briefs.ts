@@ -21,6 +21,9 @@ What could break, and how to notice.
 
 Keep it as short as the task allows.`;
 
+export const NEW_ROUND =
+  "Plan mode is still on, but this is a new round. The user has set aside any earlier plan: do not build on it unless they ask.";
+
 export function workspace({ file, scratch }: Round): string {
   const plan = file
     ? `The plan file is ${file}. To revise a proposed plan, edit that file and call plan_mode_complete without \`plan\`. `
@@ -38,6 +41,8 @@ export const NORMAL = {
 };
 
 export const IMPLEMENTING = `${OFF} The user approved the plan. Implement it as written, and tell them where you must depart from it.`;
+
+export const ALL_STEPS_DONE = `${OFF} Every step of the approved plan is done.`;
 
 export const stepTracking = (steps: string): string =>
   `Work through the open steps in order. After each, run its check as written and call plan_step_done.\n${steps}`;

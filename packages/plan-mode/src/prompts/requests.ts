@@ -1,5 +1,5 @@
 // What is said to the model on the user's behalf.
-import type { Comment, DoneStep, Plan, Step } from "@pi-plan/core";
+import type { Alternative, Comment, DoneStep, Plan, Step } from "@pi-plan/core";
 import { shorten } from "../labels.ts";
 
 export const FINALIZE =
@@ -7,6 +7,8 @@ export const FINALIZE =
 
 export const FINALIZE_AGAIN =
   "That reply proposed nothing. Call plan_mode_complete with the whole plan now, or plan_mode_question. Do not answer in prose.";
+
+export const GO_ON = "Go on implementing the plan.";
 
 export const AFTER_FALLBACK = "The previous model ran out of quota. Go on from where it stopped.";
 
@@ -20,7 +22,7 @@ export const revisionRequest = (feedback: string, comments: readonly Comment[]):
     .filter(Boolean)
     .join("\n\n");
 
-export const alternativeFeedback = (title: string, summary: string): string =>
+export const alternativeFeedback = ({ title, summary }: Alternative): string =>
   `Take the alternative "${title}": ${summary}`;
 
 const decisionsOf = ({ decisions }: Plan): string[] => {

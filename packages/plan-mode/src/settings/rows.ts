@@ -112,7 +112,6 @@ const GRANTS: Record<AllowList, string> = {
   tools: "tool",
   commands: "command",
   withNetwork: "command, with the network",
-  uncontained: "command, uncontained",
 };
 
 export function grantsRow({ show, notify, store }: ScreenDeps): Row {

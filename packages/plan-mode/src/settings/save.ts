@@ -1,6 +1,6 @@
-import { mkdir, readlink, realpath } from "node:fs/promises";
+import { mkdir, readlink, realpath, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../store/disk.ts";
 import { applyChange, type SettingsChange } from "./change.ts";
 import { parseDocument } from "./document.ts";
 import { parseSettings, type Sources } from "./parse.ts";
@@ -20,7 +20,7 @@ export async function saveChange(sources: Sources, change: SettingsChange): Prom
   try {
     const target = await linkTarget(file);
     await mkdir(dirname(target), { recursive: true });
-    await writeFileAtomic(target, text, before === undefined ? { mode: 0o600 } : {});
+    replaceFile(target, text, before === undefined ? 0o600 : (await stat(target)).mode & 0o777);
   } catch (error) {
     throw new Error(`Not saved: ${file} cannot be written (${(error as NodeJS.ErrnoException).code}).`, {
       cause: error,
@@ -28,7 +28,7 @@ export async function saveChange(sources: Sources, change: SettingsChange): Prom
   }
 }
 
-/** write-file-atomic would replace a link whose target does not exist yet. A loop of links fails earlier, on reading. */
+/** Unlike `realpath`, this follows a link whose target does not exist yet. A loop of links fails earlier, on reading. */
 async function linkTarget(file: string): Promise<string> {
   const target = await readlink(file).catch(() => undefined);
   return target === undefined ? file : linkTarget(resolve(await realpath(dirname(file)), target));

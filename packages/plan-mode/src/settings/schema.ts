@@ -78,7 +78,7 @@ export const fileSchema = z.object({
   safeSubcommands: key(z.record(text, names), 'Command prefixes that count as reading: { "npm": ["run lint"] }.'),
   trustedDirectories: key(z.array(directory), "Directories outside the project where git counts as reading."),
   alwaysAllow: key(
-    z.strictObject({ tools: grants, commands: grants, withNetwork: grants, uncontained: grants }),
+    z.strictObject({ tools: grants, commands: grants, withNetwork: grants }),
     "Exact tools and commands that skip the ask dialog.",
   ),
   sandbox: key(z.enum(["auto", "always", "off"]), "Which shell commands run contained.", DEFAULTS.sandbox),

@@ -13,7 +13,7 @@ export interface Profile {
   build: ModelChoice;
 }
 
-export type AllowList = "tools" | "commands" | "withNetwork" | "uncontained";
+export type AllowList = "tools" | "commands" | "withNetwork";
 
 /** What every settings file and the environment come down to. Code outside this folder knows no file format. */
 export interface Settings {
@@ -54,7 +54,7 @@ export const DEFAULTS: Settings = {
   allowedTools: [],
   safePrefixes: [],
   trustedDirectories: [],
-  alwaysAllow: { tools: [], commands: [], withNetwork: [], uncontained: [] },
+  alwaysAllow: { tools: [], commands: [], withNetwork: [] },
   exportPath: "PLAN.md",
   shortcut: "ctrl+alt+p",
   planLocation: "user",

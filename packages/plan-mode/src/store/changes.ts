@@ -98,5 +98,3 @@ async function listed(root: string, ...args: string[]): Promise<string[]> {
   }
   return splitNul(output);
 }
-
-export { unplannedFiles } from "./unplanned.ts";

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import {
+  chmodSync,
   closeSync,
   lstatSync,
   mkdirSync,
@@ -95,19 +96,25 @@ export function createFile(path: string, content: string, mode: number): boolean
 }
 
 /**
- * Replaces a private file atomically. write-file-atomic will not do: it ignores a short write, so on a nearly full
- * disk it puts half a plan in place of a whole one.
+ * Replaces a file atomically. write-file-atomic and atomically will not do: both ignore a short write, so on a nearly
+ * full disk they put half a text in place of a whole one.
  */
-export function replaceFile(path: string, content: string): void {
-  const folder = dirname(path);
-  refuseLinkedFolder(folder);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  regularFile(path);
-  const draft = join(folder, `.${randomUUID()}.tmp`);
+export function replaceFile(path: string, content: string, mode: number): void {
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   createFile(draft, content, 0o600);
   try {
+    chmodSync(draft, mode);
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** Replaces a file of the store, which is private and never a link. A deleted folder is made again. */
+export function replacePrivateFile(path: string, content: string): void {
+  const folder = dirname(path);
+  refuseLinkedFolder(folder);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  regularFile(path);
+  replaceFile(path, content, 0o600);
 }

@@ -79,6 +79,14 @@ export function planFolders({ cwd, agentDir }: Place): string[] {
   return [...new Set(folders.flatMap(realFolder))];
 }
 
+/** Whether a listed file may be edited where it is. A repository can link `.pi/plans` to any folder of its own. */
+export function isInPlanFolder(place: Place, file: string): boolean {
+  const folder = dirname(file);
+  const isLinkedHere = (link: string) => realFolder(link).includes(folder) && link !== folder;
+  const projectFolders = [realPath(place.cwd), projectRoot(place.cwd)].map(projectFolder);
+  return planFolders(place).includes(folder) && !projectFolders.some(isLinkedHere);
+}
+
 /** Another extension ends the name at random; a name that ends in our digest belongs to one project only. */
 function foreignTemporaryFolders(root: string): string[] {
   const prefix = `${basename(root)}-${GIT_FOLDER}.`;

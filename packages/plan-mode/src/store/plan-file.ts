@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { checkPlanText, MAX_PLAN_BYTES } from "@pi-plan/core";
-import { attempt, createFile, readText, replaceFile, statIfAny } from "./disk.ts";
+import { attempt, createFile, readText, replacePrivateFile, statIfAny } from "./disk.ts";
 import { makePlanFolder, type Place, type PlanLocation, slug } from "./folders.ts";
 
 export type { Place, PlanLocation };
@@ -42,7 +42,7 @@ export function readPlanFile(path: string): string | undefined {
 
 /** On failure the file keeps its old text. A deleted file or folder is made again. */
 export function writePlanFile(path: string, text: string): void {
-  attempt(`save the plan to ${path}`, () => replaceFile(path, `${text.trimEnd()}\n`));
+  attempt(`save the plan to ${path}`, () => replacePrivateFile(path, `${text.trimEnd()}\n`));
 }
 
 /** Removes a reservation that nothing was written to. Never throws. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type DoneStep, parsePlan, type Step } from "@pi-plan/core";
 import * as z from "zod";
-import { attempt, readText, replaceFile } from "./disk.ts";
+import { attempt, readText, replacePrivateFile } from "./disk.ts";
 import { locateNamedFiles } from "./named-files.ts";
 import { progressFileOf } from "./plan-file.ts";
 import { fingerprint, projectRoot, realPath, relativePath } from "./project.ts";
@@ -111,5 +111,5 @@ function parseJson(content: string): unknown {
 
 function save(file: string, record: PlanRecord): void {
   const path = progressFileOf(file);
-  attempt(`save progress to ${path}`, () => replaceFile(path, `${JSON.stringify(record, null, 2)}\n`));
+  attempt(`save progress to ${path}`, () => replacePrivateFile(path, `${JSON.stringify(record, null, 2)}\n`));
 }

@@ -25,8 +25,8 @@ export function completePlan(rt: Runtime, { plan, alternatives = [] }: CompleteI
       `The user declined the last plan. First get "Re-propose now" from ${TOOL.question} with mode "reproposal_confirmation".`,
     );
   const previous = rt.state.phase === "ready" && rt.state.revision.previous;
-  const summary = `${titleOf(text)} · plan proposed${previous ? ` (${diffSummary(previous, text)})` : ""}`;
-  const details = { version: 1, source: TOOL.complete, summary, textId: digest(text) };
+  const summary = previous ? `plan proposed (${diffSummary(previous, text)})` : "plan proposed";
+  const details = { version: 1, source: TOOL.complete, title: titleOf(text), summary, textId: digest(text) };
   return { ...toolResult("The plan is with the user for review. Stop here.", details), terminate: true };
 }
 

@@ -1,8 +1,10 @@
 import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
-import { isPlanning } from "@pi-plan/core";
-import { parseQuestions, type Question } from "@pi-plan/ui";
+import { type In, isPlanning } from "@pi-plan/core";
+import { parseQuestions, type Question, type QuestionAnswer } from "@pi-plan/ui";
 import type { Runtime } from "../runtime.ts";
 import type { QuestionInput } from "./definitions.ts";
+
+const REPROPOSE = "Re-propose now";
 
 /** The model can word neither this question nor its answers, so no label of its own can lift the decline gate. */
 const CONFIRMATION: Question = {
@@ -10,9 +12,18 @@ const CONFIRMATION: Question = {
   header: "Re-propose",
   question: "Is the discussion settled enough to review a new plan?",
   options: [
-    { label: "Re-propose now", description: "The agent proposes a revised plan for review" },
+    { label: REPROPOSE, description: "The agent proposes a revised plan for review" },
     { label: "Not yet", description: "Keep discussing" },
   ],
+};
+
+const CONFIRMED: QuestionAnswer = {
+  id: CONFIRMATION.id,
+  header: CONFIRMATION.header,
+  question: CONFIRMATION.question,
+  answer: REPROPOSE,
+  wasCustom: false,
+  optionIndex: 1,
 };
 
 const NO_ANSWER = {
@@ -32,6 +43,9 @@ const result = (outcome: object, details: object, isError = false): AgentToolRes
   isError,
 });
 
+const answered = (questions: readonly Question[], answers: readonly QuestionAnswer[]) =>
+  result({ cancelled: false, answers }, { cancelled: false, questions, answers });
+
 function unanswered(reason: string, message: string, questions: readonly Question[] = []) {
   const mistaken = reason === "invalid_input" || reason === "plan_mode_inactive";
   return result({ cancelled: true, reason, message }, { cancelled: true, reason, questions }, mistaken);
@@ -40,26 +54,50 @@ function unanswered(reason: string, message: string, questions: readonly Questio
 export async function askQuestions(rt: Runtime, input: QuestionInput, signal: AbortSignal | undefined) {
   if (!isPlanning(rt.state)) return unanswered("plan_mode_inactive", NO_ANSWER.plan_mode_inactive);
   // Some models fill in every optional field; before any proposal there is nothing to confirm.
-  const confirming = input.mode !== undefined && (rt.state.phase === "ready" || !input.questions);
-  if (confirming && rt.state.phase !== "ready")
+  if (input.mode !== undefined && rt.state.phase === "ready") return confirmReproposal(rt, rt.state, signal);
+  if (input.mode !== undefined && !input.questions?.length)
     return unanswered("invalid_input", "No plan has been proposed yet, so propose one without confirmation.");
-  const parsed = confirming ? { questions: [CONFIRMATION] } : parseQuestions(input);
+  const parsed = parseQuestions(input);
   if ("error" in parsed) return unanswered("invalid_input", parsed.error);
-  const { questions } = parsed;
-  const messages = confirming ? NO_CONFIRMATION : NO_ANSWER;
+  return ask(rt, parsed.questions, signal, {
+    ...NO_ANSWER,
+    record(answers) {
+      rt.dispatch({
+        type: "asked",
+        decisions: answers.map(({ question, answer, note }) => ({ question, answer, note })),
+      });
+    },
+  });
+}
 
-  const answered = await rt.show(
+function confirmReproposal(rt: Runtime, { review }: In<"ready">, signal: AbortSignal | undefined) {
+  // Someone who has just asked for a revision is not asked whether they want one.
+  if (review.mayRepropose) return answered([CONFIRMATION], [CONFIRMED]);
+  return ask(rt, [CONFIRMATION], signal, {
+    ...NO_CONFIRMATION,
+    record([answer]) {
+      rt.dispatch({ type: "asked", decisions: [] });
+      if (answer?.optionIndex === CONFIRMED.optionIndex) rt.dispatch({ type: "reproposalAllowed" });
+    },
+  });
+}
+
+interface Asking {
+  cancelled: string;
+  ui_unavailable: string;
+  /** Gets no answers when the user cancels. */
+  record(answers: readonly QuestionAnswer[]): void;
+}
+
+async function ask(rt: Runtime, questions: readonly Question[], signal: AbortSignal | undefined, asking: Asking) {
+  const outcome = await rt.show(
     { kind: "questions", questions },
     (shown) => {
-      if (shown === "unavailable") return unanswered("ui_unavailable", messages.ui_unavailable, questions);
-      const answers = shown?.answers ?? [];
-      const decisions = confirming ? [] : answers.map(({ question, answer, note }) => ({ question, answer, note }));
-      rt.dispatch({ type: "asked", decisions });
-      if (!shown) return undefined;
-      if (confirming && answers[0]?.optionIndex === 1) rt.dispatch({ type: "reproposalAllowed" });
-      return result({ cancelled: false, answers }, { cancelled: false, questions, answers });
+      if (shown === "unavailable") return unanswered("ui_unavailable", asking.ui_unavailable, questions);
+      asking.record(shown?.answers ?? []);
+      return shown && answered(questions, shown.answers);
     },
     signal,
   );
-  return answered ?? unanswered("cancelled", messages.cancelled, questions);
+  return outcome ?? unanswered("cancelled", asking.cancelled, questions);
 }

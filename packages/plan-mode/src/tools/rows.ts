@@ -4,6 +4,8 @@ import { sanitize, transcriptRow } from "@pi-plan/ui/rows";
 
 /** What a tool's row shows: `summary` always, and the plan with that id or `detail` when expanded. */
 export interface RowDetails {
+  /** In place of the tool's label. */
+  title?: string;
   summary: string;
   detail?: string;
   textId?: string;
@@ -19,18 +21,20 @@ export function rowRenderers(
   label: string,
   textOf: (id: string) => string | undefined,
 ): Pick<ToolDefinition, "renderCall" | "renderResult"> {
-  const title = (theme: Theme) => theme.fg("toolTitle", theme.bold(label));
+  const heading = (theme: Theme, title = label) => theme.fg("toolTitle", theme.bold(sanitize(title)));
   return {
     renderCall: (_args, theme, { isPartial }) =>
-      isPartial ? transcriptRow({ summary: title(theme), expanded: false }) : new Container(),
+      isPartial ? transcriptRow({ summary: heading(theme), expanded: false }) : new Container(),
     renderResult(result, { expanded }, theme, { isError }) {
       // Results of other plan modes' tools of the same name have other details.
-      const { summary, detail, textId } = (result.details ?? {}) as Partial<RowDetails>;
+      const { title, summary, detail, textId } = (result.details ?? {}) as Partial<RowDetails>;
       const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
-      const line = sanitize(summary ?? text.split("\n", 1)[0] ?? "");
+      const [first = "", ...rest] = text.split("\n");
+      const line = sanitize(summary ?? first);
+      const unsummarized = summary ? undefined : rest.join("\n").trim();
       return transcriptRow({
-        summary: `${title(theme)}${theme.fg("muted", " · ")}${isError ? theme.fg("error", line) : line}`,
-        detail: textId ? textOf(textId) : (detail ?? (summary || isError ? undefined : text)),
+        summary: `${heading(theme, title)}${theme.fg("muted", " · ")}${isError ? theme.fg("error", line) : line}`,
+        detail: textId ? textOf(textId) : (detail ?? unsummarized),
         expanded,
       });
     },

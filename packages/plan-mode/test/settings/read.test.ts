@@ -30,7 +30,7 @@ test("our own keys", async () => {
   };
   const file = { ...same, version: 1, toggleShortcut: false, alwaysAllow: { commands: [" make  test"] } };
   const store = await folder({ [MAIN]: file }).open();
-  const alwaysAllow = { tools: [], commands: [" make  test"], withNetwork: [], uncontained: [] };
+  const alwaysAllow = { tools: [], commands: [" make  test"], withNetwork: [] };
   expect(store.current).toEqual({ ...DEFAULTS, ...same, shortcut: false, alwaysAllow });
   expect(store.warnings).toEqual([]);
 });

@@ -148,7 +148,7 @@ test("a build model takes effect, but never wakes a planModel that is switched o
 });
 
 test("revoking removes exactly that grant", async () => {
-  const store = await folder({ [MAIN]: { alwaysAllow: { commands: ["a", "b"], uncontained: ["a"] } } }).open();
+  const store = await folder({ [MAIN]: { alwaysAllow: { commands: ["a", "b"], withNetwork: ["a"] } } }).open();
   await store.save({ revoke: [{ list: "commands", value: "a" }] });
-  expect(store.current.alwaysAllow).toEqual({ tools: [], commands: ["b"], withNetwork: [], uncontained: ["a"] });
+  expect(store.current.alwaysAllow).toEqual({ tools: [], commands: ["b"], withNetwork: ["a"] });
 });

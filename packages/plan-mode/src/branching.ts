@@ -1,0 +1,83 @@
+// A session's branches and forks each have a plan of their own, and the disk has only files.
+import { currentPlan, type In, isPlanning, type Plan, type Round, type State } from "@pi-plan/core";
+import { scratchPath } from "@pi-plan/sandbox";
+import { progressOf } from "./flows/hints.ts";
+import { digest } from "./journal/journal.ts";
+import { recordsOf } from "./journal/rounds.ts";
+import { titleOf } from "./labels.ts";
+import type { Runtime } from "./runtime.ts";
+import { statIfAny } from "./store/disk.ts";
+import { progressFileOf, readPlanFile, writePlanFile } from "./store/plan-file.ts";
+import { recordPlan, recordProgress } from "./store/progress-file.ts";
+import { despiteFailure, forgetPlanFile, reserveFile } from "./working-copy.ts";
+
+/** The parent's state with files and a scratch folder of its own, so that a fork never writes to its parent's. */
+export function forked(rt: Runtime, state: State): State {
+  const saved = state.saved && withOwnFile(rt, state.saved);
+  if (state.phase === "implementing") return { ...state, saved, plan: withOwnFile(rt, state.plan, state.plan.done) };
+  if (!isPlanning(state)) return { ...state, saved };
+  return { ...state, saved, round: { ...state.round, scratch: scratchPath(), ...ownRoundFile(rt, state) } };
+}
+
+function withOwnFile(rt: Runtime, plan: Plan, done = progressOf(rt, plan)): Plan {
+  const file = despiteFailure(rt, () => {
+    const copy = reserveFile(rt, titleOf(plan.text));
+    writePlanFile(copy, plan.text);
+    recordPlan(copy, plan.text, rt.ctx.cwd);
+    recordProgress(copy, plan.text, done);
+    return copy;
+  });
+  return { ...plan, done, file };
+}
+
+function ownRoundFile(rt: Runtime, state: In<"planning" | "ready">): Pick<Round, "file" | "written" | "draft"> {
+  const plan = state.phase === "ready" ? currentPlan(state) : undefined;
+  const draft = draftOf(rt, state.round);
+  const text = draft ?? plan?.text;
+  const copied =
+    text &&
+    despiteFailure(rt, () => {
+      const file = (plan && withOwnFile(rt, plan).file) ?? reserveFile(rt, titleOf(text));
+      if (draft) writePlanFile(file, draft);
+      return { file, written: digest(text), draft: draft !== undefined };
+    });
+  return copied || { file: undefined, written: undefined, draft: false };
+}
+
+/** The model's draft, unless the file has moved on since the point of the fork. */
+function draftOf(rt: Runtime, { file, written, draft }: Round): string | undefined {
+  const text = file && draft ? despiteFailure(rt, () => readPlanFile(file)) : undefined;
+  return text && digest(text) === written ? text : undefined;
+}
+
+/** A round that ends with its file empty gives up the name, and another plan may have it when `/tree` comes back. */
+export function dropLostReservation(rt: Runtime): void {
+  const { state } = rt;
+  if (state.phase !== "planning" || !state.round.file || state.round.written) return;
+  const { id, file } = state.round;
+  const records = recordsOf(file, rt.ctx.sessionManager.getEntries());
+  if (records.some(({ roundId, written }) => roundId === id && written)) return;
+  if (!statIfAny(file) || statIfAny(progressFileOf(file))) forgetPlanFile(rt);
+}
+
+/** After `/tree` a file may hold what another branch wrote, which is no hand edit. */
+export function followBranch(rt: Runtime): void {
+  const { state } = rt;
+  for (const plan of [state.saved, state.phase === "implementing" ? state.plan : undefined]) {
+    const file = plan?.file;
+    const found = file && textFromThisSession(rt, file);
+    if (found && found !== plan.text) despiteFailure(rt, () => writePlanFile(file, plan.text));
+  }
+  if (!isPlanning(state) || !state.round.file) return;
+  const found = textFromThisSession(rt, state.round.file);
+  if (found && digest(found) !== state.round.written)
+    rt.dispatch({ type: "roundUpdated", change: { written: digest(found), draft: false } });
+}
+
+/** The file's text, if some branch of this session holds it. */
+function textFromThisSession(rt: Runtime, file: string): string | undefined {
+  const text = despiteFailure(rt, () => readPlanFile(file));
+  if (!text) return undefined;
+  const id = digest(text);
+  return recordsOf(file, rt.ctx.sessionManager.getEntries()).some(({ written }) => written === id) ? text : undefined;
+}

@@ -1,0 +1,82 @@
+// `pi --plan`
+import { parseArgs, type SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { isPlanning } from "@pi-plan/core";
+import type { App } from "../app.ts";
+import { isEntry } from "../journal/journal.ts";
+import { ENTRY } from "../names.ts";
+import { fail, messageOf, notify } from "../report.ts";
+import type { Runtime } from "../runtime.ts";
+import { missingToolsNotice, newRound } from "./round.ts";
+import { startPlanning } from "./start.ts";
+
+/** Called after any stored state is restored, which the flag never overrides. */
+export async function startByFlag(app: App, reason: SessionStartEvent["reason"]): Promise<void> {
+  const { rt } = app;
+  const restored = rt.ctx.sessionManager.getBranch().some((entry) => isEntry(entry, ENTRY.state));
+  if (!restored) await enter(rt);
+  if (reason !== "startup") return;
+
+  const task = swallowedTask();
+  if (!isPlanning(rt.state)) explainOpenGate(rt, restored, task);
+  else if (task) recover(app, task);
+}
+
+function explainOpenGate(rt: Runtime, restored: boolean, task: SwallowedTask | undefined): void {
+  const { pi, ctx } = rt;
+  const cause = restored ? "--plan does not override the state of a resumed session" : "--plan had no effect";
+  notify(ctx, `${cause}, so plan mode is off. Use /plan <task>.`, "warning");
+  if (ctx.hasUI) {
+    if (task) ctx.ui.setEditorText(`/plan ${task.text}`);
+    return;
+  }
+  const refuse = () => fail(ctx, "The task was not sent, because the model could change files.");
+  if (task) refuse();
+  // The script asked for a plan, and nobody is there to stop the model from doing the task instead.
+  pi.on("input", ({ source }) => {
+    if (source === "extension" || rt.state.phase !== "off") return undefined;
+    refuse();
+    return { action: "handled" };
+  });
+}
+
+/** The user asked for a closed gate, so it closes even if the model's tools are missing. */
+async function enter(rt: Runtime): Promise<void> {
+  const missing = missingToolsNotice(rt);
+  if (missing) notify(rt.ctx, missing, "warning");
+  await rt.act({ type: "entered", round: newRound(rt, "session") });
+}
+
+interface SwallowedTask {
+  text: string;
+  /** Piped text or `@files` make a first prompt, which Pi would have ended with the task. */
+  hasAttachments: boolean;
+  hasOtherPrompts: boolean;
+}
+
+/** Pi takes the word after a flag for its value, so `pi --plan "task"` would lose the task. */
+function swallowedTask(): SwallowedTask | undefined {
+  const args = process.argv.slice(2);
+  const { unknownFlags, messages, fileArgs } = parseArgs(args);
+  const value = unknownFlags.get("plan");
+  if (typeof value !== "string" || !args.includes("--plan")) return undefined;
+  const hasAttachments = fileArgs.length > 0 || (!process.stdin.isTTY && process.stdin.bytesRead > 0);
+  return { text: value.replace(/^\/plan\s+/, ""), hasAttachments, hasOtherPrompts: messages.length > 0 };
+}
+
+function recover(app: App, { text, hasAttachments, hasOtherPrompts }: SwallowedTask): void {
+  const { pi, ctx } = app.rt;
+  if (hasAttachments && hasOtherPrompts) {
+    fail(ctx, 'Pi took the task for the value of --plan and left it out. Put the flag last: pi "task" --plan');
+  } else if (hasAttachments && ctx.mode !== "rpc") {
+    const stop = pi.on("input", (event) => {
+      stop();
+      return { action: "transform", text: `${event.text}\n\n${text}` };
+    });
+  } else {
+    // The last event of start-up: every extension has begun its session by then.
+    const stop = pi.on("resources_discover", async () => {
+      stop();
+      await startPlanning(app, { task: text }).catch((error) => fail(ctx, messageOf(error)));
+    });
+  }
+}

@@ -1,0 +1,81 @@
+// What each answer to the review does.
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { In } from "@pi-plan/core";
+import type { ReviewAnswer } from "@pi-plan/ui";
+import type { App } from "../app.ts";
+import { pickModel } from "../models/pick.ts";
+import { alternativeFeedback } from "../prompts/requests.ts";
+import { notify } from "../report.ts";
+import type { Runtime } from "../runtime.ts";
+import type { ModelChoice } from "../settings/settings.ts";
+import { editPlan } from "./edit.ts";
+import { exportFromReview } from "./export.ts";
+import { CHANGED_UNSEEN, implementFresh, implementHere } from "./implement.ts";
+import { leave } from "./leave.ts";
+import type { Action, Showing } from "./review-screen.ts";
+
+interface Answered {
+  state: In<"ready">;
+  answer: ReviewAnswer<Action>;
+  once: ModelChoice | undefined;
+}
+
+/** Returns how the review comes back, if it does. After a failure it stays closed, so that the message can be read. */
+export async function decide(
+  app: App,
+  ctx: ExtensionCommandContext,
+  { state, answer: { choice, comments }, once }: Answered,
+): Promise<Showing | undefined> {
+  const { rt } = app;
+  if (choice === "closed") return undefined;
+  if ("alternative" in choice) {
+    const alternative = state.revision.alternatives[choice.alternative];
+    if (alternative) await rt.act({ type: "revisionRequested", feedback: alternativeFeedback(alternative) });
+    return undefined;
+  }
+  switch (choice.action) {
+    case "here":
+    case "fresh": {
+      const result = await (choice.action === "here" ? implementHere(app, once) : implementFresh(app, ctx, once));
+      return result === "unseen" ? { once, notice: CHANGED_UNSEEN } : undefined;
+    }
+    case "model": {
+      const picked = await pickModel(rt, "Implement with");
+      return picked ? { once: picked, selected: "model" } : { once };
+    }
+    case "revise":
+      if (comments.length === 0) return (await askForChanges(rt)) ? undefined : { once };
+      await rt.act({ type: "revisionRequested", feedback: "" });
+      return undefined;
+    case "edit":
+      return (await editPlan(rt)) === "failed" ? undefined : { once };
+    case "export":
+      return (await exportFromReview(rt)) ? undefined : { once };
+    case "save":
+      await rt.act({ type: "saved" });
+      return undefined;
+    case "stay":
+      rt.dispatch({ type: "declined" });
+      return undefined;
+    case "discard":
+      await leave(rt);
+      return undefined;
+  }
+}
+
+/** False if the user backed out. */
+async function askForChanges(rt: Runtime): Promise<boolean> {
+  const title = "What should change? (empty to say it in the chat)";
+  const answered = await rt.show({ kind: "input", title }, async (shown) => {
+    if (typeof shown !== "object") return false;
+    const feedback = shown.text.trim();
+    if (feedback) await rt.act({ type: "revisionRequested", feedback });
+    else {
+      rt.dispatch({ type: "reproposalAllowed" });
+      notify(rt.ctx, "Tell the agent what should change.");
+    }
+    return true;
+  });
+  // A screen that was overtaken by a change of state has nothing to go back to.
+  return answered ?? true;
+}

@@ -1,0 +1,33 @@
+import type { ToolCallEvent, ToolInfo, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type { Round, Verdict } from "@pi-plan/core";
+import type { Runtime } from "../runtime.ts";
+import type { Question } from "./ask.ts";
+import type { Containment } from "./containment.ts";
+import type { ScratchTurns } from "./scratch-turns.ts";
+
+export type Input = Record<string, unknown>;
+export type Settled = Exclude<Verdict, { kind: "ask" }>;
+
+/** One tool call before the closed gate, with what its judge may use. */
+export interface Call {
+  rt: Runtime;
+  containment: Containment;
+  turns: ScratchTurns;
+  round: Round;
+  event: ToolCallEvent;
+  /** The object that Pi passes to the tool. */
+  input: Input;
+  tool: ToolInfo | undefined;
+  /** Puts a verdict that asks to the user. */
+  settle(verdict: Verdict, question: Question): Promise<Settled>;
+  /** Called if the tool has run. A line that it returns is added to the result. */
+  onResult(listener: (result: ToolResultEvent) => string | undefined): void;
+  /** Called whether the tool has run or was blocked. */
+  onEnd(listener: () => void): void;
+}
+
+export const RUN: Settled = { kind: "run" };
+
+export const refuse = (why: string) => ({ kind: "refuse", why }) as const;
+
+export const refusal = (why: string): string => `Plan mode refused this. ${why}`;

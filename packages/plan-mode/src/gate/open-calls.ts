@@ -1,0 +1,40 @@
+import type { ExtensionAPI, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+
+type ResultListener = (result: ToolResultEvent) => string | undefined;
+
+/** What is to be done when a judged call has a result, and when it ends. */
+export class OpenCalls {
+  readonly #calls = new Map<string, { onResult: ResultListener[]; onEnd: (() => void)[] }>();
+
+  constructor(pi: ExtensionAPI) {
+    pi.on("tool_result", (result) => this.#addNotes(result));
+    pi.on("tool_execution_end", ({ toolCallId }) => {
+      const listeners = this.#calls.get(toolCallId)?.onEnd ?? [];
+      this.#calls.delete(toolCallId);
+      for (const listener of listeners) listener();
+    });
+  }
+
+  onResult(id: string, listener: ResultListener): void {
+    this.#listenersOf(id).onResult.push(listener);
+  }
+
+  onEnd(id: string, listener: () => void): void {
+    this.#listenersOf(id).onEnd.push(listener);
+  }
+
+  #listenersOf(id: string) {
+    const listeners = this.#calls.get(id) ?? { onResult: [], onEnd: [] };
+    this.#calls.set(id, listeners);
+    return listeners;
+  }
+
+  #addNotes(result: ToolResultEvent) {
+    const { toolCallId, parentToolCallId, content, structuredContent } = result;
+    const notes = new Set(this.#calls.get(toolCallId)?.onResult.flatMap((listener) => listener(result) ?? []));
+    if (notes.size === 0) return undefined;
+    // A script gets only the structured result, so the model would never see the note.
+    if (parentToolCallId) for (const note of notes) this.onResult(parentToolCallId, () => note);
+    return { content: [...content, ...[...notes].map((text) => ({ type: "text" as const, text }))], structuredContent };
+  }
+}

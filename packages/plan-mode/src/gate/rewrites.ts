@@ -1,0 +1,57 @@
+// Pi runs other extensions' handlers after ours, and they may change a call that we allowed. They all get the same
+// event, while the tool gets the object that `event.input` was at first. So that object can hold what is to run,
+// and the event a stand-in for them to read and change.
+import { type Call, type Input, refusal } from "./call.ts";
+
+/** A later handler cannot wait for a dialog, so whatever would ask is refused. */
+export function rejectRewrite(why: string): never {
+  throw new Error(refusal(`Another extension changed the call after it was allowed. ${why}`));
+}
+
+/** Sets one argument. Each later assignment goes through `readmit`, which gives the new value or throws. */
+export function pin<T>(input: Input, key: string, value: T, readmit: (changed: unknown) => T): void {
+  let current = value;
+  Object.defineProperty(input, key, {
+    enumerable: true,
+    configurable: false,
+    get: () => current,
+    set(changed: unknown) {
+      if (changed !== current) current = readmit(changed);
+    },
+  });
+}
+
+/** Makes Pi's bash run `text()`. Later handlers see the model's command, in the stand-in that this returns. */
+export function runInstead({ event, input }: Call, text: () => string): Input {
+  const standIn = { ...input };
+  Object.assign(event, { input: standIn });
+  const forward = (key: string, get: () => unknown) => {
+    const set = (value: unknown) => {
+      standIn[key] = value;
+    };
+    Object.defineProperty(input, key, { enumerable: true, configurable: false, get, set });
+  };
+  forward("command", text);
+  forward("timeout", () => standIn.timeout);
+  return standIn;
+}
+
+/** For a call in which every argument counts. `objection` sees the arguments as a later handler wants them. */
+export function guardArguments({ event, input }: Call, objection: (changed: Input) => string | undefined): void {
+  const change = (key: string, value: unknown) => {
+    const why = value === input[key] ? undefined : objection({ ...input, [key]: value });
+    if (why) rejectRewrite(why);
+    input[key] = structuredClone(value);
+    return true;
+  };
+  const standIn = new Proxy(input, {
+    // Nested values are handed out as copies, so a change counts only once it is assigned.
+    get(target, key) {
+      const value: unknown = Reflect.get(target, key);
+      return typeof value === "object" ? structuredClone(value) : value;
+    },
+    set: (_target, key, value) => change(String(key), value),
+    deleteProperty: (_target, key) => change(String(key), undefined),
+  });
+  Object.assign(event, { input: standIn });
+}

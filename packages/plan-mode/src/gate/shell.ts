@@ -1,0 +1,96 @@
+import { quote, type Verdict } from "@pi-plan/core";
+import { ensureScratch } from "@pi-plan/sandbox";
+import { containedNote } from "../prompts/briefs.ts";
+import { type Call, type Input, RUN, refusal, refuse, type Settled } from "./call.ts";
+import { isOwnBash, loadCommandJudge, shellQuote } from "./commands.ts";
+import type { Wrap } from "./containment.ts";
+import { pin, rejectRewrite, runInstead } from "./rewrites.ts";
+
+type Judge = (command: string) => Verdict;
+type Allowed = Extract<Verdict, { kind: "run" | "contain" }>;
+
+const TITLE = "Run this command while planning?";
+
+/** `bash` and `powershell`, by what the command does. */
+export function admitShell(call: Call): Settled | Promise<Settled> {
+  const { command } = call.input;
+  if (typeof command !== "string") return refuse("The call has no `command`.");
+  return isOwnBash(call) ? admitOwnBash(call, command) : admitOtherShell(call, command);
+}
+
+/** What a later handler's command comes to. It throws unless that needs no asking. */
+function judgeRewrite(judge: Judge, command: unknown): { command: string; verdict: Allowed } {
+  if (typeof command !== "string") return rejectRewrite("It has no `command`.");
+  const verdict = judge(command);
+  return "why" in verdict ? rejectRewrite(verdict.why) : { command, verdict };
+}
+
+async function admitOwnBash(call: Call, command: string): Promise<Settled> {
+  const { containment, round } = call;
+  // Prepared for reads too: a later handler may turn one into a command to contain, and cannot wait.
+  const offline = await containment.prepare(round, false);
+  const judge = await loadCommandJudge(call, offline !== undefined);
+  const judged = judge(command);
+  if (judged.kind === "ask") await containment.advise();
+  const verdict = await call.settle(judged, { title: TITLE, shown: command });
+  if (verdict.kind === "refuse") return verdict;
+  const online = verdict.kind === "contain" && verdict.network ? await containment.prepare(round, true) : undefined;
+
+  let allowed = { command, verdict };
+  let text: string | undefined;
+  const standIn = runInstead(call, () => {
+    text ??= start(call, allowed, { offline, online });
+    return text;
+  });
+  pin(standIn, "command", command, (changed) => {
+    allowed = judgeRewrite(judge, changed);
+    return allowed.command;
+  });
+  call.onResult((result) => {
+    Object.assign(result, { input: standIn });
+    return allowed.verdict.kind === "contain" ? containedNote(allowed.verdict.network, result.isError) : undefined;
+  });
+  return RUN;
+}
+
+/** The text for Pi's shell, made as the tool starts. */
+function start(
+  { round: { scratch }, turns, onEnd }: Call,
+  { command, verdict }: { command: string; verdict: Allowed },
+  wraps: Record<"offline" | "online", Wrap | undefined>,
+): string {
+  if (verdict.kind === "run") {
+    if (!/TMPDIR|mktemp/.test(command)) return command;
+    ensureScratch(scratch);
+    return `export TMPDIR=${shellQuote(scratch)}; ${command}`;
+  }
+  const wrap = verdict.network ? wraps.online : wraps.offline;
+  if (!wrap) throw new Error(refusal("The sandbox was not set up for what this command became. Send that instead."));
+  const contained = wrap(command);
+  const wait = turns.beginCommand(scratch);
+  onEnd(() => turns.endCommand());
+  return wait + contained;
+}
+
+async function admitOtherShell(call: Call, command: string): Promise<Settled> {
+  const { event, input } = call;
+  const judge = await loadCommandJudge(call, false);
+  let judged = judge(command);
+  let shown = command;
+  const other = steeringArgument(input);
+  if (other && judged.kind !== "refuse") {
+    judged = { kind: "ask", why: `The argument ${quote(other)} may change what the command does.`, offers: [] };
+    shown = JSON.stringify(input, null, 2);
+  }
+  if (judged.kind === "ask" && event.toolName === "bash") call.containment.adviseOnReplacedBash();
+  const verdict = await call.settle(judged, { title: TITLE, shown });
+  if (verdict.kind === "refuse") return verdict;
+  pin(input, "command", command, (changed) => judgeRewrite(judge, changed).command);
+  return RUN;
+}
+
+/** An extension's own shell may also take a directory, an environment or input, which the classifier never saw. */
+function steeringArgument(input: Input): string | undefined {
+  const holdsText = (value: unknown) => !!value && (typeof value === "string" || typeof value === "object");
+  return Object.keys(input).find((key) => key !== "command" && key !== "description" && holdsText(input[key]));
+}

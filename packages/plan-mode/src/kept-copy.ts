@@ -1,0 +1,35 @@
+// The file of a plan that has left its round: one that is put aside, or being implemented.
+import type { Plan } from "@pi-plan/core";
+import { digest } from "./journal/journal.ts";
+import { recordsOf } from "./journal/rounds.ts";
+import type { Runtime } from "./runtime.ts";
+import { readPlanFile, writePlanFile } from "./store/plan-file.ts";
+import { recordProgress } from "./store/progress-file.ts";
+import { despiteFailure } from "./working-copy.ts";
+
+/** Whether `found` is an earlier revision, left in the file when the newer one could not be written. */
+function isOutdated(rt: Runtime, file: string, found: string): boolean {
+  const last = recordsOf(file, rt.ctx.sessionManager.getBranch()).at(-1);
+  return last?.written === digest(found) && !last.draft;
+}
+
+/** Writes the plan again if its file is gone or outdated, and returns any edit that the file holds instead. */
+export function reconcileKeptFile(rt: Runtime, { file, text }: Plan): string | undefined {
+  if (!file) return undefined;
+  return despiteFailure(rt, () => {
+    const found = readPlanFile(file);
+    if (found === text) return undefined;
+    if (found !== undefined && !isOutdated(rt, file, found)) return found;
+    writePlanFile(file, text);
+    return undefined;
+  });
+}
+
+/** Keeps on disk all that another session needs to resume the plan being implemented. */
+export function storeProgress(rt: Runtime): void {
+  if (rt.state.phase !== "implementing") return;
+  const { plan } = rt.state;
+  const { file } = plan;
+  reconcileKeptFile(rt, plan);
+  if (file) despiteFailure(rt, () => recordProgress(file, plan.text, plan.done));
+}

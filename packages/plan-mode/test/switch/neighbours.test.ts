@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { choose, preparePi, startPi } from "../../../../test/support/index.ts";
+import { canWrite, footer, PLAN, PLAN_MODE, propose, startPlanMode, startReady, told, write } from "../fixtures.ts";
+
+const START = "pi-plan-mode:start";
+const start = (pi, request?: unknown) => pi.step(() => pi.bus.emit(START, request));
+
+describe("pi-plan-mode:start", () => {
+  it.each([undefined, null, {}, "text", { prompt: 7 }, { prompt: " " }])(
+    "enters, with no turn, on %j",
+    async (request) => {
+      const pi = await startPlanMode({ listen: ["pi-plan-mode:state"] });
+      await start(pi, request);
+      await pi.until(() => footer(pi));
+      expect(pi.busEvents).toMatchObject([
+        { data: { version: 1, phase: "planning", enabled: true, sessionId: pi.session.sessionId } },
+      ]);
+      expect([pi.requests, await canWrite(pi)]).toEqual([[], false]);
+    },
+  );
+
+  it("plans its prompt", async () => {
+    const pi = await startPlanMode();
+    await start(pi.script(propose()), { prompt: "add a greeting" });
+    await pi.until(() => footer(pi) === "plan ready");
+    expect(pi.requests[0].messages.at(-1).text).toBe("add a greeting");
+  });
+
+  it("closes the gate before the model's next call", async () => {
+    const pi = await startPlanMode();
+    await pi.prompt("Add a greeting", () => {
+      pi.bus.emit(START, {});
+      return write();
+    });
+    expect(pi.read("hello.txt")).toBeUndefined();
+  });
+
+  it.each(["implement the plan", "/plan implement", "/plan exit"])("does not open the gate with %j", async (prompt) => {
+    const pi = await startReady();
+    await start(pi.script(write()), { prompt });
+    expect([footer(pi), pi.toolResults.at(-1).name, pi.read("hello.txt")]).toEqual(["plan ready", "write", undefined]);
+  });
+
+  it("is heard from an extension whose session starts before ours", async () => {
+    const pi = await startPlanMode();
+    const early = join(pi.workspace.root, "early.mjs");
+    pi.workspace.write({
+      [early]: `export default (pi) => pi.on("session_start", () => pi.events.emit("${START}", {}));`,
+    });
+    await pi.stop();
+    const second = await startPi({ workspace: pi.workspace, extensions: [early, PLAN_MODE] });
+    expect(await canWrite(second)).toBe(false);
+  });
+});
+
+describe("--plan", () => {
+  it("starts each new session in planning, and never overrides a restored one", async () => {
+    const pi = await startPlanMode({ flags: { plan: true } });
+    expect(await canWrite(pi)).toBe(false);
+    await pi.prompt("/plan exit");
+    for (const restore of ["reload", "fork", "resume", "restart"]) {
+      await pi[restore]();
+      expect([restore, footer(pi)]).toEqual([restore, undefined]);
+    }
+    await pi.newSession();
+    expect(footer(pi)).toBe("plan active");
+  });
+
+  it("closes the gate even when our tools are left out", async () => {
+    const pi = await startPlanMode({ flags: { plan: true }, tools: ["read", "write"] });
+    expect([told(pi).includes("plan_mode_complete"), await canWrite(pi)]).toEqual([true, false]);
+  });
+});
+
+const RIVAL = `export default (pi) => {
+  pi.registerFlag("plan", { type: "boolean" });
+  pi.registerCommand("plan", { description: "The rival's", handler: async () => {} });
+  pi.registerTool({ name: "plan_mode_question", label: "Rival", description: "The rival's", parameters: { type: "object" }, execute: async () => ({ content: [] }) });
+};`;
+
+describe("a rival with our command, flag and tool", () => {
+  it("is named with the command that removes it", async () => {
+    const pi = await preparePi({ extensions: [PLAN_MODE] });
+    const rival = join(pi.workspace.root, "rival");
+    pi.workspace.write({
+      [join(rival, "package.json")]: { name: "rival", pi: { extensions: ["index.mjs"] } },
+      [join(rival, "index.mjs")]: RIVAL,
+    });
+    await pi.cli("install", rival);
+    const { code, stderr } = await pi.print("Hello");
+    const [, source] = /run `pi remove (.*?)`/.exec(stderr);
+    expect([code, (await pi.cli("remove", source)).code]).toEqual([0, 0]);
+    expect((await pi.print("Hello")).stderr).toBe("");
+  });
+
+  it("does not stop Pi when it loads first, and our loop works under its other name", async () => {
+    const pi = await preparePi({ onDialog: choose("Start fresh") });
+    const rival = join(pi.workspace.root, "rival.mjs");
+    pi.workspace.write({ [rival]: RIVAL });
+    await pi.start("-e", rival, "-e", PLAN_MODE);
+    expect(told(pi)).toContain(`remove ${rival}, then restart Pi. Until then pi-plan's command is /plan:2.`);
+    await pi.prompt("/plan:2 add a greeting", propose(), write());
+    await pi.until(() => pi.read("hello.txt"));
+    expect(pi.requests[1].text).toContain(PLAN);
+  });
+});
