@@ -1,0 +1,96 @@
+// What pi-plan costs a session, beside bare Pi in the same run. Linux only, as it reads /proc.
+// Run: node bench/cost.ts [rounds]
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type BinaryPi, piCommand, preparePi } from "../test/support/index.ts";
+import { NPM_ENV, pack, publishToGit } from "../test/support/packing.ts";
+
+const ROUNDS = Number(process.argv[2] ?? 41);
+const IDLE_MS = 300;
+
+interface Sample {
+  cpu: number;
+  memory: number;
+}
+
+/** Starts Pi, and reads its CPU time at its first answer and its memory once it is idle. */
+async function startUp({ workspace: { cwd, env } }: BinaryPi): Promise<Sample> {
+  const [program, ...args] = piCommand();
+  const child = spawn(program, [...args, "--mode", "rpc"], { cwd, env, stdio: ["pipe", "pipe", "inherit"] });
+  child.stdin.write('{"type":"get_state"}\n');
+  await once(child.stdout, "data");
+  // schedstat counts nanoseconds for each thread; stat counts only hundredths of a second.
+  const cpu = readdirSync(`/proc/${child.pid}/task`)
+    .map((thread) => Number.parseInt(readFileSync(`/proc/${child.pid}/task/${thread}/schedstat`, "utf8"), 10) / 1e6)
+    .reduce((sum, time) => sum + time);
+  await sleep(IDLE_MS);
+  const memory = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024;
+  child.stdin.end();
+  await once(child, "close");
+  return { cpu, memory };
+}
+
+/** The size of a normal request, and of a planning request that follows it. */
+async function requestBytes(pi: BinaryPi, planning: boolean): Promise<number[]> {
+  await pi.start();
+  await pi.prompt("Hello");
+  await pi.prompt(`${planning ? "/plan " : ""}Add a greeting`);
+  await pi.stop();
+  return pi.requests.map(({ raw }) => Buffer.byteLength(JSON.stringify(raw)));
+}
+
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+const prepare = (agentFiles = {}) => preparePi({ env: NPM_ENV, timeoutMs: 300_000, agentFiles });
+const bare = await prepare();
+const subjects = [
+  { name: "git install", target: "≤ 1.10", pi: await prepare() },
+  { name: "tarball", target: "≤ 1.03", pi: await prepare() },
+  {
+    name: "tarball, with a settings file",
+    target: "",
+    pi: await prepare({ "pi-plan-mode.json": { planLocation: "git" } }),
+  },
+];
+const all = [bare, ...subjects.map(({ pi }) => pi)];
+
+try {
+  const tarball = `npm:@pi-plan/plan-mode@file:${pack("plan-mode", bare.workspace.root)}`;
+  for (const { name, pi } of subjects) {
+    const { code, stderr } = await pi.cli("install", name === "git install" ? publishToGit(pi.workspace) : tarball);
+    if (code !== 0) throw new Error(stderr);
+  }
+
+  const samples = new Map(all.map((pi) => [pi, [] as Sample[]]));
+  // Two rounds fill the caches. The order rotates, so that nobody always goes first.
+  for (let round = -2; round < ROUNDS; round++)
+    for (const pi of [...all, ...all].splice((round + all.length) % all.length, all.length)) {
+      const sample = await startUp(pi);
+      if (round >= 0) samples.get(pi)?.push(sample);
+    }
+
+  const baseline = samples.get(bare) ?? [];
+  const [normal = 0, second = 0] = await requestBytes(bare, false);
+  const rows: Record<string, object> = {};
+  for (const { name, target, pi } of subjects) {
+    const beside = (compare: (ours: Sample, theirs: Sample) => number) =>
+      median((samples.get(pi) ?? []).map((sample, round) => compare(sample, baseline[round] ?? sample)));
+    const [ourNormal = 0, ourPlanning = 0] = await requestBytes(pi, true);
+    rows[name] = {
+      "CPU ratio": Number(beside((ours, theirs) => ours.cpu / theirs.cpu).toFixed(3)),
+      target,
+      "+MiB (≤ 4)": Number(beside((ours, theirs) => ours.memory - theirs.memory).toFixed(1)),
+      "+bytes, normal (≤ 3,000)": ourNormal - normal,
+      "+bytes, planning (≤ 5,500)": ourPlanning - second,
+    };
+  }
+  const [cpu, memory] = [median(baseline.map(({ cpu }) => cpu)), median(baseline.map(({ memory }) => memory))];
+  console.log(
+    `Bare Pi starts in ${cpu.toFixed(0)} ms of CPU and ${memory.toFixed(0)} MiB. Medians of ${ROUNDS} rounds:`,
+  );
+  console.table(rows);
+} finally {
+  for (const pi of all) await pi.dispose();
+}
