@@ -18,7 +18,7 @@ import { watchRuns } from "./hooks/runs.ts";
 import { field } from "./journal/journal.ts";
 import { Models } from "./models/models.ts";
 import { Planner } from "./planner.ts";
-import { publish } from "./publish.ts";
+import { publish, withdraw } from "./publish.ts";
 import { fail, messageOf } from "./report.ts";
 import { type RestoreReason, restore } from "./restore.ts";
 import { type Host, Runtime } from "./runtime.ts";
@@ -85,6 +85,7 @@ export function createPlanMode(host: Host) {
       if (reason === "quit" && !rt.ctx.hasUI && rt.state.phase === "planning")
         fail(rt.ctx, 'No plan was proposed. To ask for one: pi -p "/plan <task>" "/plan finalize"');
       gate.endRound();
+      withdraw(rt);
       rt.close();
     },
   };

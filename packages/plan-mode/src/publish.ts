@@ -4,10 +4,9 @@ import { diffSummary } from "@pi-plan/ui";
 import { PLAN_STATE, type PlanState } from "./index.ts";
 import { titleOf } from "./labels.ts";
 import type { Runtime } from "./runtime.ts";
-import { setLine } from "./widget.ts";
+import { setLine, WIDGET } from "./widget.ts";
 
 const STATUS_KEY = "plan-mode";
-const WIDGET_KEY = "plan-mode-plan";
 
 /** Brings the footer, the widget and other extensions up to date with the state. */
 export function publish(rt: Runtime, before: State, cause: "event" | "restore"): void {
@@ -21,10 +20,17 @@ export function publish(rt: Runtime, before: State, cause: "event" | "restore"):
   }
   if (ctx.hasUI && differs(awaitingUser)) {
     const waiting = awaitingUser(state);
-    setLine(ctx, WIDGET_KEY, waiting && widgetLine(waiting));
+    setLine(ctx, WIDGET.plan, waiting && widgetLine(waiting));
   }
   if (differs(summary))
     rt.pi.events.emit(PLAN_STATE, { ...summary(state), sessionId: ctx.sessionManager.getSessionId() });
+}
+
+/** An RPC client keeps what it was shown when the session is replaced. */
+export function withdraw({ ctx }: Runtime): void {
+  if (!ctx.hasUI) return;
+  ctx.ui.setStatus(STATUS_KEY, undefined);
+  for (const key of Object.values(WIDGET)) setLine(ctx, key);
 }
 
 interface Waiting {

@@ -27,13 +27,7 @@ export class World {
   async start() {
     this.pi = await startPi({
       // Imported, not loaded by path, so that a reload does not transpile it again.
-      extensions: [
-        planMode,
-        (api) =>
-          api.on("session_shutdown", () => {
-            this.pi.statuses = {};
-          }), // TEMP
-      ],
+      extensions: [planMode],
       agentFiles: { "pi-plan-mode.json": { sandbox: "off" } },
       quietMs: 3,
     });
