@@ -4,8 +4,11 @@ import { COMMAND_DESCRIPTION, isOwnTool } from "./names.ts";
 
 const OLDEST_PI = "1.10.0";
 
+/** A numeric `localeCompare` would do, but loads 2 MiB of collation data at every start. */
+const sortable = (version: string) => version.replace(/\d+/g, (number) => number.padStart(6, "0"));
+
 export function checkHostVersion(): void {
-  if (VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0)
+  if (sortable(VERSION) < sortable(OLDEST_PI))
     throw new Error(`pi-plan needs Pi ${OLDEST_PI} or newer, and this is ${VERSION}. Update Pi, or remove pi-plan.`);
 }
 

@@ -1,4 +1,5 @@
-import { readFile, stat } from "node:fs/promises";
+import { statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 
 export const MAX_BYTES = 1024 * 1024;
 
@@ -11,7 +12,9 @@ export interface Source {
 
 export async function readSource(file: string): Promise<Source> {
   try {
-    const found = await stat(file);
+    // Most starts find no file, and this is the cheapest way to learn that.
+    const found = statSync(file, { throwIfNoEntry: false });
+    if (!found) return { file };
     // Reading a pipe would hang Pi's start.
     if (!found.isFile()) return { file, fault: "is not a regular file" };
     if (found.size > MAX_BYTES) return { file, fault: "is larger than 1 MiB" };
