@@ -37,14 +37,26 @@ async function requestBytes(pi: BinaryPi, planning: boolean): Promise<number[]> 
   await pi.start();
   await pi.prompt("Hello");
   await pi.prompt(`${planning ? "/plan " : ""}Add a greeting`);
+  await pi.until(() => pi.requests.length === 2);
   await pi.stop();
   return pi.requests.map(({ raw }) => Buffer.byteLength(JSON.stringify(raw)));
+}
+
+/** How long the user waits for a session's first `/plan`, which loads the rest of the code. */
+async function firstPlanMs(pi: BinaryPi): Promise<number> {
+  await pi.start();
+  const start = performance.now();
+  await pi.send("/plan start");
+  const elapsed = performance.now() - start;
+  await pi.stop();
+  return Math.round(elapsed);
 }
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 const prepare = (agentFiles = {}) => preparePi({ env: NPM_ENV, timeoutMs: 300_000, agentFiles });
 const bare = await prepare();
+const empty = await prepare({ "extensions/empty.js": "export default () => {};" });
 const subjects = [
   { name: "git install", target: "≤ 1.10", pi: await prepare() },
   { name: "tarball", target: "≤ 1.03", pi: await prepare() },
@@ -54,7 +66,7 @@ const subjects = [
     pi: await prepare({ "pi-plan-mode.json": { planLocation: "git" } }),
   },
 ];
-const all = [bare, ...subjects.map(({ pi }) => pi)];
+const all = [bare, empty, ...subjects.map(({ pi }) => pi)];
 
 try {
   const tarball = `npm:@pi-plan/plan-mode@file:${pack("plan-mode", bare.workspace.root)}`;
@@ -73,15 +85,23 @@ try {
 
   const baseline = samples.get(bare) ?? [];
   const [normal = 0, second = 0] = await requestBytes(bare, false);
-  const rows: Record<string, object> = {};
-  for (const { name, target, pi } of subjects) {
+  const besideBare = (pi: BinaryPi) => {
     const beside = (compare: (ours: Sample, theirs: Sample) => number) =>
       median((samples.get(pi) ?? []).map((sample, round) => compare(sample, baseline[round] ?? sample)));
+    return {
+      "CPU ratio": Number(beside((ours, theirs) => ours.cpu / theirs.cpu).toFixed(3)),
+      "+MiB (≤ 4)": Number(beside((ours, theirs) => ours.memory - theirs.memory).toFixed(1)),
+    };
+  };
+  // Pi loads its transpiler for any extension at all, so no extension can cost less than this one.
+  const rows: Record<string, object> = { "an empty extension": besideBare(empty) };
+  for (const { name, target, pi } of subjects) {
+    const waits = [await firstPlanMs(pi), await firstPlanMs(pi)];
     const [ourNormal = 0, ourPlanning = 0] = await requestBytes(pi, true);
     rows[name] = {
-      "CPU ratio": Number(beside((ours, theirs) => ours.cpu / theirs.cpu).toFixed(3)),
-      target,
-      "+MiB (≤ 4)": Number(beside((ours, theirs) => ours.memory - theirs.memory).toFixed(1)),
+      ...besideBare(pi),
+      "CPU target": target,
+      "first /plan, ms: cold, warm": waits.join(", "),
       "+bytes, normal (≤ 3,000)": ourNormal - normal,
       "+bytes, planning (≤ 5,500)": ourPlanning - second,
     };
