@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type ExtensionAPI, type SourceInfo, VERSION } from "@earendil-works/pi-coding-agent";
 import { COMMAND_DESCRIPTION, isOwnTool } from "./names.ts";
 
-const OLDEST_PI = "1.10.0";
+const OLDEST_PI = "1.9.1";
 
 /** A numeric `localeCompare` would do, but loads 2 MiB of collation data at every start. */
 const sortable = (version: string) => version.replace(/\d+/g, (number) => number.padStart(6, "0"));
