@@ -11,7 +11,9 @@ import { GREETINGS, SAMPLE_PROJECT, TASK } from "./story.ts";
 const EXTENSIONS = [REPOSITORY, join(import.meta.dirname, "model.ts")];
 const SETUP = {
   files: SAMPLE_PROJECT,
-  settings: { defaultProvider: "demo", defaultModel: "scripted", quietStartup: true },
+  settings: { quietStartup: true },
+  // As the default model in the settings it would be passed over whenever Pi had not yet checked its provider.
+  args: ["--model", "demo/scripted"],
   env: { npm_config_update_notifier: "false" },
 };
 const APPROVAL = "Implement here";
@@ -21,7 +23,8 @@ export function playInTerminal(): void {
   const workspace = new Workspace(SETUP);
   try {
     const [program, ...first] = piCommand();
-    const { status } = spawnSync(program, [...first, ...EXTENSIONS.flatMap((path) => ["-e", path]), TASK], {
+    const args = [...first, ...EXTENSIONS.flatMap((path) => ["-e", path]), ...SETUP.args, TASK];
+    const { status } = spawnSync(program, args, {
       cwd: workspace.cwd,
       env: { ...process.env, ...workspace.env },
       stdio: "inherit",
