@@ -1,6 +1,6 @@
 import type { Containment } from "./gate/containment.ts";
 import type { Models } from "./models/models.ts";
-import type { Planner } from "./planner.ts";
+import type { Planner } from "./planner/planner.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** The parts that live as long as a session. */

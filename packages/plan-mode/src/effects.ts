@@ -26,8 +26,7 @@ export function perform({ rt, models, planner }: App, effect: Effect): void | Pr
       return models.leave(effect.round);
     case "requestRevision": {
       const request = revisionRequest(effect.feedback, effect.comments);
-      const isolated = state.phase === "ready" && state.round.origin === "isolated";
-      return isolated ? planner.revise(request) : sendPrompt(rt, request);
+      return planner.ownsPlan ? planner.revise(request) : sendPrompt(rt, request);
     }
     case "requestPlan":
       return sendPrompt(rt, FINALIZE);

@@ -19,6 +19,8 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   let loading: Promise<PlanMode> | undefined;
   let loaded: PlanMode | undefined;
   let stopWatching: (() => void) | undefined;
+  /** From extensions whose session starts before ours. */
+  const earlyStarts: unknown[] = [];
 
   function load(ctx: ExtensionContext): Promise<PlanMode> {
     loading ??= import("./plan-mode.ts").then(({ createPlanMode }) => {
@@ -41,7 +43,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   });
   pi.registerCommand("plan-profile", {
     description: "Show or choose the profile of planning and build models",
-    handler: async (args, ctx) => (await load(ctx)).profile(args),
+    handler: async (args, ctx) => (await load(ctx)).profile(args, ctx),
   });
   if (settings.current.shortcut)
     pi.registerShortcut(settings.current.shortcut as KeyId, {
@@ -51,6 +53,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
 
   pi.events.on(PLAN_START, async (request) => {
     if (session) await (await load(session)).startRequested(request);
+    else earlyStarts.push(request);
   });
 
   pi.on("session_start", async ({ reason }, ctx) => {
@@ -65,8 +68,8 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     stopWatching = settings.watch(() => warn(settings.warnings));
 
     if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);
-    else if (pi.getFlag("plan") && (reason === "startup" || reason === "new"))
-      await (await load(ctx)).startByFlag(reason);
+    if (pi.getFlag("plan") && (reason === "startup" || reason === "new")) await (await load(ctx)).startByFlag(reason);
+    for (const request of earlyStarts.splice(0)) await (await load(ctx)).startRequested(request);
   });
 
   pi.on("session_tree", async (_event, ctx) => {

@@ -28,6 +28,14 @@ const ownCommand = (pi: ExtensionAPI) =>
 
 export const planCommandName = (pi: ExtensionAPI): string => ownCommand(pi)?.name ?? "plan";
 
+function removal({ origin, source, scope, path, baseDir }: SourceInfo): string {
+  if (origin !== "package" || scope === "temporary") return `remove ${path}`;
+  // A local source is stored relative to the settings, while `pi remove` starts from the working directory.
+  const name = /^[a-z]{2,}:/.test(source) ? source : basename(source) === basename(path) ? path : (baseDir ?? source);
+  const word = /^[\w@:./+-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+  return `run \`pi remove ${scope === "project" ? "-l " : ""}${word}\``;
+}
+
 /** The extensions that took our command's name or one of our tools. */
 export function rivalNotice(pi: ExtensionAPI): string[] {
   const own = ownCommand(pi);
@@ -35,10 +43,6 @@ export function rivalNotice(pi: ExtensionAPI): string[] {
     .map(({ sourceInfo }) => sourceInfo)
     .filter(({ path }) => path !== own?.sourceInfo.path);
   if (rivals.length === 0) return [];
-  const removal = ({ origin, source, scope, path }: SourceInfo) =>
-    origin === "package" && scope !== "temporary"
-      ? `run \`pi remove ${scope === "project" ? "-l " : ""}${source}\``
-      : `remove ${path}`;
   const advice = [...new Set(rivals.map(removal))].join(" and ");
   return [`Another plan mode is installed: ${advice}, then restart Pi. Until then pi-plan's command is /${own?.name}.`];
 }

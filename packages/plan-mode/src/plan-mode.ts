@@ -10,14 +10,16 @@ import { completions } from "./commands/completions.ts";
 import { chooseProfile } from "./commands/preferences.ts";
 import { runCommand } from "./commands/run.ts";
 import { perform } from "./effects.ts";
-import { startByFlag, startPlanning, toggle } from "./flows/start.ts";
+import { startByFlag } from "./flows/flag.ts";
+import { startPlanning, toggle } from "./flows/start.ts";
+import { runToEnd } from "./flows/turn.ts";
 import { Containment } from "./gate/containment.ts";
 import { Gate } from "./gate/gate.ts";
 import { watchConversation } from "./hooks/conversation.ts";
 import { watchRuns } from "./hooks/runs.ts";
 import { field } from "./journal/journal.ts";
 import { Models } from "./models/models.ts";
-import { Planner } from "./planner.ts";
+import { Planner } from "./planner/planner.ts";
 import { publish, withdraw } from "./publish.ts";
 import { fail, messageOf } from "./report.ts";
 import { type RestoreReason, restore } from "./restore.ts";
@@ -62,9 +64,11 @@ export function createPlanMode(host: Host) {
   }
 
   return {
-    command: (args: string, ctx: ExtensionCommandContext) => forUser(() => runCommand(app, args, ctx)),
+    command: (args: string, ctx: ExtensionCommandContext) =>
+      forUser(() => runToEnd(rt, ctx, () => runCommand(app, args, ctx))),
     complete: (prefix: string) => completions(rt, prefix),
-    profile: (name: string) => forUser(() => chooseProfile(app, name.trim())),
+    profile: (name: string, ctx: ExtensionCommandContext) =>
+      forUser(() => runToEnd(rt, ctx, () => chooseProfile(app, name.trim()))),
     toggle: () => forUser(() => toggle(app)),
     startByFlag: (reason: SessionStartEvent["reason"]) => forUser(() => startByFlag(app, reason)),
     startRequested(request: unknown) {

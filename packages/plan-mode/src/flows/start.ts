@@ -5,8 +5,6 @@ import { ensurePlanFile } from "../working-copy.ts";
 import { missingToolsNotice, newRound } from "./round.ts";
 import { sendPrompt } from "./turn.ts";
 
-export { startByFlag } from "./flag.ts";
-
 interface Start {
   task?: string;
   isolated?: boolean;

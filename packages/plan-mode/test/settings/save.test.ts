@@ -70,8 +70,9 @@ describe("the file", () => {
 
   test("a failed write says which file", async () => {
     const home = folder();
-    // The name fits, but that of the temporary file beside it does not.
-    symlinkSync("x".repeat(255), home.path());
+    // The link leads into a folder that is itself a link to nowhere.
+    symlinkSync("nowhere", `${home.path()}.d`);
+    symlinkSync(`${home.path()}.d/settings.json`, home.path());
     const store = await home.open();
     await expect(store.save(isolated)).rejects.toThrow(`${home.path()} cannot be written`);
     expect(store.current.planner).toBe("session");

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { choose, preparePi, startPi } from "../../../../test/support/index.ts";
@@ -16,7 +17,8 @@ describe("pi-plan-mode:start", () => {
       expect(pi.busEvents).toMatchObject([
         { data: { version: 1, phase: "planning", enabled: true, sessionId: pi.session.sessionId } },
       ]);
-      expect([pi.requests, await canWrite(pi)]).toEqual([[], false]);
+      expect(pi.requests).toEqual([]);
+      expect(await canWrite(pi)).toBe(false);
     },
   );
 
@@ -80,16 +82,21 @@ const RIVAL = `export default (pi) => {
 };`;
 
 describe("a rival with our command, flag and tool", () => {
-  it("is named with the command that removes it", async () => {
+  it.each([
+    ["rival", "rival"],
+    ["someone's rival", "someone's rival"],
+    ["rival", "rival/index.mjs"],
+  ])("is named with the command that removes it: %s, installed as %s", async (folder, installed) => {
     const pi = await preparePi({ extensions: [PLAN_MODE] });
-    const rival = join(pi.workspace.root, "rival");
+    const rival = join(pi.workspace.root, folder);
     pi.workspace.write({
       [join(rival, "package.json")]: { name: "rival", pi: { extensions: ["index.mjs"] } },
       [join(rival, "index.mjs")]: RIVAL,
     });
-    await pi.cli("install", rival);
+    await pi.cli("install", join(pi.workspace.root, installed));
     const { code, stderr } = await pi.print("Hello");
-    const [, source] = /run `pi remove (.*?)`/.exec(stderr);
+    const [, word] = /run `pi remove (.*?)`/.exec(stderr);
+    const source = execFileSync("bash", ["-c", `printf %s ${word}`], { cwd: pi.cwd, encoding: "utf8" });
     expect([code, (await pi.cli("remove", source)).code]).toEqual([0, 0]);
     expect((await pi.print("Hello")).stderr).toBe("");
   });

@@ -1,18 +1,16 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { checkPlanText, isPlanning, proposedPlanBlock } from "@pi-plan/core";
-import { shorten } from "./labels.ts";
-import { textOf } from "./model-context.ts";
-import type { Models, Resolved } from "./models/models.ts";
-import { Child } from "./planner/child.ts";
-import { AFTER_HAND_EDIT, planInReply, withCurrentPlan } from "./prompts/planner.ts";
-import { AFTER_FALLBACK } from "./prompts/requests.ts";
-import { fail, messageOf, notify } from "./report.ts";
-import type { Runtime } from "./runtime.ts";
-import { modelName } from "./settings/settings.ts";
-import { setLine } from "./widget.ts";
-import { syncPlanFile } from "./working-copy.ts";
-
-const WIDGET_KEY = "plan-mode-planner";
+import { shorten } from "../labels.ts";
+import { textOf } from "../model-context.ts";
+import type { Models, Resolved } from "../models/models.ts";
+import { AFTER_HAND_EDIT, planInReply, withCurrentPlan } from "../prompts/planner.ts";
+import { AFTER_FALLBACK } from "../prompts/requests.ts";
+import { fail, messageOf, notify } from "../report.ts";
+import type { Runtime } from "../runtime.ts";
+import { modelName } from "../settings/settings.ts";
+import { setLine, WIDGET } from "../widget.ts";
+import { syncPlanFile } from "../working-copy.ts";
+import { Child } from "./child.ts";
 
 /** A child, and what it has done for one round. */
 interface Author {
@@ -140,7 +138,7 @@ export class Planner {
   #end(job: Job): void {
     if (this.#job !== job) return;
     this.#job = undefined;
-    if (!this.#rt.closed) setLine(this.#rt.ctx, WIDGET_KEY);
+    if (!this.#rt.closed) setLine(this.#rt.ctx, WIDGET.planner);
   }
 
   #show({ author: { child }, model }: Job, activity: string): void {
@@ -149,7 +147,7 @@ export class Planner {
     const [label, cancel] = state.phase === "ready" ? ["Revising", "/plan save"] : ["Planning", "/plan exit"];
     const cost = child.cost > 0 ? `$${child.cost.toFixed(3)}` : undefined;
     const parts = [`${cancel} cancels`, shorten(activity, 60), cost, model].filter((part) => part !== undefined);
-    setLine(ctx, WIDGET_KEY, { label, parts });
+    setLine(ctx, WIDGET.planner, { label, parts });
   }
 }
 
