@@ -30,8 +30,8 @@ export interface Subcommand {
   run(app: App, ctx: ExtensionCommandContext, argument: string): unknown;
 }
 
-/** One word, anything in quotes, or what plainly starts a path. */
-const NAME = /^(\S+|".+"|'.+'|@?(\.{0,2}|~)\/.*\.(md|html?))$/i;
+/** One word, anything in one pair of quotes, or a plain path to a document with no more than two words in each part. */
+const NAME = /^(\S+|"[^"]+"|'[^']+'|@?(\.{0,2}|~)(\/[^\s/]+( [^\s/]+)?)+\.(md|html?))$/i;
 
 export const SUBCOMMANDS: Record<string, Subcommand> = {
   start: { summary: "Enter plan mode", run: (app) => startPlanning(app) },

@@ -135,8 +135,8 @@ describe("autocomplete", () => {
 
   it("offers subcommands and their arguments", async () => {
     const models = {
-      plan: { model: "scripted/main", effort: "low" },
-      build: { model: "scripted/other", effort: "low" },
+      plan: { id: "scripted/main", effort: "low" },
+      build: { id: "scripted/other", effort: "low" },
     };
     const pi = await startReady({ config: { profiles: { cheap: models } } });
     expect(await offered(pi, "")).toEqual([...Object.keys(SUBCOMMANDS), "--isolated"]);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseCommand } from "../../src/commands/parse.ts";
 
@@ -23,6 +23,7 @@ it.each([
   "export orders to report.md",
   'export "orders" and "invoices"',
   "export ./orders.ts as described in notes.md",
+  "export /api/orders as described in docs/notes.md",
   "model the billing domain",
   "model billing",
   "start a migration",

@@ -57,7 +57,7 @@ describe("the review", () => {
     expect(pi.dialogs[0].title).toContain("<!-- a hidden order -->");
     await pi.prompt("/plan show");
     await pi.prompt("/plan export page.html");
-    expect(pi.read("page.html")).toContain("&lt;script&gt;alert(1)");
+    expect(pi.read("page.html")).toMatch(/&(lt|#60);script&(gt|#62);alert\(1\)/);
     expect(pi.read("page.html")).not.toContain("<script");
     await pi.prompt("/plan save");
     await pi.prompt("/plan");
