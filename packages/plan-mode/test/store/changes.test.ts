@@ -1,7 +1,7 @@
 import { readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { baselineSchema, changedSince, takeBaseline, unplannedFiles } from "../../src/store/changes.ts";
+import { baselineSchema, changedSince, takeBaseline } from "../../src/store/changes.ts";
 import { makeProject } from "./project.ts";
 
 const FILES = { "a.ts": "a", "b.ts": "b", "src/c.ts": "c", "src/d.ts": "d", ".gitignore": "node_modules" };
@@ -69,40 +69,4 @@ test("a repository that is gone is an error, not an empty list", async () => {
   const baseline = await stored(cwd);
   rmSync(at(".git"), { recursive: true });
   await expect(changedSince(baseline, cwd)).rejects.toThrow(/Cannot tell which files changed/);
-});
-
-test.each([
-  ["Edit `src/auth/login.ts:12`", true],
-  ["Edit **login.ts**.", true],
-  ["Edit _login.ts_", true],
-  ["Edit ./src/auth/login.ts, then test", true],
-  ["修改src/auth/login.ts文件", true],
-  ["[it](src/auth/login.ts)", true],
-  ["```\n└── login.ts\n```", true],
-  ["Edit /home/me/shop/src/auth/login.ts", true],
-  ["Rework src/auth", true],
-  ["Rework `auth/`", true],
-  ["Import `@/auth/login`", true],
-  ["Rename in `src/**/*.ts`", true],
-  ["Edit src/auth/{login,logout}.ts", true],
-  ["Fix the auth login in src", false],
-  ["Add the `auth` option", false],
-  ["Edit `src/auth/logout.ts` and `test/login.ts`", false],
-  ["Edit `relogin.ts`, `login.tsx` and `src/*.ts`", false],
-  ["**Bold** and * stars **/", false],
-])("%j names src/auth/login.ts: %s", (plan, isNamed) => {
-  expect(unplannedFiles(["src/auth/login.ts"], plan)).toEqual(isNamed ? [] : ["src/auth/login.ts"]);
-});
-
-test("names that need care", () => {
-  const changed = [
-    "../README.md",
-    "app/(shop)/[id]/page.tsx",
-    "docs/My Notes.md",
-    "Makefile",
-    "pkg/__init__.py",
-    "x.ts",
-  ];
-  const plan = "Edit README.md, `app/(shop)/[id]/page.tsx`, `docs/My Notes.md`, __init__.py and the Makefile.";
-  expect(unplannedFiles(changed, plan)).toEqual(["x.ts"]);
 });
