@@ -1,5 +1,5 @@
 import { judgeBash } from "./bash/walk.ts";
-import { MAX_COMMAND_LENGTH, TOO_LONG } from "./limits.ts";
+import { pastLimits } from "./limits.ts";
 import { loadParser, type Parse } from "./parser.ts";
 import { judgePowerShell } from "./powershell/walk.ts";
 import { findProgram } from "./programs/index.ts";
@@ -14,8 +14,8 @@ const STRICTEST_FIRST: readonly Effect[] = ["write", "run", "network"];
 
 /** Says what a command would do, without running it or looking at the file system. It never rejects. */
 export async function classify(command: string, options: ClassifyOptions = {}): Promise<Classification> {
-  if (command.length > MAX_COMMAND_LENGTH) return whollyUnproven(command, TOO_LONG);
-  return (await loadClassifier(options.shell))(command, options);
+  const refusal = pastLimits(command);
+  return refusal ? whollyUnproven(command, refusal) : (await loadClassifier(options.shell))(command, options);
 }
 
 /**
@@ -23,17 +23,21 @@ export async function classify(command: string, options: ClassifyOptions = {}): 
  * and the result has a `parserError` for the caller to show.
  */
 export async function loadClassifier(shell: Shell = "bash"): Promise<Classifier & { parserError?: string }> {
+  if (shell !== "bash" && shell !== "powershell") return provesNothing("the shell must be bash or powershell");
   try {
     const parse = await loadParser(shell);
     return (command, options = {}) => classifyWith(parse, shell, command, options);
   } catch (error) {
-    const parserError = `the ${shell} parser could not be loaded (${firstLine(error)})`;
-    return Object.assign((command: string) => whollyUnproven(command, parserError), { parserError });
+    return provesNothing(`the ${shell} parser could not be loaded (${firstLine(error)})`);
   }
 }
 
+const provesNothing = (parserError: string) =>
+  Object.assign((command: string) => whollyUnproven(command, parserError), { parserError });
+
 function classifyWith(parse: Parse, shell: Shell, command: string, options: ClassifyOptions): Classification {
-  if (command.length > MAX_COMMAND_LENGTH) return whollyUnproven(command, TOO_LONG);
+  const refusal = pastLimits(command);
+  if (refusal) return whollyUnproven(command, refusal);
   // The body of a loop is judged more than once, and would repeat itself.
   const findings = new Map<string, Finding>();
   const gitDirectories = new Map<string, GitDirectory>();
@@ -75,8 +79,9 @@ function insideArgument(site: Site, { span }: Arg): Site {
   };
 }
 
-function whollyUnproven(command: string, reason: string): Classification {
-  const finding: Finding = { effect: "run", span: { start: 0, end: command.length }, reason };
+function whollyUnproven(command: unknown, reason: string): Classification {
+  const end = typeof command === "string" ? command.length : 0;
+  const finding: Finding = { effect: "run", span: { start: 0, end }, reason };
   return { effect: "run", findings: [finding], gitDirectories: [] };
 }
 

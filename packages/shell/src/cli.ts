@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { loadClassifier } from "./classify.ts";
 import { explain } from "./explain.ts";
@@ -42,11 +41,23 @@ function commandIn(line: string): string | undefined {
   }
 }
 
+/** Not readline, which also breaks a line at U+2028, a character that JSON leaves unescaped. */
+async function* inputLines(): AsyncGenerator<string> {
+  let partial = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    const [first, ...others] = chunk.split("\n");
+    const lines = [partial + first, ...others];
+    partial = lines.pop();
+    yield* lines;
+  }
+  yield partial;
+}
+
 /** A bad line still gets an answer, so that answers and questions stay in step. */
 async function answerLines(classify: (command: string) => Classification): Promise<number> {
   let exitCode = 0;
   let number = 0;
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+  for await (const line of inputLines()) {
     number++;
     if (line.trim() === "") continue;
     const command = commandIn(line.trim());
@@ -79,6 +90,12 @@ async function main(): Promise<number> {
   console.log(values.json ? JSON.stringify(result) : explain(command, result));
   return EXIT_CODES[result.effect];
 }
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // The reader has seen enough, as `head` does.
+  if (error.code === "EPIPE") process.exit();
+  throw error;
+});
 
 try {
   process.exitCode = await main();

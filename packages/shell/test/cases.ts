@@ -1,4 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+
+export const CASE_FILES = readdirSync(new URL("cases", import.meta.url)).map((file) => file.replace(".txt", ""));
 
 /**
  * Reads a file of `cases/`: one command a line under a `## label` heading, with ⏎ for a line feed and ␍ for a carriage

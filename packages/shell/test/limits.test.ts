@@ -1,0 +1,101 @@
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { classify, loadClassifier, MAX_COMMAND_LENGTH } from "../src/index.ts";
+import { CASE_FILES, readCases } from "./cases.ts";
+
+const reasonsOf = async (command, shell?) => (await classify(command, { shell })).findings.map(({ reason }) => reason);
+const nested = (open, close, depth) => `${open.repeat(depth)}ls${close.repeat(depth)}`;
+/** An exception inside the classifier ends as this finding, so it has to be looked for. */
+const CRASHED = /could not be read/;
+
+describe.each(["bash", "powershell"] as const)("%s", (shell) => {
+  test("a command of 256 KiB is read, and one character more is refused", async () => {
+    const command = `echo '${"a".repeat(MAX_COMMAND_LENGTH - 7)}'`;
+    expect(await reasonsOf(command, shell)).toEqual([]);
+    expect(await reasonsOf(`${command} `, shell)).toEqual(["the command is longer than the limit of 256 KiB"]);
+    expect((await loadClassifier(shell))(`${command} `).effect).toBe("run");
+  });
+
+  test.each([
+    "${",
+    "$(",
+    "((",
+    "`",
+    '"$(',
+    "{ ",
+    "[[ ",
+    "<<E ",
+    "a&&",
+    "\\",
+    "! ",
+    "if ",
+    "@{",
+    "-",
+    "$x.",
+    "x=",
+    "{a,",
+  ])("20,000 of %j neither throw nor hang", async (piece) => {
+    expect((await reasonsOf(`${piece.repeat(20_000)}\nrm a`, shell)).join()).toMatch(/./);
+    expect((await reasonsOf(`echo ${piece.repeat(20_000)}`, shell)).join()).not.toMatch(CRASHED);
+  });
+
+  test("any text gets an answer whose spans lie inside it", async () => {
+    const check = await loadClassifier(shell);
+    const known = CASE_FILES.filter((name) => name.includes("powershell") === (shell === "powershell"));
+    const commands = fc.constantFrom(...known.flatMap(readCases).map(({ command }) => command));
+    const spliced = fc
+      .tuple(commands, fc.nat(60), fc.string({ unit: "binary", maxLength: 2 }), commands, fc.nat(60))
+      .map(([first, end, noise, second, start]) => first.slice(0, end) + noise + second.slice(start));
+    const property = fc.property(fc.oneof(spliced, fc.string()), (command) => {
+      for (const { span, reason } of check(command).findings) {
+        expect(reason).not.toMatch(CRASHED);
+        expect(0 <= span.start && span.start <= span.end && span.end <= command.length).toBe(true);
+      }
+    });
+    await fc.assert(property, { seed: 1, numRuns: 3000 });
+  });
+});
+
+test.each([
+  ["bash", "echo $(", ")"],
+  ["bash", "( ", " )"],
+  ["bash", "{ ", "; }"],
+  ["bash", "if ls; then ", "; fi"],
+  ["bash", "echo ${x:-$(", ")}"],
+  ["bash", "env ", ""],
+  ["powershell", "(", ")"],
+  ["powershell", "gci | % { ", " }"],
+])("%s: nesting %j is followed, up to a limit that the reason states", async (shell, open, close) => {
+  expect(await reasonsOf(nested(open, close, 15), shell)).toEqual([]);
+  for (const depth of [40, 2000]) {
+    const reasons = await reasonsOf(nested(open, close, depth), shell);
+    expect(reasons).toContain("the command is nested deeper than the limit of 32 levels");
+  }
+});
+
+test("a long list is not nesting", async () => {
+  expect(await reasonsOf(`${"ls && ".repeat(10_000)}ls`)).toEqual([]);
+  expect(await reasonsOf(`${"ls | ".repeat(2000)}ls`)).toEqual([]);
+});
+
+test("a pipeline that would exhaust the parser's memory is refused, and the parser lives on", async () => {
+  expect(await reasonsOf("a|".repeat(20_000))).toEqual(["the command holds more than the limit of 2000 | characters"]);
+  expect(await reasonsOf("ls")).toEqual([]);
+});
+
+test("loops that multiply are given up", async () => {
+  const command = nested("for x in a b c d e f g h; do ", "; done", 12);
+  expect(await reasonsOf(command)).toEqual(["the command's loops are too many to follow"]);
+});
+
+test("a variable that doubles does not use up the memory", async () => {
+  expect(await reasonsOf(`a=x\n${"a=$a$a\n".repeat(200)}echo $a`)).toEqual([]);
+});
+
+test.each([undefined, null, 1, ["ls"]])("%j, which is not text, is unproven", async (command) => {
+  expect(await reasonsOf(command)).toEqual(["the command is not text"]);
+});
+
+test("a shell that is not supported proves nothing", async () => {
+  expect(await reasonsOf("ls", "fish")).toEqual(["the shell must be bash or powershell"]);
+});
