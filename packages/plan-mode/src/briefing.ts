@@ -25,9 +25,12 @@ interface Note {
 
 const PLANNING_KEY = "planning:";
 
+/** Early versions of @narumitw/pi-plan-mode gave their rules under the second type. */
+const MODE_MESSAGES: readonly string[] = [MESSAGE.transition, "plan-mode-context"];
+
 const transitions = (entries: readonly SessionEntry[]): unknown[] =>
   entries.flatMap((entry) =>
-    entry.type === "custom_message" && entry.customType === MESSAGE.transition ? [entry.details] : [],
+    entry.type === "custom_message" && MODE_MESSAGES.includes(entry.customType) ? [entry.details] : [],
   );
 
 /** The hidden message that tells the model what its context lacks. `prompt` is a message about to be sent. */

@@ -17,8 +17,7 @@ export async function implement(app: App, ctx: ExtensionCommandContext, where: s
 }
 
 export async function finalize({ rt, planner }: App): Promise<void> {
-  if (planner.working) notify(rt.ctx, "The isolated planner is at work, and ends with a plan.");
-  else await rt.act({ type: "finalizeRequested" });
+  if (!(await planner.finalize())) await rt.act({ type: "finalizeRequested" });
 }
 
 export async function edit(app: App, ctx: ExtensionCommandContext): Promise<void> {

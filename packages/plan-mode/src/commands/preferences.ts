@@ -5,9 +5,13 @@ import { pickModel } from "../models/pick.ts";
 import { isOwnTool } from "../names.ts";
 import { fail, notify, output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
+import { refuseUnderProfile } from "../settings/change.ts";
 import { editSettings } from "../settings/screen.ts";
-import { modelName, type Profile, parseModelName } from "../settings/settings.ts";
+import { type ModelChoice, modelName, type Profile, parseModelName } from "../settings/settings.ts";
 import type { SettingsChange } from "../settings/store.ts";
+
+const withLevel = (choice: ModelChoice) =>
+  choice.thinkingLevel ? `${modelName(choice)} (${choice.thinkingLevel})` : modelName(choice);
 
 /** Saves a change to the planning model, which applies at once to a round in this session. */
 async function saveAndUse({ rt, models }: App, change: SettingsChange, saved: string): Promise<void> {
@@ -20,21 +24,28 @@ async function saveAndUse({ rt, models }: App, change: SettingsChange, saved: st
 export async function chooseModel(app: App, name: string): Promise<unknown> {
   const { rt, models } = app;
   if (!name && !rt.ctx.hasUI) return output(rt.ctx, models.expected("plan"));
-  const choice = name ? parseModelName(name) : await pickModel(rt, "Plan with");
+  refuseUnderProfile(rt.settings.current, "planning");
+  const [first] = rt.settings.current.planModels;
+  const current = first && { thinkingLevel: rt.settings.current.planThinking, ...first };
+  const choice = name ? parseModelName(name) : await pickModel(rt, "Plan with", current);
   if (!choice) return undefined;
   const model = lookUp(rt.ctx, choice);
   if (typeof model === "string")
     return fail(rt.ctx, `Cannot use ${quote(modelName(choice))} (${model}). Pick a model with /plan model.`);
-  return saveAndUse(app, { planModel: choice }, `The planning model is now ${modelName(choice)}.`);
+  return saveAndUse(app, { planModel: choice }, `The planning model is now ${withLevel(choice)}.`);
 }
 
-const modelsOf = ({ plan, build }: Profile) => `plans with ${modelName(plan)}, builds with ${modelName(build)}`;
+const PROFILE_EXAMPLE = `"profiles": { "work": {
+  "plan": { "id": "provider/model", "effort": "high" },
+  "build": { "id": "provider/model" } } }`;
+
+const modelsOf = ({ plan, build }: Profile) => `plans with ${withLevel(plan)}, builds with ${withLevel(build)}`;
 
 export async function chooseProfile(app: App, name: string): Promise<unknown> {
   const { ctx, settings } = app.rt;
   const { profiles, selectedProfile } = settings.current;
   if (profiles.length === 0) {
-    const none = `There are no profiles. Add them under "profiles" in ${settings.file}.`;
+    const none = `There are no profiles. Add one to ${settings.file}:\n${PROFILE_EXAMPLE}`;
     return name ? fail(ctx, none) : notify(ctx, none);
   }
   const line = (profile: Profile) =>

@@ -24,7 +24,7 @@ export async function startPlanning(app: App, { task, isolated, tools }: Start =
   const inChild = isolated ?? (isPlanning(state) ? planner.ownsPlan : rt.settings.current.planner === "isolated");
   if (!isPlanning(state) && !(await enter(app, { task, isolated: inChild, tools }))) return;
   ensurePlanFile(rt, task);
-  if (inChild) return planner.plan(task);
+  if (inChild) return planner.plan(task, { anew: isolated === true });
   rt.dispatch({ type: "declined" });
   return sendPrompt(rt, task);
 }

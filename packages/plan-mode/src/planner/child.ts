@@ -1,11 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { Agent, type AgentEvent } from "@earendil-works/pi-agent-core";
-import { type AssistantMessage, retryAssistantCall } from "@earendil-works/pi-ai";
+import { type AssistantMessage, type ImageContent, retryAssistantCall, type TextContent } from "@earendil-works/pi-ai";
 import { createReadOnlyTools, SettingsManager } from "@earendil-works/pi-coding-agent";
 import type { ModelSetting } from "@pi-plan/core";
 import { field } from "../journal/journal.ts";
 import { plannerPrompt } from "../prompts/planner.ts";
 import type { Runtime } from "../runtime.ts";
+
+/** Pi applies its `images.blockImages` only to its own agent. */
+const withoutImage = (part: TextContent | ImageContent): TextContent =>
+  part.type === "text" ? part : { type: "text", text: "The user's settings keep images from you." };
 
 /** An agent in this process that has only `read`, `grep`, `find` and `ls`, and remembers its conversation. */
 export class Child {
@@ -21,9 +25,13 @@ export class Child {
     this.#rt = rt;
     this.#onActivity = onActivity;
     this.#settings = SettingsManager.inMemory(rt.pi.getSettings());
+    const tools = createReadOnlyTools(cwd, { read: { autoResizeImages: this.#settings.getImageAutoResize() } });
+    const limits = this.#settings.getProviderRetrySettings();
     this.#agent = new Agent({
-      initialState: { systemPrompt: plannerPrompt(cwd), tools: createReadOnlyTools(cwd) },
-      streamFn: (model, context, options) => modelRegistry.streamSimple(model, context, options),
+      initialState: { systemPrompt: plannerPrompt(cwd), tools },
+      streamFn: (model, context, options) => modelRegistry.streamSimple(model, context, { ...options, ...limits }),
+      afterToolCall: async ({ result }) =>
+        this.#settings.getBlockImages() ? { content: result.content.map(withoutImage) } : undefined,
       // Providers key their prompt caches on it.
       sessionId: randomUUID(),
       transport: this.#settings.getTransport(),

@@ -1,9 +1,12 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
-import { checkPlanText, isPlanning, proposedPlanBlock } from "@pi-plan/core";
+import { checkPlanText, isPlanning, parsePlan, proposedPlanBlock } from "@pi-plan/core";
+import type { Card } from "../card.ts";
+import { VERSION } from "../journal/journal.ts";
 import { shorten } from "../labels.ts";
 import { textOf } from "../model-context.ts";
 import type { Models, Resolved } from "../models/models.ts";
-import { AFTER_HAND_EDIT, planInReply, withCurrentPlan } from "../prompts/planner.ts";
+import { ENTRY } from "../names.ts";
+import { AFTER_HAND_EDIT, PLAN_NOW, planInReply, withCurrentPlan } from "../prompts/planner.ts";
 import { AFTER_FALLBACK } from "../prompts/requests.ts";
 import { fail, messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
@@ -11,6 +14,9 @@ import { modelName } from "../settings/settings.ts";
 import { setLine, WIDGET } from "../widget.ts";
 import { syncPlanFile } from "../working-copy.ts";
 import { Child } from "./child.ts";
+
+/** A reply no longer than this, with neither a title nor steps, is a remark or a question and not a plan. */
+const REMARK_LENGTH = 600;
 
 /** A child, and what it has done for one round. */
 interface Author {
@@ -39,20 +45,29 @@ export class Planner {
     this.#models = models;
   }
 
-  get working(): boolean {
-    return this.#job !== undefined;
-  }
-
   /** Whether requests about this round's plan go to a child, and not to the session's own agent. */
   get ownsPlan(): boolean {
     const { state } = this.#rt;
     return isPlanning(state) && (state.round.origin === "isolated" || this.#author?.roundId === state.round.id);
   }
 
-  /** A new request gets a new child, and aborts the one at work. */
-  plan(task: string): Promise<void> {
-    this.#author = undefined;
+  /** A task is a follow-up for a child at rest, unless it is to be planned `anew`. A child at work is aborted. */
+  plan(task: string, { anew }: { anew: boolean }): Promise<void> {
+    if (anew) this.#author = undefined;
+    // The task is no message of this session, so nothing else would show it.
+    const summary = this.#models.expected("plan");
+    const card: Card = { version: VERSION, title: "Isolated planner", summary, body: task };
+    this.#rt.pi.appendEntry(ENTRY.card, card);
     return this.revise(task);
+  }
+
+  /** `/plan finalize`. False if it is for the session's own agent, which never saw a child's task. */
+  async finalize(): Promise<boolean> {
+    const { ctx, state } = this.#rt;
+    if (this.#job) notify(ctx, "The isolated planner is at work, and ends with a plan.");
+    else if (state.phase === "planning" && this.#author?.roundId === state.round.id) await this.revise(PLAN_NOW);
+    else return false;
+    return true;
   }
 
   /** Goes on with the round's child. With a UI it works in the background, so that `/plan exit` can be typed. */
@@ -90,9 +105,17 @@ export class Planner {
     }
   }
 
+  /** Leaving, approving and asking anew speak for themselves; a plan that changes under the child does not. */
+  #explainStop({ author, stop }: Job): void {
+    const { closed, ctx, state } = this.#rt;
+    if (closed || stop.signal.aborted || state.phase !== "ready" || state.round.id !== author.roundId) return;
+    notify(ctx, "The plan has changed, so the isolated planner was stopped. Ask again with /plan <task>.", "warning");
+  }
+
   async #converse(job: Job, request: string, signal: AbortSignal): Promise<AssistantMessage> {
     const abandon = () => {
       if (this.#author === job.author) this.#author = undefined;
+      this.#explainStop(job);
       this.#end(job);
     };
     signal.addEventListener("abort", abandon);
@@ -121,8 +144,8 @@ export class Planner {
     const rt = this.#rt;
     const plan = planOf(reply);
     if ("error" in plan) {
-      const retry = rt.state.phase === "ready" ? "The last plan stands: see /plan review." : "Try /plan <task> again.";
-      fail(rt.ctx, `${plan.error} ${retry}`);
+      const stands = rt.state.phase === "ready" ? "The last plan stands: see /plan review. " : "";
+      fail(rt.ctx, `${plan.error}\n${stands}Go on with /plan <text>, or start over with /plan --isolated <task>.`);
       return;
     }
     author.plan = plan.text;
@@ -155,5 +178,8 @@ function planOf(reply: AssistantMessage): { text: string } | { error: string } {
   if (reply.stopReason === "length") return { error: "The planner reached its model's output limit." };
   if (reply.stopReason !== "stop")
     return { error: `The planner stopped without a plan (${reply.errorMessage ?? reply.stopReason}).` };
-  return proposedPlanBlock(textOf(reply)) ?? checkPlanText(planInReply(textOf(reply)));
+  const plan = proposedPlanBlock(textOf(reply)) ?? checkPlanText(planInReply(textOf(reply)));
+  if ("error" in plan || plan.text.length > REMARK_LENGTH) return plan;
+  const { title, steps } = parsePlan(plan.text);
+  return title || steps.length > 0 ? plan : { error: `The planner answered without a plan: ${plan.text}` };
 }

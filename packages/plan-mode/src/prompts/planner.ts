@@ -6,6 +6,8 @@ export const plannerPrompt = (cwd: string): string =>
 
 Your final reply is the whole plan and nothing else, also when you revise it. Write it in Markdown, for a stranger who has only the repository and must decide nothing: a # title, then ## Goal, ## Decisions, ## Steps and ## Risks. Number the steps. Each names its \`files\` (say which are new) and ends with Check: \`command that proves it\`.`;
 
+export const PLAN_NOW = "Give the whole plan now. Where you lack an answer, state an assumption.";
+
 export const AFTER_HAND_EDIT =
   "The user edited the plan while you worked. Make your changes to their version, and keep all of theirs.";
 

@@ -1,7 +1,7 @@
 import type { Document } from "./document.ts";
 import { inheritedKeys, type Loaded } from "./parse.ts";
 import { type FileKey, FORMAT_VERSION, validate } from "./schema.ts";
-import { type AllowList, type ModelChoice, modelName } from "./settings.ts";
+import { type AllowList, type ModelChoice, modelName, type Settings } from "./settings.ts";
 
 export type SettingsChange =
   | { alwaysAllow: { list: AllowList; value: string } }
@@ -57,7 +57,7 @@ function editsFor(loaded: Loaded, change: SettingsChange): Edits {
 
 function planModelEdits(loaded: Loaded, choice: ModelChoice | undefined): Edits {
   const { values, sources } = loaded;
-  refuseUnderProfile(loaded, "planning");
+  refuseUnderProfile(loaded.settings, "planning");
   if (!choice) {
     if (sources.envModel) throw new Error("PI_PLAN_MODE_MODEL sets the planning model. Start Pi without it.");
     return { provider: undefined, model: undefined, ...(values.autoSwitchModel ? { planModel: undefined } : {}) };
@@ -70,7 +70,7 @@ function planModelEdits(loaded: Loaded, choice: ModelChoice | undefined): Edits 
 
 function buildModelEdits(loaded: Loaded, choice: ModelChoice | undefined): Edits {
   const { values } = loaded;
-  refuseUnderProfile(loaded, "build");
+  refuseUnderProfile(loaded.settings, "build");
   if (!choice) return values.autoSwitchModel ? { normalModel: undefined } : {};
   if (!values.autoSwitchModel && values.planModel) {
     throw new Error("A build model needs autoSwitchModel, which would also turn on your planModel. Turn it on first.");
@@ -78,7 +78,7 @@ function buildModelEdits(loaded: Loaded, choice: ModelChoice | undefined): Edits
   return { autoSwitchModel: true, normalModel: leading(choice, values.normalModel) };
 }
 
-function refuseUnderProfile({ settings }: Loaded, role: string): void {
+export function refuseUnderProfile(settings: Settings, role: "planning" | "build"): void {
   if (settings.selectedProfile === undefined) return;
   throw new Error(
     `The profile "${settings.selectedProfile}" sets the ${role} model. Choose another profile, or none, in /plan settings.`,

@@ -19,6 +19,20 @@ export function parseDocument({ text, fault }: Source): { document: Document } |
   }
 }
 
+/** `JSON.parse` drops the earlier of two equal keys without a word. `json` must be valid. */
+function repeatedKey(json: string): string | undefined {
+  const objects: Set<string>[] = [];
+  for (const [token, key, colon] of json.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")\s*(:)?|[{}]/g)) {
+    if (token === "{") objects.push(new Set());
+    else if (token === "}") objects.pop();
+    else if (key && colon) {
+      if (objects.at(-1)?.has(key)) return key;
+      objects.at(-1)?.add(key);
+    }
+  }
+  return undefined;
+}
+
 /**
  * What to go by for one file. A file that breaks while Pi runs keeps its `last` content, as does one caught empty in
  * the middle of a save. With no such content, each key that it mentions counts as set to something unknown, so a
@@ -27,7 +41,10 @@ export function parseDocument({ text, fault }: Source): { document: Document } |
 export function documentInForce(source: Source, last: Document | undefined): { document: Document; warning?: string } {
   const hadKeys = last !== undefined && Object.keys(last).length > 0;
   const parsed = hadKeys && source.text?.trim() === "" ? { fault: "is empty" } : parseDocument(source);
-  if ("document" in parsed) return parsed;
+  if ("document" in parsed) {
+    const key = repeatedKey(source.text ?? "");
+    return { ...parsed, warning: key && `${source.file}: ${key} is written twice. The last one applies.` };
+  }
   const broken = `${source.file} ${parsed.fault}.`;
   if (hadKeys) return { document: last, warning: `${broken} Its earlier settings stay in force until you fix it.` };
   const mentioned = FILE_KEYS.filter((key) => source.text?.includes(key) ?? true);

@@ -9,6 +9,16 @@ import { folder, LEGACY, MAIN, model, profile } from "./folder.ts";
 
 const READERS = ["read", "grep", "find", "ls"];
 
+test.each([
+  ['{ "planner": "session", "planner" : "isolated" }', ['"planner" is written twice']],
+  ['{ "planner": "isolated", "x": [{ "a": {}, "a": 2 }] }', ['"a" is written twice']],
+  ['{ "x": { "planner": "planner" }, "y": "\\"planner\\": }", "planner": "isolated" }', []],
+])("a repeated key is named, and its last value applies: %s", async (text, warnings) => {
+  const store = await folder({ [MAIN]: text }).open();
+  expect(store.current.planner).toBe("isolated");
+  expect(store.warnings).toEqual(warnings.map((warning) => expect.stringContaining(warning)));
+});
+
 describe("one bad value", () => {
   test.each([
     ["thinkingLevel", "High", '"high"'],
@@ -120,7 +130,7 @@ describe("a file that cannot be parsed", () => {
       [MAIN]: '{"userShell": "block", "defaultPlanTools": ["read"], "allowedTools": ["a"],}',
       [LEGACY]: { allowedTools: ["deploy"], thinkingLevel: "low" },
     }).open();
-    expect(store.current).toEqual({ ...DEFAULTS, userShell: "block", defaultPlanTools: READERS, planThinking: "low" });
+    expect(store.current).toEqual({ ...DEFAULTS, userShell: "block", defaultPlanTools: READERS, planToolsInvalid: true, planThinking: "low" });
   });
 
   test.each([
@@ -133,7 +143,7 @@ describe("a file that cannot be parsed", () => {
     const home = folder();
     prepare(home);
     const store = await home.open();
-    expect(store.current).toEqual({ ...DEFAULTS, userShell: "block", sandbox: "always", defaultPlanTools: READERS });
+    expect(store.current).toEqual({ ...DEFAULTS, userShell: "block", sandbox: "always", defaultPlanTools: READERS, planToolsInvalid: true });
     expect(store.warnings[0]).toContain(cause);
     await expect(store.save({ key: "planner", value: "isolated" })).rejects.toThrow(cause);
   });

@@ -11,8 +11,9 @@ import {
   startPlanMode,
   startReady,
   told,
+  write,
 } from "../fixtures.ts";
-import { candidate, providerWithKey, used } from "./support.ts";
+import { candidate, profile, providerWithKey, used } from "./support.ts";
 
 const APPROVED = "pi-plan-mode:plan-approved";
 const LENGTH = {
@@ -71,6 +72,55 @@ describe("a fresh session", () => {
     pi.onDialog = choose("Start fresh");
     expect((await pi.prompt("/plan open greeting")).requests[0].text).toContain(PLAN);
     expect(pi.session.sessionManager.getHeader().parentSession).toBeUndefined();
+  });
+});
+
+describe("following through", () => {
+  const tick = (index: number) => call("plan_step_done", { index, evidence: "Done" });
+
+  it.each(["/plan implement", "/plan implement fresh"])(
+    "reports a skipped step, a failed check and an unplanned file after %s",
+    async (approve) => {
+      const pi = await startReady({}, `${PLAN}\n3. Create the new \`bye.txt\`. Check: \`test -f bye.txt\``);
+      const first = [write(), bash("test -f hello.txt"), tick(1)];
+      const last = [write("stray.txt"), bash("test -f bye.txt"), tick(3)];
+      await pi.prompt(approve, ...first, ...last, "Done");
+      await pi.until(() => told(pi).includes("Plan report"));
+      expect(told(pi)).toMatch(/verified · step 1.*skipped · step 2.*claimed · step 3.*not in the plan: stray\.txt$/s);
+    },
+  );
+
+  it("only appends to the request, also where the model changes", async () => {
+    const config = { profiles: { work: profile("other:high", "third:low") } };
+    const pi = await startPlanMode({ config, onDialog: choose("Implement here") });
+    await pi.prompt("Hello", "Hi");
+    await pi.prompt("/plan add a greeting", bash("ls"), propose(), write(), "Done");
+    expect(pi.requests.map(({ model }) => model)).toEqual(["main", "other", "other", "third", "third"]);
+    for (const [at, { raw }] of pi.requests.slice(1).entries()) {
+      const earlier = pi.requests[at].raw.messages;
+      expect(raw.messages.slice(0, earlier.length)).toEqual(earlier);
+    }
+    // Pi itself names the model in the system prompt.
+    const prefixes = pi.requests.map(({ model, system, tools }) => system.replace(`the model ${model} `, "") + tools);
+    expect(new Set(prefixes).size).toBe(1);
+  });
+
+  it("frees the mutex before it announces, and announces before the first request", async () => {
+    const heard: unknown[] = [];
+    const listener = (api) => {
+      let session: unknown;
+      api.on("session_start", (_event, ctx) => {
+        session = ctx.sessionManager;
+      });
+      api.events.on(APPROVED, () => {
+        const probe = { session, group: "agent-workflow", busy: false };
+        api.events.emit("workflow:mutex:v1", probe);
+        heard.push({ busy: probe.busy, requests: pi.requests.length });
+      });
+    };
+    const pi = await startReady({ extensions: [listener] });
+    await pi.prompt("/plan implement");
+    expect(heard).toEqual([{ busy: false, requests: 1 }]);
   });
 });
 

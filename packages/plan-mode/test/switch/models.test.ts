@@ -203,6 +203,29 @@ describe("choosing", () => {
     expect(used(await pi.prompt("/plan a greeting"))).toEqual(["third:low"]);
   });
 
+  it("/plan model offers no choice that a profile would outrank", async () => {
+    const pi = await startPlanMode({ config: WORK });
+    expect(told(await pi.prompt("/plan model"))).toContain('The profile "work" sets the planning model');
+    expect([pi.dialogs, saved(pi)]).toEqual([[], WORK]);
+  });
+
+  it("/plan profile shows an example that works", async () => {
+    const pi = await startPlanMode();
+    const example = told(await pi.prompt("/plan profile")).replace(/^.*\n/, "");
+    const config = JSON.parse(`{${example.replaceAll("provider/model", "scripted/third")}}`);
+    expect(used(await startReady({ config }))).toEqual(["third:high"]);
+  });
+
+  it("never changes Pi's own default model", async () => {
+    const pi = await startPlanMode({ config: WORK });
+    const defaults = () => pi.read(join(pi.agentDir, "settings.json"));
+    const before = defaults();
+    await pi.prompt("/plan a greeting", propose());
+    await pi.prompt("/plan implement fresh");
+    await pi.newSession();
+    expect([defaults(), sessionModel(pi)]).toEqual([before, "main:medium"]);
+  });
+
   it("falls back to PI_PLAN_MODE_MODEL", async () => {
     const pi = await startReady({ env: { PI_PLAN_MODE_MODEL: "scripted/third" } });
     expect(used(pi)).toEqual(["third:medium"]);

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { choose, preparePi, startPi } from "../../../../test/support/index.ts";
+import { call, choose, preparePi, startPi } from "../../../../test/support/index.ts";
 import { canWrite, footer, PLAN, PLAN_MODE, propose, startPlanMode, startReady, told, write } from "../fixtures.ts";
 
 const START = "pi-plan-mode:start";
@@ -53,6 +53,34 @@ describe("pi-plan-mode:start", () => {
     await pi.stop();
     const second = await startPi({ workspace: pi.workspace, extensions: [early, PLAN_MODE] });
     expect(await canWrite(second)).toBe(false);
+  });
+});
+
+describe("pi-plan-mode:state", () => {
+  it("follows a plan from its start to its end, and is told again on a restore", async () => {
+    const pi = await startPlanMode({ listen: ["pi-plan-mode:state"] });
+    const tick = (index: number) => call("plan_step_done", { index, evidence: "Done" });
+    await pi.prompt("/plan add a greeting", propose());
+    await pi.prompt("/plan save");
+    await pi.prompt("/plan implement", tick(1), "Paused");
+    await pi.reload();
+    await pi.prompt("Go on", tick(2), "Done");
+    const seen = pi.busEvents.map(({ data: { phase, enabled, saved, planFile, steps } }) =>
+      [phase, enabled && "enabled", saved && "saved", planFile && "file", steps && `${steps.done}/${steps.total}`]
+        .filter(Boolean)
+        .join(" "),
+    );
+    expect(seen).toEqual([
+      "planning enabled",
+      "planning enabled file",
+      "ready enabled file",
+      "off saved file",
+      "implementing file 0/2",
+      "implementing file 1/2",
+      "implementing file 1/2",
+      "implementing file 2/2",
+      "off",
+    ]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { call, startPi } from "../../../../test/support/index.ts";
-import { bash, canWrite, footer, PLAN, planFileText, propose, startPlanMode, told } from "../fixtures.ts";
+import { bash, canWrite, footer, occurrences, PLAN, planFileText, propose, startPlanMode, told } from "../fixtures.ts";
 import { sessionModel } from "./support.ts";
 
 const source = "plan_mode_complete";
@@ -23,23 +23,26 @@ function peer(api) {
   api.registerTool({ ...tool, name: source, execute: async () => ({ ...result, terminate: true }) });
   api.registerCommand("store", { handler: async (json) => api.appendEntry(...JSON.parse(json)) });
   api.registerCommand("contract", {
-    handler: async (mode) =>
+    handler: async (customType) =>
       api.sendMessage({
-        customType: "plan-mode-transition",
-        content: `The peer's ${mode} contract`,
+        customType,
+        content: "The peer's plan contract",
         display: false,
-        details: { version: 1, mode },
+        details: customType === "plan-mode-transition" ? { version: 1, mode: "plan" } : undefined,
       }),
   });
 }
 
 /** Our Pi on a session in which the peer planned, got a proposal, and then stored `entries`. */
-async function resumePeer(entries: [string, unknown][], { thinking = "medium", ...options } = {}) {
+async function resumePeer(
+  entries: [string, unknown][],
+  { thinking = "medium", contract = "plan-mode-transition", ...options } = {},
+) {
   const old = await startPi({ extensions: [peer] });
   const store = (...entry) => old.prompt(`/store ${JSON.stringify(entry)}`);
   old.session.setThinkingLevel(thinking);
   await store("plan-mode-state", PLANNING);
-  await old.prompt("/contract plan");
+  await old.prompt(`/contract ${contract}`);
   await old.prompt("Add a greeting", propose());
   for (const entry of entries) await store(...entry);
   const { sessionFile, workspace } = old;
@@ -92,9 +95,12 @@ describe("a session begun with @narumitw/pi-plan-mode", () => {
     expect(await planFileText(await resumeState(READY))).toBe(PLAN);
   });
 
-  it("withdraws a contract that the peer left standing", async () => {
-    const pi = await resumeState(OFF);
-    expect((await pi.prompt("Hello")).requests[0].text).toMatch(/The peer's plan contract.*Plan mode is off/s);
+  it.each(["plan-mode-transition", "plan-mode-context"])("withdraws a %s left standing, once", async (contract) => {
+    const pi = await resumeState(OFF, { contract });
+    await pi.prompt("Hello");
+    const [{ text }] = (await pi.prompt("Again")).requests;
+    expect(text).toMatch(/The peer's plan contract.*Plan mode is off.*Hello/s);
+    expect(occurrences(text, "Plan mode is off")).toBe(1);
   });
 
   it.each([

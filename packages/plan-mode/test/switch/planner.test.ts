@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { call, choose, providerError } from "../../../../test/support/index.ts";
 import {
@@ -16,6 +17,7 @@ import { candidate, heldReply, sessionModel, used } from "./support.ts";
 
 const TASK = "/plan --isolated add a greeting";
 const REVISED = PLAN.replace("Mention", "Describe");
+const DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 const read = call("read", { path: "src/app.js" });
 const activity = (pi) => pi.widgets["plan-mode-planner"]?.[0];
 
@@ -103,6 +105,7 @@ describe("the isolated planner", () => {
 
   it.each([
     ["an error", providerError("The key was revoked"), /without a plan \(The key was revoked\)/],
+    ["a question", "Which greeting?", /without a plan: Which greeting\?/],
     ["an empty reply", " ", /empty/],
     ["an oversized plan", "x".repeat(210_000), /200 KiB/],
   ])("reports %s, and stays in planning", async (_name, reply, cause) => {
@@ -110,6 +113,28 @@ describe("the isolated planner", () => {
     await finish(pi, TASK, reply);
     expect(told(pi)).toMatch(cause);
     expect([footer(pi), pi.dialogs]).toEqual(["plan active", []]);
+  });
+
+  it.each(["/plan a warm one", "/plan finalize"])("still knows its task at %s", async (followUp) => {
+    const pi = await startPlanMode();
+    await finish(pi, TASK, read, "Which greeting?");
+    await finish(pi, followUp, PLAN);
+    expect(pi.requests[2].text).toMatch(/^add a greeting.*answer = 41.*Which greeting/s);
+    expect(footer(pi)).toBe("plan ready");
+  });
+
+  it("starts over at another --isolated", async () => {
+    const pi = await startPlanMode();
+    await finish(pi, TASK, read, providerError("The prompt is too long"));
+    await finish(pi, TASK, PLAN);
+    expect(pi.requests[2].messages).toEqual([{ role: "user", text: "add a greeting" }]);
+  });
+
+  it.each([true, false])("follows Pi's blockImages: %s", async (blockImages) => {
+    const pi = await startPlanMode({ settings: { images: { blockImages, autoResize: false } } });
+    writeFileSync(join(pi.cwd, "dot.png"), Buffer.from(DOT, "base64"));
+    await finish(pi, TASK, call("read", { path: "dot.png" }), PLAN);
+    expect(JSON.stringify(pi.requests[1].raw).includes(DOT)).toBe(!blockImages);
   });
 
   it("keeps its exploration through a passing error and a spent quota", async () => {
@@ -167,11 +192,25 @@ describe("revising an isolated plan", () => {
     expect(await planFileText(pi)).toBe(`${REVISED}\n3. Wave.`);
   });
 
-  it("leaves the last plan approvable when it fails", async () => {
+  it("says so when a new revision stops it", async () => {
     const pi = await startPlanned();
-    pi.onDialog = choose("Revise", "Say more");
-    await finish(pi, "/plan review", providerError("The key was revoked"));
-    expect(told(pi)).toContain("The last plan stands");
-    expect((await pi.prompt("/plan implement")).requests[0].text).toContain(PLAN);
+    const held = heldReply(REVISED);
+    await pi.prompt("/plan say more", held.reply);
+    await held.asked;
+    writeFileSync(await planFile(pi), `${PLAN}\n3. Wave.`);
+    expect(told(await pi.prompt("/plan show"))).toContain("the isolated planner was stopped");
+    await pi.step(held.release);
+    expect(await planFileText(pi)).toBe(`${PLAN}\n3. Wave.`);
   });
+
+  it.each([providerError("The key was revoked"), "I see nothing to change."])(
+    "leaves the last plan approvable after %j",
+    async (reply) => {
+      const pi = await startPlanned();
+      pi.onDialog = choose("Revise", "Say more");
+      await finish(pi, "/plan review", reply);
+      expect(told(pi)).toContain("The last plan stands");
+      expect((await pi.prompt("/plan implement")).requests[0].text).toContain(PLAN);
+    },
+  );
 });
