@@ -2,8 +2,8 @@
 import { currentPlan, type In, isPlanning, type Plan, type Round, type State } from "@pi-plan/core";
 import { scratchPath } from "@pi-plan/sandbox";
 import { progressOf } from "./flows/hints.ts";
+import { recordsOf } from "./journal/history.ts";
 import { digest } from "./journal/journal.ts";
-import { recordsOf } from "./journal/rounds.ts";
 import { titleOf } from "./labels.ts";
 import type { Runtime } from "./runtime.ts";
 import { statIfAny } from "./store/disk.ts";
@@ -66,7 +66,12 @@ export function followBranch(rt: Runtime): void {
   for (const plan of [state.saved, state.phase === "implementing" ? state.plan : undefined]) {
     const file = plan?.file;
     const found = file && textFromThisSession(rt, file);
-    if (found && found !== plan.text) despiteFailure(rt, () => writePlanFile(file, plan.text));
+    if (!found || found === plan.text) continue;
+    despiteFailure(rt, () => {
+      // Pi resumes at the newest entry. Without one here that is the other branch, which would see a hand edit.
+      rt.journal.snapshot(state);
+      writePlanFile(file, plan.text);
+    });
   }
   if (!isPlanning(state) || !state.round.file) return;
   const found = textFromThisSession(rt, state.round.file);

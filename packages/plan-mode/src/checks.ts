@@ -1,32 +1,48 @@
 import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { commandProvesCheck } from "@pi-plan/core";
+import { changedSinceApproval } from "./changed-files.ts";
 import { isDelegationTool } from "./delegation/tools.ts";
 import { isEntry } from "./journal/journal.ts";
-import { ENTRY } from "./names.ts";
+import { ENTRY, isOwnTool } from "./names.ts";
+import type { Runtime } from "./runtime.ts";
+import { lastChange } from "./store/changes.ts";
 
 const EDITORS = ["edit", "write", "apply_patch"];
+const READERS = ["read", "grep", "find", "ls"];
 const SHELLS = ["bash", "powershell"];
 
 interface Call {
   name: string;
   command: string;
   succeeded: boolean;
+  endedAt: number;
 }
 
 /**
  * Whether `check` was seen to succeed since the last edit. It reads the transcript when a step is ticked, so
  * ordinary tool calls cost nothing and a resume forgets nothing.
  */
-export async function checkPassed(branch: readonly SessionEntry[], check: string): Promise<boolean> {
+export async function checkPassed(rt: Runtime, planId: string, check: string): Promise<boolean> {
+  const branch = rt.ctx.sessionManager.getBranch();
   const approval = branch.findLastIndex((entry) => isEntry(entry, ENTRY.approval));
   const calls = callsIn(branch.slice(approval + 1));
   const ran = calls.findLastIndex(({ name, command }) => SHELLS.includes(name) && commandProvesCheck(command, check));
   const proof = calls[ran];
   if (!proof?.succeeded) return false;
-  const rest = { ...proof, command: linksAfter(proof.command, check) };
-  for (const call of [rest, ...calls.slice(ran + 1)]) if (await edits(call)) return false;
-  return true;
+  const later = [{ ...proof, command: linksAfter(proof.command, check) }, ...calls.slice(ran + 1)];
+  const edited = await Promise.all(later.map(edits));
+  if (edited.includes("yes")) return false;
+  return !edited.includes("perhaps") || !(await projectChangedAfter(rt, planId, proof.endedAt));
+}
+
+/** What cannot be known counts as a change. Running the check again then verifies the step. */
+function projectChangedAfter(rt: Runtime, planId: string, time: number): Promise<boolean> {
+  const { cwd } = rt.ctx;
+  return changedSinceApproval(rt, planId).then(
+    (files) => files.some((file) => Math.floor(lastChange(cwd, file)) > time),
+    () => true,
+  );
 }
 
 /** The end of an `&&` chain that ran after its check had passed. */
@@ -44,27 +60,32 @@ function callsIn(entries: readonly SessionEntry[]): Call[] {
     if (message.role === "assistant")
       for (const part of message.content) if (part.type === "toolCall") requests.set(part.id, part);
 
-  const call = (name: string, input: ToolCall["arguments"] | undefined, succeeded: boolean): Call => ({
-    name,
-    command: String(input?.command ?? ""),
-    succeeded,
-  });
-  const callsOf = (result: ToolResultMessage): Call[] => [
-    ...(result.nestedCalls?.calls ?? []).map((nested) => call(nested.name, nested.arguments, nested.status === "ok")),
-    call(result.toolName, requests.get(result.toolCallId)?.arguments, !result.isError),
-  ];
+  const callsOf = ({ nestedCalls, toolName, toolCallId, isError, timestamp: endedAt }: ToolResultMessage): Call[] =>
+    [
+      ...(nestedCalls?.calls ?? []).map((nested) => ({ ...nested, succeeded: nested.status === "ok" })),
+      { name: toolName, arguments: requests.get(toolCallId)?.arguments, succeeded: !isError },
+    ].map(({ name, arguments: input, succeeded }) => ({
+      name,
+      command: String(input?.command ?? ""),
+      succeeded,
+      endedAt,
+    }));
   return messages.flatMap((message) => {
-    if (message.role === "bashExecution") return call("bash", { command: message.command }, message.exitCode === 0);
-    return message.role === "toolResult" ? callsOf(message) : [];
+    if (message.role !== "bashExecution") return message.role === "toolResult" ? callsOf(message) : [];
+    return { name: "bash", command: message.command, succeeded: message.exitCode === 0, endedAt: message.timestamp };
   });
 }
 
-async function edits({ name, command, succeeded }: Call): Promise<boolean> {
-  if (!SHELLS.includes(name)) return isDelegationTool(name) || (succeeded && EDITORS.includes(name));
-  if (command === "") return false;
+/** `perhaps` is code that we cannot see into: a script, a formatter, another extension's tool. */
+async function edits({ name, command, succeeded }: Call): Promise<"yes" | "no" | "perhaps"> {
+  if (isDelegationTool(name)) return "yes";
+  if (EDITORS.includes(name)) return succeeded ? "yes" : "no";
+  if (!SHELLS.includes(name)) return READERS.includes(name) || isOwnTool(name) ? "no" : "perhaps";
+  if (command === "") return "no";
   const { classify } = await import("@pi-plan/shell");
   const { findings } = await classify(command, { shell: name === "bash" ? "bash" : "powershell" });
   const recordsOnly = (words: readonly string[] = []) =>
     words[0] === "git" && ["add", "commit"].includes(words[1] ?? "");
-  return findings.some(({ effect, command }) => effect === "write" && !recordsOnly(command));
+  if (findings.some(({ effect, command }) => effect === "write" && !recordsOnly(command))) return "yes";
+  return findings.length > 0 ? "perhaps" : "no";
 }

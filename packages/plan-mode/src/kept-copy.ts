@@ -1,11 +1,13 @@
 // The file of a plan that has left its round: one that is put aside, or being implemented.
-import type { Plan } from "@pi-plan/core";
+import { basename } from "node:path";
+import { currentPlan, type Plan } from "@pi-plan/core";
+import { recordsOf } from "./journal/history.ts";
 import { digest } from "./journal/journal.ts";
-import { recordsOf } from "./journal/rounds.ts";
 import type { Runtime } from "./runtime.ts";
+import { carriedOver } from "./store/done-steps.ts";
 import { readPlanFile, writePlanFile } from "./store/plan-file.ts";
 import { recordProgress } from "./store/progress-file.ts";
-import { despiteFailure } from "./working-copy.ts";
+import { despiteFailure, syncPlanFile } from "./working-copy.ts";
 
 /** Whether `found` is an earlier revision, left in the file when the newer one could not be written. */
 function isOutdated(rt: Runtime, file: string, found: string): boolean {
@@ -25,11 +27,23 @@ export function reconcileKeptFile(rt: Runtime, { file, text }: Plan): string | u
   });
 }
 
+/** The current plan with any hand edit. An approved plan stays as it was approved. */
+export function latestPlan(rt: Runtime): Plan | undefined {
+  syncPlanFile(rt);
+  const plan = currentPlan(rt.state);
+  const edit = plan && plan === rt.state.saved && reconcileKeptFile(rt, plan);
+  return edit ? { ...plan, text: edit, done: carriedOver(edit, plan) } : plan;
+}
+
 /** Keeps on disk all that another session needs to resume the plan being implemented. */
 export function storeProgress(rt: Runtime): void {
   if (rt.state.phase !== "implementing") return;
   const { plan } = rt.state;
   const { file } = plan;
-  reconcileKeptFile(rt, plan);
-  if (file) despiteFailure(rt, () => recordProgress(file, plan.text, plan.done));
+  if (!file) return;
+  if (reconcileKeptFile(rt, plan) !== undefined) {
+    const advice = `The approved text still holds; review the edit with /plan open ${basename(file)}`;
+    rt.warnOnce(`The plan file was edited after approval. ${advice}`);
+  }
+  despiteFailure(rt, () => recordProgress(file, plan.text, plan.done));
 }

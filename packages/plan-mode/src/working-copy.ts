@@ -93,7 +93,7 @@ export function syncPlanFile(rt: Runtime, { takeDraft = false } = {}): "same" | 
  * Notes what the model's `write` or `edit` left in the file, so that it is not taken for a hand edit. Those tools
  * write in place, so one that `failed` on a full disk leaves part of a text, which is no draft either.
  */
-export function recordDraft(rt: Runtime, failed = false): void {
+export function recordDraft(rt: Runtime, failed: boolean): void {
   const { state } = rt;
   if (!isPlanning(state) || !state.round.file) return;
   const text = readPlanFile(state.round.file);

@@ -17,7 +17,8 @@ export type PlanEvent =
   | { type: "revisionRequested"; feedback: string }
   | { type: "finalizeRequested" }
   | { type: "finalizeRetried" }
-  | { type: "settled"; completed: boolean }
+  /** `todos` is the state of the list that a todo extension made of the plan, if one did. */
+  | { type: "settled"; completed: boolean; todos?: "open" | "closed" }
   | { type: "approved"; text: string; planId: string; steps: number; done: readonly DoneStep[]; retention?: Retention }
   | { type: "stepsHandedOver" }
   | { type: "stepDone"; step: DoneStep }

@@ -48,7 +48,7 @@ export function transition(state: State, event: PlanEvent, env: Env): Outcome {
     case "finalizeRetried":
       return inRound(state, () => ({ finalizing: "retried" }));
     case "settled":
-      return settle(state, event.completed);
+      return settle(state, event);
     case "approved":
       return env.idle ? approve(state, event) : refuse("busy");
     case "stepsHandedOver":
@@ -145,9 +145,9 @@ function finalize(state: State): Outcome {
   return become({ ...allowed, round: { ...state.round, finalizing: "asked" } }, { type: "requestPlan" });
 }
 
-function settle(state: State, completed: boolean): Outcome {
+function settle(state: State, { completed, todos }: Event<"settled">): Outcome {
   if (state.phase === "off") return become(state);
-  if (state.phase === "implementing") return completed ? settleWork(state) : become(state);
+  if (state.phase === "implementing") return completed ? settleWork(state, todos) : become(state);
   if (state.round.finalizing) {
     const next = { ...state, round: { ...state.round, finalizing: undefined } };
     return completed ? become(next, { type: "noPlanCame" }) : become(next);
@@ -157,12 +157,13 @@ function settle(state: State, completed: boolean): Outcome {
 }
 
 /** A run that ticked the last step gets its card. Skipped steps keep the plan open, so that work can go on. */
-function settleWork(state: In<"implementing">): Outcome {
+function settleWork(state: In<"implementing">, todos: Event<"settled">["todos"]): Outcome {
   const { plan, work, saved } = state;
-  const due = plan.done.some(({ index }) => index === work.steps) && work.reportedAt !== plan.done.length;
+  const isFinished = work.steps === 0 ? todos !== "open" : allStepsDone(state);
+  const atLastStep = work.steps === 0 ? todos === "closed" : plan.done.some(({ index }) => index === work.steps);
+  const due = atLastStep && work.reportedAt !== plan.done.length;
   const effects: Effect[] = due ? [{ type: "closingCard", plan, work }] : [];
-  if (work.retention !== "keep" && (work.steps === 0 || allStepsDone(state)))
-    return become({ phase: "off", saved }, ...effects);
+  if (work.retention !== "keep" && isFinished) return become({ phase: "off", saved }, ...effects);
   const reportedAt = due ? plan.done.length : work.reportedAt;
   return become({ ...state, work: { ...work, firstRun: false, reportedAt } }, ...effects);
 }

@@ -18,25 +18,29 @@ export function announce(rt: Runtime): void {
   rt.pi.events.emit(PLAN_APPROVED, event);
 }
 
-/** rpiv-todo answers an approval with an entry `{ plan: { id }, tasks }`, in which the plan's items have `source`. */
-function holdsPlanItems(data: unknown, planId: string): boolean {
-  const tasks = field(data, "tasks");
-  if (field(field(data, "plan"), "id") !== planId || !Array.isArray(tasks)) return false;
-  return tasks.some((task) => field(task, "source") === "plan" && field(task, "status") !== "deleted");
-}
-
-/** Whether a todo extension has made its own list of the plan being implemented. */
-export function hasTodoList(rt: Runtime): boolean {
-  const { state } = rt;
-  if (state.phase !== "implementing") return false;
-  return rt.ctx.sessionManager
+/**
+ * The state of the list that a todo extension made of the plan being implemented, if one did. rpiv-todo answers an
+ * approval with entries `{ plan: { id }, tasks }`, in which the plan's items have `source`.
+ */
+export function todoList({ state, ctx }: Runtime): "open" | "closed" | undefined {
+  if (state.phase !== "implementing") return undefined;
+  const tasks = ctx.sessionManager
     .getBranch()
-    .some((entry) => entry.type === "custom" && holdsPlanItems(entry.data, state.work.planId));
+    .map((entry) => (entry.type === "custom" ? entry.data : undefined))
+    .filter((data) => field(field(data, "plan"), "id") === state.work.planId)
+    .map((data) => field(data, "tasks"))
+    .findLast(Array.isArray);
+  const statuses = (tasks ?? [])
+    .filter((task) => field(task, "source") === "plan")
+    .map((task) => field(task, "status"))
+    .filter((status) => status !== "deleted");
+  if (statuses.length === 0) return undefined;
+  return statuses.some((status) => status === "pending" || status === "in_progress") ? "open" : "closed";
 }
 
 /** The model is asked for the steps by a todo extension or by us, never by both. */
 export function noticeTodoList(rt: Runtime): void {
   const { state } = rt;
   if (state.phase !== "implementing" || state.work.steps === 0 || !state.work.firstRun) return;
-  if (hasTodoList(rt)) rt.dispatch({ type: "stepsHandedOver" });
+  if (todoList(rt)) rt.dispatch({ type: "stepsHandedOver" });
 }

@@ -1,16 +1,14 @@
-import { currentPlan } from "@pi-plan/core";
+import { latestPlan } from "../kept-copy.ts";
 import { REFUSALS } from "../refusals.ts";
 import { fail, messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { exportPlan } from "../store/export.ts";
 import { resolveTypedPath } from "../store/typed-path.ts";
-import { syncPlanFile } from "../working-copy.ts";
 import { progressOf } from "./hints.ts";
 
 /** Writes the current plan to a new file, and says where. It leaves the phase alone. */
 export function exportTo(rt: Runtime, destination: string): boolean {
-  syncPlanFile(rt);
-  const plan = currentPlan(rt.state);
+  const plan = latestPlan(rt);
   if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
   const { text, file } = plan;
   const done = progressOf(rt, plan);

@@ -1,20 +1,22 @@
 import { type DoneStep, type Plan, parsePlan } from "@pi-plan/core";
-import { recordsOf } from "../journal/rounds.ts";
+import { lastImplemented, wasOpened } from "../journal/history.ts";
 import { listed } from "../labels.ts";
 import type { Runtime } from "../runtime.ts";
+import { carriedOver } from "../store/done-steps.ts";
 import { changedPaths, missingPaths } from "../store/grounding.ts";
 import { readProgress } from "../store/progress-file.ts";
 import { despiteFailure } from "../working-copy.ts";
 
 /** Within a session progress follows the branch; only a plan from the library brings its own. */
-export function progressOf(rt: Runtime, { text, file, done }: Plan): readonly DoneStep[] {
-  if (done.length > 0) return done;
-  const last = file ? recordsOf(file, rt.ctx.sessionManager.getBranch()).at(-1) : undefined;
-  const recorded = file && last?.opened && despiteFailure(rt, () => readProgress(file, text));
-  if (recorded) return recorded;
-  return parsePlan(text).steps.flatMap((step, at) =>
-    step.done ? [{ index: at + 1, evidence: "Ticked in the plan", verified: false }] : [],
-  );
+export function progressOf(rt: Runtime, plan: Plan): readonly DoneStep[] {
+  const { text, file, done } = plan;
+  if (done.length > 0 || (rt.state.phase === "implementing" && plan === rt.state.plan)) return done;
+  const branch = rt.ctx.sessionManager.getBranch();
+  if (!wasOpened(plan, branch)) return carriedOver(text);
+  // The disk has what other sessions did, and the branch has what could not be saved there.
+  const onDisk = (file && despiteFailure(rt, () => readProgress(file, text))) || [];
+  const onBranch = carriedOver(text, lastImplemented(plan, branch, rt.journal));
+  return onBranch.length > onDisk.length ? onBranch : onDisk;
 }
 
 export function changedFilesHint(rt: Runtime, { file }: Plan): string | undefined {

@@ -70,7 +70,8 @@ async function approve(app: App, where: Destination, once: ModelChoice | undefin
   if (!plan) return refuse(REFUSALS.noPlan);
 
   await rt.task(
-    () => Promise.all([models.resolve(where, once), takeBaseline(rt.ctx.cwd)]),
+    // The baseline serves a hint, so a failing git must not block the approval.
+    () => Promise.all([models.resolve(where, once), takeBaseline(rt.ctx.cwd).catch(() => undefined)]),
     ([model, files]) => {
       const problem = loginProblem(rt, model);
       if (problem) return refuse(`${problem} Nothing is approved, and the plan is kept.`);

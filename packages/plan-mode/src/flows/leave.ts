@@ -1,4 +1,5 @@
 import { currentPlan, isPlanning } from "@pi-plan/core";
+import { reconcileKeptFile } from "../kept-copy.ts";
 import { REFUSALS } from "../refusals.ts";
 import { fail, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
@@ -7,9 +8,11 @@ import type { Runtime } from "../runtime.ts";
 export async function leave(rt: Runtime): Promise<void> {
   const { state } = rt;
   if (state.phase === "off" && !state.saved) return notify(rt.ctx, REFUSALS.nothingToLeave);
-  const file = state.phase === "planning" ? undefined : currentPlan(state)?.file;
+  const plan = state.phase === "planning" ? undefined : currentPlan(state);
   const ended = isPlanning(state) ? "Plan mode is off." : "The plan is cleared.";
-  if (await rt.act({ type: "left" })) notify(rt.ctx, file ? `${ended} The plan's file stays: ${file}` : ended);
+  if (!(await rt.act({ type: "left" }))) return;
+  if (plan) reconcileKeptFile(rt, plan);
+  notify(rt.ctx, plan?.file ? `${ended} The plan's file stays: ${plan.file}` : ended);
 }
 
 /** Puts the ready plan aside, and leaves planning. */

@@ -6,13 +6,15 @@ import { REFUSALS } from "../refusals.ts";
 import { fail, notify, output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { isInPlanFolder } from "../store/folders.ts";
-import { findPlans, listPlans, type StoredPlan } from "../store/library.ts";
+import { findPlans, listPlans, type StoredPlan, storedCopyOf } from "../store/library.ts";
 import { readPlanFile } from "../store/plan-file.ts";
-import { readProgress, recordProgress } from "../store/progress-file.ts";
 import { despiteFailure, syncPlanFile } from "../working-copy.ts";
 import { newRound } from "./round.ts";
 
 const factsOf = ({ date, done, total }: StoredPlan) => [date, ...(total > 0 ? [`${done}/${total}`] : [])].join(" · ");
+
+const lineOf = (plan: StoredPlan) =>
+  [plan.name, factsOf(plan), plan.title].map((column) => column.replace(/\p{Cc}/gu, " ")).join("\t");
 
 /** Each of these makes a plan the ready one, and says whether it did. */
 type Opened = Promise<boolean | undefined>;
@@ -24,7 +26,7 @@ export async function browsePlans(rt: Runtime): Opened {
     return false;
   }
   if (rt.ctx.hasUI) return pick(rt, plans);
-  await output(rt.ctx, plans.map((plan) => `${plan.name}\t${factsOf(plan)}\t${plan.title}`).join("\n"));
+  await output(rt.ctx, plans.map(lineOf).join("\n"));
   return false;
 }
 
@@ -48,7 +50,8 @@ function pick(rt: Runtime, plans: readonly StoredPlan[]): Opened {
   });
 }
 
-async function openStored(rt: Runtime, { file }: StoredPlan): Opened {
+async function openStored(rt: Runtime, stored: StoredPlan): Opened {
+  const file = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored)) || stored.file;
   const { state } = rt;
   if (state.phase === "ready" && state.round.file === file) return true;
   const known = [currentPlan(state), state.saved].find((plan) => plan?.file === file);
@@ -72,13 +75,7 @@ async function reopen(rt: Runtime, plan: Plan): Opened {
   const text = reconcileKeptFile(rt, plan) ?? plan.text;
   // On a full disk the file still has an older text, which must not pass for a hand edit.
   const onDisk = kept && despiteFailure(rt, () => readPlanFile(kept));
-  if (!(await open(rt, text, kept, digest(onDisk || text)))) return false;
-  // From here on progress is read from the disk, where it may have been deleted or never saved.
-  const file = currentPlan(rt.state)?.file;
-  despiteFailure(rt, () => {
-    if (file && readProgress(file, plan.text).length < plan.done.length) recordProgress(file, plan.text, plan.done);
-  });
-  return true;
+  return open(rt, text, kept, digest(onDisk || text));
 }
 
 export async function reopenSaved(rt: Runtime): Opened {

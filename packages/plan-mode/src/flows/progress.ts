@@ -1,15 +1,15 @@
-import { currentPlan, type Plan, parsePlan, type State, type Work } from "@pi-plan/core";
+import { type Plan, parsePlan, type State, type Work } from "@pi-plan/core";
 import type { Card } from "../card.ts";
-import { field, isEntry, VERSION } from "../journal/journal.ts";
+import { changedSinceApproval } from "../changed-files.ts";
+import { VERSION } from "../journal/journal.ts";
+import { latestPlan } from "../kept-copy.ts";
 import { listed, shorten, titleOf } from "../labels.ts";
 import { ENTRY } from "../names.ts";
 import { REFUSALS } from "../refusals.ts";
 import { fail, messageOf, notify, output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
-import { baselineSchema, changedSince } from "../store/changes.ts";
 import { unplannedFiles } from "../store/unplanned.ts";
-import { syncPlanFile } from "../working-copy.ts";
-import { hasTodoList } from "./announce.ts";
+import { todoList } from "./announce.ts";
 import { progressOf } from "./hints.ts";
 
 /** Step texts and file names are plain text, and a card is Markdown. */
@@ -45,9 +45,8 @@ const CARD_TITLES: Record<State["phase"], string> = {
 };
 
 export async function showPlan(rt: Runtime): Promise<void> {
-  syncPlanFile(rt);
+  const plan = latestPlan(rt);
   const { state, ctx } = rt;
-  const plan = currentPlan(state);
   if (!plan) fail(ctx, REFUSALS.noPlan);
   else if (ctx.mode !== "tui") await output(ctx, plan.text);
   else {
@@ -58,16 +57,15 @@ export async function showPlan(rt: Runtime): Promise<void> {
 }
 
 export async function showSteps(rt: Runtime): Promise<void> {
-  syncPlanFile(rt);
+  const plan = latestPlan(rt);
   const { state, ctx } = rt;
-  const plan = currentPlan(state);
   if (!plan) {
     fail(ctx, REFUSALS.noPlan);
     return;
   }
-  if (state.phase === "implementing" && state.work.steps === 0 && hasTodoList(rt))
+  if (state.phase === "implementing" && state.work.steps === 0 && todoList(rt))
     return notify(ctx, "Your todo extension tracks this plan's steps. See its list, or the plan with /plan show.");
-  const done = state.phase === "implementing" ? plan.done : progressOf(rt, plan);
+  const done = progressOf(rt, plan);
   const lines = stepLines({ ...plan, done }, "open");
   if (lines.length === 0) return notify(ctx, "This plan has no list of steps. See it with /plan show.");
   const report = { title: `Steps ${done.length}/${lines.length}`, summary: titleOf(plan.text), lines };
@@ -89,14 +87,9 @@ export async function showClosingCard(rt: Runtime, plan: Plan, work: Work): Prom
   else notify(rt.ctx, asText(report));
 }
 
-async function unplannedLine({ ctx }: Runtime, plan: Plan, { planId }: Work): Promise<string> {
-  const entry = ctx.sessionManager
-    .getBranch()
-    .findLast((entry) => isEntry(entry, ENTRY.baseline) && field(entry.data, "planId") === planId);
-  const baseline = baselineSchema.safeParse(field(field(entry, "data"), "files")).data;
-  if (!baseline) return "Changed files are unknown: the session has no record of the project at approval.";
+async function unplannedLine(rt: Runtime, plan: Plan, { planId }: Work): Promise<string> {
   try {
-    const unplanned = unplannedFiles(await changedSince(baseline, ctx.cwd), plan.text);
+    const unplanned = unplannedFiles(await changedSinceApproval(rt, planId), plan.text);
     return unplanned.length > 0
       ? `! Changed, but not in the plan: ${listed(unplanned, 30)}`
       : "No file outside the plan changed.";

@@ -68,7 +68,7 @@ function claimPlanFile({ rt, event, input, onResult }: Call): string | undefined
   if (found === "replaced") return "That file can no longer hold the plan. Pass the plan to plan_mode_complete.";
   if (found === "edited" && event.toolName === "write") return KEEP_HAND_EDIT;
   onResult(({ isError }) => {
-    if (!isError) despiteFailure(rt, () => recordDraft(rt));
+    despiteFailure(rt, () => recordDraft(rt, isError));
     return undefined;
   });
   return undefined;

@@ -2,7 +2,7 @@
 import type { AgentBeforeSettleEvent } from "@earendil-works/pi-coding-agent";
 import { isPlanning } from "@pi-plan/core";
 import type { App } from "../app.ts";
-import { noticeTodoList } from "../flows/announce.ts";
+import { noticeTodoList, todoList } from "../flows/announce.ts";
 import { lastPrompt, lastReply } from "../model-context.ts";
 import { MESSAGE } from "../names.ts";
 import { AFTER_FALLBACK, FINALIZE_AGAIN } from "../prompts/requests.ts";
@@ -38,7 +38,8 @@ export function watchRuns(app: App): void {
   });
 
   pi.on("agent_settled", async ({ aborted }) => {
-    const result = rt.dispatch({ type: "settled", completed: !aborted && lastReply(rt)?.stopReason !== "error" });
+    const completed = !aborted && lastReply(rt)?.stopReason !== "error";
+    const result = rt.dispatch({ type: "settled", completed, todos: todoList(rt) });
     if ("finished" in result) await result.finished;
   });
 }

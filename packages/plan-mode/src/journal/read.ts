@@ -18,13 +18,15 @@ export function readState(
   const entry = branch[at];
   if (entry?.type !== "custom") return undefined;
 
-  const version = field(entry.data, "version");
-  if (version === undefined) {
-    const state = migratePeerState(entry.data, branch, at, newRound());
-    return state ? { state, writer: undefined } : { damage: "it has no known format" };
-  }
-  if (typeof version === "number" && version > VERSION) return { damage: "a newer pi-plan wrote it" };
-  const snapshot = snapshotEntry.safeParse(entry.data);
+  if (field(entry.data, "version") !== undefined) return readSnapshot(branch.slice(at), journal);
+  const state = migratePeerState(entry.data, branch, at, newRound());
+  return state ? { state, writer: undefined } : { damage: "it has no known format" };
+}
+
+/** The state that a snapshot, the first of `entries`, and the steps after it add up to. */
+export function readSnapshot(entries: readonly SessionEntry[], journal: Journal): Stored {
+  if (entries.some(isFromNewerRelease)) return { damage: "a newer pi-plan wrote it, so update pi-plan" };
+  const snapshot = snapshotEntry.safeParse(field(entries[0], "data"));
   if (!snapshot.success) return { damage: `its ${snapshot.error.issues[0]?.path.join(".")} is not valid` };
 
   let complete = true;
@@ -33,8 +35,11 @@ export function readState(
     return journal.textOf(id) ?? "";
   });
   if (!complete) return { damage: "a plan's text is missing or altered" };
-  return { state: withSteps(state, branch.slice(at)), writer: snapshot.data.sessionId };
+  return { state: withSteps(state, entries), writer: snapshot.data.sessionId };
 }
+
+const isFromNewerRelease = (entry: SessionEntry): boolean =>
+  (isEntry(entry, ENTRY.state) || isEntry(entry, ENTRY.step)) && Number(field(entry.data, "version")) > VERSION;
 
 function withSteps(state: State, entries: readonly SessionEntry[]): State {
   if (state.phase !== "implementing") return state;

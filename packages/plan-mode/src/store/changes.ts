@@ -69,8 +69,8 @@ export async function changedSince(baseline: Baseline, cwd: string): Promise<str
     .sort();
 }
 
-/** Deleting a file changes the nearest folder that is left. */
-function lastChange(root: string, path: string): number {
+/** When a file last changed. Deleting one changes the nearest folder that is left. */
+export function lastChange(root: string, path: string): number {
   const time = statIfAny(join(root, path))?.ctimeMs;
   return time ?? (path === "." ? 0 : lastChange(root, posix.dirname(path)));
 }
@@ -92,9 +92,7 @@ async function committedFiles(root: string, since: string | undefined): Promise<
 async function listed(root: string, ...args: string[]): Promise<string[]> {
   const output = await git(root, ...args);
   if (output === undefined) {
-    throw new Error(
-      `Cannot tell which files changed: git ${args[0]} failed in ${root}. Run git status there to see why.`,
-    );
+    throw new Error(`git ${args[0]} failed in ${root}. Run git status there to see why.`);
   }
   return splitNul(output);
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { parsePlan, type Step } from "@pi-plan/core";
 import { statIfAny } from "./disk.ts";
-import { planFolders } from "./folders.ts";
+import { isInPlanFolder, planFolders } from "./folders.ts";
 import { localDate, type Place, readPlanFile } from "./plan-file.ts";
 import { progressOf } from "./progress-file.ts";
 import { entriesOf, realPath } from "./project.ts";
@@ -52,6 +52,22 @@ export function findPlans(place: Place, query: string): StoredPlan[] {
     if (found.length > 0) return found;
   }
   return [];
+}
+
+/** The file that an outside document was copied to when it was last opened, if both are as they were. */
+export function storedCopyOf(place: Place, { file, total }: StoredPlan): string | undefined {
+  const text = readPlanFile(file);
+  if (text === undefined) return undefined;
+  const hasText = (plan: StoredPlan) => plan.total === total && textIfAny(plan.file) === text;
+  return listPlans(place).find((plan) => hasText(plan) && isInPlanFolder(place, plan.file))?.file;
+}
+
+function textIfAny(file: string): string | undefined {
+  try {
+    return readPlanFile(file);
+  } catch {
+    return undefined;
+  }
 }
 
 const fold = (text: string) => text.normalize("NFC").toLowerCase();

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type DoneStep, parsePlan, type Step } from "@pi-plan/core";
 import * as z from "zod";
 import { attempt, readText, replacePrivateFile } from "./disk.ts";
+import { byIndex, byName } from "./done-steps.ts";
 import { locateNamedFiles } from "./named-files.ts";
 import { progressFileOf } from "./plan-file.ts";
 import { fingerprint, projectRoot, realPath, relativePath } from "./project.ts";
@@ -12,7 +13,6 @@ const VERSION = 1;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 /** A name that fits more files than this, such as `index.ts`, says too little to watch them. */
 const MAX_FILES_PER_NAME = 3;
-const TICKED = "Ticked in the plan";
 const DAMAGED = "it is damaged. Delete it to start this plan's progress again.";
 
 const recordSchema = z.object({
@@ -22,7 +22,6 @@ const recordSchema = z.object({
   done: z.array(
     z.object({
       step: z.string(),
-      /** Tells steps with the same text apart: 1 for the first. */
       occurrence: z.int().positive(),
       check: z.string().optional(),
       evidence: z.string(),
@@ -41,12 +40,12 @@ export function recordPlan(file: string, text: string, cwd: string): void {
     return found.length <= MAX_FILES_PER_NAME ? found : [];
   });
   const files = Object.fromEntries(watched.map((path) => [relativePath(root, path), fingerprint(path)]));
-  save(file, { version: VERSION, files, done: toEntries(steps, progressOf(file, steps)) });
+  save(file, { version: VERSION, files, done: byName(steps, progressOf(file, steps)) });
 }
 
 /** Replaces the stored progress with `done`. */
 export function recordProgress(file: string, text: string, done: readonly DoneStep[]): void {
-  save(file, { ...load(file), done: toEntries(parsePlan(text).steps, done) });
+  save(file, { ...load(file), done: byName(parsePlan(text).steps, done) });
 }
 
 /** The steps of `text` that were recorded as done, or whose box is ticked, in order. */
@@ -55,37 +54,10 @@ export function readProgress(file: string, text: string): DoneStep[] {
 }
 
 /** `readProgress` for a plan that is already parsed. */
-export function progressOf(file: string, steps: readonly Step[]): DoneStep[] {
-  const entries = new Map(load(file).done.map((entry) => [`${entry.occurrence} ${entry.step}`, entry]));
-  return withOccurrences(steps).flatMap(({ text, occurrence, check, done }, at) => {
-    const entry = entries.get(`${occurrence} ${text}`);
-    // A check that was changed afterwards has not been seen to pass.
-    if (entry) return [{ index: at + 1, evidence: entry.evidence, verified: entry.verified && entry.check === check }];
-    return done ? [{ index: at + 1, evidence: TICKED, verified: false }] : [];
-  });
-}
+export const progressOf = (file: string, steps: readonly Step[]): DoneStep[] => byIndex(steps, load(file).done);
 
 export function recordedFingerprints(file: string): Readonly<Record<string, string>> {
   return load(file).files;
-}
-
-function withOccurrences(steps: readonly Step[]) {
-  const seen = new Map<string, number>();
-  return steps.map((step) => {
-    const occurrence = (seen.get(step.text) ?? 0) + 1;
-    seen.set(step.text, occurrence);
-    return { ...step, occurrence };
-  });
-}
-
-function toEntries(steps: readonly Step[], done: readonly DoneStep[]): PlanRecord["done"] {
-  const counted = withOccurrences(steps);
-  return done.flatMap(({ index, evidence, verified }) => {
-    const step = counted[index - 1];
-    // A box is its own record, so that unticking it reopens the step.
-    if (!step || (step.done && evidence === TICKED)) return [];
-    return [{ step: step.text, occurrence: step.occurrence, check: step.check, evidence, verified }];
-  });
 }
 
 function load(file: string): PlanRecord {

@@ -20,7 +20,7 @@ export async function stepDone(rt: Runtime, { index, evidence: given }: StepDone
     throw new Error(`Give evidence of 1 to ${LONGEST_EVIDENCE} characters: what you changed and what you ran.`);
 
   const verified = await rt.task(
-    async () => step.check !== undefined && (await checkPassed(rt.ctx.sessionManager.getBranch(), step.check)),
+    async () => step.check !== undefined && (await checkPassed(rt, state.work.planId, step.check)),
     (verified) => {
       rt.dispatch({ type: "stepDone", step: { index, evidence, verified } });
       return verified;

@@ -68,5 +68,5 @@ test("a repository that is gone is an error, not an empty list", async () => {
   const { cwd, at } = makeProject(FILES);
   const baseline = await stored(cwd);
   rmSync(at(".git"), { recursive: true });
-  await expect(changedSince(baseline, cwd)).rejects.toThrow(/Cannot tell which files changed/);
+  await expect(changedSince(baseline, cwd)).rejects.toThrow(/git status failed/);
 });

@@ -1,0 +1,49 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { call, type InProcessPi, type ModelRequest } from "../../../../test/support/index.ts";
+import { occurrences, startReady } from "../fixtures.ts";
+
+export const FIVE = `# Build the shop
+
+Nothing but the plan says marzipan.
+
+## Steps
+1. Create the new \`one.txt\`. Check: \`test -f one.txt\`
+2. Create the new \`two.txt\`. Check: \`test -f two.txt\`
+3. Raise the answer in \`src/app.js\`. Check: \`grep -q 42 src/app.js\`
+4. Describe it in \`README.md\`.
+5. Create the new \`five.txt\`. Check: \`test -f five.txt\``;
+
+export const REWORDED = FIVE.replace("Describe it", "Explain it");
+
+export const tick = (index: number, evidence = `Did step ${index}`) => call("plan_step_done", { index, evidence });
+export const edit = (path: string, oldText: string, newText: string) =>
+  call("edit", { path, edits: [{ oldText, newText }] });
+export const proposeFile = call("plan_mode_complete");
+
+type Options = Parameters<typeof startReady>[0];
+
+/** Pi with a ready plan that the model may revise without asking first. */
+export const startRevisable = (options: Options = {}, plan = FIVE) =>
+  startReady({ ...options, config: { confirmReproposal: false, ...options.config } }, plan);
+
+/** Pi after a first run of implementing that ticked these steps. */
+export async function startImplementing(steps: number[] = [], options: Options = {}, plan = FIVE) {
+  const pi = await startRevisable(options, plan);
+  await pi.prompt("/plan implement", ...steps.map((index) => tick(index)), "Paused");
+  return pi;
+}
+
+export const textIn = (file: string) => readFileSync(file, "utf8").trimEnd();
+export const save = (file: string, text: string) => writeFileSync(file, `${text}\n`);
+
+/** How often a request holds the whole plan, in a message or in a tool call. */
+export const copiesOf = (plan: string, request: ModelRequest) =>
+  occurrences(JSON.stringify(request.raw.messages), JSON.stringify(plan).slice(1, -1));
+
+export const nextRequest = async (pi: InProcessPi) => (await pi.prompt("Go on", "Going")).requests[0];
+
+export const shownPlan = async (pi: Pick<InProcessPi, "prompt">) =>
+  (await pi.prompt("/plan show")).notifications.at(-1)?.message;
+
+/** The picker of `/plan list`, with each plan's date, progress and file name. */
+export const listing = async (pi: InProcessPi) => (await pi.prompt("/plan list")).dialogs[0].title;
