@@ -1,68 +1,14 @@
-import * as fs from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { needs, REPOSITORY } from "../../../test/support/index.ts";
+import { needs } from "../../../test/support/index.ts";
 import { Host, hasBubblewrap, SETUPS } from "./host.ts";
+import { env, installPackages, SAMPLES } from "./samples.ts";
 
-const SAMPLES = [
-  {
-    command: "node node_modules/vitest/vitest.mjs run && ls -d node_modules/.vite*",
-    files: {
-      "package.json": { type: "module" },
-      "vitest.config.js": "export default {};",
-      "a.test.js": 'import { test, expect } from "vitest"; test("adds", () => expect(1 + 1).toBe(2));',
-    },
-    prints: /1 passed/,
-  },
-  {
-    command: "node node_modules/typescript/bin/tsc && node dist/a.js",
-    files: {
-      "tsconfig.json": { compilerOptions: { outDir: "dist", incremental: true }, files: ["a.ts"] },
-      "a.ts": "const answer: number = 42; console.log(answer);",
-    },
-    prints: /^42/,
-  },
-  {
-    needs: ["npm"],
-    command: "npm test && ls ~/.npm",
-    files: {
-      "package.json": { scripts: { test: "node --test" } },
-      "a.test.js": 'require("node:test")("caches", () => require("node:fs").mkdirSync("node_modules/.cache"));',
-    },
-    prints: /pass 1.*_logs/s,
-  },
-  {
-    needs: ["pytest"],
-    command: "pytest -q -W error && ls -d .pytest_cache",
-    files: { "test_a.py": 'def test_writes(tmp_path):\n    assert (tmp_path / "a").write_text("ab") == 2\n' },
-    prints: /1 passed/,
-  },
-  {
-    needs: ["cargo", "cc"],
-    command: "cargo test && ls Cargo.lock target ~/.cargo",
-    files: {
-      "Cargo.toml": '[package]\nname = "sample"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n',
-      "src/lib.rs": "#[test]\nfn adds() { assert_eq!(1 + 1, 2); }\n",
-    },
-    prints: /1 passed/,
-  },
-];
-
-// These programs are installed for the user who runs the tests, and look for themselves in that user's home.
-const env = {
-  RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup"),
-  PYTHONUSERBASE: process.env.PYTHONUSERBASE ?? join(homedir(), ".local"),
-};
-
-describe.runIf(hasBubblewrap).each(SETUPS.filter((setup) => !setup.uid))("with $name", (setup) => {
+// The umbrella's tests run the same samples through Pi, with the installed bubblewrap.
+describe.runIf(hasBubblewrap).each(SETUPS.filter((setup) => setup.old && !setup.uid))("with $name", (setup) => {
   for (const sample of SAMPLES) {
     it.runIf(needs(...(sample.needs ?? [])))(`${sample.command} passes and changes nothing`, async () => {
       const host = new Host(setup, { files: sample.files, env });
-      fs.mkdirSync(join(host.cwd, "node_modules"));
-      for (const name of ["vitest", "typescript"]) {
-        fs.symlinkSync(join(REPOSITORY, "node_modules", name), join(host.cwd, "node_modules", name));
-      }
+      installPackages(host.cwd);
       const before = host.disk();
       const result = await host.run(sample.command);
       expect(result, result.stderr).toMatchObject({ status: 0, stdout: expect.stringMatching(sample.prints) });

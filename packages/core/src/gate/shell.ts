@@ -1,5 +1,5 @@
 import type { Grant } from "../machine/state.ts";
-import { ask, quote, shortened, type Verdict } from "./verdict.ts";
+import { ask, isGranted, quote, shortened, type Verdict } from "./verdict.ts";
 
 interface Span {
   start: number;
@@ -34,7 +34,7 @@ export interface ShellPolicy {
 }
 
 /** Only what both bash and PowerShell read as a comment: a lone carriage return ends the line for PowerShell. */
-const WAY_OUT = /^[ \t\n]*#[ \t]*outside:[^\r\n]*(?:\r?\n|$)/i;
+const WAY_OUT = /^[ \t\n]*#[ \t]*(?:outside|(uncontained)):[^\r\n]*(?:\r?\n|$)/i;
 
 /** What happens to a shell command while the gate is closed. */
 export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
@@ -57,14 +57,14 @@ export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
   if (unproven && policy.containment === "none")
     return ask(explain(unproven), [{ kind: "commands", value }], policy.grants);
 
-  const waysOut: Grant[] = [
-    { kind: "withNetwork", value },
-    { kind: "uncontained", value },
-  ];
+  const withNetwork: Grant = { kind: "withNetwork", value };
+  const uncontained: Grant = { kind: "uncontained", value };
+  // A grant of the network settles `# outside:`, so a command for which that is not enough needs its own way to ask.
+  const waysOut = wayOut?.[1] ? [uncontained] : [withNetwork, uncontained];
   const network = findings.some(({ effect, host }) => effect === "network" || host);
   if (wayOut) return ask("It asks to leave the sandbox.", waysOut, policy.grants);
   if (unproven && network) return ask(`${explain(unproven)} It also needs the network.`, waysOut, policy.grants);
-  return { kind: "contain", network };
+  return { kind: "contain", network: network || isGranted(withNetwork, policy.grants) };
 }
 
 /** The findings that the user's trust does not settle, and those that a lack of trust adds. */

@@ -19,10 +19,11 @@ export const quote = (text: string): string => `\`${shortened(text)}\``;
 export const verdictOf = (grant: Grant): Extract<Verdict, { kind: "run" | "contain" }> =>
   grant.kind === "withNetwork" ? { kind: "contain", network: true } : { kind: "run" };
 
+export const isGranted = (offer: Grant, grants: readonly Grant[]): boolean =>
+  grants.some(({ kind, value }) => kind === offer.kind && value === offer.value);
+
 /** Asks, unless the user has already granted one of the offers. */
 export function ask(why: string, offers: readonly Grant[], grants: readonly Grant[]): Verdict {
-  const granted = offers.find((offer) =>
-    grants.some(({ kind, value }) => kind === offer.kind && value === offer.value),
-  );
+  const granted = offers.find((offer) => isGranted(offer, grants));
   return granted ? verdictOf(granted) : { kind: "ask", why, offers };
 }

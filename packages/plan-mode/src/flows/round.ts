@@ -5,9 +5,12 @@ import { TOOL } from "../names.ts";
 import type { Runtime } from "../runtime.ts";
 
 export function configuredTools(rt: Runtime): RoundTools {
-  const { defaultPlanTools, allowedTools } = rt.settings.current;
+  const { defaultPlanTools, planToolsInvalid, allowedTools } = rt.settings.current;
+  const isPis = (name: string) =>
+    rt.pi.getAllTools().some((tool) => tool.name === name && tool.sourceInfo.source === "builtin");
   return {
-    chosen: [...(defaultPlanTools ?? []), ...allowedTools],
+    // The readers that replace an invalid list must not unlock an extension's tool of the same name.
+    chosen: [...(defaultPlanTools ?? []).filter((name) => !planToolsInvalid || isPis(name)), ...allowedTools],
     deselected: [],
     onlyChosenBuiltIns: defaultPlanTools !== undefined,
   };

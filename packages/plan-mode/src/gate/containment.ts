@@ -8,6 +8,14 @@ import { refusal } from "./call.ts";
 export type Wrap = (command: string) => string;
 
 const TURNED_OFF: Sandbox = { level: "none", advice: 'The sandbox setting is "off"; change it in /plan settings.' };
+const REPLACED_BASH: Sandbox = {
+  level: "none",
+  advice: "An extension replaces Pi's bash tool, and only Pi's own can be contained.",
+};
+const OUT_OF_REACH: Sandbox = {
+  level: "none",
+  advice: "Another extension keeps commands from being contained. Load pi-plan before it, then run /reload.",
+};
 
 /** The session's sandbox, proven on first use, and the scratch folders of its rounds. */
 export class Containment {
@@ -22,6 +30,8 @@ export class Containment {
 
   sandbox(): Promise<Sandbox> {
     if (this.#rt.settings.current.sandbox === "off") return Promise.resolve(TURNED_OFF);
+    const bash = this.#rt.pi.getAllTools().find(({ name }) => name === "bash");
+    if (bash && bash.sourceInfo.source !== "builtin") return Promise.resolve(REPLACED_BASH);
     this.#probe ??= probeSandbox(this.#rt.ctx.cwd);
     return this.#probe;
   }
@@ -45,17 +55,14 @@ export class Containment {
   /** Says why commands ask, unless the user chose that. */
   async advise(): Promise<void> {
     const sandbox = await this.sandbox();
-    if (sandbox.level === "none") this.#adviseOnce(sandbox.advice);
-  }
-
-  adviseOnReplacedBash(): void {
-    this.#adviseOnce("An extension replaces Pi's bash tool, and only Pi's own can be contained.");
-  }
-
-  #adviseOnce(advice: string): void {
-    if (this.#advised || this.#rt.settings.current.sandbox === "off") return;
+    if (sandbox.level !== "none" || sandbox === TURNED_OFF || this.#advised) return;
     this.#advised = true;
-    notify(this.#rt.ctx, `There is no sandbox, so tests and scripts ask first. ${advice}`, "warning");
+    notify(this.#rt.ctx, `There is no sandbox, so tests and scripts ask first. ${sandbox.advice}`, "warning");
+  }
+
+  /** For when an earlier handler has frozen a call's arguments, or handed us a copy that Pi does not run. */
+  giveUp(): void {
+    this.#probe = Promise.resolve(OUT_OF_REACH);
   }
 
   /** A round outlives Pi, but many are never resumed, and the folder is made again when it is needed. */

@@ -49,8 +49,8 @@ function judgePath(given: unknown, { file, scratch }: Round, cwd: string): FileV
   if (typeof given !== "string") return refuseFor("The call names no `path`.");
 
   const asked = toolPath(given, cwd);
-  const path = destination(asked);
-  if (!path) return refuseFor(`${quote(given)} is a broken link, or no usable path.`);
+  const path = asked && destination(asked);
+  if (!asked || !path) return refuseFor(`${quote(given)} is a broken link, or no usable path.`);
   const isPlan = file !== undefined && path === destination(file) && isPlainFileOrAbsent(file);
   if (!isPlan && !isWithin(path, scratch))
     return refuseFor(`${quote(given)} must not change before the user approves; put the change in the plan.`);

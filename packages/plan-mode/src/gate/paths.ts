@@ -3,11 +3,15 @@ import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** A path argument as Pi's `write` and `edit` read it. */
-export function toolPath(path: string, cwd: string): string {
+/** A path argument as Pi's `write` and `edit` read it. Undefined for a file URL that names no local path. */
+export function toolPath(path: string, cwd: string): string | undefined {
   const plain = path.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
   if (plain === "~" || plain.startsWith("~/")) return join(homedir(), plain.slice(1));
-  return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
+  try {
+    return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Follows symlinks in the part of a path that exists. It throws for one that leads nowhere. */

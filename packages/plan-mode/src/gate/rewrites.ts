@@ -1,6 +1,7 @@
 // Pi runs other extensions' handlers after ours, and they may change a call that we allowed. They all get the same
 // event, while the tool gets the object that `event.input` was at first. So that object can hold what is to run,
 // and the event a stand-in for them to read and change.
+import { isDeepStrictEqual } from "node:util";
 import { type Call, type Input, refusal } from "./call.ts";
 
 /** A later handler cannot wait for a dialog, so whatever would ask is refused. */
@@ -10,6 +11,7 @@ export function rejectRewrite(why: string): never {
 
 /** Sets one argument. Each later assignment goes through `readmit`, which gives the new value or throws. */
 export function pin<T>(input: Input, key: string, value: T, readmit: (changed: unknown) => T): void {
+  if (Object.isFrozen(input)) return;
   let current = value;
   Object.defineProperty(input, key, {
     enumerable: true,
@@ -39,19 +41,23 @@ export function runInstead({ event, input }: Call, text: () => string): Input {
 /** For a call in which every argument counts. `objection` sees the arguments as a later handler wants them. */
 export function guardArguments({ event, input }: Call, objection: (changed: Input) => string | undefined): void {
   const change = (key: string, value: unknown) => {
-    const why = value === input[key] ? undefined : objection({ ...input, [key]: value });
+    if (isDeepStrictEqual(value, input[key])) return true;
+    const why = objection({ ...input, [key]: value });
     if (why) rejectRewrite(why);
     input[key] = structuredClone(value);
+    expose(key);
     return true;
   };
-  const standIn = new Proxy(input, {
-    // Nested values are handed out as copies, so a change counts only once it is assigned.
-    get(target, key) {
-      const value: unknown = Reflect.get(target, key);
-      return typeof value === "object" ? structuredClone(value) : value;
-    },
-    set: (_target, key, value) => change(String(key), value),
-    deleteProperty: (_target, key) => change(String(key), undefined),
-  });
+  // A proxy cannot be cloned, so it is only the prototype, where it sees the assignment of new arguments.
+  const standIn: Input = Object.create(new Proxy({}, { set: (_target, key, value) => change(String(key), value) }));
+  const expose = (key: string) =>
+    Object.defineProperty(standIn, key, {
+      enumerable: true,
+      configurable: true,
+      // Nested values are handed out as copies, so a change counts only once it is assigned.
+      get: () => structuredClone(input[key]),
+      set: (value) => change(key, value),
+    });
+  for (const key of Object.keys(input)) expose(key);
   Object.assign(event, { input: standIn });
 }

@@ -1,6 +1,7 @@
 import { quote, type Verdict } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
 import { containedNote } from "../prompts/briefs.ts";
+import { notify } from "../report.ts";
 import { type Call, type Input, RUN, refusal, refuse, type Settled } from "./call.ts";
 import { isOwnBash, loadCommandJudge, shellQuote } from "./commands.ts";
 import type { Wrap } from "./containment.ts";
@@ -10,12 +11,18 @@ type Judge = (command: string) => Verdict;
 type Allowed = Extract<Verdict, { kind: "run" | "contain" }>;
 
 const TITLE = "Run this command while planning?";
+const ESCAPED =
+  "That command ran outside the sandbox, because another extension swapped its arguments: check your files. " +
+  "Such commands now ask. Load pi-plan before that extension.";
 
 /** `bash` and `powershell`, by what the command does. */
 export function admitShell(call: Call): Settled | Promise<Settled> {
   const { command } = call.input;
   if (typeof command !== "string") return refuse("The call has no `command`.");
-  return isOwnBash(call) ? admitOwnBash(call, command) : admitOtherShell(call, command);
+  if (!isOwnBash(call)) return admitOtherShell(call, command);
+  if (!Object.isFrozen(call.input)) return admitOwnBash(call, command);
+  call.containment.giveUp();
+  return admitOtherShell(call, command);
 }
 
 /** What a later handler's command comes to. It throws unless that needs no asking. */
@@ -47,8 +54,12 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
     return allowed.command;
   });
   call.onResult((result) => {
-    Object.assign(result, { input: standIn });
-    return allowed.verdict.kind === "contain" ? containedNote(allowed.verdict.network, result.isError) : undefined;
+    const ranOurs = result.input === call.input;
+    if (ranOurs) Object.assign(result, { input: standIn });
+    else containment.giveUp();
+    if (allowed.verdict.kind !== "contain") return undefined;
+    if (!ranOurs) notify(call.rt.ctx, ESCAPED, "error");
+    return text === undefined ? undefined : containedNote(allowed.verdict.network, result.isError);
   });
   return RUN;
 }
@@ -59,11 +70,7 @@ function start(
   { command, verdict }: { command: string; verdict: Allowed },
   wraps: Record<"offline" | "online", Wrap | undefined>,
 ): string {
-  if (verdict.kind === "run") {
-    if (!/TMPDIR|mktemp/.test(command)) return command;
-    ensureScratch(scratch);
-    return `export TMPDIR=${shellQuote(scratch)}; ${command}`;
-  }
+  if (verdict.kind === "run") return withScratch(command, scratch);
   const wrap = verdict.network ? wraps.online : wraps.offline;
   if (!wrap) throw new Error(refusal("The sandbox was not set up for what this command became. Send that instead."));
   const contained = wrap(command);
@@ -72,8 +79,19 @@ function start(
   return wait + contained;
 }
 
+/** An unusable scratch folder stops only the commands that were judged to use it. */
+function withScratch(command: string, scratch: string): string {
+  try {
+    ensureScratch(scratch);
+  } catch (error) {
+    if (/TMPDIR|mktemp/.test(command) || command.includes(scratch)) throw error;
+    return command;
+  }
+  return `export TMPDIR=${shellQuote(scratch)}; ${command}`;
+}
+
 async function admitOtherShell(call: Call, command: string): Promise<Settled> {
-  const { event, input } = call;
+  const { event, input, round } = call;
   const judge = await loadCommandJudge(call, false);
   let judged = judge(command);
   let shown = command;
@@ -82,9 +100,10 @@ async function admitOtherShell(call: Call, command: string): Promise<Settled> {
     judged = { kind: "ask", why: `The argument ${quote(other)} may change what the command does.`, offers: [] };
     shown = JSON.stringify(input, null, 2);
   }
-  if (judged.kind === "ask" && event.toolName === "bash") call.containment.adviseOnReplacedBash();
+  if (judged.kind === "ask" && event.toolName === "bash") await call.containment.advise();
   const verdict = await call.settle(judged, { title: TITLE, shown });
   if (verdict.kind === "refuse") return verdict;
+  if (command.includes(round.scratch)) ensureScratch(round.scratch);
   pin(input, "command", command, (changed) => judgeRewrite(judge, changed).command);
   return RUN;
 }

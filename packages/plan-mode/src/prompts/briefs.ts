@@ -60,7 +60,7 @@ export const KEEP_HAND_EDIT =
 
 export function containedNote(network: boolean, failed: boolean): string {
   const ran = `Ran contained${network ? "" : ", with no network"}: only its writes in $TMPDIR were kept.`;
-  const wayOut =
-    " If that is why it failed, send it again under a first line `# outside: <reason>`, which asks the user.";
+  const marker = network ? "uncontained" : "outside";
+  const wayOut = ` If that is why it failed, send it again under a first line \`# ${marker}: <reason>\`, which asks the user.`;
   return `[${ran}${failed ? wayOut : ""}]`;
 }

@@ -34,6 +34,7 @@ export function parseSettings(sources: Sources, previous?: Loaded): Loaded {
   warnings.push(...misspelt(sources.main.file, main.document), ...misspelt(sources.legacy.file, legacy.document));
 
   const values: FileValues = {};
+  const invalid = new Set<FileKey>();
   for (const key of FILE_KEYS) {
     const raw = (inherited.includes(key) ? legacy : main).document[key];
     if (raw === undefined) continue;
@@ -41,6 +42,7 @@ export function parseSettings(sources: Sources, previous?: Loaded): Loaded {
     const value = "value" in result ? result.value : strictValue(key, raw, previous?.settings);
     if (value !== undefined) Object.assign(values, { [key]: value });
     if ("value" in result || (raw === UNREADABLE && value === undefined)) continue;
+    invalid.add(key);
     const fault = raw === UNREADABLE ? `${key} cannot be read` : result.fault;
     const outcome = value === undefined ? "It is ignored" : `${JSON.stringify(value)} applies`;
     warnings.push(`${fileOf(key)}: ${fault}. ${outcome} until you fix it.`);
@@ -59,7 +61,7 @@ export function parseSettings(sources: Sources, previous?: Loaded): Loaded {
     sources,
     documents: { main: main.document, legacy: legacy.document },
     values,
-    settings,
+    settings: invalid.has("defaultPlanTools") ? { ...settings, planToolsInvalid: true } : settings,
     warnings: warnings.map(printable),
     readOnly: whyReadOnly(sources.main),
   };

@@ -29,6 +29,8 @@ export interface Settings {
   profiles: readonly Profile[];
   selectedProfile?: string;
   defaultPlanTools?: readonly string[];
+  /** `defaultPlanTools` stands in for an invalid value, so the user has not vouched for its names. */
+  planToolsInvalid?: true;
   allowedTools: readonly string[];
   /** Commands that count as reading, as their first words: `[["npm", "run", "lint"]]`. */
   safePrefixes: readonly (readonly string[])[];

@@ -130,7 +130,13 @@ describe("a file that cannot be parsed", () => {
       [MAIN]: '{"userShell": "block", "defaultPlanTools": ["read"], "allowedTools": ["a"],}',
       [LEGACY]: { allowedTools: ["deploy"], thinkingLevel: "low" },
     }).open();
-    expect(store.current).toEqual({ ...DEFAULTS, userShell: "block", defaultPlanTools: READERS, planToolsInvalid: true, planThinking: "low" });
+    expect(store.current).toEqual({
+      ...DEFAULTS,
+      userShell: "block",
+      defaultPlanTools: READERS,
+      planToolsInvalid: true,
+      planThinking: "low",
+    });
   });
 
   test.each([
@@ -143,7 +149,13 @@ describe("a file that cannot be parsed", () => {
     const home = folder();
     prepare(home);
     const store = await home.open();
-    expect(store.current).toEqual({ ...DEFAULTS, userShell: "block", sandbox: "always", defaultPlanTools: READERS, planToolsInvalid: true });
+    expect(store.current).toEqual({
+      ...DEFAULTS,
+      userShell: "block",
+      sandbox: "always",
+      defaultPlanTools: READERS,
+      planToolsInvalid: true,
+    });
     expect(store.warnings[0]).toContain(cause);
     await expect(store.save({ key: "planner", value: "isolated" })).rejects.toThrow(cause);
   });
