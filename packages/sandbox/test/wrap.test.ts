@@ -24,7 +24,7 @@ describe.runIf(hasBubblewrap)("wrapped text", () => {
     const { wrap, run } = await start();
     const unit = fc.constantFrom(..."'\"\\$`\n\r\t (){}!#;a\u0001\u007fé执😀", "\nEND_\n", "\\\n");
     const arrives = (tail) => run(wrap(ECHO_SELF + tail)).stdout === ECHO_SELF + tail;
-    fc.assert(fc.property(fc.string({ unit, maxLength: 60, size: "max" }), arrives), { seed: 1, numRuns: 40 });
+    await fc.assert(fc.property(fc.string({ unit, maxLength: 60, size: "max" }), arrives), { seed: 1, numRuns: 40 });
     expect(["'".repeat(110_000), "执".repeat(36_000), wrap("true")].map(arrives)).toEqual([true, true, true]);
   });
 
