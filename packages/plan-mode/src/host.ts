@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { type ExtensionAPI, type SourceInfo, VERSION } from "@earendil-works/pi-coding-agent";
 import { COMMAND_DESCRIPTION, isOwnTool } from "./names.ts";
+import { fail } from "./report.ts";
 
 const OLDEST_PI = "1.9.1";
 
@@ -27,6 +28,16 @@ const ownCommand = (pi: ExtensionAPI) =>
   planCommands(pi).find(({ description }) => description === COMMAND_DESCRIPTION);
 
 export const planCommandName = (pi: ExtensionAPI): string => ownCommand(pi)?.name ?? "plan";
+
+/** Once renamed, `/plan <task>` is no command: the model would get the task as a prompt, with the gate open. */
+export function catchUnclaimedCommand(pi: ExtensionAPI): void {
+  if (planCommandName(pi) === "plan") return;
+  pi.on("input", ({ text }, ctx) => {
+    if (!/^\/plan(\s|$)/.test(text)) return undefined;
+    fail(ctx, `Not sent. ${rivalNotice(pi).join()}`);
+    return { action: "handled" };
+  });
+}
 
 function removal({ origin, source, scope, path, baseDir }: SourceInfo): string {
   if (origin !== "package" || scope === "temporary") return `remove ${path}`;

@@ -8,6 +8,7 @@ import { fail, messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { missingToolsNotice, newRound } from "./round.ts";
 import { startPlanning } from "./start.ts";
+import { holdBackPrompts, NOT_SENT } from "./turn.ts";
 
 /** Called after any stored state is restored, which the flag never overrides. */
 export async function startByFlag(app: App, reason: SessionStartEvent["reason"]): Promise<void> {
@@ -22,21 +23,12 @@ export async function startByFlag(app: App, reason: SessionStartEvent["reason"])
 }
 
 function explainOpenGate(rt: Runtime, restored: boolean, task: SwallowedTask | undefined): void {
-  const { pi, ctx } = rt;
+  const { ctx } = rt;
   const cause = restored ? "--plan does not override the state of a resumed session" : "--plan had no effect";
   notify(ctx, `${cause}, so plan mode is off. Use /plan <task>.`, "warning");
-  if (ctx.hasUI) {
-    if (task) ctx.ui.setEditorText(`/plan ${task.text}`);
-    return;
-  }
-  const refuse = () => fail(ctx, "The task was not sent, because the model could change files.");
-  if (task) refuse();
-  // The script asked for a plan, and nobody is there to stop the model from doing the task instead.
-  pi.on("input", ({ source }) => {
-    if (source === "extension" || rt.state.phase !== "off") return undefined;
-    refuse();
-    return { action: "handled" };
-  });
+  if (task && ctx.hasUI) ctx.ui.setEditorText(`/plan ${task.text}`);
+  else if (task) fail(ctx, NOT_SENT);
+  holdBackPrompts(rt);
 }
 
 /** The user asked for a closed gate, so it closes even if the model's tools are missing. */

@@ -3,7 +3,7 @@ import type { App } from "../app.ts";
 import { fail, notify } from "../report.ts";
 import { ensurePlanFile } from "../working-copy.ts";
 import { missingToolsNotice, newRound } from "./round.ts";
-import { sendPrompt } from "./turn.ts";
+import { holdBackPrompts, sendPrompt } from "./turn.ts";
 
 interface Start {
   task?: string;
@@ -31,8 +31,10 @@ export async function startPlanning(app: App, { task, isolated, tools }: Start =
 
 async function enter({ rt }: App, { task, isolated, tools }: Start): Promise<boolean> {
   const missing = isolated ? undefined : missingToolsNotice(rt);
-  if (missing) return fail(rt.ctx, missing);
-  const entering = rt.act({ type: "entered", round: newRound(rt, isolated ? "isolated" : "session", tools) });
+  const entering = missing
+    ? fail(rt.ctx, missing)
+    : rt.act({ type: "entered", round: newRound(rt, isolated ? "isolated" : "session", tools) });
+  if (!isPlanning(rt.state)) holdBackPrompts(rt);
   // Before the wait, so that a turn in progress does not name the file after its own prompt.
   if (task) ensurePlanFile(rt, task);
   return entering;

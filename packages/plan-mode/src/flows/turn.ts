@@ -6,6 +6,19 @@ import type { Runtime } from "../runtime.ts";
 
 const START_PATIENCE_MS = 30_000;
 
+export const NOT_SENT = "The prompt was not sent: planning did not start, so the model could change files.";
+
+/** For a script that asked to plan in vain: nobody is there to stop the model from doing the task instead. */
+export function holdBackPrompts(rt: Runtime): void {
+  if (rt.ctx.hasUI) return;
+  const { phase } = rt.state;
+  rt.pi.on("input", ({ source }) => {
+    if (source === "extension" || rt.state.phase !== phase) return undefined;
+    fail(rt.ctx, NOT_SENT);
+    return { action: "handled" };
+  });
+}
+
 /** Sends a prompt on the user's behalf. In a script it also waits for the turn. */
 export async function sendPrompt({ pi, ctx }: Runtime, prompt: string): Promise<void> {
   const send = () => pi.sendUserMessage(prompt, { deliverAs: "followUp" });

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { checkPlanText, isPlanning, parsePlan, proposedPlanBlock } from "@pi-plan/core";
 import type { Card } from "../card.ts";
@@ -56,7 +57,7 @@ export class Planner {
     if (anew) this.#author = undefined;
     // The task is no message of this session, so nothing else would show it.
     const summary = this.#models.expected("plan");
-    const card: Card = { version: VERSION, title: "Isolated planner", summary, body: task };
+    const card: Card = { version: VERSION, title: "Isolated planner", summary, rows: [{ text: task }] };
     this.#rt.pi.appendEntry(ENTRY.card, card);
     return this.revise(task);
   }
@@ -156,6 +157,8 @@ export class Planner {
     if ("finished" in proposing) await proposing.finished;
     // Otherwise the review opens when the session's own run settles.
     if (!rt.closed && rt.ctx.isIdle()) await rt.act({ type: "settled", completed: true });
+    if (!rt.closed && !rt.ctx.hasUI && !existsSync(rt.ctx.sessionManager.getSessionFile() ?? ""))
+      notify(rt.ctx, "Pi has not stored this session, so -c will not find the plan. Use /plan open <file>.");
   }
 
   #end(job: Job): void {

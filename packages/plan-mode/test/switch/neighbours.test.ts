@@ -135,6 +135,8 @@ describe("a rival with our command, flag and tool", () => {
     pi.workspace.write({ [rival]: RIVAL });
     await pi.start("-e", rival, "-e", PLAN_MODE);
     expect(told(pi)).toContain(`remove ${rival}, then restart Pi. Until then pi-plan's command is /plan:2.`);
+    expect(told(await pi.prompt("/plan add a greeting"))).toMatch(/^Not sent\..*\/plan:2/);
+    expect(pi.requests).toEqual([]);
     await pi.prompt("/plan:2 add a greeting", propose(), write());
     await pi.until(() => pi.read("hello.txt"));
     expect(pi.requests[1].text).toContain(PLAN);

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
@@ -41,6 +42,7 @@ describe("a script", () => {
     const planned = await pi.script(call("ls"), PLAN).print("/plan --isolated add a greeting");
     expect(planned).toMatchObject({ code: 0, stdout: `${PLAN}\n` });
     expect(pi.read(fileIn(planned.stderr))).toBe(`${PLAN}\n`);
+    expect(planned.stderr).toContain("-c will not find the plan");
 
     pi.script(write(), providerError("The provider is down"));
     const built = await pi.print("--mode", "json", "/plan open greeting", "/plan implement fresh");
@@ -79,6 +81,24 @@ describe("a script", () => {
     pi.script("Some thoughts", propose(), write(), "Done");
     const { code } = await pi.print("-e", slow, "/plan add a greeting", "/plan finalize", "/plan implement");
     expect([code, pi.read("hello.txt")]).toEqual([0, "hello\n"]);
+  });
+
+  it("sends no later prompt when planning did not start", async () => {
+    const pi = await prepare({ tools: ["read", "write"] });
+    const exit = await pi.script(write()).print("/plan start", "add a greeting");
+    expect(exit).toMatchObject({ code: 1, stderr: expect.stringContaining("The prompt was not sent") });
+    expect(pi.requests).toEqual([]);
+  });
+
+  it("of the manual's CI job plans in one checkout, and builds in another", async () => {
+    const manual = readFileSync(new URL("../../../../docs/scripting.md", import.meta.url), "utf8");
+    const [plan, build] = [...manual.matchAll(/run: (pi -p .*)/g)].map(([, line]) => line);
+    const [planner, builder] = [await prepare({ env: { TASK: "add a greeting" } }), await prepare()];
+    await shell(planner.script(propose()), plan);
+    builder.workspace.write({ "PLAN.md": planner.read("PLAN.md") });
+    await shell(builder.script(write(), "Done"), build);
+    expect(planner.requests[0].messages.at(-1).text).toBe("add a greeting");
+    expect([builder.requests[0].text.includes(PLAN), builder.read("hello.txt")]).toEqual([true, "hello\n"]);
   });
 
   it("exits with 1 when planning ends in prose", async () => {
