@@ -55,11 +55,8 @@ function linksAfter(command: string, check: string): string {
 
 function callsIn(entries: readonly SessionEntry[]): Call[] {
   const messages = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+  // Filled as the messages go by, because some providers use a call's id again in a later reply.
   const requests = new Map<string, ToolCall>();
-  for (const message of messages)
-    if (message.role === "assistant")
-      for (const part of message.content) if (part.type === "toolCall") requests.set(part.id, part);
-
   const callsOf = ({ nestedCalls, toolName, toolCallId, isError, timestamp: endedAt }: ToolResultMessage): Call[] =>
     [
       ...(nestedCalls?.calls ?? []).map((nested) => ({ ...nested, succeeded: nested.status === "ok" })),
@@ -71,6 +68,8 @@ function callsIn(entries: readonly SessionEntry[]): Call[] {
       endedAt,
     }));
   return messages.flatMap((message) => {
+    if (message.role === "assistant")
+      for (const part of message.content) if (part.type === "toolCall") requests.set(part.id, part);
     if (message.role !== "bashExecution") return message.role === "toolResult" ? callsOf(message) : [];
     return { name: "bash", command: message.command, succeeded: message.exitCode === 0, endedAt: message.timestamp };
   });

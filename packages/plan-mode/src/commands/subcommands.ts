@@ -6,11 +6,10 @@ import { showPlan, showSteps } from "../flows/progress.ts";
 import { review } from "../flows/review.ts";
 import { startPlanning } from "../flows/start.ts";
 import { choiceOf, selectableModels } from "../models/candidates.ts";
-import { output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { modelName } from "../settings/settings.ts";
-import { listPlans } from "../store/library.ts";
-import { help } from "./help.ts";
+import { planNames } from "../store/library.ts";
+import { showHelp } from "./help.ts";
 import { edit, finalize, implement, open, showDiff } from "./plan.ts";
 import { chooseModel, chooseProfile, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
@@ -50,7 +49,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   list: { summary: "Browse this project's stored plans", run: open },
   open: {
     summary: "Reopen a stored plan, with its progress",
-    argument: { usage: "<name>", fits: NAME, values: (rt) => listPlans(rt.place).map(({ name }) => name) },
+    argument: { usage: "<name>", fits: NAME, values: (rt) => planNames(rt.place) },
     run: open,
   },
   export: {
@@ -80,7 +79,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, name) => chooseProfile(app, name),
   },
   settings: { summary: "Change the settings", needsUI: true, run: ({ rt }) => openSettingsScreen(rt) },
-  help: { summary: "See this list", run: ({ rt }) => output(rt.ctx, help(rt, SUBCOMMANDS)) },
+  help: { summary: "See this list", run: ({ rt }) => showHelp(rt, SUBCOMMANDS) },
   exit: { summary: "Leave planning, or clear the plan", run: ({ rt }) => leave(rt) },
   off: { summary: "The same as /plan exit", run: ({ rt }) => leave(rt) },
 };

@@ -1,5 +1,5 @@
 import { type Plan, parsePlan, type State, type Work } from "@pi-plan/core";
-import type { Card } from "../card.ts";
+import type { Card, CardRow } from "../card.ts";
 import { changedSinceApproval } from "../changed-files.ts";
 import { VERSION } from "../journal/journal.ts";
 import { latestPlan } from "../kept-copy.ts";
@@ -12,28 +12,26 @@ import { unplannedFiles } from "../store/unplanned.ts";
 import { todoList } from "./announce.ts";
 import { progressOf } from "./hints.ts";
 
-/** Step texts and file names are plain text, and a card is Markdown. */
-const literal = (text: string) => text.replace(/[\\`*_[\]<~|]/g, "\\$&");
-
 interface Report {
   title: string;
   summary: string;
-  lines: readonly string[];
+  lines: readonly CardRow[];
 }
 
 const asText = ({ title, summary, lines }: Report): string =>
-  [`${title} · ${summary}`, ...lines.map((line) => `- ${line}`)].join("\n");
+  [`${title} · ${summary}`, ...lines.map(({ label, text }) => `- ${label ? `${label} · ` : ""}${text}`)].join("\n");
 
 function addCard(rt: Runtime, { title, summary, lines }: Report): void {
-  const card: Card = { version: VERSION, title, summary, body: lines.map((line) => `- ${literal(line)}`).join("\n") };
+  const card: Card = { version: VERSION, title, summary, rows: lines };
   rt.pi.appendEntry(ENTRY.card, card);
 }
 
-function stepLines({ text, done }: Plan, unticked: "open" | "skipped"): string[] {
+function stepLines({ text, done }: Plan, unticked: "open" | "skipped"): CardRow[] {
   return parsePlan(text).steps.map((step, at) => {
     const ticked = done.find(({ index }) => index === at + 1);
     const status = ticked ? (ticked.verified ? "✓ verified" : "~ claimed") : `○ ${unticked}`;
-    return `${status} · step ${at + 1}: ${shorten(step.text, 160)}`;
+    const tone = ticked && (ticked.verified ? "success" : "warning");
+    return { label: status, text: `step ${at + 1}: ${shorten(step.text, 160)}`, tone };
   });
 }
 
@@ -76,7 +74,7 @@ export async function showSteps(rt: Runtime): Promise<void> {
 export async function showClosingCard(rt: Runtime, plan: Plan, work: Work): Promise<void> {
   const files = await unplannedLine(rt, plan, work);
   if (rt.closed) return;
-  const report = { title: "Plan report", summary: titleOf(plan.text), lines: [files] };
+  const report = { title: "Plan report", summary: titleOf(plan.text), lines: [{ text: files }] };
   if (work.steps > 0) {
     const verified = plan.done.filter((step) => step.verified).length;
     const [claimed, skipped] = [plan.done.length - verified, work.steps - plan.done.length];

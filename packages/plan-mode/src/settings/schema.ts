@@ -52,7 +52,10 @@ const key = <Schema extends z.ZodType>(schema: Schema, description: string, fall
 
 /** The file's keys. Each is validated alone, so that one bad value costs only itself. */
 export const fileSchema = z.object({
-  version: key(z.literal(FORMAT_VERSION), "The format of this file."),
+  version: key(
+    z.literal(FORMAT_VERSION, `expected ${FORMAT_VERSION}; for a later format, update pi-plan`),
+    "The format of this file.",
+  ),
 
   thinkingLevel: key(z.enum(["inherit", ...THINKING_LEVELS]), "Thinking level while planning.", "inherit"),
   profiles: key(

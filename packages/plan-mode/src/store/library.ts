@@ -18,30 +18,38 @@ export interface StoredPlan {
   total: number;
 }
 
+type PlanFile = Pick<StoredPlan, "file" | "name" | "date"> & { modified: number };
+
 const MARKDOWN = /\.(?:md|markdown)$/i;
 const DATED = /^(\d{4}-\d\d-\d\d)-?/;
 
 /** This project's plans, newest first. One that cannot be read is listed by its name, and opening it says why. */
-export function listPlans(place: Place): StoredPlan[] {
+export const listPlans = (place: Place): StoredPlan[] => planFiles(place).flatMap(describe);
+
+/** The same plans' file names. It reads no file, so that completion keeps up with typing. */
+export const planNames = (place: Place): string[] => planFiles(place).map(({ name }) => name);
+
+function planFiles(place: Place): PlanFile[] {
   return planFolders(place)
     .flatMap((folder) =>
       entriesOf(folder)
         .filter((entry) => entry.isFile() && MARKDOWN.test(entry.name))
-        .flatMap((entry) => describe(join(folder, entry.name))),
+        .flatMap((entry) => examine(join(folder, entry.name))),
     )
-    .sort((a, b) => b.plan.date.localeCompare(a.plan.date) || b.modified - a.modified)
-    .map(({ plan }) => plan);
+    .sort((a, b) => b.date.localeCompare(a.date) || b.modified - a.modified);
 }
 
 /** The plans that fit `query` best: by file name, as a path, by stem, or by a fragment of name or title. */
 export function findPlans(place: Place, query: string): StoredPlan[] {
   const wanted = fold(query.trim());
   if (wanted === "") return [];
-  const plans = listPlans(place);
+  const files = planFiles(place);
+  const named = files.filter(({ name }) => fold(name) === wanted).flatMap(describe);
+  if (named.length > 0) return named;
+  const plans = files.flatMap(describe);
   const stem = (plan: StoredPlan) => fold(plan.name.replace(MARKDOWN, ""));
   const words = wanted.split(/\s+/);
   const tiers = [
-    () => plans.filter((plan) => fold(plan.name) === wanted),
     () => atPath(resolveTypedPath(query, place.cwd)),
     () => plans.filter((plan) => stem(plan) === wanted),
     () => plans.filter((plan) => fold(plan.name).includes(wanted) || fold(plan.title).includes(wanted)),
@@ -74,24 +82,22 @@ const fold = (text: string) => text.normalize("NFC").toLowerCase();
 
 function atPath(path: string): StoredPlan[] {
   if (!MARKDOWN.test(path) || !statIfAny(path)) return [];
-  return describe(join(realPath(dirname(path)), basename(path))).map(({ plan }) => plan);
+  return examine(join(realPath(dirname(path)), basename(path))).flatMap(describe);
 }
 
-/** Nothing for a reservation that is still blank. */
-function describe(file: string): { plan: StoredPlan; modified: number }[] {
+/** Nothing for a reservation that is still empty. */
+function examine(file: string): PlanFile[] {
   const stats = statIfAny(file);
-  const content = stats && contentOf(file);
-  if (!stats || !content) return [];
+  if (!stats?.size) return [];
   const name = basename(file);
-  const plan = {
-    file,
-    name,
-    title: content.title ?? (name.replace(MARKDOWN, "").replace(DATED, "").replaceAll("-", " ") || name),
-    date: DATED.exec(name)?.[1] ?? localDate(stats.mtime),
-    done: countDone(file, content.steps),
-    total: content.steps.length,
-  };
-  return [{ plan, modified: stats.mtimeMs }];
+  return [{ file, name, date: DATED.exec(name)?.[1] ?? localDate(stats.mtime), modified: stats.mtimeMs }];
+}
+
+function describe({ file, name, date }: PlanFile): StoredPlan[] {
+  const content = contentOf(file);
+  if (!content) return [];
+  const title = content.title ?? (name.replace(MARKDOWN, "").replace(DATED, "").replaceAll("-", " ") || name);
+  return [{ file, name, title, date, done: countDone(file, content.steps), total: content.steps.length }];
 }
 
 function contentOf(file: string): { title?: string; steps: Step[] } | undefined {

@@ -105,7 +105,7 @@ it("does not count a run that failed as the first run", async () => {
 it("gives the user's answers and notes again with the plan", async () => {
   const pi = await startPlanMode({ onDialog: choose("Warm", "Add a comment…", "6", "Use capitals", "Implement here") });
   await pi.prompt(
-    "/plan shop",
+    "/plan build the shop",
     call("plan_mode_question", { questions: [QUESTION] }),
     propose(FIVE),
     tick(1),
