@@ -181,7 +181,7 @@ test("a newer format is read but not written", async () => {
   await expect(store.save({ key: "planner", value: "isolated" })).rejects.toThrow("Update pi-plan");
 });
 
-test("whatever a file holds, it loads, and each warning is one short printable line", () => {
+test("whatever a file holds, it loads, and each warning is one short printable line", async () => {
   const hostile = fc.constantFrom("\u001b]0;title\u0007", "a\r\nb\u202e", "x".repeat(5000), "__proto__", "constructor");
   const value = fc.oneof(fc.jsonValue(), hostile, fc.dictionary(hostile, fc.jsonValue()));
   const json = fc.dictionary(fc.constantFrom(...FILE_KEYS), value).map((document) => JSON.stringify(document));
@@ -190,7 +190,7 @@ test("whatever a file holds, it loads, and each warning is one short printable l
     hostile,
     fc.tuple(json, fc.nat(200)).map(([whole, end]) => whole.slice(0, end)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (main, legacy) => {
       const sources = { main: { file: MAIN, text: main }, legacy: { file: LEGACY, text: legacy }, envModel: undefined };
       for (const warning of parseSettings(sources).warnings) expect(warning).toMatch(/^[^\p{Cc}\p{Cf}]{1,600}$/u);

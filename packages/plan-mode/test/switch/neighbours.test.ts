@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { call, choose, preparePi, startPi } from "../../../../test/support/index.ts";
@@ -27,6 +28,16 @@ describe("pi-plan-mode:start", () => {
     await start(pi.script(propose()), { prompt: "add a greeting" });
     await pi.until(() => footer(pi) === "plan ready");
     expect(pi.requests[0].messages.at(-1).text).toBe("add a greeting");
+  });
+
+  it("works as the manual's example has it", async () => {
+    const manual = readFileSync(new URL("../../../../docs/events.md", import.meta.url), "utf8");
+    const pi = await startPlanMode({ agentFiles: { "extensions/migrate.js": /```js\n(.*?)```/s.exec(manual)[1] } });
+    await pi.prompt("/migrate add a column", propose());
+    await pi.until(() => footer(pi) === "plan ready");
+    expect(pi.requests[0].messages.at(-1).text).toBe("Plan this migration: add a column");
+    await pi.step(() => {});
+    expect(told(await pi.prompt("/migrate drop it"))).toBe("Finish the current plan first.");
   });
 
   it("closes the gate before the model's next call", async () => {

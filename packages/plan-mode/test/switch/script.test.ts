@@ -97,7 +97,7 @@ describe("a script", () => {
     await shell(planner.script(propose()), plan);
     builder.workspace.write({ "PLAN.md": planner.read("PLAN.md") });
     await shell(builder.script(write(), "Done"), build);
-    expect(planner.requests[0].messages.at(-1).text).toBe("add a greeting");
+    expect(planner.requests[0].messages.at(-1).text).toBe("Please add a greeting");
     expect([builder.requests[0].text.includes(PLAN), builder.read("hello.txt")]).toEqual([true, "hello\n"]);
   });
 
