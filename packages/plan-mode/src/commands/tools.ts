@@ -20,7 +20,7 @@ interface Row {
 
 const LIMITS: Record<string, string> = {
   refuse: "never while planning",
-  file: "plan file and scratch folder only",
+  file: "plan and scratch files only",
   shell: "each command is judged",
   delegation: "each call is judged",
 };
@@ -73,7 +73,8 @@ function rowsFor(rt: Runtime, configured: RoundTools): Row[] {
 
 function sourceName({ sourceInfo }: ToolInfo, { source }: ToolFacts): string {
   if (source !== "user") return source === "mcp" ? "MCP" : source;
-  if (sourceInfo.origin === "package") return sourceInfo.source;
+  if (sourceInfo.origin === "package")
+    return sourceInfo.source.startsWith("npm:") ? sourceInfo.source : basename(sourceInfo.source);
   const file = basename(sourceInfo.path);
   return file.startsWith("index.") ? basename(dirname(sourceInfo.path)) : file;
 }

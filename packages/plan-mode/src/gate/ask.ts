@@ -48,7 +48,7 @@ function optionsFor(grant: Grant) {
   const { kind, value } = grant;
   const descriptions = {
     once: RISKS[kind],
-    round: undefined,
+    round: kind === "tools" ? "With any arguments" : "This exact command",
     always: `Saves ${kind === "tools" ? quote(value) : "this exact command"} to alwaysAllow.${kind}`,
   };
   return (["once", "round", "always"] as const).flatMap((duration) => {

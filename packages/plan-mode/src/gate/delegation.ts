@@ -2,7 +2,7 @@ import type { Verdict } from "@pi-plan/core";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { guardArguments } from "./rewrites.ts";
 
-const ASK: Verdict = { kind: "ask", why: "This agent can only read. Each delegation is asked anew.", offers: [] };
+const ASK: Verdict = { kind: "ask", why: "Each delegation needs consent, even one that can only read.", offers: [] };
 
 /** Judges calls that start or direct sub-agents, and keeps those of pi-subagents to reading for the round. */
 export class Delegation {

@@ -59,7 +59,8 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
     else containment.giveUp();
     if (allowed.verdict.kind !== "contain") return undefined;
     if (!ranOurs) notify(call.rt.ctx, ESCAPED, "error");
-    return text === undefined ? undefined : containedNote(allowed.verdict.network, result.isError);
+    const failed = result.isError && !call.rt.ctx.signal?.aborted;
+    return text === undefined ? undefined : containedNote(allowed.verdict.network, failed);
   });
   return RUN;
 }

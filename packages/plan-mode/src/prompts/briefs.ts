@@ -58,9 +58,9 @@ export function declined(declines: number): string {
 export const KEEP_HAND_EDIT =
   "The user has just edited the plan file. Read it, and make your change with `edit`, so that theirs is kept.";
 
+/** Short, because Pi shows the user only the last five rows of a command's output. */
 export function containedNote(network: boolean, failed: boolean): string {
-  const ran = `Ran contained${network ? "" : ", with no network"}: only its writes in $TMPDIR were kept.`;
-  const marker = network ? "uncontained" : "outside";
-  const wayOut = ` If that is why it failed, send it again under a first line \`# ${marker}: <reason>\`, which asks the user.`;
+  const ran = `Ran contained${network ? "" : ", with no network"}: only writes in $TMPDIR were kept.`;
+  const wayOut = ` If that is why it failed, resend it under a first line \`# ${network ? "uncontained" : "outside"}: <reason>\`.`;
   return `[${ran}${failed ? wayOut : ""}]`;
 }

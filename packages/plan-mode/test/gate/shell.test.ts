@@ -98,6 +98,14 @@ describe.runIf(hasSandbox)("a contained command", () => {
     expect(JSON.stringify([pi.entries(), pi.events, pi.requests])).not.toContain("bwrap");
   });
 
+  test("ends when the user stops the run, and is not offered the way out", async () => {
+    const pi = await startPlanning();
+    const begun = join(await scratchOf(pi), "begun");
+    await pi.script(bash("touch $TMPDIR/begun; sleep 60")).send("Go on");
+    await pi.until(() => fs.existsSync(begun));
+    expect((await pi.abort()).toolResults[0].text).toMatch(/aborted\n*\[Ran contained[^#]*$/);
+  });
+
   test("has the user's command prefix", async () => {
     const pi = await startPlanning({ settings: { shellCommandPrefix: "greet() { echo hello; }" } });
     expect((await attempt(pi, bash("greet"))).text).toMatch(/^hello\n+\[Ran contained/);

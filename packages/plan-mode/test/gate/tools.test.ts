@@ -99,7 +99,7 @@ describe("/plan tools", () => {
       /read.*built-in · active/,
       /grep.*built-in · inactive in Pi/,
       /bash.*each command is judged/,
-      /write.*plan file and scratch folder only/,
+      /write.*plan and scratch files only/,
       /deploy.*mine\.js · active · asks unless ticked/,
       /peek.*project · active · asks unless ticked/,
       /later.*not registered yet/,
