@@ -3,7 +3,7 @@
 /** What a heading or lead-in says of the paths below it: all are new, or those that stand alone on a line are. */
 export type Scope = "all new" | "creating" | undefined;
 
-export interface Wording {
+interface Wording {
   /** From the start of the sentence to the path. */
   sentence: string;
   /** The end of `sentence` that follows the previous path. */

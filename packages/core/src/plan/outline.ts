@@ -14,7 +14,7 @@ export interface Section {
   children: Section[];
 }
 
-export interface Outline {
+interface Outline {
   title: string | undefined;
   /** Everything, with the title's heading dissolved: a title names the plan and says nothing of its lists. */
   root: Section;

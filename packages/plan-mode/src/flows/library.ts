@@ -9,12 +9,13 @@ import { isInPlanFolder } from "../store/folders.ts";
 import { findPlans, listPlans, type StoredPlan, storedCopyOf } from "../store/library.ts";
 import { readPlanFile } from "../store/plan-file.ts";
 import { despiteFailure, syncPlanFile } from "../working-copy.ts";
+import { progressOf } from "./hints.ts";
 import { newRound } from "./round.ts";
 
-const factsOf = ({ date, done, total }: StoredPlan) => [date, ...(total > 0 ? [`${done}/${total}`] : [])].join(" · ");
+const countOf = ({ done, total }: StoredPlan) => (total > 0 ? `${done}/${total}` : "");
 
 const lineOf = (plan: StoredPlan) =>
-  [plan.name, factsOf(plan), plan.title].map((column) => column.replace(/\p{Cc}/gu, " ")).join("\t");
+  [plan.name, plan.date, countOf(plan), plan.title].map((column) => column.replace(/\p{Cc}/gu, " ")).join("\t");
 
 /** Each of these makes a plan the ready one, and says whether it did. */
 type Opened = Promise<boolean | undefined>;
@@ -39,10 +40,12 @@ export async function openByName(rt: Runtime, name: string): Opened {
 }
 
 function pick(rt: Runtime, plans: readonly StoredPlan[]): Opened {
+  const width = Math.max(...plans.map((plan) => countOf(plan).length));
+  // The title comes last, because it is what a narrow terminal cuts.
   const rows = plans.map((plan) => ({
     id: plan.file,
-    label: plan.title,
-    description: `${factsOf(plan)} · ${plan.name}`,
+    label: `${plan.date}  ${countOf(plan).padStart(width)}  ${plan.title}`,
+    description: plan.name,
   }));
   return rt.show({ kind: "picker", title: "Stored plans", rows }, (shown) => {
     const plan = typeof shown === "object" && plans.find(({ file }) => file === shown.ids[0]);
@@ -53,8 +56,10 @@ function pick(rt: Runtime, plans: readonly StoredPlan[]): Opened {
 async function openStored(rt: Runtime, stored: StoredPlan): Opened {
   const file = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored)) || stored.file;
   const { state } = rt;
-  if (state.phase === "ready" && state.round.file === file) return true;
   const known = [currentPlan(state), state.saved].find((plan) => plan?.file === file);
+  const isReady = state.phase === "ready" && state.round.file === file;
+  // The round goes on, unless another session has worked on its plan, as after a fresh handoff.
+  if (known && isReady && stored.done <= progressOf(rt, known).length) return true;
   if (known) return reopen(rt, known);
   const text = readPlanFile(file);
   if (!text) return fail(rt.ctx, `${file} is empty or gone. See the others with /plan list.`);

@@ -26,7 +26,7 @@ export const baselineSchema = z.object({
   /** When there were too many of those: the time of the baseline, after which a change to any other file is news. */
   othersUntil: z.number().optional(),
 });
-export type Baseline = z.infer<typeof baselineSchema>;
+type Baseline = z.infer<typeof baselineSchema>;
 
 /** Notes the state of the project, writing nothing to it. */
 export async function takeBaseline(cwd: string): Promise<Baseline> {

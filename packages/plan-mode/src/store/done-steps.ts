@@ -3,7 +3,7 @@ import { type DoneStep, type Plan, parsePlan, type Step } from "@pi-plan/core";
 
 const TICKED = "Ticked in the plan";
 
-export interface NamedStep {
+interface NamedStep {
   step: string;
   /** Tells steps with the same text apart: 1 for the first. */
   occurrence: number;

@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
+import type { DoneStep } from "@pi-plan/core";
 import { attempt, createFile } from "./disk.ts";
 import { planPage } from "./html.ts";
-import type { DoneStep } from "./progress-file.ts";
 import { resolveTypedPath } from "./typed-path.ts";
 
-export interface ExportRequest {
+interface ExportRequest {
   text: string;
   done: readonly DoneStep[];
   /** The plan's own file, if it has one. */

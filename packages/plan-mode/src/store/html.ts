@@ -1,7 +1,6 @@
-import { parsePlan, type Step } from "@pi-plan/core";
+import { type DoneStep, parsePlan, type Step } from "@pi-plan/core";
 import { Marked, type RendererObject } from "marked";
 import { STYLE } from "./html-style.ts";
-import type { DoneStep } from "./progress-file.ts";
 
 const FRONT_MATTER = /^---\n([\w-]+ *:.*\n(?:.*\n)*?)---(?:\n|$)/;
 /** Control characters, and those that reorder text. */

@@ -3,7 +3,7 @@ import { type NamedPath, parsePlan } from "@pi-plan/core";
 import { statIfAny } from "./disk.ts";
 import { gitSync, projectRoot, realPath, relativePath, splitNul, walk } from "./project.ts";
 
-export interface NamedFile extends NamedPath {
+interface NamedFile extends NamedPath {
   /** The absolute paths that the name may stand for. */
   found: string[];
   /** False where absence proves nothing: outside the project, or in a project too large to search. */

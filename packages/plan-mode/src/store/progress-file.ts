@@ -7,8 +7,6 @@ import { locateNamedFiles } from "./named-files.ts";
 import { progressFileOf } from "./plan-file.ts";
 import { fingerprint, projectRoot, realPath, relativePath } from "./project.ts";
 
-export type { DoneStep };
-
 const VERSION = 1;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 /** A name that fits more files than this, such as `index.ts`, says too little to watch them. */

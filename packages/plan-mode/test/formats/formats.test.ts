@@ -2,9 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { choose } from "../../../../test/support/index.ts";
+import { choose, needs, preparePi, startTui } from "../../../../test/support/index.ts";
+import type { Workspace } from "../../../../test/support/workspace.ts";
 import { ENTRY } from "../../src/names.ts";
-import { canWrite, footer, planFile, propose, startPlanMode, told, write } from "../fixtures.ts";
+import { canWrite, footer, PLAN_MODE, planFile, propose, startPlanMode, told, write } from "../fixtures.ts";
 import { FIVE, shownPlan, startImplementing, textIn, tick } from "../plans/support.ts";
 
 const fixture = (name: string) => readFileSync(join(import.meta.dirname, "v1", name), "utf8");
@@ -14,16 +15,20 @@ const PLAN_FILES = {
   ".pi/plans/shop.progress.json": fixture("shop.progress.json"),
 };
 
-/** Resumes a stored session, with this test's folder and commit in place of the recorded ones. */
-async function resume(lines: string[], files: object = PLAN_FILES) {
-  const pi = await startPlanMode({ files });
-  const { root } = pi.workspace;
-  const head = pi.workspace.git("rev-parse", "HEAD").trim();
+/** Writes a stored session, with this test's folder and commit in place of the recorded ones. */
+function sessionIn(workspace: Workspace, lines: string[]): string {
+  const { root } = workspace;
+  const head = workspace.git("rev-parse", "HEAD").trim();
   const session = join(root, "session.jsonl");
-  pi.workspace.write({
+  workspace.write({
     [session]: `${lines.join("\n").replaceAll("/workspace", root).replace("0".repeat(40), head)}\n`,
   });
-  const resumed = await pi.resume(session);
+  return session;
+}
+
+async function resume(lines: string[], files: object = PLAN_FILES) {
+  const pi = await startPlanMode({ files });
+  const resumed = await pi.resume(sessionIn(pi.workspace, lines));
   expect([resumed.errors, resumed.dialogs, resumed.requests]).toEqual([[], [], []]);
   return { pi, warnings: told(resumed) };
 }
@@ -64,6 +69,12 @@ describe("a session in format 1", () => {
     const turn = await pi.prompt("Go on", write("stray.txt"), tick(3), tick(4), tick(5));
     expect(told(turn)).toMatch(/1 verified, 4 claimed, 0 skipped[\s\S]*not in the plan: stray.txt$/);
     expect(footer(pi)).toBe("plan implementing 5/5");
+  });
+
+  it.runIf(needs("tmux"))("has its cards drawn in the terminal", async () => {
+    const pi = await preparePi({ extensions: [PLAN_MODE], files: PLAN_FILES });
+    const tui = await startTui(pi, { args: ["--session", sessionIn(pi.workspace, linesOf("implementing"))] });
+    expect(await tui.waitFor("plan implementing 2/5")).toMatch(/Steps 2\/5 · Build the shop\s+✓ verified +step 1/);
   });
 
   it("stands for every kind of entry", () => {

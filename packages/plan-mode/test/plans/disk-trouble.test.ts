@@ -52,6 +52,18 @@ describe.runIf(needs("bwrap"))("the pi binary", () => {
     expect([await shownPlan(pi), footer(pi)]).toEqual([REWORDED, "plan implementing 2/5"]);
   });
 
+  it("keeps the plan, and can export it, when the session is on the full disk too", async () => {
+    const { pi, plans, shell } = await confinedPi((plans) => ["--size", "262144", "--tmpfs", plans]);
+    await pi.stop();
+    await pi.start("--session-dir", join(plans, "sessions"));
+    await pi.prompt("/plan build the shop", propose(FIVE));
+    // Pi cannot record this command, whose own entry takes the session file's last free bytes.
+    await shell(`head -c 300000 /dev/zero > ${plans}/filler # ${"x".repeat(5000)}`).catch(() => {});
+    expect(told(await pi.prompt("/plan implement"))).toMatch(/could not be saved, so nothing changed.*no space left/);
+    await pi.prompt("/plan export");
+    expect([footer(pi), pi.read("PLAN.md")]).toEqual(["plan ready", `${FIVE}\n`]);
+  });
+
   it("plans without a file in an unwritable folder, and makes one when it can", async () => {
     // Without its capabilities even root obeys a folder's mode.
     const { pi, plans } = await confinedPi(() => ["--cap-drop", "ALL"]);

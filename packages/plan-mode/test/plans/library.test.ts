@@ -32,7 +32,7 @@ describe("a plan with 2 of 5 steps done, in a new session", () => {
   it.each(["Implement here", "Start fresh"])("is reviewed with its progress, and %s goes on at step 3", async (how) => {
     const pi = await reopened("Build the shop", how);
     const turn = await pi.prompt("/plan list", "Starting");
-    expect(turn.dialogs[0].title).toMatch(/\d{4}-\d\d-\d\d · 2\/5/);
+    expect(turn.dialogs[0].answer).toMatch(/^\d{4}-\d\d-\d\d +2\/5 +Build the shop/);
     expect(reviewText(turn)).toContain("2/5 steps are done: 1, 2");
     expect([footer(pi), turn.requests.length, copiesOf(FIVE, turn.requests[0])]).toEqual([
       "plan implementing 2/5",
@@ -69,6 +69,16 @@ describe("a plan with 2 of 5 steps done, in a new session", () => {
     pi.workspace.write({ "src/app.js": "export const answer = 0;\n", "other.txt": "" });
     expect(reviewText(await pi.prompt("/plan open shop"))).toMatch(/Changed since the plan was written: src\/app.js$/m);
   });
+});
+
+it("gives the session that handed a plan off the progress of the fresh one", async () => {
+  const pi = await startRevisable();
+  const source = pi.sessionFile;
+  await pi.prompt("/plan implement fresh", tick(1), tick(2));
+  await pi.resume(source);
+  pi.onDialog = choose("Implement here");
+  await pi.prompt("/plan open shop");
+  expect(footer(pi)).toBe("plan implementing 2/5");
 });
 
 it("starts a finished plan again from its first step, and shows no old progress", async () => {
@@ -201,7 +211,7 @@ describe("/plan list", () => {
     const pi = await preparePi({ extensions: [PLAN_MODE], files });
     expect(await pi.print("/plan list")).toMatchObject({
       code: 0,
-      stdout: "2025-03-02-a b c.md\t2025-03-02\tNo steps\n2025-03-01-shop.md\t2025-03-01 · 0/5\tBuild the shop\n",
+      stdout: "2025-03-02-a b c.md\t2025-03-02\t\tNo steps\n2025-03-01-shop.md\t2025-03-01\t0/5\tBuild the shop\n",
     });
   });
 });

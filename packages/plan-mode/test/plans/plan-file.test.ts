@@ -219,7 +219,7 @@ describe("a deleted file is written again", () => {
     fs.rmSync(dirname(await planFile(pi)), { recursive: true });
     await pi.prompt("Go on", tick(2));
     await pi.newSession();
-    expect(await listing(pi)).toMatch(/Build the shop.*2\/5/);
+    expect(await listing(pi)).toMatch(/2\/5 +Build the shop/);
   });
 });
 

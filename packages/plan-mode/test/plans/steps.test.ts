@@ -105,6 +105,17 @@ describe("a step's check", () => {
     expect(last(await pi.prompt("Go on", tick(1))).text).toContain("verified");
   });
 
+  it("is not confused with another command by a provider that uses a call's id again", async () => {
+    const sameId = (api) =>
+      api.on("message_end", ({ message }) => {
+        for (const part of message.role === "assistant" ? message.content : []) part.id &&= "call_0";
+      });
+    const pi = await startRevisable({ extensions: [sameId], files: { "one.txt": "" } });
+    const turn = await pi.prompt("/plan implement", check, bash("ls"), tick(1));
+    expect(pi.entries().filter(({ message }) => message?.toolCallId === "call_0")).toHaveLength(4);
+    expect(last(turn).text).toContain("Step 1 is verified");
+  });
+
   it("does not count from before the approval", async () => {
     const pi = await startRevisable({ files: { "one.txt": "" } });
     await pi.prompt("Try it", check);
@@ -143,6 +154,13 @@ describe("the closing card", () => {
     await pi.prompt("Go on", write("stray.txt"));
     await pi.restart();
     expect(told(await pi.prompt("/plan exit"))).toMatch(/1 claimed, 4 skipped[\s\S]*not in the plan: stray.txt$/m);
+  });
+
+  it("leaves out Pi's own files when the repository holds the home directory", async () => {
+    const pi = await startRevisable({ git: false });
+    pi.workspace.git("init", "--quiet", pi.workspace.root);
+    await pi.prompt("/plan implement", write("stray.txt"), tick(1));
+    expect(told(await pi.prompt("/plan exit"))).toMatch(/not in the plan: stray.txt$/m);
   });
 
   it("comes in a fresh session", async () => {

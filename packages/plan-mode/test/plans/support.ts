@@ -45,5 +45,5 @@ export const nextRequest = async (pi: InProcessPi) => (await pi.prompt("Go on", 
 export const shownPlan = async (pi: Pick<InProcessPi, "prompt">) =>
   (await pi.prompt("/plan show")).notifications.at(-1)?.message;
 
-/** The picker of `/plan list`, with each plan's date, progress and file name. */
-export const listing = async (pi: InProcessPi) => (await pi.prompt("/plan list")).dialogs[0].title;
+/** The rows of `/plan list`. */
+export const listing = async (pi: InProcessPi) => (await pi.prompt("/plan list")).dialogs[0].options.join("\n");
