@@ -42,7 +42,7 @@ export async function authenticate(ctx: ExtensionContext, model: Model<Api>): Pr
   }
 }
 
-export interface Search {
+interface Search {
   usable?: ModelChoice;
   /** Each candidate passed over, with the reason. */
   skipped: string[];

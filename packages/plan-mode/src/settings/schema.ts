@@ -51,7 +51,7 @@ const key = <Schema extends z.ZodType>(schema: Schema, description: string, fall
   schema.meta({ description, ...(fallback === undefined ? {} : { default: fallback }) }).optional();
 
 /** The file's keys. Each is validated alone, so that one bad value costs only itself. */
-export const fileSchema = z.object({
+const fileSchema = z.object({
   version: key(
     z.literal(FORMAT_VERSION, `expected ${FORMAT_VERSION}; for a later format, update pi-plan`),
     "The format of this file.",
