@@ -11,4 +11,6 @@ export interface App {
   containment: Containment;
   /** Closes the review that was opened last. */
   openReview?: AbortController;
+  /** What the review that is about to open says of its cause. */
+  reviewNotice?: string;
 }

@@ -1,21 +1,56 @@
-import type { EntryRenderer } from "@earendil-works/pi-coding-agent";
-import { Box } from "@earendil-works/pi-tui";
+import type { EntryRenderer, Theme } from "@earendil-works/pi-coding-agent";
+import { Box, type Component, Spacer, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { sanitize, transcriptRow } from "@pi-plan/ui/rows";
 
+/** A line of a report. Its text is plain, and without a label it takes the whole width. */
+export interface CardRow {
+  label?: string;
+  text: string;
+  tone?: "accent" | "success" | "warning";
+}
+
 /** A transcript entry that the model never reads: a stored plan, collapsed, or a short report, always open. */
-export type Card = { version: 1; title: string; summary: string } & ({ textId: string } | { body: string });
+export type Card = { version: 1; title: string; summary: string } & ({ textId: string } | { rows: readonly CardRow[] });
+
+/** Labels get a column of their own, or the row above their text where that would take over half the width. */
+function table(rows: readonly CardRow[], theme: Theme): Component {
+  const column = rows.reduce((widest, { label = "" }) => Math.max(widest, visibleWidth(label)), 0) + 2;
+  const draw = ({ label, text, tone }: CardRow, width: number): string[] => {
+    if (!label) return wrapTextWithAnsi(theme.fg(tone ?? "text", sanitize(text)), width);
+    const name = theme.fg(tone ?? "muted", sanitize(label));
+    const indent = column <= width / 2 ? column : 2;
+    const lines = wrapTextWithAnsi(sanitize(text), Math.max(2, width - indent));
+    const indented = lines.map((line) => " ".repeat(indent) + line);
+    if (indent !== column) return [...wrapTextWithAnsi(name, width), ...indented];
+    return indented.with(0, name + " ".repeat(column - visibleWidth(name)) + lines[0]);
+  };
+  let last: { width: number; lines: string[] } | undefined;
+  return {
+    render(width) {
+      if (last?.width !== width) last = { width, lines: rows.flatMap((row) => draw(row, width)) };
+      return last.lines;
+    },
+    invalidate() {
+      last = undefined;
+    },
+  };
+}
 
 export const renderCard =
   (textOf: (id: string) => string | undefined): EntryRenderer<Card> =>
   ({ data: card }, { expanded, keyHint }, theme) => {
     if (card?.version !== 1) return undefined;
-    const open = expanded || "body" in card;
+    const open = expanded || "rows" in card;
     const summary = [
       theme.fg("accent", theme.bold(sanitize(card.title))),
       sanitize(card.summary),
       ...(open ? [] : [keyHint("app.tools.expand", "to expand")]),
     ].join(theme.fg("muted", " · "));
     const box = new Box(1, 0);
-    box.addChild(transcriptRow({ summary, detail: "body" in card ? card.body : textOf(card.textId), expanded: open }));
+    box.addChild(transcriptRow({ summary, detail: "textId" in card ? textOf(card.textId) : "", expanded: open }));
+    if ("rows" in card && card.rows.length > 0) {
+      box.addChild(new Spacer(1));
+      box.addChild(table(card.rows, theme));
+    }
     return box;
   };

@@ -5,7 +5,7 @@ import { Type } from "@sinclair/typebox";
 import { renderMarkdown } from "./markdown.ts";
 import { oneLine, sanitize } from "./sanitize.ts";
 import type { Question, QuestionAnswer } from "./screen.ts";
-import { clip, wrap } from "./width.ts";
+import { clip, RESET, wrap } from "./width.ts";
 
 export { sanitize };
 
@@ -22,11 +22,14 @@ export const questionsSchema = Type.Array(
   { description: "1-3" },
 );
 
+/** Pi fills a tool's row with a background, which the full reset after a clipped line would end early. */
+const keepFill = (line: string) => line.replaceAll(RESET, "\x1b[22;23;24;29;39m");
+
 function cached(draw: (width: number) => string[]): Component {
   let last: { width: number; lines: string[] } | undefined;
   return {
     render(width) {
-      if (last?.width !== width) last = { width, lines: draw(width).map((line) => clip(line, width)) };
+      if (last?.width !== width) last = { width, lines: draw(width).map((line) => keepFill(clip(line, width))) };
       return last.lines;
     },
     invalidate() {

@@ -1,10 +1,12 @@
 import type { Runtime } from "../runtime.ts";
 import type { Subcommand } from "./subcommands.ts";
+import { showTable } from "./table.ts";
 
 export const ISOLATED = { flag: "--isolated", summary: "Plan in a child agent that can only read" };
 
 /** Fits 80 columns. */
-export function help({ settings, ctx }: Runtime, subcommands: Record<string, Subcommand>): string {
+export function showHelp(rt: Runtime, subcommands: Record<string, Subcommand>): Promise<void> {
+  const { settings, ctx } = rt;
   const { shortcut } = settings.current;
   const rows: [usage: string, summary: string][] = [];
   if (ctx.hasUI) rows.push(["/plan", "Open the menu, or the review of a ready plan"]);
@@ -13,5 +15,9 @@ export function help({ settings, ctx }: Runtime, subcommands: Record<string, Sub
     if (ctx.hasUI || !needsUI) rows.push([`/plan ${name} ${argument?.usage ?? ""}`, summary]);
   rows.push(["pi --plan", "Start Pi in plan mode"]);
   if (shortcut && ctx.mode === "tui") rows.push([shortcut, "Toggle plan mode"]);
-  return rows.map(([usage, summary]) => `${usage.padEnd(26)} ${summary}`).join("\n");
+  return showTable(rt, {
+    title: "Plan mode",
+    summary: "nothing changes until you approve a plan",
+    rows: rows.map(([label, text]) => ({ label, text, tone: "accent" })),
+  });
 }

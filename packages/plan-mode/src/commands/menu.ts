@@ -27,7 +27,8 @@ export async function openMenu(
 ): Promise<void> {
   const { rt } = app;
   // The review has every action for a ready plan.
-  if (rt.state.phase === "ready") return review(app, ctx);
+  if (rt.state.phase === "ready")
+    return review(app, ctx, { selected: rt.state.review.comments.length > 0 ? "revise" : "here" });
   await rt.show(menuFor(app), async (shown) => {
     if (typeof shown !== "object" || shown.id === "close") return;
     if (shown.id === "export") await askAndExport(rt);

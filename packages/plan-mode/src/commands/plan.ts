@@ -2,7 +2,7 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { currentPlan } from "@pi-plan/core";
 import type { App } from "../app.ts";
-import { editPlan } from "../flows/edit.ts";
+import { editPlan, UNCHANGED } from "../flows/edit.ts";
 import { CHANGED_UNSEEN, implementFresh, implementHere } from "../flows/implement.ts";
 import { browsePlans, openByName } from "../flows/library.ts";
 import { bringUpPlan, review } from "../flows/review.ts";
@@ -25,7 +25,7 @@ export async function edit(app: App, ctx: ExtensionCommandContext): Promise<void
   if (!(await bringUpPlan(rt))) return;
   const edited = await editPlan(rt);
   if (edited === "changed") await review(app, ctx);
-  else if (edited === "unchanged") notify(rt.ctx, "The plan is unchanged.");
+  else if (edited === "unchanged") notify(rt.ctx, UNCHANGED);
 }
 
 /** Without a name, the user picks from the list. */

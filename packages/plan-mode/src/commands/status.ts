@@ -1,8 +1,10 @@
+import { homedir } from "node:os";
+import { sep } from "node:path";
 import { currentPlan, type Grant, isPlanning, type State } from "@pi-plan/core";
 import type { App } from "../app.ts";
 import { grantsOf } from "../gate/ask.ts";
 import { shorten, titleOf } from "../labels.ts";
-import { output } from "../report.ts";
+import { showTable } from "./table.ts";
 
 const GRANTED: Record<Grant["kind"], string> = {
   tools: "tool",
@@ -16,12 +18,15 @@ export async function showStatus(app: App): Promise<void> {
   await rt.task(
     () => containment.sandbox(),
     ({ level, advice }) => {
-      const rows = Object.entries(statusRows(app, advice ? `${level}. ${advice}` : level));
-      const lines = rows.filter(([, value]) => value).map(([name, value]) => `${name}:`.padEnd(13) + value);
-      return output(rt.ctx, lines.join("\n"));
+      const facts = Object.entries(statusRows(app, advice ? `${level}. ${advice}` : level));
+      const shown = rt.ctx.mode === "tui" ? fromHome : String;
+      const rows = facts.flatMap(([name, value]) => (value ? [{ label: `${name}:`, text: shown(value) }] : []));
+      return showTable(rt, { title: "Plan mode", summary: "status", rows });
     },
   );
 }
+
+const fromHome = (text: string) => (text.startsWith(homedir() + sep) ? `~${text.slice(homedir().length)}` : text);
 
 function statusRows({ rt, models }: App, sandbox: string): Record<string, string | undefined> {
   const { state, settings } = rt;

@@ -6,6 +6,8 @@ import { syncPlanFile } from "../working-copy.ts";
 /** After `failed` the user has been told why. */
 type Edit = "changed" | "unchanged" | "failed";
 
+export const UNCHANGED = "The plan is unchanged.";
+
 /** Opens the ready plan in the user's editor. A changed text becomes a revision; no model is called. */
 export async function editPlan(rt: Runtime): Promise<Edit> {
   if (rt.state.phase !== "ready") return "failed";
@@ -18,7 +20,7 @@ export async function editPlan(rt: Runtime): Promise<Edit> {
       if (typeof shown !== "object") return rt.ctx.mode === "tui" ? "failed" : "unchanged";
       const checked = checkPlanText(shown.text);
       if ("text" in checked) return checked.text === original ? "unchanged" : adopt(rt, checked.text);
-      fail(rt.ctx, `${checked.error} The plan is unchanged.`);
+      fail(rt.ctx, `${checked.error} ${UNCHANGED}`);
       // Too long an edit goes back to the editor, so that the work in it is not lost.
       return shown.text.trim() && shown.text !== text ? editFrom(shown.text) : "failed";
     });

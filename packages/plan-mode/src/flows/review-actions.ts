@@ -8,7 +8,7 @@ import { alternativeFeedback } from "../prompts/requests.ts";
 import { notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
-import { editPlan } from "./edit.ts";
+import { editPlan, UNCHANGED } from "./edit.ts";
 import { exportFromReview } from "./export.ts";
 import { CHANGED_UNSEEN, implementFresh, implementHere } from "./implement.ts";
 import { leave } from "./leave.ts";
@@ -47,8 +47,10 @@ export async function decide(
       if (comments.length === 0) return (await askForChanges(rt)) ? undefined : { once };
       await rt.act({ type: "revisionRequested", feedback: "" });
       return undefined;
-    case "edit":
-      return (await editPlan(rt)) === "failed" ? undefined : { once };
+    case "edit": {
+      const edit = await editPlan(rt);
+      return edit === "failed" ? undefined : { once, notice: edit === "unchanged" ? UNCHANGED : undefined };
+    }
     case "export":
       return (await exportFromReview(rt)) ? undefined : { once };
     case "save":

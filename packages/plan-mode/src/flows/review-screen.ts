@@ -11,8 +11,8 @@ export type Action = "here" | "fresh" | "model" | "revise" | "edit" | "export" |
 export interface Showing {
   /** The model that the user picked for this approval alone. */
   once?: ModelChoice;
-  /** Never an approval: a stray Enter would run it. */
-  selected?: Exclude<Action, "here" | "fresh">;
+  /** Enter runs it, so a review that the user did not ask for has none. */
+  selected?: Action;
   /** Why the review is up. It covers Pi's notifications, so it has to say that itself. */
   notice?: string;
 }
@@ -36,10 +36,10 @@ export function reviewScreen(app: App, state: In<"ready">, { once, selected, not
 
 /** The two ways to approve, each naming the model that will do the work. */
 export const approvals = ({ models }: App, once?: ModelChoice) => ({
-  here: { label: "Implement here", description: `${models.expected("here", once)}, in this conversation` },
+  here: { label: "Implement here", description: `With ${models.expected("here", once)}, in this conversation` },
   fresh: {
     label: "Start fresh and implement",
-    description: `${models.expected("fresh", once)}, with only the plan`,
+    description: `With ${models.expected("fresh", once)}, in a new session`,
   },
 });
 

@@ -18,8 +18,14 @@ import { reviewScreen, type Showing } from "./review-screen.ts";
 const FILE_POLL_MS = 500;
 
 /** Only a command can start a fresh session, so a review that opens by itself goes through ours. */
-export function requestReview({ pi }: Runtime): void {
+function requestReview({ pi }: Runtime): void {
   pi.sendUserMessage(`/${planCommandName(pi)} review`, { expandPromptTemplates: true });
+}
+
+/** Opens the review from outside a command, and has it say why. */
+export function sendToReview(app: App, notice: string): void {
+  app.reviewNotice = notice;
+  requestReview(app.rt);
 }
 
 export async function offerReview(rt: Runtime): Promise<void> {
@@ -49,12 +55,15 @@ export async function bringUpPlan(rt: Runtime): Promise<boolean> {
 
 /** Shows the ready plan, or the one put aside, until the user decides or leaves the screen. */
 export async function review(app: App, ctx: ExtensionCommandContext, first: Showing = {}): Promise<void> {
-  const { rt } = app;
+  const { rt, reviewNotice } = app;
+  app.reviewNotice = undefined;
   if (!(await bringUpPlan(rt)) || rt.state.phase !== "ready") return;
   if (!ctx.hasUI) return printPlan(rt);
 
   const { id } = rt.state.round;
-  let next: Showing | undefined = first;
+  let next: Showing | undefined = { notice: reviewNotice, ...first };
+  // Text that the user has not seen is not one Enter away from approval.
+  if (!rt.state.review.shown) next.selected = undefined;
   while (next && !rt.closed && rt.state.phase === "ready" && rt.state.round.id === id)
     next = await showOnce(app, ctx, rt.state, next);
 }

@@ -3,7 +3,7 @@ import type { InputEvent, InputEventResult } from "@earendil-works/pi-coding-age
 import { type In, isApprovalPhrase, isPlanning, proposedPlanBlock } from "@pi-plan/core";
 import type { App } from "../app.ts";
 import { CHANGED_UNSEEN, implementHere } from "../flows/implement.ts";
-import { requestReview } from "../flows/review.ts";
+import { sendToReview } from "../flows/review.ts";
 import { textOf } from "../model-context.ts";
 import { fail, messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
@@ -60,11 +60,7 @@ async function onInput(app: App, { text, images, source }: InputEvent): Promise<
 async function approveByPhrase(app: App, { review }: In<"ready">): Promise<void> {
   const { rt } = app;
   // After other messages "the plan" could mean what was discussed, so the user gets to see which one it is.
-  if (review.followed && rt.ctx.hasUI && rt.ctx.isIdle()) {
-    notify(rt.ctx, "Other messages followed the proposal, so the plan is approved in its review.");
-    requestReview(rt);
-  } else if ((await implementHere(app)) === "unseen") {
-    notify(rt.ctx, `${CHANGED_UNSEEN}.`, "warning");
-    requestReview(rt);
-  }
+  if (review.followed && rt.ctx.hasUI && rt.ctx.isIdle())
+    sendToReview(app, "Not approved yet: other messages followed this plan");
+  else if ((await implementHere(app)) === "unseen") sendToReview(app, CHANGED_UNSEEN);
 }

@@ -141,8 +141,13 @@ export class Panel {
     const rows = [...owners.map((index) => draw(index).brief), ...counter];
     const overflow = draw(selected).cut ? wrap(whole, width - 1, " ") : [];
     if (!compact || !owners.some((index) => draw(index).cut)) return { rows, owners, overflow };
+    const labelFits = visibleWidth(oneLine(label)) < width - 8;
+    const rest = description && labelFits ? theme.fg("muted", oneLine(description)) : whole;
+    const [line = "", ...more] = draw(selected).cut ? wrap(rest, width - 1, "   ") : [];
+    const gap = choices.length < allowed ? [""] : [];
     // A fixed number of rows, so that the list stays still while the selection moves.
-    return { rows: [...rows, overflow[0] ?? "", clip(overflow.slice(1).join(""), width - 1)], owners, overflow: [] };
+    const last = clip(more.map((row, at) => (at === 0 ? row : row.slice(2))).join(""), width - 1);
+    return { rows: [...rows, ...gap, line, last], owners, overflow: [] };
   }
 
   #window(body: string[], room: number): string[] {

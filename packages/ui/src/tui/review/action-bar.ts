@@ -88,16 +88,19 @@ export function actionBar(
 
 const NARROW = 80;
 
-/** The words that fit, and the first in any case. */
-function opening(text: string, room: number): string {
-  if (text.length <= room) return text;
-  const cut = Math.max(text.lastIndexOf(" ", room), text.indexOf(" "));
-  return cut < 0 ? text : `${text.slice(0, cut)}…`;
+/** The first two buttons' descriptions, as far as their first comma, after their keys. Equal ones are said once. */
+function leadingCaptions(buttons: readonly Button[], theme: Theme): string[] {
+  const described = buttons.slice(0, 2).filter(({ key, description }) => key && description);
+  const byClause = Map.groupBy(described, ({ description = "" }) => oneLine(description).split(", ")[0] ?? "");
+  return [...byClause].map(([clause, same]) => {
+    const keys = same.map(({ key = "" }) => oneLine(key)).join(" ");
+    return `${theme.fg("accent", keys)} ${theme.fg("muted", clause)}`;
+  });
 }
 
 /**
  * The border above the buttons. It describes the selected one, or else the first two, since a click runs a button that
- * was never selected. A narrow terminal gets a second row.
+ * was never selected. What does not fit gets a second row.
  */
 export function captionRows(
   buttons: readonly Button[],
@@ -105,19 +108,14 @@ export function captionRows(
   width: number,
   theme: Theme,
 ): string[] {
-  const describe = (button?: Button, room = Number.POSITIVE_INFINITY) =>
-    button?.description ? theme.fg("muted", opening(oneLine(button.description), room)) : "";
-  const leading = buttons
-    .slice(0, 2)
-    .filter(({ key, description }) => key && description)
-    .map(
-      (button) =>
-        `${theme.fg("accent", oneLine(button.key ?? ""))} ${describe(button, width >= NARROW ? width / 3 : width)}`,
-    );
+  const text = oneLine(buttons[selected ?? -1]?.description ?? "");
+  const description = text && theme.fg("muted", text);
+  const leading = leadingCaptions(buttons, theme);
   if (width >= NARROW) {
     const both = leading.join(theme.fg("border", " ── "));
-    return [rule(theme, width, selected === undefined ? both : describe(buttons[selected]))];
+    if (selected !== undefined) return [rule(theme, width, description)];
+    if (visibleWidth(both) <= width - 4) return [rule(theme, width, both)];
   }
-  const [first, ...rest] = selected === undefined ? leading : wrap(describe(buttons[selected]), width - 4);
+  const [first, ...rest] = selected === undefined ? leading : wrap(description, width - 4);
   return [rule(theme, width, first), ...(rest.length > 0 ? [`  ${rest.join(" ")}`] : [])];
 }

@@ -19,6 +19,8 @@ export interface Row {
   blank?: boolean;
   /** A heading, or the start of a change. */
   landmark?: boolean;
+  /** An added or removed line. */
+  changed?: boolean;
   comment?: Comment;
   remark?: "comment" | "hint" | EarlierComment["status"];
 }
@@ -47,7 +49,12 @@ function markWords(before: string, after: string, theme: Theme): [string, string
     const changed = (index: number) => kept[index]?.added || kept[index]?.removed;
     const marked = (index: number) =>
       changed(index) || (kept[index]?.value === " " && changed(index - 1) && changed(index + 1));
-    return kept.map(({ value }, index) => (marked(index) ? theme.inverse(value) : value)).join("");
+    // A space that ends a run of changed words stays plain, unless it is all that changed.
+    const mark = (value: string, index: number) => {
+      const text = marked(index + 1) ? value : value.trimEnd() || value;
+      return theme.inverse(text) + value.slice(text.length);
+    };
+    return kept.map(({ value }, index) => (marked(index) ? mark(value, index) : value)).join("");
   };
   return [side("added"), side("removed")];
 }
@@ -86,7 +93,8 @@ export function diffRows(diff: Diff, width: number, theme: Theme, alsoShow?: (li
       const line = kind === "removed" ? undefined : after;
       const landmark = kind !== "same" && (hunk[index - 1]?.kind ?? "same") === "same";
       const wrapped = wrap(paint(texts[index] ?? ""), width, paint(`${SIGNS[kind]} `));
-      return grouped(wrapped, { line, blank: kind === "same" && text.trim() === "" }, { number: line, landmark });
+      const changed = kind !== "same";
+      return grouped(wrapped, { line, changed, blank: !changed && text.trim() === "" }, { number: line, landmark });
     });
     return [...gap((hunk[0]?.after ?? 1) - nextAfter(runs[position - 1]?.at(-1))), ...lines];
   });

@@ -67,8 +67,18 @@ export function move(position: Position, motion: Motion, page: Page): Position {
   }
 }
 
+/** A plan opens at its top, and a diff with its first change in sight and the cursor on the new text. */
+function opening(page: Page): Position {
+  const change = page.rows.findIndex((row) => row.changed);
+  if (change < 0) return { cursor: 0, top: 0 };
+  const kept = page.rows.findIndex((row, index) => index >= change && row.line !== undefined);
+  const { cursor, top } = reveal({ cursor: kept >= 0 && kept < change + page.height ? kept : change, top: 0 }, page);
+  return { cursor, top: Math.min(top, change) };
+}
+
 /** Keeps the cursor on the same line of the plan, and at the same height, when the rows are laid out anew. */
 export function relocate({ cursor, top }: Position, before: readonly Row[], page: Page): Position {
+  if (before.length === 0) return opening(page);
   if (cursor === 0) return { cursor, top: 0 };
   const line = before.slice(0, cursor + 1).findLast((row) => row.line !== undefined)?.line ?? 0;
   const found = page.rows.findIndex((row) => row.line !== undefined && row.line >= line);
