@@ -7,7 +7,7 @@ import type { Runtime } from "./runtime.ts";
 import { carriedOver } from "./store/done-steps.ts";
 import { readPlanFile, writePlanFile } from "./store/plan-file.ts";
 import { recordProgress } from "./store/progress-file.ts";
-import { despiteFailure, syncPlanFile } from "./working-copy.ts";
+import { despiteFailure, reportRewritten, syncPlanFile } from "./working-copy.ts";
 
 /** Whether `found` is an earlier revision, left in the file when the newer one could not be written. */
 function isOutdated(rt: Runtime, file: string, found: string): boolean {
@@ -23,6 +23,7 @@ export function reconcileKeptFile(rt: Runtime, { file, text }: Plan): string | u
     if (found === text) return undefined;
     if (found !== undefined && !isOutdated(rt, file, found)) return found;
     writePlanFile(file, text);
+    if (found === undefined) reportRewritten(rt, file);
     return undefined;
   });
 }

@@ -17,6 +17,9 @@ export function despiteFailure<T>(rt: Runtime, work: () => T): T | undefined {
   }
 }
 
+export const reportRewritten = (rt: Runtime, file: string): void =>
+  notify(rt.ctx, `${file} was deleted or emptied, so it is written again.`, "warning");
+
 export const reserveFile = (rt: Runtime, topic: string): string =>
   reservePlanFile(rt.place, rt.settings.current.planLocation, topic);
 
@@ -71,7 +74,7 @@ export function syncPlanFile(rt: Runtime, { takeDraft = false } = {}): "same" | 
   }
 
   if (text === undefined) {
-    if (storePlan(rt) && written) notify(rt.ctx, `${file} was deleted or emptied, so it is written again.`, "warning");
+    if (storePlan(rt) && file && written) reportRewritten(rt, file);
     return "same";
   }
   if (state.phase === "ready" && text === state.revision.text) {

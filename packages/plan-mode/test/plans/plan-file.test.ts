@@ -210,14 +210,14 @@ describe("a deleted file is written again", () => {
     const pi = await startRevisable();
     const file = await planFile(pi);
     fs.rmSync(file);
-    await pi.prompt(command);
+    expect(told(await pi.prompt(command))).toContain(`${file} was deleted`);
     expect(textIn(file)).toBe(FIVE);
   });
 
   it("by the next step, with all the progress", async () => {
     const pi = await startImplementing([1]);
     fs.rmSync(dirname(await planFile(pi)), { recursive: true });
-    await pi.prompt("Go on", tick(2));
+    expect(told(await pi.prompt("Go on", tick(2)))).toContain("was deleted");
     await pi.newSession();
     expect(await listing(pi)).toMatch(/2\/5 +Build the shop/);
   });
