@@ -2,6 +2,7 @@ import { isUsable } from "./needs.ts";
 
 const NOTICES = {
   bwrap: "bubblewrap (bwrap) is not installed, or may not create namespaces here, so the sandbox was not tested.",
+  pwsh: "PowerShell (pwsh) is not installed, so the classifier was not compared with it.",
   tmux: "tmux is not installed, so the terminal screens were not tested.",
 };
 

@@ -20,7 +20,8 @@ export async function classify(command: string, options: ClassifyOptions = {}): 
 
 /**
  * Loads the parser, once, and returns a synchronous `classify`. If the parser cannot load, every command is unproven
- * and the result has a `parserError` for the caller to show.
+ * and the result has a `parserError` for the caller to show. Call it for each command or batch: it is cheap, and it
+ * replaces a parser that a tangled command has worn out.
  */
 export async function loadClassifier(shell: Shell = "bash"): Promise<Classifier & { parserError?: string }> {
   if (shell !== "bash" && shell !== "powershell") return provesNothing("the shell must be bash or powershell");

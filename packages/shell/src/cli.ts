@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
-import { loadClassifier } from "./classify.ts";
+import { classify, loadClassifier } from "./classify.ts";
 import { explain } from "./explain.ts";
-import type { Classification, Effect } from "./types.ts";
+import type { Effect, Shell } from "./types.ts";
 
 const USAGE = `Usage: shell-check [--shell bash|powershell] [--json] [--] '<command>'
        shell-check [--shell bash|powershell] --jsonl
@@ -54,7 +54,7 @@ async function* inputLines(): AsyncGenerator<string> {
 }
 
 /** A bad line still gets an answer, so that answers and questions stay in step. */
-async function answerLines(classify: (command: string) => Classification): Promise<number> {
+async function answerLines(shell: Shell): Promise<number> {
   let exitCode = 0;
   let number = 0;
   for await (const line of inputLines()) {
@@ -66,7 +66,7 @@ async function answerLines(classify: (command: string) => Classification): Promi
       console.error(`shell-check: ${error}`);
       exitCode = BAD_INPUT;
     }
-    console.log(JSON.stringify(command === undefined ? { effect: "run", error } : classify(command)));
+    console.log(JSON.stringify(command === undefined ? { effect: "run", error } : await classify(command, { shell })));
   }
   return exitCode;
 }
@@ -82,11 +82,11 @@ async function main(): Promise<number> {
   if (positionals.length !== (values.jsonl ? 0 : 1)) {
     throw new UsageError(values.jsonl ? "--jsonl reads commands from standard input" : "give one command, in quotes");
   }
-  const classify = await loadClassifier(shell);
-  if (classify.parserError) console.error(`shell-check: ${classify.parserError}, so nothing can be proven`);
+  const { parserError } = await loadClassifier(shell);
+  if (parserError) console.error(`shell-check: ${parserError}, so nothing can be proven`);
   const [command] = positionals;
-  if (command === undefined) return answerLines(classify);
-  const result = classify(command);
+  if (command === undefined) return answerLines(shell);
+  const result = await classify(command, { shell });
   console.log(values.json ? JSON.stringify(result) : explain(command, result));
   return EXIT_CODES[result.effect];
 }

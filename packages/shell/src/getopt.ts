@@ -20,6 +20,8 @@ export interface Grammar extends NonNullable<ProgramSpec["syntax"]> {
   readonly roles: ReadonlyMap<string, OptionRole>;
   /** Options that are not listed are harmless. */
   readonly open: boolean;
+  /** The first operand is a subcommand, though perhaps not after `--`: `git stash -- list` stashes a file. */
+  readonly dispatches: boolean;
 }
 
 /** One word's options. `wants` is the last of them when its value is in the next word. */
@@ -41,6 +43,7 @@ export function getopt(args: readonly Arg[], grammar: Grammar): ParsedArgs {
     const unsure: boolean = mayBeValue;
     mayBeValue = false;
     if (is(arg, "--")) {
+      if (grammar.dispatches) parsed.unknown.push(arg);
       if (unsure) continue;
       index++;
       break;
@@ -63,6 +66,8 @@ export function getopt(args: readonly Arg[], grammar: Grammar): ParsedArgs {
       continue;
     }
     index++;
+    // Before a subcommand, some programs refuse to take an option for a value.
+    if (grammar.dispatches && next.text.startsWith("-")) parsed.unknown.push(next);
     parsed.options.push({ ...reading.wants, value: next, span: spanning(arg.span, next.span) });
     // A value that is several words spills into the operands; one that is none takes the following word instead.
     if (next.many) (next.dashless && next.text !== "" ? parsed.operands : parsed.unknown).push(next);

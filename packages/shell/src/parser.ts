@@ -18,40 +18,64 @@ export type Parse = <T>(source: string, read: (root: SyntaxNode) => T) => T;
 /** Recovery from a syntax error can take quadratic time. Progress is reported every hundred parser steps. */
 const MAX_REPORTS_IN_ERROR = 20;
 const DEADLINE_MS = 3000;
+/** In WebAssembly pages of 64 KiB. A command of the greatest length needs a small part of the maximum. */
+const MEMORY = { initial: 512, maximum: 8192 };
 
-let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
-const parsers: Partial<Record<Shell, Promise<Parse>>> = {};
+type TreeSitter = typeof import("web-tree-sitter");
+
+// Node has this global, but only the DOM's types declare it.
+declare const WebAssembly: { Memory: new (limits: typeof MEMORY) => object };
+
+let loaded: { runtime?: Promise<TreeSitter> } & Partial<Record<Shell, Promise<Parse>>> = {};
 
 export function loadParser(shell: Shell): Promise<Parse> {
-  parsers[shell] ??= createParser(shell);
-  return parsers[shell];
+  loaded[shell] ??= createParser(shell);
+  return loaded[shell];
 }
 
-async function loadRuntime() {
-  const treeSitter = await import("web-tree-sitter");
-  await treeSitter.Parser.init();
+/** The module keeps its WebAssembly instance for good, so a new instance takes a new copy of the module. */
+async function loadRuntime(): Promise<TreeSitter> {
+  const require = createRequire(import.meta.url);
+  const path = require.resolve("web-tree-sitter");
+  delete require.cache[path];
+  const treeSitter: TreeSitter = require(path);
+  delete require.cache[path];
+  await treeSitter.Parser.init({ wasmMemory: new WebAssembly.Memory(MEMORY), printErr() {} });
   return treeSitter;
 }
 
 async function createParser(shell: Shell): Promise<Parse> {
-  runtime ??= loadRuntime();
-  const { Language, Parser } = await runtime;
+  const own = loaded;
+  own.runtime ??= loadRuntime();
+  const { Language, Parser } = await own.runtime;
   const grammar = createRequire(import.meta.url).resolve(`tree-sitter-${shell}/tree-sitter-${shell}.wasm`);
   const parser = new Parser().setLanguage(await Language.load(grammar));
 
-  return (source, read) => {
+  function parse(source: string) {
     const deadline = performance.now() + DEADLINE_MS;
     let reportsInError = 0;
-    parser.reset();
-    const tree = parser.parse(source, null, {
-      progressCallback: ({ hasError }) =>
-        (hasError && ++reportsInError > MAX_REPORTS_IN_ERROR) || performance.now() > deadline,
-    });
-    if (!tree) throw new Unproven("the command is too tangled to parse", { start: 0, end: source.length });
+    try {
+      parser.reset();
+      return parser.parse(source, null, {
+        progressCallback: ({ hasError }) =>
+          (hasError && ++reportsInError > MAX_REPORTS_IN_ERROR) || performance.now() > deadline,
+      });
+    } catch {
+      // Some syntax errors use up the memory or the stack, after which this instance cannot be trusted.
+      loaded = {};
+      return null;
+    }
+  }
+
+  return (source, read) => {
+    const whole = { start: 0, end: source.length };
+    if (own !== loaded) throw new Unproven("an earlier command wore out the parser, which must be loaded again", whole);
+    const tree = parse(source);
+    if (!tree) throw new Unproven("the command is too tangled to parse", whole);
     try {
       return read(tree.rootNode);
     } finally {
-      tree.delete();
+      if (own === loaded) tree.delete();
     }
   };
 }

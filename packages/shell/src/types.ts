@@ -92,7 +92,7 @@ export interface ProgramSpec {
   syntax?: { optionsFirst?: boolean; singleDashWords?: boolean };
   /** Chosen by the first operand; any other is unproven. With no operand, the rest of this spec applies. */
   subcommands?: Readonly<Record<string, ProgramSpec>>;
-  /** Arguments that only print something when they are the only one: `"--version --help"`. */
+  /** Arguments that only print something when they are the program's only one: `"--version --help"`. */
   alone?: string;
   /** Whole commands and their effects. */
   examples?: Readonly<Record<string, Effect>>;

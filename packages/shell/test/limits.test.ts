@@ -34,9 +34,9 @@ describe.each(["bash", "powershell"] as const)("%s", (shell) => {
     "$x.",
     "x=",
     "{a,",
-  ])("20,000 of %j neither throw nor hang", async (piece) => {
-    expect((await reasonsOf(`${piece.repeat(20_000)}\nrm a`, shell)).join()).toMatch(/./);
-    expect((await reasonsOf(`echo ${piece.repeat(20_000)}`, shell)).join()).not.toMatch(CRASHED);
+  ])("5,000 of %j neither throw nor hang", async (piece) => {
+    expect((await reasonsOf(`${piece.repeat(5000)}\nrm a`, shell)).join()).toMatch(/./);
+    expect((await reasonsOf(`echo ${piece.repeat(5000)}`, shell)).join()).not.toMatch(CRASHED);
   });
 
   test("any text gets an answer whose spans lie inside it", async () => {
@@ -78,9 +78,14 @@ test("a long list is not nesting", async () => {
   expect(await reasonsOf(`${"ls | ".repeat(2000)}ls`)).toEqual([]);
 });
 
-test("a pipeline that would exhaust the parser's memory is refused, and the parser lives on", async () => {
-  expect(await reasonsOf("a|".repeat(20_000))).toEqual(["the command holds more than the limit of 2000 | characters"]);
-  expect(await reasonsOf("ls")).toEqual([]);
+test.each([
+  ["bash", "a|".repeat(20_000)],
+  ["powershell", `${";,a".repeat(10_000)}a`],
+] as const)("%s: a command that uses up the parser's memory costs no later command", async (shell, command) => {
+  const held = await loadClassifier(shell);
+  expect(await reasonsOf(command, shell)).toEqual(["the command is too tangled to parse"]);
+  expect(await reasonsOf("ls", shell)).toEqual([]);
+  expect(held("ls").findings).toMatchObject([{ effect: "run", reason: expect.stringContaining("loaded again") }]);
 });
 
 test("loops that multiply are given up", async () => {

@@ -104,8 +104,7 @@ function partValue(state: ShellState, part: Part): Value {
       state.substitute(part.body, state);
       return exactly(PIPE);
     case "arithmetic":
-      evaluate(state, part.expression);
-      return INTEGER;
+      return evaluate(state, part.expression);
     case "encoded":
       return UNKNOWN;
     default:
@@ -128,7 +127,7 @@ function parameterValue(state: ShellState, { name, operator, operand }: Part & {
 }
 
 /** Bash evaluates a variable's text as more arithmetic, and a subscript in that text can run a command. */
-function evaluate(state: ShellState, { parts, span }: Word): void {
+function evaluate(state: ShellState, { parts, span }: Word): Value {
   state.line.mayFail = true;
   const text = parts.map((part) => (part.kind === "text" ? part.text : " 0 ")).join("");
   const [initializer = "", initialized] = /^\s*([A-Za-z_]\w*)\s*=(?!=)/.exec(text) ?? [];
@@ -139,4 +138,15 @@ function evaluate(state: ShellState, { parts, span }: Word): void {
   }
   if (/=|\+\+|--/.test(text)) for (const name of names) assign(state, name, INTEGER, span);
   if (initialized) assign(state, initialized, INTEGER, span);
+  return expanded.length > 0 ? INTEGER : sum(state, text);
+}
+
+/** Works out `start + 20`, so that a range of lines for sed is exact. */
+function sum({ scope }: ShellState, text: string): Value {
+  const [, left = "", sign, right = ""] = /^ *(\w+) *([-+]) *(\w+) *$/.exec(text) ?? [];
+  const terms = [left, right].map((term) => (/^\d/.test(term) ? exactly(term) : scope.get(term)));
+  // A leading zero means octal.
+  if (!terms.every((term) => term.exact && /^(0|[1-9]\d{0,8})$/.test(term.text))) return INTEGER;
+  const [a = 0, b = 0] = terms.map((term) => Number(term.text));
+  return exactly(String(sign === "+" ? a + b : a - b));
 }

@@ -7,6 +7,7 @@ const TOKENS: Value = { ...TOKEN, solid: false };
 const COUNTS: Value = { ...COUNT, solid: false };
 
 const OPERAND = String.raw`[^-\s]\S*`;
+const PATHS = `( ${OPERAND})*( --( ${OPERAND})*)?`;
 const LIMITS = String.raw`( -n ?\d+| -\d+| --(max-count=\d+|max-parents=0|all|reverse|no-merges|first-parent|fork-point))*`;
 
 /** Commands whose output cannot be taken for an option, by their words. */
@@ -15,11 +16,14 @@ const OUTPUTS: readonly (readonly [RegExp, Value])[] = [
   [/^(nproc|date \+%s|id -[ug])$/, COUNT],
   [new RegExp(`^grep -[iEFv]*c[iEFv]*( ${OPERAND}){1,2}$`), COUNT],
   [new RegExp(`^git rev-list --count ${OPERAND}$`), COUNT],
-  [new RegExp(`^git (merge-base|rev-list)${LIMITS}( ${OPERAND})*$`), TOKENS],
-  [new RegExp(`^git log${LIMITS} --(format=|pretty=(format:)?)%[hH]${LIMITS}( ${OPERAND})*$`), TOKENS],
+  [new RegExp(`^git (merge-base|rev-list)${LIMITS}${PATHS}$`), TOKENS],
+  [new RegExp(`^git log${LIMITS} --(format=|pretty=(format:)?)%[hH]${LIMITS}${PATHS}$`), TOKENS],
+  // The short name of a branch could start with a dash; the full one cannot.
+  [new RegExp(String.raw`^git for-each-ref --format=%\((refname|objectname)\)( ${OPERAND})*$`), TOKENS],
   // rev-parse echoes what it takes for a path, so its operand must be one word.
   [/^git rev-parse( --short| --verify| --abbrev-ref)* [\w@][\w@{}^~./-]*$/, TOKENS],
   [/^git (branch --show-current|rev-parse --show-toplevel|describe( --tags| --abbrev=0| --always)*)$/, TOKEN],
+  [/^(go env GO(PATH|ROOT|MODCACHE)|go list -m -f \{\{\.Dir\}\} \w\S*|npm (root|prefix)( -g)?)$/, TOKEN],
   [/^(whoami|date \+%[YF](-?%[mdHMS])*)$/, TOKEN],
 ];
 

@@ -80,6 +80,8 @@ function readOperand(reader: Reader): void {
 
 /** Returns the string's text, or undefined when part of it is computed. */
 export function readString(reader: Reader): string | undefined {
+  const hereString = reader.take(/@'(?=\r?\n).*?\n'@/sy);
+  if (hereString) return undefined;
   const verbatim = reader.take(/'(?:[^']|'')*'(?!')/y);
   if (verbatim) return verbatim.slice(1, -1).replaceAll("''", "'");
   reader.expect('"');
@@ -87,7 +89,7 @@ export function readString(reader: Reader): string | undefined {
   if (reader.take(/"(?!")/y)) return text;
   while (!reader.take(/"(?!")/y)) {
     if (reader.sees(/\$\(/y)) readSubexpression(reader);
-    else if (!reader.take(/[^"`$]+|""|`[\s\S]|\$(?![{$])/y)) reader.refuse();
+    else if (!reader.take(/[^"`$]+|""|`[\s\S]|\$\{(?:env:)?\w+\}|\$(?![{$])/y)) reader.refuse();
   }
   return undefined;
 }

@@ -14,20 +14,31 @@ const write = (does: string): Cmdlet => ({ effect: "write", does });
 
 export const CHANGES_LOCATION = "Set-Location cd sl chdir Push-Location pushd";
 export const RESTORES_LOCATION = "Pop-Location popd";
+export const FINDS_CODE = "Get-Command gcm Get-Module gmo";
 export const FOR_EACH = "ForEach-Object foreach %";
 export const WEB_REQUEST = "Invoke-WebRequest iwr Invoke-RestMethod irm";
 
+// `compare` and `write` are left out: outside Windows they are programs, which write.
 /** Each key is a cmdlet's name followed by its standard aliases, or several cmdlets that are judged alike. */
 export const CMDLETS: Readonly<Record<string, Cmdlet>> = {
   "Get-ChildItem gci ls dir Get-Content gc cat type Get-Item gi Get-ItemProperty gp Get-ItemPropertyValue gpv": read,
   "Get-Location gl pwd Resolve-Path rvpa Convert-Path cvpa Split-Path Join-Path Test-Path Get-FileHash Get-Acl": read,
   "Select-String sls Select-Xml Select-Object select Where-Object where ? Sort-Object sort Group-Object group": read,
-  "Measure-Object measure Compare-Object compare diff Get-Unique gu Get-Member gm Join-String": read,
+  "Measure-Object measure Compare-Object diff Get-Unique gu Get-Member gm Join-String": read,
   "Format-List fl Format-Table ft Format-Wide fw Format-Hex fhx Out-String Out-Null Out-Host oh": read,
-  "Write-Output echo write Write-Host Write-Warning Write-Error Write-Verbose Start-Sleep sleep": read,
+  "Write-Output echo Write-Host Write-Warning Write-Error Write-Verbose Start-Sleep sleep": read,
   "ConvertFrom-Json ConvertTo-Json ConvertFrom-Csv ConvertTo-Csv Import-Csv ipcsv ConvertFrom-StringData Test-Json":
     read,
   "Get-Date Get-Command gcm Get-Alias gal Get-Variable gv Get-PSDrive gdr Get-Host Get-Culture Get-TimeZone": read,
+  "Get-ComputerInfo Get-ExecutionPolicy Get-Uptime Get-PSProvider Get-History Get-AuthenticodeSignature": read,
+  "Get-Random New-Guid New-TimeSpan ConvertTo-Html ConvertTo-Xml Import-PowerShellDataFile Set-StrictMode": read,
+  "Get-NetTCPConnection": only("LocalAddress LocalPort RemoteAddress RemotePort State OwningProcess"),
+  "Get-WinEvent": only("LogName ProviderName MaxEvents Oldest ListLog"),
+  "Test-Connection Test-NetConnection tnc Resolve-DnsName": {
+    effect: "network",
+    does: "reaches another machine",
+    parameters: "ComputerName TargetName Name Count Port Quiet Type",
+  },
   "Get-Process gps ps": only("Name Id IncludeUserName Module FileVersionInfo"),
   "Get-Service gsv": only("Name DisplayName Include Exclude DependentServices RequiredServices"),
   "Get-Module gmo": only("Name ListAvailable All"),

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "../parser.ts";
 import { readCommand, readRedirect, readString } from "./arguments.ts";
-import { isHarmlessMethod, isHarmlessType, isPlainVariable } from "./members.ts";
+import { isAssignable, isHarmlessMethod, isHarmlessType } from "./members.ts";
 import type { Reader } from "./reader.ts";
 
 /** Nodes that do nothing beyond what their parts do. */
@@ -15,7 +15,7 @@ const TRANSPARENT = new Set(
    post_increment_expression post_decrement_expression hash_literal_body hash_entry key_expression redirections
    if_statement elseif_clauses elseif_clause else_clause foreach_statement while_statement while_condition for_statement
    for_initializer for_condition for_iterator try_statement catch_clauses catch_clause finally_clause
-   flow_control_statement`.split(/\s+/),
+   flow_control_statement do_statement`.split(/\s+/),
 );
 /** Nodes in brackets, which count towards the limit on nesting. */
 const ENCLOSING = new Set(
@@ -28,8 +28,8 @@ const ASSIGNS = /^(left_assignment_expression|post_(in|de)crement_expression)$/;
 const OPERATOR =
   /^([-+*/%,!=[]|[-+*/]=|\+\+|--|\.\.|\||\|\||&&|-(and|or|xor|not|f|join|is|isnot|band|bor|[ci]?(eq|ne|[gl][te]|(not)?(like|match|contains|in)|replace|split)))$/i;
 const STRUCTURE =
-  /^([;(){}\]]|[$@]\(|@\{|if|elseif|else|foreach|in|while|for|try|catch|finally|return|break|continue|exit)$/i;
-const VARIABLE = /\$(?:(?:env|script|global):)?(?:\w+|\?)(?![:?\w])/iy;
+  /^([;(){}\]]|[$@]\(|@\{|if|elseif|else|foreach|in|while|for|try|catch|finally|return|break|continue|exit|throw|do|until)$/i;
+const VARIABLE = /\$(?:(?:env|script|global):)?(?:\w+|\?)(?![:?\w])|\$\{(?:env:)?[\w()]+\}/iy;
 // Followed by anything else, the digits would start a command's name.
 const NUMBER =
   /\d+(?:\.\d+|(?<=(?:^|[\s(])\d+)\.\.\d+(?= *[|)]))?(?:[kmgt]b)?(?=[\s;|,)}\]]|$|\.\.[\d$(-]|[-+*/][\d$(])/iy;
@@ -60,7 +60,7 @@ function checkParts(reader: Reader, node: SyntaxNode): void {
   };
   const { type, children } = node;
   const assigned = ASSIGNS.test(type) ? children[0] : type === "foreach_statement" ? children[2] : undefined;
-  if (assigned && !isPlainVariable(textOf(assigned))) refuse("this assignment can change a file or a setting");
+  if (assigned && !isAssignable(textOf(assigned))) refuse("this assignment can change a file or a setting");
   if (type === "invokation_expression" && !isHarmlessMethod(textOf(children[2]))) {
     refuse("this method is not known to only read");
   }

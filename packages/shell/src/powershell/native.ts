@@ -7,6 +7,8 @@ import type { Argument } from "./ast.ts";
 /** On Windows these names belong to other programs, which write when given plain operands. */
 const WINDOWS_WRITERS = new Set(["sort", "expand"]);
 
+const BATCH_FILES = /^(npm|pnpm|yarn|gem|conda|mamba|pyenv|poetry)$|\.cmd$/i;
+
 /** What a native program receives, in any version of PowerShell. */
 export function nativeArg(argument: Argument): Arg {
   const { span } = argument;
@@ -23,11 +25,14 @@ export function nativeArg(argument: Argument): Arg {
 }
 
 export function judgeNative(site: Site, written: string, span: Span, args: readonly Argument[]): void {
-  const name = written.replace(/\.exe$/i, "");
+  const stem = written.replace(/\.(exe|cmd)$/i, "");
+  const name = site.programs(stem.toLowerCase()) ? stem.toLowerCase() : stem;
   const words = args.map(nativeArg);
-  if (name === "where" || name === "findstr") return;
+  if (/^(where\.exe|findstr(\.exe)?)$/i.test(written)) return;
+  const injected = BATCH_FILES.test(written) && words.find(({ exact, text }) => !exact || /[&|<>^%!]/.test(text));
+  if (injected) unproven(site, injected.span, `${name} is a batch file on Windows, so cmd would read this word again`);
   if (WINDOWS_WRITERS.has(name)) unproven(site, span, `${name} is a different program on Windows, and can write`);
-  else if (/^(curl|wget)$/.test(written) && words.some(({ text }) => /^-(me|bo|inf)/i.test(text))) {
+  else if (/^(curl|wget)$/i.test(written) && words.some(({ text }) => /^-(me|bo|inf)/i.test(text))) {
     unproven(site, span, `${name} means Invoke-WebRequest in Windows PowerShell, where this could send data`);
   } else judgeCall(site, [toArg(exactly(name), span), ...words]);
 }

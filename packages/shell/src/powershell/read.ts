@@ -7,6 +7,9 @@ import { Reader } from "./reader.ts";
 /** PowerShell takes typographic quotes, dashes and spaces for the plain ones; the grammar does not. */
 const LOOK_ALIKE = /[\u2013-\u2015\u2018-\u201E\uFEFF]|[^\P{Z} ]|[^\P{Cc}\t\r\n]|\r(?!\n)/u;
 
+/** Agents often start with this, the one assignment to a member that is known to be harmless. */
+const SETS_ENCODING = /^\[(System\.)?Console\]::OutputEncoding *= *\[(System\.)?Text\.Encoding\]::UTF8 *(;|\r?\n)/i;
+
 const OPERANDS = [
   ...["variable", "member_access", "element_access", "invokation_expression", "parenthesized_expression"],
   ...["sub_expression", "array_expression", "hash_literal_expression", "script_block_expression"],
@@ -21,7 +24,7 @@ function simplified(source: string): string {
   return source
     .replace(/(?<= )(--[\w-]+=(\w+:)?|\w+=)('[^'\n]{0,500}'|"[^"$`\n]{0,500}")/g, letters)
     .replace(/(?<= )(--|@(?=[\w-]+\/)|-[A-Za-z]+(?=[=%])|\d+(?=[A-Za-z]+\d))[^\s;|&(){}'"`$<>]*/g, letters)
-    .replace(/(?<= )([A-Za-z*.][\w*.\\/-]*, ?)+/g, (list) => list.replaceAll(",", "x"))
+    .replace(/(?<= )([A-Za-z*.][\w*.\\/-]*, ?)+/g, (list) => list.replace(/,$/, " ").replaceAll(",", "x"))
     .replace(/(?<=^|[\s(])\d+\.\.\d+(?= *[|)])/g, (range) => "1".padEnd(range.length, "0"))
     .replace(/(?<=\d)[KMGT]B\b/gi, (unit) => unit.toLowerCase());
 }
@@ -37,7 +40,8 @@ function operandsByStart(root: SyntaxNode): Map<number, SyntaxNode> {
 }
 
 /** Lists a script's steps, up to the first thing that cannot be proven. */
-export function readScript(source: string, parse: Parse): { steps: Step[]; doubt?: Unproven } {
+export function readScript(script: string, parse: Parse): { steps: Step[]; doubt?: Unproven } {
+  const source = script.replace(SETS_ENCODING, (statement) => " ".repeat(statement.length));
   const lookAlike = LOOK_ALIKE.exec(source);
   if (lookAlike) {
     const reason = "PowerShell may take this character for a quote, a dash or a blank; use the plain one";

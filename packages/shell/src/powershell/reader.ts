@@ -3,7 +3,7 @@ import { Scanner } from "../scanner.ts";
 import type { Step } from "./ast.ts";
 
 const BLANKS = /(?:[ \t]|(?<=[ \t])`\r?\n)*/y;
-const LINES = /(?:[ \t\n]|\r\n|(?<=[ \t])`\r?\n|(?<=^|[\s;{(])#[^\r\n]*)*/y;
+const LINES = /(?:[ \t\n]|\r\n|(?<=[ \t])`\r?\n|(?<=^|[\s;{(])(?:#[^\r\n]*|<#[^#]*#>))*/y;
 
 const MISREAD = "this is not valid PowerShell, or not a form that can be proven";
 

@@ -5,7 +5,15 @@ import { type Site, targetsOf, unproven } from "../site.ts";
 import type { Finding } from "../types.ts";
 import { exactly, spanning, UNKNOWN, type Value } from "../value.ts";
 import type { Argument, Step } from "./ast.ts";
-import { CHANGES_LOCATION, CMDLETS, type Cmdlet, FOR_EACH, RESTORES_LOCATION, WEB_REQUEST } from "./cmdlets.ts";
+import {
+  CHANGES_LOCATION,
+  CMDLETS,
+  type Cmdlet,
+  FINDS_CODE,
+  FOR_EACH,
+  RESTORES_LOCATION,
+  WEB_REQUEST,
+} from "./cmdlets.ts";
 import { isHarmlessMember } from "./members.ts";
 import { judgeNative } from "./native.ts";
 import { readScript } from "./read.ts";
@@ -29,6 +37,7 @@ export function judgePowerShell(source: string, start: Site, parse: Parse): void
   if (doubt) unproven(start, doubt.span, doubt.message);
   const moves = (step: Step) => step.kind === "command" && isOneOf(`${CHANGES_LOCATION} ${RESTORES_LOCATION}`, step);
   const lost = steps.some((step) => step.kind === "command" && !step.certain && moves(step));
+  judgeBorrowedCode(source, steps, start);
   let directory = start.directory;
   for (const step of steps) {
     const site = { ...start, directory: lost ? undefined : directory };
@@ -41,6 +50,25 @@ export function judgePowerShell(source: string, start: Site, parse: Parse): void
     if (cmdlet) judgeCmdlet(site, step, cmdlet);
     else judgeNative(site, step.name, step.span, step.args);
     if (moves(step)) directory = enter(directory, destinationOf(step));
+  }
+}
+
+/**
+ * A block that is written out has been judged. One from `(Get-Command ./a.ps1).ScriptBlock` has not, and any cmdlet or
+ * operator that takes a block would run it.
+ */
+function judgeBorrowedCode(source: string, steps: readonly Step[], site: Site): void {
+  const commands = steps.filter((step) => step.kind === "command");
+  const finder = commands.find((command) => isOneOf(FINDS_CODE, command));
+  if (!finder && !/function:|ScriptBlock|\$MyInvocation/i.test(source)) return;
+  const takesCode = ({ name, args }: Command) =>
+    BY_LOWER_CASE.has(name.toLowerCase()) &&
+    args.some(
+      ({ kind, span }) => kind === "computed" && !/^("[^"]*"|[\w*, ]+)$/.test(source.slice(span.start, span.end)),
+    );
+  if (commands.some(takesCode) || /-[ci]?(replace|split)|\.Where\(/i.test(source)) {
+    const span = finder?.span ?? { start: 0, end: source.length };
+    unproven(site, span, "this can fetch a command's code, which another part of the script could run");
   }
 }
 

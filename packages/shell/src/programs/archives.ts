@@ -8,7 +8,7 @@ const TAR_VALUES = "-f -C -T -X --file --directory --files-from --exclude-from -
 const TAR: Program = {
   ...reads(
     `-t -x -c -d -O -a -j -J -z -Z -v -p -h --list --extract --get --create --diff --compare --to-stdout --gzip --bzip2
-     --xz --zstd --verbose --wildcards --no-anchored --numeric-owner --full-time`,
+     --xz --zstd --verbose --wildcards --no-anchored --numeric-owner --full-time --gunzip --auto-compress --utc`,
     TAR_VALUES,
     {
       "-r -u -A --append --update --concatenate --delete --remove-files": "change",
@@ -21,7 +21,9 @@ const TAR: Program = {
     // GNU tar reaches an archive named host:path through a remote shell.
     const remote = archives.find(({ exact, text }) => /^[^/]*:/.test(text) || (!exact && !text.includes("/")));
     if (remote) call.report("run", "may take this name for an archive on another machine", remote.span);
-    if (call.has("-x --extract --get") && !call.has("-O --to-stdout")) call.report("write", "extracts files");
+    // BSD tar takes everything after the first operand for a member's name.
+    const prints = call.all("-O --to-stdout").some((option) => call.leads(option));
+    if (call.has("-x --extract --get") && !prints) call.report("write", "extracts files");
     if (call.has("-c --create") && !(archives.length > 0 && archives.every((archive) => is(archive, "-")))) {
       call.changes(archives, "creates an archive");
     }
@@ -56,13 +58,16 @@ const COMPRESSOR: Program = {
     },
   ),
   judge(call) {
-    const queried = call.options.some(({ role }) => role === "query");
+    // Of testing, listing and decompressing, some do the last that is asked for.
+    const inspects = call.has("-t -l --test --list") && !call.has("-d --decompress");
+    const queried = inspects || call.has("-c --stdout --to-stdout");
     if (!queried && call.operands.some((file) => !is(file, "-"))) call.report("write", "replaces or creates files");
   },
 };
 
 export const ARCHIVES: Programs = {
   "tar gtar bsdtar": {
+    alone: "--help --version",
     ownSyntax: true,
     judge: judgeTar,
     examples: {
@@ -80,12 +85,12 @@ export const ARCHIVES: Programs = {
     examples: { "gzip -dc a.gz": "read", "gzip -l a.gz": "read", "cat a | gzip": "read", "gzip -dk a.gz": "write" },
   },
   "bzip2 bunzip2": { ...COMPRESSOR, examples: { "bzip2 -dc a.bz2": "read", "bzip2 a": "write" } },
-  "zcat gzcat bzcat xzcat zstdcat": {
+  "zcat gzcat bzcat xzcat zstdcat lz4cat": {
     ...reads("-d -f -q -c"),
     examples: { "zcat a.gz": "read", "zstdcat -o b a": "run" },
   },
   "zgrep zegrep zfgrep bzgrep xzgrep zdiff zcmp zipgrep": {
-    ...reads("-a -c -E -F -H -h -i -l -n -o -P -q -u -v -w", "-A -B -C -e -m"),
+    ...reads("-a -c -E -F -H -h -i -l -L -n -o -P -q -s -u -v -w -x", "-A -B -C -e -m"),
     examples: { "zgrep -in error a.gz": "read" },
   },
   zipinfo: { ...harmless, examples: { "zipinfo -1 a.zip": "read" } },

@@ -9,7 +9,9 @@ const STRING = /"(?:[^"\\\n]|\\[^\n])*"/y;
 // Awks disagree on whether a slash inside brackets ends the pattern.
 const PATTERN = /\/(?:[^/\\[\n]|\\[^\n]|\[\^?\]?(?:\[:\w+:\]|\\[^\n]|[^\]/\\\n])*\])*\//y;
 const BRACKETED_SLASH = /\/(?:[\w .^$*+?()|-]|\\[^\n]|\[\^?[\w /.-]+\])*\/(?=[ \t]*[,){;\n]|$)/y;
-const TOKEN = /[ \t]+|\\\n|#[^\n]*|[A-Za-z_]\w*|[\d.]+(?:[eE]\d+)?(?![\w.])|\|\||&&|\+\+|--|[^\w."/\\]/y;
+// They also disagree on whether a continuation can join two halves of a name.
+const TOKEN =
+  /[ \t]+|(?<!\w)\\\n|\\\n(?!\w)|#[^\n]*|[A-Za-z_]\w*|[\d.]+(?:[eE]\d+)?(?![\w.])|\|\||&&|\+\+|--|[^\w."/\\]/y;
 const BEFORE_PATTERN = /^([-+*/%^<>=!~,;:?({}[\n]|\|\||&&|print|printf|return|else|do)$/;
 const BEFORE_DIVISION = /^([\w.]+|[)\]"])$/;
 /** After these, awks disagree on what a slash starts. */
@@ -64,9 +66,10 @@ function judgeProgramText(call: Call, program: Arg): void {
   if (verdict === "unreadable") call.report("run", "is given a program that is not proven to only print", program.span);
 }
 
+// The awk of macOS skips an option that it does not know, and would take the value of --assign for the program.
 export const AWK: Programs = {
   "awk gawk mawk nawk": {
-    ...reads("--posix --traditional --re-interval --csv --sandbox", "-F -v --field-separator --assign", {
+    ...reads("--posix --traditional --re-interval --csv --sandbox", "-F -v", {
       "-f -e -E -i -l --file --source --exec --include --load": "run",
       "-d -o -p --dump-variables --pretty-print --profile": "change",
     }),

@@ -39,6 +39,11 @@ export class Call {
     return this.all(list).length > 0;
   }
 
+  /** Whether the option comes before every operand, where even a program that does not permute will see it. */
+  leads({ span }: Option): boolean {
+    return span.start < (this.operands[0]?.span.start ?? Number.POSITIVE_INFINITY);
+  }
+
   values(list: string): Arg[] {
     return this.all(list).flatMap(({ value }) => value ?? []);
   }

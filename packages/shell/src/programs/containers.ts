@@ -5,13 +5,14 @@ const clusterQuery = fetches(
   "reads from the cluster",
   reads(
     `-A -f -p -w --all-namespaces --all-containers --follow --previous --watch --show-labels --no-headers --timestamps
-     --recursive --ignore-not-found --containers --prefix --list`,
+     --recursive --ignore-not-found --containers --prefix --list --namespaced --show-kind --show-events`,
     `${CLUSTER} -c -l -L -o --container --selector --output --field-selector --sort-by --since --since-time --tail`,
   ),
 );
 const changesCluster = writes("changes the cluster");
 
 const changesContainers = writes("changes containers, images or files");
+const CONTAINER_CHANGES = "build pull push rm rmi start stop restart kill create cp commit tag save load login";
 const DOCKER_QUERIES = "ls list ps inspect logs top port diff stats history df info";
 const dockerGroup: Program = {
   subcommands: { [DOCKER_QUERIES]: lists, "create rm prune start stop kill pull push tag build": changesContainers },
@@ -68,8 +69,11 @@ export const CONTAINERS: Programs = {
       "ps images inspect logs top port diff stats history info version": lists,
       "container image network volume system context": dockerGroup,
       compose,
+      buildx: { subcommands: { "ls version": {}, "build create rm prune": changesContainers } },
+      manifest: { subcommands: { inspect: fetches("asks the image registry", reads("-v --verbose")) } },
+      search: fetches("asks the image registry", reads("--no-trunc", "--limit --format")),
       "run exec": runs("runs a command in a container"),
-      "build pull push rm rmi start stop restart kill create cp commit tag save load login": changesContainers,
+      [CONTAINER_CHANGES]: changesContainers,
     },
     examples: {
       "docker ps -a": "read",
@@ -79,4 +83,13 @@ export const CONTAINERS: Programs = {
     },
   },
   "docker-compose": compose,
+  // Its global options, which name programs and folders, may follow the subcommand.
+  podman: {
+    alone: "--help --version -v",
+    subcommands: {
+      "ps images inspect logs info version": reads("-a -q --all --quiet", "--filter --format --since --tail"),
+      [CONTAINER_CHANGES]: changesContainers,
+    },
+    examples: { "podman ps -a": "read", "podman ps --runtime ./x": "run", "podman rm web": "write" },
+  },
 };

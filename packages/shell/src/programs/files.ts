@@ -41,10 +41,11 @@ function judgeDd(call: Call): void {
 }
 
 export const FILES: Programs = {
-  "ls dir vdir stat du df pwd basename dirname realpath readlink pathchk namei getfacl lsattr findmnt mountpoint": {
-    ...harmless,
-    examples: { 'ls -la "$d" *': "read", "du -sh ./*": "read" },
-  },
+  "ls dir vdir stat du df pwd basename dirname realpath readlink pathchk namei getfacl lsattr findmnt mountpoint getcap":
+    {
+      ...harmless,
+      examples: { 'ls -la "$d" *': "read", "du -sh ./*": "read" },
+    },
   "eza exa lsd": { otherOptions: "flag", examples: { "eza --tree -L 2": "read" } },
   file: {
     ...reads(
@@ -53,6 +54,15 @@ export const FILES: Programs = {
       { "-C --compile": "change" },
     ),
     examples: { "file -b --mime-type a": "read", "file -C -m magic": "write" },
+  },
+  "dos2unix unix2dos": {
+    ...writes("converts files in place", reads("", "", { "-i --info": "query" })),
+    syntax: { optionsFirst: true },
+    examples: { "dos2unix -i f": "read", "dos2unix f -i": "write" },
+  },
+  xattr: {
+    ...reads("-l -p -r -s -v -x", "", { "-c -d -w": "change" }),
+    examples: { "xattr -l a": "read", "xattr -c a": "write" },
   },
   tee: {
     ...reads("-a -i -p --append --ignore-interrupts"),
@@ -87,7 +97,7 @@ export const FILES: Programs = {
     judge: judgeMktemp,
     examples: { "mktemp -d": "write" },
   },
-  "install rsync scp shred split csplit rename trash chattr setfacl mknod sponge dos2unix unix2dos":
+  "install rsync scp shred split csplit rename trash chattr setfacl mknod sponge strip apply_patch":
     writes("changes files"),
   patch: {
     ...writes(

@@ -4,15 +4,10 @@ import { fetches, type Program, type Programs, writes } from "./spec.ts";
 
 const ASKS = "reads from GitHub";
 
+const FILTERS =
+  "-q -R -S -L --author --assignee --base --head --branch --jq --template --json --repo --search --limit --state --label";
 /** These subcommands have many filters, and no harm in any option but the one that opens a browser. */
-const query = fetches(ASKS, {
-  options: {
-    "-q -R -S -L --author --assignee --base --head --branch --jq --template --json --repo --search --limit --state --label":
-      "text",
-    "-w --web": "run",
-  },
-  otherOptions: "flag",
-});
+const query = fetches(ASKS, { options: { [FILTERS]: "text", "-w --web": "run" }, otherOptions: "flag" });
 const changes = writes("changes something on GitHub or in this repository");
 
 const group = (queries: string, changers: string, more: Programs = {}): Program => ({
@@ -43,7 +38,21 @@ function judgeApi(call: Call): void {
     call.report("write", "sends a POST request when given fields", call.all(FIELDS)[0]?.span);
 }
 
+const gitLabQuery = fetches("reads from GitLab", { options: { "-w --web": "run" }, otherOptions: "flag" });
+
 export const GH: Programs = {
+  glab: {
+    alone: "--help --version",
+    subcommands: {
+      "mr issue release": {
+        subcommands: {
+          "list ls view diff": gitLabQuery,
+          "create update close reopen merge note approve checkout delete": writes("changes something on GitLab"),
+        },
+      },
+    },
+    examples: { "glab mr view 1": "network", "glab mr merge 1": "write" },
+  },
   gh: {
     alone: "--help --version",
     options: { "-R --repo": "text" },
@@ -55,7 +64,7 @@ export const GH: Programs = {
       issue: group("view list ls status", "create edit close reopen comment delete develop lock unlock pin transfer"),
       repo: group("view list ls", "create clone fork edit delete rename archive sync set-default"),
       run: group("view watch", "rerun cancel delete download", {
-        "list ls": fetches(ASKS, { ...query, options: { ...query.options, "-w --workflow": "text" } }),
+        "list ls": { ...query, options: { [`${FILTERS} -w --workflow`]: "text" } },
       }),
       workflow: group("view list ls", "run enable disable"),
       release: group("view list ls", "create edit delete upload download delete-asset"),

@@ -17,7 +17,8 @@ const HISTORY = open({
   "--output": "write",
   "--ext-diff": "run",
 });
-const withPickaxe: Program = open({ ...HISTORY.options, "-S -G -L -n": "text" });
+// Only some of these know -L; the others read on, and have opened an --output before they fail.
+const withPickaxe: Program = open({ ...HISTORY.options, "-S -G -n": "text", "-L": "optional" });
 
 const FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 
@@ -135,13 +136,23 @@ export const GIT_COMMANDS: Programs = {
   }),
   worktree: { subcommands: { list: lists, "add remove move prune lock unlock repair": writes("changes worktrees") } },
   submodule: {
+    ...reads("-q --quiet"),
     subcommands: {
       "status summary": reads("--cached --recursive"),
       "add update init deinit sync set-url set-branch absorbgitdirs": writes("changes submodules"),
     },
   },
-  notes: { subcommands: { "list show": lists, "add append copy edit merge prune remove": writes("changes notes") } },
+  notes: {
+    ...reads("", "--ref"),
+    subcommands: { "list show": lists, "add append copy edit merge prune remove": writes("changes notes") },
+  },
   "sparse-checkout": { subcommands: { list: lists, "set add init disable reapply": writes("changes the checkout") } },
+  rerere: writes("records or reuses resolutions", { subcommands: { "status diff remaining": {} } }),
+  // Even its queries create folders in the git directory.
+  lfs: {
+    effect: "run",
+    subcommands: { "install track untrack pull fetch push checkout prune": writes("changes a repository") },
+  },
   bisect: { subcommands: { log: lists, "start good bad new old skip reset run": writes("moves HEAD") } },
   bundle: { subcommands: { "verify list-heads": lists, "create unbundle": writes("writes a bundle or objects") } },
   "interpret-trailers": reads("--parse --only-trailers --only-input --unfold", "", { "--in-place": "change" }),
@@ -157,7 +168,12 @@ export const GIT_COMMANDS: Programs = {
     "",
     { "--lost-found": "change" },
   ),
-  archive: reads("-l -v --list", "--format --prefix", { "-o --output": "write", "--remote --exec": "run" }),
+  // It looks for --output first, even where that is another option's value.
+  archive: reads("-l -v --list", "", {
+    "--format --prefix": "optional",
+    "-o --output": "write",
+    "--remote --exec": "run",
+  }),
   "format-patch": writes(
     "writes patch files",
     reads("-1 -2 -3 -4 -5 -6 -7 -8 -9 --no-stat", "", { "--stdout": "query" }),
@@ -178,7 +194,7 @@ export const GIT_COMMANDS: Programs = {
   "rm mv": dryRun("changes files and the index", "-f -r -v --cached"),
   add: dryRun("changes the index", "-A -u -v --all --update"),
   [`am checkout cherry-pick clone commit commit-tree checkout-index fetch filter-branch gc init maintenance merge mktag
-    mktree pack-refs prune pull push read-tree rebase repack replace rerere reset restore revert stage subtree switch
+    mktree pack-refs prune pull push read-tree rebase repack replace reset restore revert stage subtree switch
     update-index update-ref write-tree`]: writes("changes a repository"),
   "difftool mergetool": runs("runs another program"),
 };

@@ -9,8 +9,14 @@ export function judgeMethod(call: Call, methods: readonly Arg[]): void {
 }
 
 export function judgeHeaders(call: Call, headers: readonly Arg[]): void {
-  const header = headers.find(({ text }) => !/^[\w-]+[:;]/.test(text) || /^[\w-]*method|[\r\n]/i.test(text));
+  const header = headers.find(({ text }) => !/^[\w-]+[:;]/.test(text) || /^[\w-]*method/i.test(text));
   if (header) call.report("run", "is given a header that could override the request's method", header.span);
+}
+
+/** These values go into the request as they are, so a line break in one can start a second request. */
+function judgeLineBreaks(call: Call, list: string): void {
+  const broken = call.values(list).find(({ text }) => /[\r\n]/.test(text));
+  if (broken) call.report("run", "is given a line break that could start another request", broken.span);
 }
 
 /** Other protocols, such as gopher and dict, can send any command to any server; curl guesses some from the host. */
@@ -39,6 +45,7 @@ function judgeCurl(call: Call): void {
   judgeOutputs(call, CURL_OUTPUTS);
   judgeMethod(call, call.values("-X --request"));
   judgeHeaders(call, call.values("-H --header"));
+  judgeLineBreaks(call, "-A -b -e -H -r --user-agent --cookie --referer --header --range --oauth2-bearer");
   judgeUrls(call, [...call.operands, ...call.values("--url")]);
   const [data] = call.all(CURL_DATA);
   if (data && !call.has("-G --get")) call.report("write", `${data.name} sends a POST request`, data.span);
@@ -51,6 +58,7 @@ const WGET_OUTPUTS = "-O -o -a --output-document --output-file --append-output";
 function judgeWget(call: Call): void {
   judgeOutputs(call, WGET_OUTPUTS);
   judgeHeaders(call, call.values("--header"));
+  judgeLineBreaks(call, "-U --user-agent --header");
   judgeUrls(call, call.operands);
   if (!call.has("-O --output-document --spider")) call.report("write", "saves what it downloads");
 }
@@ -62,10 +70,11 @@ export const HTTP: Programs = {
       reads(
         `-f -g -G -i -I -k -L -N -q -s -S -v -0 -4 -6 -# --fail --fail-with-body --globoff --get --include --head
          --insecure --location --no-buffer --silent --show-error --verbose --compressed --http1.0 --http1.1 --http2
-         --ipv4 --ipv6 --no-progress-meter --progress-bar --retry-connrefused --retry-all-errors --path-as-is --tlsv1.2`,
-        `-A -b -e -H -m -r -u -w -X --user-agent --cookie --referer --header --max-time --range --user --write-out
+         --ipv4 --ipv6 --no-progress-meter --progress-bar --retry-connrefused --retry-all-errors --path-as-is --tlsv1.2
+         --tlsv1.3 --no-keepalive --http3 --http2-prior-knowledge --fail-early --raw --basic --digest --ssl-no-revoke`,
+        `-A -b -e -H -m -r -u -w -x -X --proxy --user-agent --cookie --referer --header --max-time --range --user --write-out
          --request --url --connect-timeout --retry --retry-delay --max-redirs --max-filesize --limit-rate --cacert
-         --resolve --noproxy --proto --oauth2-bearer ${CURL_OUTPUTS} ${CURL_DATA}`,
+         --retry-max-time --url-query --resolve --noproxy --proto --oauth2-bearer ${CURL_OUTPUTS} ${CURL_DATA}`,
         {
           "-O -F -T --remote-name --remote-name-all --form --form-string --upload-file --json --output-dir": "change",
           "-K --config": "run",

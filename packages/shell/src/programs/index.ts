@@ -1,8 +1,10 @@
 import { ARCHIVES } from "./archives.ts";
 import { AWK } from "./awk.ts";
+import { BINARIES } from "./binaries.ts";
 import { CONTAINERS } from "./containers.ts";
 import { FILES } from "./files.ts";
 import { FIND } from "./find.ts";
+import { FORMATTERS } from "./formatters.ts";
 import { GH } from "./gh.ts";
 import { GIT } from "./git.ts";
 import { HTTP } from "./http.ts";
@@ -13,6 +15,7 @@ import { SEARCH } from "./search.ts";
 import { SED } from "./sed.ts";
 import { byName, type Program, type Programs } from "./spec.ts";
 import { SYSTEM } from "./system.ts";
+import { SYSTEM_PACKAGES } from "./system-packages.ts";
 import { TEXT } from "./text.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 import { WRAPPERS } from "./wrappers.ts";
@@ -22,13 +25,15 @@ export const FAMILIES: Readonly<Record<string, Programs>> = {
   Search: { ...SEARCH, ...FIND },
   Files: FILES,
   Archives: ARCHIVES,
+  "Binary files and keys": BINARIES,
   "Shell and system": SYSTEM,
   Wrappers: WRAPPERS,
   Git: GIT,
   Network: { ...GH, ...HTTP, ...REMOTE },
   Containers: CONTAINERS,
-  "Package managers": { ...NODE_PACKAGES, ...PACKAGES },
+  "Package managers": { ...NODE_PACKAGES, ...PACKAGES, ...SYSTEM_PACKAGES },
   Toolchains: TOOLCHAINS,
+  "Formatters and linters": FORMATTERS,
 };
 
 const PROGRAMS: Programs = Object.assign({}, ...Object.values(FAMILIES));

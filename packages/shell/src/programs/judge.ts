@@ -3,7 +3,7 @@ import { getopt, isDangerous } from "../getopt.ts";
 import { MAX_NESTING, TOO_DEEP } from "../limits.ts";
 import { brief, type Site, unproven } from "../site.ts";
 import type { OperandRole, Span } from "../types.ts";
-import { type Arg, is, spanning, type Value } from "../value.ts";
+import { type Arg, exactly, is, spanning, toArg, type Value } from "../value.ts";
 import { Call } from "./call.ts";
 import { byName, grammarOf, names, type Program, runs } from "./spec.ts";
 
@@ -15,6 +15,7 @@ export interface Setting {
 }
 
 const SYSTEM_DIRECTORY = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+const TOOL_DIRECTORY = /(node_modules\/\.bin|venv\/bin|vendor\/bin)\/[^/]+$/;
 /** A call that is unproven for this many reasons gains nothing from more, and each finding repeats its words. */
 const MAX_BLAMED = 4;
 const UNKNOWN_PROGRAM = runs("is not a program that is known to only read");
@@ -29,9 +30,12 @@ export function judgeCall(site: Site, words: readonly Arg[], settings: readonly 
   }
   const name = first.text.replace(SYSTEM_DIRECTORY, "");
   const program: Program = site.programs(name) ?? UNKNOWN_PROGRAM;
+  if (TOOL_DIRECTORY.test(name)) nameWrites(site, words);
   const steers = program.ignoresEnvironment ? steersShell : steersPrograms;
   const risky = settings.filter((setting) => steers(setting.name, setting.value));
   for (const setting of risky) unproven(site, setting.span, steeringReason(brief(setting.name)));
+  const [, only] = words;
+  if (words.length === 2 && only?.exact && names(program.alone ?? "").includes(only.text)) return;
   judgeProgram(program, brief(name), words.slice(1), words, risky.length > 0 ? { ...site, tampered: true } : site);
 }
 
@@ -40,9 +44,18 @@ export function judgeWrapped(site: Site, words: readonly Arg[], settings?: reado
   judgeCall({ ...site, depth: site.depth + 1 }, words, settings);
 }
 
+/** The launched program may not be the one we know, so nothing is proven. Its name still tells of a write. */
+export function nameWrites(site: Site, [first, ...args]: readonly Arg[]): void {
+  if (!first?.exact) return;
+  // As in node_modules/.bin/prettier and @biomejs/biome@2.
+  const name = first.text.slice(first.text.lastIndexOf("/") + 1).replace(/@.*/s, "");
+  const report: typeof site.report = ({ targets: _unsure, ...finding }) => {
+    if (finding.effect === "write") site.report(finding);
+  };
+  judgeWrapped({ ...site, report, reportGit() {} }, [toArg(exactly(name), first.span), ...args]);
+}
+
 export function judgeProgram(program: Program, name: string, args: readonly Arg[], words: readonly Arg[], site: Site) {
-  const [only] = args;
-  if (args.length === 1 && only?.exact && names(program.alone ?? "").includes(only.text)) return;
   if (isHarmless(program)) return;
 
   const parsed = program.ownSyntax
@@ -75,9 +88,12 @@ export function judgeSubcommand(program: Program, call: Call, site: Site): void 
   if (!subcommand) {
     const does = first.exact ? `${brief(first.text)} is not known to only read` : "is given an unknown subcommand";
     call.report("run", does);
-  } else if (!(args.length === 1 && is(args[0], "--help") && subcommand.effect !== "run" && !subcommand.ownSyntax)) {
-    judgeProgram(subcommand, `${call.name} ${first.text}`, args, call.words, site);
+    return;
   }
+  // A tool that runs the project's code may do so before it looks at --help.
+  const obeysHelp = program.effect !== "run" && subcommand.effect !== "run" && !subcommand.ownSyntax;
+  if (obeysHelp && args.length === 1 && is(args[0], "--help")) return;
+  judgeProgram(subcommand, `${call.name} ${first.text}`, args, call.words, site);
 }
 
 function judgeOptions(call: Call): void {
@@ -119,7 +135,7 @@ function judgeOperands(program: Program, call: Call): void {
   if (effect === "write" || changed.length > 0) call.changes([...changed, ...written], does);
   else call.writesTo(written, effect === "read" ? does : DEFAULT_DEEDS.read, written[0]?.span);
   if (effect === "run" || effect === "network") call.report(effect, does);
-  if (executed) call.report("run", "is not known to only read with this operand", executed.span);
+  if (executed) call.report("run", program.does ?? "is not known to only read with this operand", executed.span);
 }
 
 const DEFAULT_DEEDS = {

@@ -1,29 +1,23 @@
-import type { Arg } from "../value.ts";
 import type { Call } from "./call.ts";
+import { nameWrites } from "./judge.ts";
 import { launcher } from "./launchers.ts";
-import { fetches, installs, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import { fetches, installs, onlyNames, type Programs, reads, runs, writes } from "./spec.ts";
 
 const VERSION = "--version -v --help -h";
-const SELECTORS = "--workspace --filter --prefix --dir --cwd -C -F";
 
-/** Options of these tools are settings, some of which name programs and folders, so only listed ones pass. */
+/**
+ * Options of these tools are settings, some of which name programs and folders, so only listed ones pass. None is
+ * trusted to take the next word for its value, as npm does not when that word looks like an option.
+ */
 const localQuery = reads(
-  `-a -g -l -p -r -D -P -w --all --global --long --parseable --json --recursive --prod --production --dev --link
-   --workspaces --package-lock-only --silent`,
-  `${SELECTORS} --depth --omit --include --pattern --location`,
+  `-a -g -l -p -r -C -D -F -P -w -1 --all --global --long --parseable --json --recursive --prod --production --dev --link
+   --workspaces --package-lock-only --only-projects --silent --workspace --filter --prefix --dir --cwd --depth --omit
+   --include --pattern --location --registry`,
 );
 
-/** For a git address or a folder, npm fetches the source and may run its prepare script. */
-const isRegistryName = ({ exact, text }: Arg) => exact && /^(@[\w.-]+\/)?\w[\w.-]*(@[\w.^~<>=* -]+)?$/.test(text);
-
 const registryQuery = fetches("asks the package registry", localQuery);
-const view: Program = {
-  ...registryQuery,
-  judge(call: Call) {
-    const [name] = call.operands;
-    if (name && !isRegistryName(name)) call.report("run", "is only proven for a registry package's name", name.span);
-  },
-};
+/** For a git address or a folder, npm fetches the source and may run its prepare script. */
+const view = onlyNames(registryQuery);
 const packageProgram = launcher("runs a package's program", "-y --yes --no-install");
 
 const SHARED: Programs = {
@@ -33,25 +27,36 @@ const SHARED: Programs = {
   audit: {
     ...fetches(
       "asks the package registry",
-      reads("--json --prod --production", "--audit-level --omit", { "--fix": "change" }),
+      reads("--json --prod --production --audit-level --omit", "", { "--fix": "change" }),
     ),
-    subcommands: { fix: installs },
+    judge(call) {
+      const levels = /^(dev|optional|peer|low|moderate|high|critical)$/;
+      const action = call.operands.find(({ exact, text }) => !exact || !levels.test(text));
+      if (action)
+        call.report(action.text === "fix" ? "write" : "run", "can change packages with this operand", action.span);
+    },
   },
   config: { subcommands: { "get list ls": localQuery, "set delete edit": writes("changes the configuration") } },
-  "run run-script": { ...reads(""), operands: ["run"] },
+  "run run-script": { ...reads("--json"), operands: ["run"], does: "runs a script of the project" },
   "test t start": runs("runs a script of the project"),
   "exec dlx": packageProgram,
   [`install i ci add remove rm uninstall un update up upgrade link unlink dedupe prune rebuild init create publish
     unpublish pack`]: installs,
 };
 
+/** `yarn workspace web add zod` is `yarn add zod` in another folder. */
+const judgeWorkspace = (call: Call) => {
+  if (call.operands.length > 1) nameWrites(call.site, [...call.words.slice(0, 1), ...call.operands.slice(1)]);
+};
+
 export const NODE_PACKAGES: Programs = {
   npm: {
-    ...reads("-g -s --global --silent", `-w ${SELECTORS}`),
+    ...reads("-g -s --global --silent", "-w -C --workspace --prefix"),
     alone: VERSION,
     subcommands: {
       ...SHARED,
       "explain query get": localQuery,
+      help: {},
       pkg: { subcommands: { get: localQuery, "set delete fix": installs } },
       "dist-tag": { subcommands: { "ls list": view, "add rm": writes("changes the registry") } },
       version: { ...reads("--json"), operands: ["change"], does: "changes the package's version" },
@@ -67,10 +72,11 @@ export const NODE_PACKAGES: Programs = {
     },
   },
   pnpm: {
-    ...reads("-g -r -s -w --global --recursive --silent", SELECTORS),
+    ...reads("-g -r -s -w --global --recursive --silent", "-C -F --dir --filter"),
     alone: VERSION,
     subcommands: {
       ...SHARED,
+      "m recursive": { subcommands: { "ls list why": localQuery, "install i add update remove": installs } },
       licenses: { subcommands: { "list ls": localQuery } },
       store: { subcommands: { path: {} } },
     },
@@ -84,6 +90,8 @@ export const NODE_PACKAGES: Programs = {
       "list why bin": localQuery,
       info: view,
       "outdated audit": registryQuery,
+      npm: { subcommands: { info: view } },
+      workspace: { ...runs("runs a command in a workspace"), ownSyntax: true, judge: judgeWorkspace },
       workspaces: { subcommands: { "info list": localQuery } },
       config: { subcommands: { "get list": localQuery, "set delete unset": writes("changes the configuration") } },
       "install add remove upgrade up link unlink init publish pack": installs,

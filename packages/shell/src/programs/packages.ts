@@ -1,5 +1,5 @@
 import { launcher } from "./launchers.ts";
-import { fetches, installs, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import { fetches, installs, lists, onlyNames, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
 const inEnvironment = launcher("runs a program in the project's environment");
 const builds = runs("builds or runs the project's code");
@@ -17,6 +17,7 @@ const PIP: Programs = {
       if (call.has("-o -u --outdated --uptodate")) call.report("network", "asks the package index");
     },
   },
+  cache: { subcommands: { "dir info list": {}, "purge remove": writes("empties the cache") } },
   index: { subcommands: { versions: fetches("asks the package index", reads("--pre")) } },
   config: { subcommands: { "list get": reads(""), "set unset edit": writes("changes the configuration") } },
   "install uninstall download wheel sync": installs,
@@ -46,7 +47,14 @@ const go: Program = {
     }),
     doc: goWords(reads("-all -c -cmd -short -src -u")),
     help: lists,
-    mod: { subcommands: { "graph why verify": goWords(reads("-m")), "tidy init edit vendor download": installs } },
+    mod: {
+      subcommands: {
+        "graph why verify": goWords(reads("-m")),
+        edit: goWords(writes("changes go.mod", reads("", "", { "-json -print": "query" }))),
+        "tidy init vendor download": installs,
+      },
+    },
+    work: { subcommands: { "init use sync": installs } },
     "build test": {
       ...builds,
       ownSyntax: true,
@@ -83,7 +91,11 @@ export const PACKAGES: Programs = {
     subcommands: {
       pip: { subcommands: PIP },
       tree: unlessLocked(LOCK_KEEPERS, reads(`${LOCK_KEEPERS} --invert --no-dev`, "-d --depth --package")),
-      "python tool": { subcommands: { "list find dir": reads("--only-installed"), "install uninstall pin": installs } },
+      "python tool": {
+        // To inspect an interpreter that is given by its path, uv runs it.
+        subcommands: { "list find dir": onlyNames(reads("--only-installed")), "install uninstall pin": installs },
+      },
+      cache: { subcommands: { dir: {}, "clean prune": writes("empties the cache") } },
       run: inEnvironment,
       "add remove sync lock init venv build publish": installs,
     },
@@ -92,7 +104,8 @@ export const PACKAGES: Programs = {
   poetry: {
     alone: "--version -V",
     subcommands: {
-      show: reads("-t --tree --why"),
+      show: reads("-t -T --tree --why --top-level", "--only --with --without"),
+      version: { ...reads("-s --short"), operands: ["change"], does: "changes the package's version" },
       run: inEnvironment,
       env: { subcommands: { "info list": reads("-p --path") } },
       "add remove install update lock init build publish": installs,
@@ -118,13 +131,17 @@ export const PACKAGES: Programs = {
       fmt: {
         ownSyntax: true,
         judge(call) {
-          const plain = call.operands.every(({ exact, text }) => exact && /^--(check|all)?$/.test(text));
-          if (!call.operands.some(({ text }) => text === "--check")) call.report("write", "rewrites source files");
-          else if (!plain) call.report("run", "is not proven with these options");
+          const line = call.operands.map(({ exact, text }) => (exact && !text.includes(" ") ? ` ${text}` : "?"));
+          if (!line.includes(" --check") && !line.includes(" --version")) call.report("write", "rewrites source files");
+          else if (!/^( --(check|all|version)?| -p \w[\w-]*)*$/.test(line.join(""))) {
+            call.report("run", "is not proven with these options");
+          }
         },
       },
-      "build check test run bench clippy doc": builds,
-      "add remove install uninstall update new init publish clean fix vendor generate-lockfile": installs,
+      "build check test run bench doc": builds,
+      clippy: { ...builds, options: { "--fix": "change" } },
+      install: writes("installs a program", reads("", "", { "--list": "query" })),
+      "add remove uninstall update new init publish clean fix vendor generate-lockfile": installs,
     },
     examples: {
       "cargo metadata --no-deps": "read",
@@ -137,6 +154,7 @@ export const PACKAGES: Programs = {
   go,
   mix: {
     alone: "--version",
+    effect: "run",
     subcommands: {
       "deps.get deps.update deps.clean deps.unlock ecto.migrate ecto.create ecto.drop ecto.reset new": installs,
       format: {
@@ -149,38 +167,42 @@ export const PACKAGES: Programs = {
     },
     examples: { "mix test": "run", "mix format --check-formatted": "run", "mix format": "write" },
   },
-  brew: {
-    alone: "--version --prefix --cellar --repository",
+  gem: {
+    alone: "--version -v",
     subcommands: {
-      "list ls leaves deps": reads("-1 --versions --formula --cask --tree --installed"),
-      "info search outdated": fetches("asks Homebrew's index", reads("--json --formula --cask")),
-      "install uninstall reinstall upgrade update tap untap link unlink cleanup": installs,
+      "list env environment which contents": reads("-a -d -e -i -l --all --details --exact --installed --local"),
+      "search outdated": fetches("asks the package registry", reads("-a -e -r --all --exact --remote")),
+      "install uninstall update cleanup": installs,
     },
-    examples: { "brew list --versions": "read", "brew install jq": "write" },
+    examples: { "gem list --local": "read", "gem install x": "write" },
   },
-  "apt apt-get apt-cache": {
-    ...reads("-q -y"),
-    subcommands: {
-      "list show search policy depends rdepends": reads("-a --installed --upgradable"),
-      "install remove purge update upgrade autoremove": installs,
-    },
-    examples: { "apt list --installed": "read", "apt-get install -y jq": "write" },
-  },
-  "dpkg dpkg-query": {
-    ...writes(
-      "changes installed packages",
-      reads("", "", { "-l -L -s -S -W --list --listfiles --status --search": "query" }),
-    ),
-    examples: { "dpkg -l": "read", "dpkg -i a.deb": "write" },
-  },
-  "gem conda rustup pipx": {
+  "conda mamba micromamba": {
     alone: "--version",
-    subcommands: { list: reads(""), "install uninstall update remove create": installs },
-    examples: { "gem list": "read", "conda install x": "write" },
+    subcommands: {
+      "list info": reads("-e --envs --json", "-n --name"),
+      env: { subcommands: { list: reads("--json"), "create update remove": installs } },
+      "install uninstall update remove create": installs,
+    },
+    examples: { "conda env list": "read", "conda install x": "write" },
   },
-  "bundle composer": {
+  pipx: { alone: "--version", subcommands: { list: reads("--short --json"), "install uninstall upgrade": installs } },
+  rustup: {
+    alone: "--version -V",
+    subcommands: {
+      show: reads("-v"),
+      "toolchain target component": { subcommands: { list: reads("-v --installed"), "add install remove": installs } },
+      "install uninstall update": installs,
+    },
+    examples: { "rustup target list --installed": "read", "rustup component add clippy": "write" },
+  },
+  "pyenv rbenv nodenv": {
+    alone: "--version",
+    subcommands: { "version versions root prefix which": reads("--bare"), "install uninstall rehash": installs },
+    examples: { "pyenv versions": "read", "pyenv local 3.12": "run" },
+  },
+  "bundle composer pipenv pod": {
     alone: "--version",
     effect: "run",
-    subcommands: { "install update add require remove": installs },
+    subcommands: { "install uninstall update add require remove lock": installs },
   },
 };

@@ -39,6 +39,13 @@ export const REMOTE: Programs = {
     ...fetches("looks a name up", reads("-4 -6", "-t -x")),
     examples: { "dig +short example.com": "network" },
   },
+  nc: {
+    ...fetches("probes a port", reads("-4 -6 -n -v -z", "-w")),
+    judge(call) {
+      if (!call.has("-z")) call.report("run", "can send anything unless it is given -z");
+    },
+    examples: { "nc -zv localhost 5432": "network", "nc localhost 6379": "run" },
+  },
   ping: {
     ...fetches("reaches another machine", reads("-4 -6 -n -q", "-c -t -W -w")),
     examples: { "ping -c1 box": "network" },

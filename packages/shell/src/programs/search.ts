@@ -1,7 +1,7 @@
-import { toArg, UNKNOWN } from "../value.ts";
+import { is, toArg, UNKNOWN } from "../value.ts";
 import type { Call } from "./call.ts";
 import { judgeProgram, judgeWrapped } from "./judge.ts";
-import { harmless, type Program, type Programs, reads } from "./spec.ts";
+import { harmless, lists, type Program, type Programs, reads } from "./spec.ts";
 
 const FD: Program = {
   options: {
@@ -63,8 +63,26 @@ export const SEARCH: Programs = {
     examples: { "tree -L 2 -I out": "read", "tree -Lo 1 out": "write", "tree -R -L 1": "write" },
   },
   "locate mdfind": { ...harmless, examples: { "locate -i readme": "read" } },
-  "tokei scc cloc": {
-    ...reads("--by-file --files --hidden --quiet", "--exclude --exclude-dir --include-lang --sort"),
-    examples: { "cloc --exclude-dir=dist .": "read", "cloc --out=x .": "run" },
+  tokei: lists,
+  "scc cloc": {
+    ...reads(
+      "--by-file --quiet --json --csv --md --no-cocomo --no-complexity",
+      "--exclude-dir --exclude-ext --include-ext --exclude-lang --include-lang --not-match-d --not-match-f --sort --vcs",
+    ),
+    judge(call) {
+      const lister = call.values("--vcs").find((vcs) => !is(vcs, "git"));
+      if (lister) call.report("run", "--vcs runs the command it is given", lister.span);
+    },
+    examples: { "cloc --vcs=git --exclude-dir=dist": "read", "cloc --vcs=./x": "run", "cloc --out=x .": "run" },
+  },
+  "ast-grep": {
+    ...reads("", "-A -B -C -l -p -r --lang --pattern --rewrite --globs --selector --strictness", {
+      "--json": "optional",
+      "-U -i --update-all --interactive": "change",
+    }),
+    judge(call) {
+      if (!call.has("-p --pattern")) call.report("run", "is only proven as a search with --pattern");
+    },
+    examples: { "ast-grep -p 'f($A)' src": "read", "ast-grep new": "run", "ast-grep -p a -r b -U": "write" },
   },
 };

@@ -49,6 +49,16 @@ export const installs: Program = {
   },
 };
 
+const PLAIN_NAME = /^(@[\w.-]+\/)?\w[\w.+-]*(@[\w.^~<>=* -]+)?$/;
+
+/** For a program that runs code when an operand is a path, an address or a macro, and not a package's name. */
+export function judgeNames(call: Call): void {
+  const other = call.operands.find(({ exact, text }) => !exact || !PLAIN_NAME.test(text) || text.endsWith(".rb"));
+  if (other) call.report("run", "is only proven for a package's plain name", other.span);
+}
+
+export const onlyNames = (program: Program): Program => ({ ...program, judge: judgeNames });
+
 export const runs = (does: string, alone = ""): Program => ({ effect: "run", does, otherOptions: "flag", alone });
 
 export const names = (list: string) => list.split(/\s+/).filter(Boolean);
@@ -68,6 +78,7 @@ export function byName<T>(table: Readonly<Record<string, T>>): ReadonlyMap<strin
 export const grammarOf = ({ options = NO_OPTIONS, otherOptions, syntax, subcommands }: ProgramSpec): Grammar => ({
   roles: byName(options),
   open: otherOptions === "flag",
+  dispatches: subcommands !== undefined,
   optionsFirst: syntax?.optionsFirst ?? subcommands !== undefined,
   singleDashWords: syntax?.singleDashWords,
 });

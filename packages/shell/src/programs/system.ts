@@ -1,6 +1,6 @@
 import { mayBe } from "../value.ts";
 import type { Call } from "./call.ts";
-import { harmless, lists, type Programs, reads, runs, writes } from "./spec.ts";
+import { harmless, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
 /** `test -v 'a[$(cmd)]'` runs cmd, so no word that could be -v may come before one that could hold a subscript. */
 function judgeTest(call: Call): void {
@@ -12,6 +12,15 @@ function judgeTest(call: Call): void {
   if (guilty) call.report("run", "may be given -v and a subscript, which bash evaluates; quote the word", guilty.span);
 }
 
+/** For Windows programs, whose switches start with a slash. */
+const onlySwitches = (harmlessWord: RegExp): Program => ({
+  ownSyntax: true,
+  judge(call) {
+    const other = call.operands.find((arg) => !arg.exact || !harmlessWord.test(arg.text));
+    if (other) call.report("run", "is only proven with its local display and filter switches", other.span);
+  },
+});
+
 export const SYSTEM: Programs = {
   [`true false : exit return break continue shift sleep dirs times which whereis type whoami id groups users who w last
     logname tty uname nproc getconf printenv locale uptime cal ncal getent`]: {
@@ -19,7 +28,10 @@ export const SYSTEM: Programs = {
     examples: { "which rm": "read", "uname -a": "read" },
   },
   [`ps pgrep pidof pstree free vmstat vm_stat iostat lscpu lsblk lsusb lsmod lsb_release sw_vers netstat
-    systeminfo`]: { ...harmless, examples: { "ps aux": "read", "pgrep -fl node": "read" } },
+    systeminfo system_profiler mpstat lsmem lsns lslocks`]: {
+    ...harmless,
+    examples: { "ps aux": "read", "pgrep -fl node": "read" },
+  },
   "test [": {
     ownSyntax: true,
     ignoresEnvironment: true,
@@ -48,7 +60,8 @@ export const SYSTEM: Programs = {
     ignoresEnvironment: true,
     judge(call) {
       const time = call.operands.find(({ text }) => !text.startsWith("+"));
-      if (time && !call.has("-j")) call.report("write", "sets the clock when given a time", time.span);
+      if (time && !call.all("-j").some((option) => call.leads(option)))
+        call.report("write", "sets the clock when given a time", time.span);
     },
     examples: { "date -u +%F": "read", "date -d yesterday": "read", "date 01020304": "write" },
   },
@@ -69,12 +82,7 @@ export const SYSTEM: Programs = {
   },
   top: { ...reads("-b -c -H", "-d -l -n -o -p -u"), examples: { "top -bn1": "read" } },
   tasklist: {
-    ownSyntax: true,
-    judge(call) {
-      const local = /^([/-]{1,2}(v|svc|apps|m|nh|fo|fi|\?)$|[^/-])/i;
-      const other = call.operands.find((arg) => !arg.exact || !local.test(arg.text));
-      if (other) call.report("run", "is only proven with its local display and filter switches", other.span);
-    },
+    ...onlySwitches(/^([/-]{1,2}(v|svc|apps|m|nh|fo|fi|\?)$|[^/-])/i),
     examples: { 'tasklist /fi "imagename eq node.exe" /fo csv': "read", "tasklist /s host": "run" },
   },
   sysctl: {
@@ -85,7 +93,37 @@ export const SYSTEM: Programs = {
     },
     examples: { "sysctl -n hw.ncpu": "read", "sysctl a.b=1": "write" },
   },
-  "mount ifconfig": { ...reads(""), operands: ["run"], examples: { mount: "read", "mount /dev/sda /mnt": "run" } },
+  mount: { ...reads(""), operands: ["run"], examples: { mount: "read", "mount /dev/sda /mnt": "run" } },
+  ifconfig: {
+    ...reads("-a"),
+    operands: ["read", "run"],
+    examples: { "ifconfig en0": "read", "ifconfig en0 up": "run" },
+  },
+  ipconfig: {
+    ...onlySwitches(/^[/-](all|displaydns)$/i),
+    examples: { "ipconfig /all": "read", "ipconfig /renew": "run" },
+  },
+  lspci: reads("-k -m -n -t -v"),
+  fuser: {
+    ...reads("-a -m -u -v", "-n", { "-k --kill": "change" }),
+    examples: { "fuser 3000/tcp": "read", "fuser -k 3000/tcp": "write" },
+  },
+  "nvidia-smi": {
+    ...reads("-L -q --list-gpus", "-i --format --query-gpu --query-compute-apps"),
+    syntax: { singleDashWords: true },
+    operands: ["run"],
+    examples: { "nvidia-smi -L": "read", "nvidia-smi -pm 1": "run" },
+  },
+  "hostnamectl timedatectl localectl": { subcommands: { "status show": {} } },
+  launchctl: {
+    effect: "run",
+    subcommands: { "list print": {}, "load unload start stop bootout kickstart": writes("changes services") },
+  },
+  compgen: {
+    ...reads("-a -b -c -d -e -f -k -v", "-A"),
+    operands: ["run"],
+    examples: { "compgen -c": "read", "compgen -C ./x": "run" },
+  },
   ip: {
     ...reads("-4 -6 -br -brief -j -json -o -s"),
     syntax: { singleDashWords: true },
@@ -94,7 +132,9 @@ export const SYSTEM: Programs = {
   },
   dmesg: { ...reads("-H -k -T -t -x", "-l --level"), examples: { "dmesg -T": "read", "dmesg -C": "run" } },
   journalctl: {
-    ...reads("-b -e -f -k -q -r -x --no-pager --user --reverse", "-g -n -o -p -S -U -u --unit --since --until --lines"),
+    ...reads("-b -e -f -k -q -r -x --no-pager --user --reverse", "-g -o -p -S -U -u --unit --since --until", {
+      "-n --lines": "optional",
+    }),
     examples: { "journalctl -u nginx -n 50 --no-pager": "read", "journalctl --vacuum-time=1d": "run" },
   },
   systemctl: {
@@ -110,26 +150,28 @@ export const SYSTEM: Programs = {
   },
   crontab: {
     ...writes("changes scheduled jobs", reads("", "-u", { "-l": "query" })),
+    syntax: { optionsFirst: true },
     examples: { "crontab -l": "read", "crontab -r": "write" },
   },
   "man whatis apropos": {
     ...reads("-a -f -k -w"),
     examples: { "man 1 sort": "read", "man -P ./x sort": "run" },
   },
-  "help clear tput mdls pdfinfo": harmless,
+  "help clear tput": harmless,
   defaults: {
     subcommands: { "read read-type domains find": lists, "write delete": writes("changes preferences") },
     examples: { "defaults read com.apple.dock": "read", "defaults write a b c": "write" },
   },
-  "nm readelf objdump size otool c++filt": {
-    ...reads("-a -A -C -d -D -f -g -h -H -l -L -n -p -r -s -S -t -T -u -V -W -x --demangle --defined-only --wide"),
+  kill: {
+    ...writes("signals processes", reads("", "", { "-0 -l": "query" })),
+    syntax: { optionsFirst: true },
     judge(call) {
-      const list = call.operands.find(({ text }) => text === "" || text.startsWith("@"));
-      if (list) call.report("run", "reads more options from a file named with @", list.span);
+      const late = call.has("-0 -l") && call.operands.find(({ dashless }) => !dashless);
+      if (late) call.report("run", "may take this word for another signal", late.span);
     },
-    examples: { "nm -gC lib.a": "read", "nm --plugin ./x.so lib.a": "run" },
+    examples: { "kill -0 123": "read", "kill -0 123 -s KILL": "run", "kill 123 -0": "write" },
   },
-  "kill pkill killall taskkill": writes("signals processes"),
+  "pkill killall taskkill": writes("signals processes"),
   "reboot shutdown umount useradd userdel passwd": writes("changes the system"),
   "eval source . trap": runs("runs text as shell code"),
 };

@@ -11,7 +11,7 @@ function judgeOutputOperand(call: Call): void {
 
 export const TEXT: Programs = {
   [`cat tac nl head tail wc cut paste join comm tr fold fmt expand unexpand column colrm col rev pr tsort look numfmt od
-    hexdump hd strings cmp diff basenc echo yes seq factor expr jq gojq`]: {
+    hexdump hd strings cmp diff basenc echo yes seq factor expr jq gojq envsubst uuidgen`]: {
     ...harmless,
     examples: { 'cat "$f" *.ts': "read", "jq '.a |= 1' data.json": "read", "diff -ru a b": "read" },
   },
@@ -79,6 +79,7 @@ export const TEXT: Programs = {
     operands: ["read", "run"],
     examples: { "base64 -d f": "read", "base64 -i f -o out": "write" },
   },
+  colordiff: reads("-b -B -c -i -N -q -r -u -w -y", "-U -W"),
   "diff3 sdiff": {
     ...reads(
       "-a -A -b -B -e -E -i -l -m -s -t -T -W -x -X -3 --text --merge --suppress-common-lines",

@@ -1,25 +1,12 @@
 import { is } from "../value.ts";
-import { nameWrites } from "./launchers.ts";
-import { type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import { formatter } from "./formatters.ts";
+import { nameWrites } from "./judge.ts";
+import { installs, type Program, type Programs, runs, writes } from "./spec.ts";
 
 const RUNS_CODE = "runs code that cannot be seen into";
 
-/** Formatters and linters load plug-ins or configuration that is code, so at best they are `run`. */
-const fixer = (fixes: string): Program => ({
-  ...runs("can load the project's plug-ins", "--version"),
-  options: { [fixes]: "change" },
-});
-
-/** A formatter that rewrites its files unless it is told to only check them. */
-const formatter = (checks: string): Program => ({
-  alone: "--version --help",
-  options: { [checks]: "flag" },
-  otherOptions: "flag",
-  judge(call) {
-    if (call.has(checks)) call.report("run", "can load the project's plug-ins or write a cache");
-    else call.report("write", "rewrites source files");
-  },
-});
+/** A tool that is `run`, apart from the subcommands that are known to write. */
+const withWriters = (alone: string, subcommands: Programs): Program => ({ ...runs(RUNS_CODE, alone), subcommands });
 
 export const TOOLCHAINS: Programs = {
   "node nodejs": {
@@ -30,49 +17,65 @@ export const TOOLCHAINS: Programs = {
     syntax: { optionsFirst: true },
     examples: { "node -v": "read", "node --check x.js": "read", "node x.js --check": "run" },
   },
-  "python python2 python3": {
+  "python python2 python3 py": {
     ...runs(RUNS_CODE, "--version -V -VV --help -h"),
     ownSyntax: true,
     judge(call) {
       const [option, ...module] = call.operands;
-      if (is(option, "-m")) nameWrites(call, module);
+      if (is(option, "-m")) nameWrites(call.site, module);
     },
     examples: { "python -m pip install x": "write", "python3.12 -V": "read", "python -c 'print(1)' --version": "run" },
   },
-  "ruby php deno lua": runs(RUNS_CODE, "--version -v --help"),
-  perl: {
-    ...runs(RUNS_CODE, "--version -v -V"),
-    options: { "-e -E": "text", "-M -m -I -F": "optional", "-i": "change" },
+  "perl ruby": {
+    ...runs(RUNS_CODE, "--version -v -V --help"),
+    options: { "-e -E -r": "text", "-M -m -I -F -W": "optional", "-i": "change" },
     syntax: { optionsFirst: true },
     examples: { "perl -Mstrict -ne print f": "run", "perl -pi -e s/a/b/ f": "write" },
   },
-  "java javac kotlin": runs(RUNS_CODE, "-version --version"),
-  [`rustc gcc g++ cc c++ clang clang++ make cmake ninja tsc swift dotnet elixir zsh fish pwsh psql mysql sqlite3 redis-cli
-    aws mise just mypy pytest vitest jest turbo golangci-lint ldd ffmpeg tmux`]: {
-    ...runs(RUNS_CODE, "--version"),
+  php: runs(RUNS_CODE, "--version -v --help -m -i --ini"),
+  rustc: { ...runs(RUNS_CODE, "--version -V -vV -Vv --help"), examples: { "rustc -vV": "read", "rustc a.rs": "run" } },
+  "java javac kotlin kotlinc scala sqlite3 xcodebuild ffmpeg ffprobe": runs(RUNS_CODE, "-version --version"),
+  "gcc g++ cc c++ clang clang++": runs(RUNS_CODE, "--version -v -dumpversion -dumpmachine"),
+  "make gmake tsc lua mvn gradle nginx elixir": {
+    ...runs(RUNS_CODE, "--version -v"),
     examples: { "make --version": "read", "make -n": "run" },
   },
-  "openssl terraform": runs(RUNS_CODE, "version --version"),
+  [`cmake ninja meson swift zsh fish pwsh psql postgres mysql mongod mongosh redis-cli redis-server aws az gcloud
+    just mypy pyright flake8 pytest tox vitest jest turbo ldd protoc gpg ghc julia R Rscript ansible code pi`]: runs(
+    RUNS_CODE,
+    "--version",
+  ),
+  zig: withWriters("version", { fmt: formatter("--check") }),
+  mise: withWriters("--version", { "install use upgrade uninstall trust": installs }),
+  tmux: withWriters("-V ls list-sessions list-windows list-panes", {
+    "kill-server kill-session kill-window kill-pane": writes("ends processes"),
+  }),
+  "xcode-select": runs(RUNS_CODE, "-p --print-path --version"),
+  deno: withWriters("--version -v -V --help", { fmt: formatter("--check"), "add remove install init": installs }),
+  "dart flutter": withWriters("--version", {
+    format: formatter("-o --output"),
+    pub: { effect: "run", subcommands: { "get add remove upgrade": installs } },
+  }),
+  dotnet: {
+    ...withWriters("--version --info --list-sdks --list-runtimes", {
+      format: formatter("--verify-no-changes"),
+      "add remove new restore": installs,
+    }),
+    examples: { "dotnet --info": "read", "dotnet test": "run", "dotnet add package A": "write" },
+  },
+  "terraform tofu": {
+    ...withWriters("version -version --version -v", {
+      fmt: { ...formatter("-check"), syntax: { singleDashWords: true } },
+      "init apply destroy import": writes("changes infrastructure or its state"),
+    }),
+    examples: { "terraform fmt -check": "run", "terraform apply": "write" },
+  },
   "venv virtualenv": writes("creates an environment"),
   bd: {
-    alone: "--version",
-    effect: "run",
-    subcommands: { "init create update close reopen delete sync": writes("changes the Beads issue tracker") },
+    ...withWriters("--version", {
+      "init create update close reopen delete sync": writes("changes the Beads issue tracker"),
+      "dep label comments": { effect: "run", subcommands: { "add remove": writes("changes the Beads issue tracker") } },
+    }),
     examples: { "bd ready": "run", "bd close x-1": "write" },
   },
-  "gofmt gofumpt goimports": {
-    ...reads("-d -e -l -s", "-r", { "-w": "change" }),
-    syntax: { singleDashWords: true, optionsFirst: true },
-    examples: { "gofmt -l .": "read", "gofmt -w .": "write" },
-  },
-  prettier: { ...fixer("-w --write"), examples: { "prettier --check .": "run", "prettier --write .": "write" } },
-  "eslint stylelint": fixer("--fix"),
-  biome: fixer("--write --fix --apply"),
-  "clang-format": fixer("-i"),
-  "black isort rustfmt": {
-    ...formatter("--check --check-only --diff"),
-    examples: { "black --check .": "run", "black .": "write" },
-  },
-  ruff: { alone: "--version", subcommands: { check: fixer("--fix"), format: formatter("--check --diff") } },
-  shellcheck: { ...reads("-a -x", "-e -f -s -S"), examples: { "shellcheck -x a.sh": "read" } },
 };

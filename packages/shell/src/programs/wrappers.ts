@@ -91,7 +91,7 @@ export const WRAPPERS: Programs = {
   }),
   "exec builtin": wrapper({
     ...reads(""),
-    examples: { "exec ls": "read", "exec touch f": "write", "exec -a touch ls f": "run" },
+    examples: { "exec ls": "read", "exec touch f": "write", "exec -c ls": "run" },
   }),
   command: wrapper({
     ...reads("-p -v -V"),
@@ -102,6 +102,7 @@ export const WRAPPERS: Programs = {
     ...launcher("runs a command as another user", "-E -H -n"),
     examples: { "sudo ls": "run", "sudo rm f": "write" },
   },
+  "setsid ionice taskset chrt caffeinate parallel watch busybox": launcher("runs a command in its own way"),
   nohup: wrapper({
     effect: "run",
     does: "may write nohup.out and leaves a process running",

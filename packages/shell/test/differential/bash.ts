@@ -123,7 +123,7 @@ const generated = fc
   .filter((text) => text.length > 12 && !/\([\s\\]*\)/.test(text));
 
 /** Runs generated commands in real bash. `escaped` are those that changed the folder yet were called a read. */
-export async function compareWithBash(count: number, seed: number, { onlyReads = false } = {}) {
+export async function compareWithBash(count: number, seed: number) {
   const classify = await loadClassifier();
   const folder = createFolder();
   const bin = join(folder.root, "bin");
@@ -139,7 +139,6 @@ export async function compareWithBash(count: number, seed: number, { onlyReads =
     for (const text of await fc.sample(fc.noBias(generated), { seed, numRuns: count })) {
       const isRead = classify(text).effect === "read";
       if (isRead) tally.reads++;
-      else if (onlyReads) continue;
       // Reading the output to its end also waits for background jobs.
       const options = { cwd: folder.path, env: { PATH: bin }, timeout: 5000 };
       spawnSync(join(bin, "bash"), ["--norc", "-c", text], { ...options, stdio: ["ignore", "pipe", "pipe"] });
