@@ -32,8 +32,10 @@ export const planCommandName = (pi: ExtensionAPI): string => ownCommand(pi)?.nam
 /** Once renamed, `/plan <task>` is no command: the model would get the task as a prompt, with the gate open. */
 export function catchUnclaimedCommand(pi: ExtensionAPI): void {
   if (planCommandName(pi) === "plan") return;
-  pi.on("input", ({ text }, ctx) => {
-    if (!/^\/plan(\s|$)/.test(text)) return undefined;
+  let scriptMeantToPlan = false;
+  pi.on("input", ({ text, source }, ctx) => {
+    if (!/^\/plan(\s|$)/.test(text) && !(scriptMeantToPlan && source !== "extension")) return undefined;
+    scriptMeantToPlan = !ctx.hasUI;
     fail(ctx, `Not sent. ${rivalNotice(pi).join()}`);
     return { action: "handled" };
   });

@@ -44,10 +44,7 @@ export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
 
   const inScratch = ({ targets, host }: Finding) => !host && !!targets?.length && targets.every(policy.isInScratch);
   const writer = findings.find((finding) => finding.effect === "write" && !inScratch(finding));
-  if (writer) {
-    const instead = `Put the change in the plan. Temporary files belong in ${policy.scratch}; name them by full path.`;
-    return { kind: "refuse", why: `${explain(writer)} ${instead}` };
-  }
+  if (writer) return { kind: "refuse", why: `${explain(writer)} ${insteadOf(writer, facts.command, policy.scratch)}` };
 
   const wayOut = WAY_OUT.exec(facts.command);
   // A grant is for the command, whatever reason the model gives next time.
@@ -65,6 +62,13 @@ export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
   if (wayOut) return ask("It asks to leave the sandbox.", waysOut, policy.grants);
   if (unproven && network) return ask(`${explain(unproven)} It also needs the network.`, waysOut, policy.grants);
   return { kind: "contain", network: network || isGranted(withNetwork, policy.grants) };
+}
+
+function insteadOf({ targets }: Finding, command: string, scratch: string): string {
+  const aimsAtScratch = /TMPDIR|mktemp/.test(command) || command.includes(scratch);
+  return aimsAtScratch && !targets?.length
+    ? `Where it writes cannot be told. For an experiment in ${scratch}, put the commands in a script there and run that.`
+    : `Put the change in the plan. Temporary files belong in ${scratch}; name them by full path.`;
 }
 
 /** The findings that the user's trust does not settle, and those that a lack of trust adds. */

@@ -6,6 +6,7 @@ import { editPlan, UNCHANGED } from "../flows/edit.ts";
 import { CHANGED_UNSEEN, implementFresh, implementHere } from "../flows/implement.ts";
 import { browsePlans, openByName } from "../flows/library.ts";
 import { bringUpPlan, review } from "../flows/review.ts";
+import { holdBackPrompts } from "../flows/turn.ts";
 import { REFUSALS } from "../refusals.ts";
 import { fail, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
@@ -32,6 +33,7 @@ export async function edit(app: App, ctx: ExtensionCommandContext): Promise<void
 export async function open(app: App, ctx: ExtensionCommandContext, name: string): Promise<void> {
   const opened = await (name ? openByName(app.rt, name) : browsePlans(app.rt));
   if (opened) await review(app, ctx);
+  else if (name) holdBackPrompts(app.rt);
 }
 
 export async function showDiff(rt: Runtime): Promise<void> {

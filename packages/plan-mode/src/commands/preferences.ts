@@ -2,13 +2,13 @@ import { isPlanning, quote } from "@pi-plan/core";
 import type { App } from "../app.ts";
 import { lookUp, selectableModels } from "../models/candidates.ts";
 import { pickModel } from "../models/pick.ts";
+import { modelNamed } from "../models/typed-name.ts";
 import { isOwnTool } from "../names.ts";
 import { fail, notify, output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
-import { refuseUnderProfile } from "../settings/change.ts";
+import { refuseUnderProfile, type SettingsChange } from "../settings/change.ts";
 import { editSettings } from "../settings/screen.ts";
-import { type ModelChoice, modelName, type Profile, parseModelName } from "../settings/settings.ts";
-import type { SettingsChange } from "../settings/store.ts";
+import { type ModelChoice, modelName, type Profile } from "../settings/settings.ts";
 
 const withLevel = (choice: ModelChoice) =>
   choice.thinkingLevel ? `${modelName(choice)} (${choice.thinkingLevel})` : modelName(choice);
@@ -27,11 +27,9 @@ export async function chooseModel(app: App, name: string): Promise<unknown> {
   refuseUnderProfile(rt.settings.current, "planning");
   const [first] = rt.settings.current.planModels;
   const current = first && { thinkingLevel: rt.settings.current.planThinking, ...first };
-  const choice = name ? parseModelName(name) : await pickModel(rt, "Plan with", current);
+  const choice = name ? modelNamed(rt.ctx, name) : await pickModel(rt, "Plan with", current);
   if (!choice) return undefined;
-  const model = lookUp(rt.ctx, choice);
-  if (typeof model === "string")
-    return fail(rt.ctx, `Cannot use ${quote(modelName(choice))} (${model}). Pick a model with /plan model.`);
+  if (typeof choice === "string") return fail(rt.ctx, choice);
   return saveAndUse(app, { planModel: choice }, `The planning model is now ${withLevel(choice)}.`);
 }
 

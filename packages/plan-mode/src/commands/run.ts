@@ -1,6 +1,7 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { App } from "../app.ts";
 import { startPlanning } from "../flows/start.ts";
+import { holdBackPrompts } from "../flows/turn.ts";
 import { fail } from "../report.ts";
 import { openMenu } from "./menu.ts";
 import { parseCommand } from "./parse.ts";
@@ -12,6 +13,7 @@ export async function runCommand(app: App, args: string, ctx: ExtensionCommandCo
   switch (parsed.kind) {
     case "mistake":
       fail(ctx, parsed.message);
+      holdBackPrompts(app.rt);
       break;
     case "task":
       await startPlanning(app, parsed);
@@ -21,7 +23,9 @@ export async function runCommand(app: App, args: string, ctx: ExtensionCommandCo
       else fail(ctx, `The /plan menu ${NO_UI}`);
       break;
     case "subcommand":
-      if (ctx.hasUI || !parsed.subcommand.needsUI) await parsed.subcommand.run(app, ctx, parsed.argument);
+      if (parsed.argument && parsed.subcommand.argument?.isMeant?.(app.rt, parsed.argument) === false)
+        await startPlanning(app, { task: args.trim() });
+      else if (ctx.hasUI || !parsed.subcommand.needsUI) await parsed.subcommand.run(app, ctx, parsed.argument);
       else fail(ctx, `/plan ${parsed.name} ${NO_UI}`);
       break;
     default:

@@ -6,6 +6,7 @@ import { showPlan, showSteps } from "../flows/progress.ts";
 import { review } from "../flows/review.ts";
 import { startPlanning } from "../flows/start.ts";
 import { choiceOf, selectableModels } from "../models/candidates.ts";
+import { meansModel } from "../models/typed-name.ts";
 import type { Runtime } from "../runtime.ts";
 import { modelName } from "../settings/settings.ts";
 import { planNames } from "../store/library.ts";
@@ -21,6 +22,8 @@ export interface Subcommand {
   argument?: {
     usage: string;
     fits: RegExp;
+    /** For text whose shape alone does not tell it from a prompt. */
+    isMeant?(rt: Runtime, text: string): boolean;
     values(rt: Runtime): string[];
     /** The user may be typing a name of their own, which a loose match must not replace. */
     freeForm?: boolean;
@@ -68,7 +71,8 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     summary: "Choose the planning model",
     argument: {
       usage: "[provider/id]",
-      fits: /^[^\s/]+\/\S+$/,
+      fits: /^\S+$/,
+      isMeant: (rt, word) => meansModel(rt.ctx, word),
       values: (rt) => selectableModels(rt.ctx).map((model) => modelName(choiceOf(model))),
     },
     run: (app, _ctx, name) => chooseModel(app, name),

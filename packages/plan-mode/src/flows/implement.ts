@@ -73,7 +73,7 @@ async function approve(app: App, where: Destination, once: ModelChoice | undefin
     // The baseline serves a hint, so a failing git must not block the approval.
     () => Promise.all([models.resolve(where, once), takeBaseline(rt.ctx.cwd).catch(() => undefined)]),
     ([model, files]) => {
-      const problem = loginProblem(rt, model);
+      const problem = loginProblem(app, model);
       if (problem) return refuse(`${problem} Nothing is approved, and the plan is kept.`);
       const changed = changedFilesHint(rt, plan);
       if (changed) notify(rt.ctx, changed, "warning");
@@ -108,10 +108,11 @@ function isSeen(rt: Runtime): boolean {
   return true;
 }
 
-function loginProblem({ ctx }: Runtime, { setting: { model } }: Resolved): string | undefined {
+function loginProblem({ rt, models }: App, { setting: { model } }: Resolved): string | undefined {
   if (!model) return "No model is selected; choose one with /model.";
-  const found = ctx.modelRegistry.find(model.provider, model.modelId);
-  return found && ctx.modelRegistry.hasConfiguredAuth(found) ? undefined : `${modelName(model)} needs /login.`;
+  const found = models.find(model);
+  if (!found) return `Pi no longer knows ${modelName(model)}; choose a model with /model.`;
+  return rt.ctx.modelRegistry.hasConfiguredAuth(found) ? undefined : `${modelName(model)} needs /login.`;
 }
 
 function progressToResume(rt: Runtime, plan: Plan, steps: number): readonly DoneStep[] {

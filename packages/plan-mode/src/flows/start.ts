@@ -34,7 +34,7 @@ async function enter({ rt }: App, { task, isolated, tools }: Start): Promise<boo
   const entering = missing
     ? fail(rt.ctx, missing)
     : rt.act({ type: "entered", round: newRound(rt, isolated ? "isolated" : "session", tools) });
-  if (!isPlanning(rt.state)) holdBackPrompts(rt);
+  holdBackPrompts(rt);
   // Before the wait, so that a turn in progress does not name the file after its own prompt.
   if (task) ensurePlanFile(rt, task);
   return entering;

@@ -1,5 +1,6 @@
 // Without a UI, Pi exits as soon as a command returns, and says little about how a turn went.
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { isPlanning } from "@pi-plan/core";
 import { MESSAGE } from "../names.ts";
 import { fail } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
@@ -10,7 +11,7 @@ export const NOT_SENT = "The prompt was not sent: planning did not start, so the
 
 /** For a script that asked to plan in vain: nobody is there to stop the model from doing the task instead. */
 export function holdBackPrompts(rt: Runtime): void {
-  if (rt.ctx.hasUI) return;
+  if (rt.ctx.hasUI || isPlanning(rt.state)) return;
   const { phase } = rt.state;
   rt.pi.on("input", ({ source }) => {
     if (source === "extension" || rt.state.phase !== phase) return undefined;

@@ -47,6 +47,7 @@ function judgePath(given: unknown, { file, scratch }: Round, cwd: string): FileV
   const allowed = file ? `the plan file ${file} and files in ${scratch}` : `files in ${scratch}`;
   const refuseFor = (cause: string) => refuse(`${cause} You can write only ${allowed}.`);
   if (typeof given !== "string") return refuseFor("The call names no `path`.");
+  if (/^\$\{?TMPDIR\b/.test(given)) return refuseFor("Only the shell expands $TMPDIR, so give the full path.");
 
   const asked = toolPath(given, cwd);
   const path = asked && destination(asked);

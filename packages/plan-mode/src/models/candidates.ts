@@ -19,9 +19,14 @@ export const sameModel = (a: ModelSetting["model"], b: ModelSetting["model"]): b
 export const selectableModels = (ctx: ExtensionContext): Model<Api>[] =>
   ctx.scopedModels.length > 0 ? ctx.scopedModels.map(({ model }) => model) : ctx.modelRegistry.getAvailable();
 
+/** The session's own model may be missing from the registry: `pi --model` takes an id that no catalogue lists. */
+export const findModel = ({ modelRegistry, model }: ExtensionContext, choice: ModelChoice): Model<Api> | undefined =>
+  modelRegistry.find(choice.provider, choice.modelId) ??
+  (model && sameModel(choiceOf(model), choice) ? model : undefined);
+
 /** The model, or why it cannot be used, as far as can be told without waiting. */
 export function lookUp(ctx: ExtensionContext, choice: ModelChoice): Model<Api> | string {
-  const model = ctx.modelRegistry.find(choice.provider, choice.modelId);
+  const model = findModel(ctx, choice);
   if (!model) return "unknown";
   const inScope =
     ctx.scopedModels.length === 0 || ctx.scopedModels.some((one) => sameModel(choiceOf(one.model), choice));

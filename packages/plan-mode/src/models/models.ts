@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { type AssistantMessage, clampThinkingLevel } from "@earendil-works/pi-ai";
+import { type Api, type AssistantMessage, clampThinkingLevel, type Model } from "@earendil-works/pi-ai";
 import { isPlanning, type ModelSetting, type Round } from "@pi-plan/core";
 import { messageOf, notify } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
-import { authenticate, firstUsable, lookUp, sameModel } from "./candidates.ts";
+import { authenticate, choiceOf, findModel, firstUsable, lookUp, sameModel } from "./candidates.ts";
 import { currentSetting, type Preference, preferenceFor, type Role, settingBefore, settingOf } from "./preference.ts";
 import { isOutOfQuota } from "./quota.ts";
 
@@ -21,6 +21,8 @@ export interface Resolved {
 /** Finds the model that plans and the one that builds, and switches the session between them. */
 export class Models {
   readonly #rt: Runtime;
+  /** The models that we switched away from, by name. Pi forgets one that its registry does not list. */
+  readonly #left = new Map<string, Model<Api>>();
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(rt: Runtime) {
@@ -33,6 +35,10 @@ export class Models {
     return this.#queue;
   }
 
+  find(choice: ModelChoice): Model<Api> | undefined {
+    return findModel(this.#rt.ctx, choice) ?? this.#left.get(modelName(choice));
+  }
+
   /** The model that would plan or build now, for a label. */
   expected(role: Role, once?: ModelChoice): string {
     const { ctx } = this.#rt;
@@ -40,7 +46,7 @@ export class Models {
     const choice = preference.candidates.find((candidate) => typeof lookUp(ctx, candidate) !== "string");
     const { model, thinkingLevel = "off" } = settingOf(choice, preference);
     if (!model) return "no model";
-    const found = ctx.modelRegistry.find(model.provider, model.modelId);
+    const found = this.find(model);
     const level = found ? clampThinkingLevel(found, thinkingLevel) : thinkingLevel;
     return level === "off" ? modelName(model) : `${modelName(model)} (${level})`;
   }
@@ -155,7 +161,8 @@ export class Models {
 
   async #switchTo(choice: ModelChoice): Promise<void> {
     const { pi, ctx } = this.#rt;
-    const model = ctx.modelRegistry.find(choice.provider, choice.modelId);
+    const model = this.find(choice);
+    if (ctx.model) this.#left.set(modelName(choiceOf(ctx.model)), ctx.model);
     let cause = model ? "not logged in" : "unknown";
     try {
       if (model && (await pi.setModel(model))) return;

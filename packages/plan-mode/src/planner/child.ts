@@ -4,6 +4,7 @@ import { type AssistantMessage, type ImageContent, retryAssistantCall, type Text
 import { createReadOnlyTools, SettingsManager } from "@earendil-works/pi-coding-agent";
 import type { ModelSetting } from "@pi-plan/core";
 import { field } from "../journal/journal.ts";
+import { findModel } from "../models/candidates.ts";
 import { plannerPrompt } from "../prompts/planner.ts";
 import type { Runtime } from "../runtime.ts";
 
@@ -43,7 +44,7 @@ export class Child {
   /** The last reply to `prompt`. Passing errors are retried as Pi's settings say. */
   async ask(prompt: string, setting: ModelSetting, signal: AbortSignal): Promise<AssistantMessage> {
     const agent = this.#agent;
-    const model = setting.model && this.#rt.ctx.modelRegistry.find(setting.model.provider, setting.model.modelId);
+    const model = setting.model && findModel(this.#rt.ctx, setting.model);
     if (!model) throw new Error("There is no model to plan with. Choose one with /model or /plan model.");
     agent.state.model = model;
     agent.state.thinkingLevel = setting.thinkingLevel ?? "off";

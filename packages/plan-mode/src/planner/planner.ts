@@ -15,6 +15,7 @@ import { modelName } from "../settings/settings.ts";
 import { setLine, WIDGET } from "../widget.ts";
 import { syncPlanFile } from "../working-copy.ts";
 import { Child } from "./child.ts";
+import { interruptKey, onInterrupt } from "./interrupt.ts";
 
 /** A reply no longer than this, with neither a title nor steps, is a remark or a question and not a plan. */
 const REMARK_LENGTH = 600;
@@ -167,13 +168,25 @@ export class Planner {
     if (!this.#rt.closed) setLine(this.#rt.ctx, WIDGET.planner);
   }
 
-  #show({ author: { child }, model }: Job, activity: string): void {
+  #interrupt(job: Job): void {
     const { ctx, state } = this.#rt;
+    job.stop.abort();
+    const otherwise = state.phase === "ready" ? "see the last plan with /plan review" : "leave with /plan exit";
+    notify(ctx, `The isolated planner is stopped. Ask again with /plan <task>, or ${otherwise}.`);
+  }
+
+  #show(job: Job, activity: string): void {
+    const { ctx, state } = this.#rt;
+    const { child } = job.author;
     // Leaving would cost a ready plan, and saving it does not.
-    const [label, cancel] = state.phase === "ready" ? ["Revising", "/plan save"] : ["Planning", "/plan exit"];
+    const [label, command] = state.phase === "ready" ? ["Revising", "/plan save"] : ["Planning", "/plan exit"];
     const cost = child.cost > 0 ? `$${child.cost.toFixed(3)}` : undefined;
-    const parts = [`${cancel} cancels`, shorten(activity, 60), cost, model].filter((part) => part !== undefined);
-    setLine(ctx, WIDGET.planner, { label, parts });
+    const parts = [`${interruptKey(ctx) ?? command} cancels`, shorten(activity, 60), cost, job.model];
+    setLine(ctx, WIDGET.planner, {
+      label,
+      parts: parts.filter((part) => part !== undefined),
+      whileShown: (tui) => onInterrupt(ctx, tui, () => this.#interrupt(job)),
+    });
   }
 }
 

@@ -25,7 +25,6 @@ it.each([
   "export ./orders.ts as described in notes.md",
   "export /api/orders as described in docs/notes.md",
   "model the billing domain",
-  "model billing",
   "start a migration",
   "open the settings page on login",
   "implement caching",

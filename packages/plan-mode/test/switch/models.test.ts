@@ -203,6 +203,22 @@ describe("choosing", () => {
     expect(used(await pi.prompt("/plan a greeting"))).toEqual(["third:low"]);
   });
 
+  it.each(["third", "THIRD", "Scripted/Third"])("/plan model takes %s for the model that it names", async (name) => {
+    const pi = await startPlanMode();
+    await pi.prompt(`/plan model ${name}`);
+    expect([saved(pi), pi.requests]).toMatchObject([{ provider: "scripted", model: "third" }, []]);
+  });
+
+  it("/plan model asks which is meant, and leaves a word that is no model to the planner", async () => {
+    const twin = { api: "openai-completions", baseUrl: "http://127.0.0.1:1", apiKey: "k", models: [{ id: "third" }] };
+    const pi = await startPlanMode({ agentFiles: { "models.json": { providers: { twin } } } });
+    expect(told(await pi.prompt("/plan model third"))).toMatch(/several providers.*twin\/third/);
+    expect(told(await pi.prompt("/plan model oth"))).toContain("Name one of scripted/other");
+    expect(told(await pi.prompt("/plan model gpt5"))).toContain("(unknown)");
+    expect([pi.read(join(pi.agentDir, "pi-plan-mode.json")), pi.requests]).toEqual([undefined, []]);
+    expect((await pi.prompt("/plan model billing")).requests[0].text).toContain("model billing");
+  });
+
   it("/plan model offers no choice that a profile would outrank", async () => {
     const pi = await startPlanMode({ config: WORK });
     expect(told(await pi.prompt("/plan model"))).toContain('The profile "work" sets the planning model');

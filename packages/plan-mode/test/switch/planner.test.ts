@@ -1,12 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { call, choose, providerError } from "../../../../test/support/index.ts";
+import { call, choose, needs, preparePi, providerError, startTui } from "../../../../test/support/index.ts";
 import {
   canWrite,
   footer,
   occurrences,
   PLAN,
+  PLAN_MODE,
   planFile,
   planFileText,
   startPlanMode,
@@ -213,4 +214,34 @@ describe("revising an isolated plan", () => {
       expect((await pi.prompt("/plan implement")).requests[0].text).toContain(PLAN);
     },
   );
+});
+
+describe.runIf(needs("tmux"))("the isolated planner in a terminal", () => {
+  it.each(["fullscreen", "regular"])("stops at an Escape that nothing else wants, in %s mode", async (mode) => {
+    const pi = await preparePi({ extensions: [PLAN_MODE] });
+    const tui = await startTui(pi, { args: ["--tui-mode", mode] });
+    const held = heldReply(PLAN);
+    await tui.submit(TASK, read, held.reply);
+    await held.asked;
+
+    const escapeFrom = async (text: string) => {
+      await tui.waitFor(text);
+      await tui.keys("Escape");
+      expect(await tui.waitForGone(text)).toContain("escape cancels");
+    };
+    await tui.submit("/settings");
+    await escapeFrom("Auto-compact");
+    await tui.type("/expor");
+    await escapeFrom("Export session");
+    // A terminal may report the key's release, when the editor has the focus again.
+    await tui.type("\x1b[27;1:3u");
+    expect(await tui.stable()).toContain("escape cancels");
+
+    await tui.keys("Escape");
+    await tui.waitFor("The isolated planner is stopped");
+    held.release();
+    const screen = await tui.stable();
+    expect(screen).toContain("plan active");
+    expect(screen).not.toContain("cancels");
+  });
 });

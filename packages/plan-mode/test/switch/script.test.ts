@@ -83,11 +83,27 @@ describe("a script", () => {
     expect([code, pi.read("hello.txt")]).toEqual([0, "hello\n"]);
   });
 
-  it("sends no later prompt when planning did not start", async () => {
-    const pi = await prepare({ tools: ["read", "write"] });
-    const exit = await pi.script(write()).print("/plan start", "add a greeting");
-    expect(exit).toMatchObject({ code: 1, stderr: expect.stringContaining("The prompt was not sent") });
+  const rival = { "extensions/rival.js": 'export default (pi) => pi.registerCommand("plan", { handler() {} });' };
+  it.each([
+    ["/plan start", { tools: ["read", "write"] }],
+    ["/plan strat", {}],
+    ["/plan open missing.md", {}],
+    ["/plan start", { agentFiles: rival }],
+  ])("sends no later prompt when %s did not start planning: %j", async (command, options) => {
+    const pi = await prepare(options);
+    const exit = await pi.script(write()).print(command, "add a greeting");
+    expect(exit).toMatchObject({ code: 1, stderr: expect.stringMatching(/not sent/i) });
     expect(pi.requests).toEqual([]);
+  });
+
+  it.each([
+    [["/plan a greeting", "/plan implement"], {}, ["unlisted", "unlisted"]],
+    [["/plan --isolated a greeting", "/plan implement fresh"], {}, ["unlisted", "unlisted"]],
+    [["/plan a greeting", "/plan implement"], { provider: "scripted", model: "other" }, ["other", "unlisted"]],
+  ])("runs %j on a --model that no catalogue lists, with settings %j", async (commands, config, models) => {
+    const pi = await prepare({ args: ["--model", "scripted/unlisted"], agentFiles: { "pi-plan-mode.json": config } });
+    const { code } = await pi.script(`<proposed_plan>\n${PLAN}\n</proposed_plan>`, "Done").print(...commands);
+    expect([code, pi.requests.map(({ model }) => model)]).toEqual([0, models]);
   });
 
   it("of the manual's CI job plans in one checkout, and builds in another", async () => {
