@@ -5,7 +5,8 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { type NamedPath, type ParsedPlan, parsePlan } from "./plan/parse.ts";
+import { type NamedPath, namedPaths, type ParsedPlan, parsePlan } from "./plan/parse.ts";
+import { pathMayMean } from "./plan/path-shape.ts";
 import { checkPlanText, MAX_PLAN_BYTES } from "./plan/text.ts";
 
 const MAX_SEARCHED_ENTRIES = 20_000;
@@ -15,8 +16,8 @@ export default function planCheck(pi: ExtensionAPI): void {
     description: "Show a Markdown plan's title, steps, checks and missing paths",
     async handler(args, ctx) {
       try {
-        const plan = parsePlan(await readPlan(args, ctx.cwd));
-        const text = report(plan, await missingPaths(plan.paths, ctx.cwd));
+        const plan = await readPlan(args, ctx.cwd);
+        const text = report(parsePlan(plan), await missingPaths(namedPaths(plan), ctx.cwd));
         if (ctx.hasUI) ctx.ui.notify(text);
         else await print(ctx.mode === "print" ? 1 : 2, `${text}\n`);
       } catch (error) {
@@ -50,22 +51,16 @@ async function missingPaths(paths: readonly NamedPath[], cwd: string): Promise<s
   let missing = paths
     .filter(({ path, isNew }) => !isNew && (!isAbsolute(path) || path.startsWith(`${root}/`)))
     .map(({ path }) => path)
-    .filter((path) => !existsSync(resolve(cwd, path)) && !existsSync(resolve(root, path)));
+    .filter((path) => ![cwd, root].some((base) => isAt(base, path) || isAt(join(base, "node_modules"), path)));
   let searched = 0;
   for await (const entry of glob(["**", ".github/**"], { cwd: root, exclude: ["**/node_modules"] })) {
     if (missing.length === 0 || ++searched > MAX_SEARCHED_ENTRIES) return [];
-    missing = missing.filter((path) => !standsFor(path, entry.replaceAll("\\", "/")));
+    missing = missing.filter((path) => !pathMayMean(path, entry.replaceAll("\\", "/")));
   }
   return missing;
 }
 
-/** An import names `src/db.ts` as `src/db` or as `../db.js`. */
-function standsFor(path: string, entry: string): boolean {
-  const tail = `/${path.replace(/^(?:\.\.\/)+|\/$/g, "")}`;
-  return [entry, entry.replace(/\.\w+$/, ""), entry.replace(/\.tsx?$/, ".js")].some((form) =>
-    `/${form}`.endsWith(tail),
-  );
-}
+const isAt = (base: string, path: string) => existsSync(resolve(base, path));
 
 function repositoryAbove(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;

@@ -20,5 +20,6 @@ export type {
 } from "./machine/state.ts";
 export { transition } from "./machine/transition.ts";
 export { commandProvesCheck } from "./plan/checks.ts";
-export { type NamedPath, type ParsedPlan, parsePlan, type Step } from "./plan/parse.ts";
+export { type NamedPath, namedPaths, type ParsedPlan, parsePlan, type Step } from "./plan/parse.ts";
+export { pathMayMean } from "./plan/path-shape.ts";
 export { checkPlanText, MAX_PLAN_BYTES, proposedPlanBlock } from "./plan/text.ts";

@@ -30,7 +30,8 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
       "(?:unresolved |clarifying )?questions?(?: for .*)?|unknowns|decisions?(?: made| log)?|(?:\\w+ )?considerations",
       "alternatives(?: .*)?|alternative(?: approach(?:es)?| designs?)?|options?(?: considered)?|approaches|rejected .*|(?:implementation )?notes?",
       "references?|links|resources|appendix.*|findings|analysis|research|root causes?|diagnosis|symptoms|benefits",
-      "(?:current|existing) (?:state|behaviou?r|flow|situation|architecture|implementation)(?: analysis)?",
+      "current .*|existing (?:state|behaviou?r|flow|situation|architecture|implementation)(?: analysis)?",
+      "expected .*|success looks like|what success .*",
       "how it works.*|what i found|(?:desired )?end state|outcomes?|results?|behaviou?r|impact|estimates?",
       "steps to reproduce|repro(?:duction)?(?: steps)?|roll ?back(?: plan| strategy| steps| procedure)?|follow[- ]?ups?(?: .*)?|future .*|later",
       "(?:acceptance|success|exit|completion) (?:criteria|metrics|tests)|acceptance|definition of done|done when",
@@ -38,12 +39,18 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
       "(?:verification|validation|qa|review)(?: plan| steps| checklist| strategy)?|verify|checks?|how to (?:verify|test).*",
       "test(?:ing)? (?:plan|strategy|cases|scenarios|steps|checklist)",
       ".{0,4}(?:背景|目标|目標|目的|概述|概要|摘要|现状|风险|風險|假设|前提|问题|方案对比|备选方案|注意事项|验收标准|参考|回滚).{0,5}",
-      "验证(?:方式|方法|步骤)?|测试计划|涉及文件|リスク.*|検証|注意点|未解決.*|배경|목표|위험.*|리스크|검증",
-      "risiken|offene fragen|ziele?|riesgos|objetivos?|contexto|risques|contexte|objectifs?|riscos|риски|цел[иь]|контекст",
+      "验证(?:方式|方法|步骤)?|测试计划|涉及文件",
+      "リスク.*|検証(?:方法|手順)?|注意点|未解決.*|懸念.*|テスト計画|動作確認",
+      "배경|목표|위험.*|리스크|검증(?: 방법)?|테스트 계획|미해결.*",
+      "risiken|(?:offene )?fragen|ziele?|kontext|hintergrund|annahmen|entscheidungen|(?:über)?prüfung|verifi[kz]\\p{L}+|testplan",
+      "riesgos|objetivos?|contexto|preguntas.*|supuestos|decisiones|verificación|plan de pruebas",
+      "risques|contexte|objectifs?|questions ouvertes|hypothèses|décisions|vérifications?|plan de tests?",
+      "riscos|(?:perguntas|questões).*|premissas|decisões|verificação|plano de testes",
+      "риски|цел[иь]|контекст|(?:открытые )?вопросы|допущения|решения|проверка",
     ),
   ],
   ["tests", whole("(?:unit |integration |e2e )?tests|测试|テスト|테스트")],
-  ["testing", whole("testing")],
+  ["testing", whole("testing|pruebas|testes|тестирование")],
   [
     "steps",
     whole(
@@ -51,7 +58,8 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
       "step[- ]by[- ]step.*|to[- ]?dos?(?: list)?|task (?:list|breakdown)|(?:action|work) items|work breakdown",
       "(?:implementation|execution) (?:order|sequence|checklist)|order of (?:work|operations)",
       ".{0,4}(?:步骤|步驟|任务|任務|待办|手順|ステップ|タスク|단계|작업)(?:列表|清单|一覧| 목록)?",
-      "\\p{L}*schritte|aufgaben|pasos|tareas|étapes|tâches|passos|etapas|tarefas|шаги|задачи|этапы",
+      "\\p{L}*schritte|aufgaben|(?:pasos|tareas|étapes|tâches|passos|etapas|tarefas)(?: (?:de |d['’]|a |à ).*)?",
+      "(?:шаги|задачи|этапы)(?: реализации| работ)?",
     ),
   ],
   [
@@ -59,7 +67,9 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
     whole(
       "(?:(?:implementation|execution|action|work) )?plan(?: of (?:work|action|attack))?|implementation",
       "changes(?: required| needed)?|implementation changes|checklist|execution|work|roadmap",
-      "(?:实施|实现|执行)(?:计划|方案)?|计划|計画|実装(?:計画)?|계획|구현(?: 계획)?|umsetzung|план",
+      "(?:实施|实现|执行)(?:计划|方案)?|计划|計画|実装(?:計画)?|계획|구현(?: 계획)?",
+      "umsetzung(?:splan)?|implementierung|vorgehen(?:sweise)?|план(?: работ| действий| реализации)?|реализация",
+      "(?:plano? d(?:e |['’]))?(?:implementación|implementação|implémentation|mise en œuvre)",
     ),
   ],
   ["hint", /\b(?:steps|tasks|changes|approach|solution|implementation|plan|fix|to do|i will|i['’]ll)\b|方案|改动|変更/],
@@ -92,6 +102,7 @@ const numbered = (latin: string, before: string, after: string) =>
 
 const NUMBERINGS: readonly (readonly [Numbering["kind"], RegExp])[] = [
   ["step", numbered("step|task|schritt|paso|passo|étape|шаг", "步骤|步驟|任务|ステップ|手順|タスク|단계", "步|단계")],
+  ["step", /^(?:final|last) step(?=:| [—–-])/i],
   ["phase", numbered("phase|stage|milestone|part|pr|commit|fase|этап", "阶段|階段|フェーズ", "阶段|階段|段階|部分")],
   [
     "bare",

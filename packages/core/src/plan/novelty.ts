@@ -20,27 +20,32 @@ const USES =
   "refactor|from|like|following|mirroring|existing|based on|similar to|next to|beside|alongside|modell?ed on|replaces?";
 const LAST_VERB = new RegExp(`^.*\\b(?:(?<creates>${CREATES})|(?<places>${PLACES})|${USES})\\b(?<rest>.*)`, "is");
 const MOVES = /\b(?:renam(?:e|es|ing)|mov(?:e|es|ing)|extract|split|copy|convert|save|write)\b/i;
-const FILE_NOUN = /\b(?:file|module|folder|directory|package|script|migration|component|page|test|spec|suite)s?\b/i;
+const FILE_NOUN =
+  /\b(?:file|module|folder|directory|package|script|migration|component|class|workflow|page|test|spec|suite)s?\b/i;
 const ENDS_IN_EXISTING = /\b(?:to|for|of|on|with|by)[\s*]*$/i;
 const CONJUNCTION = /^[\s,、和*]*(?:\([^()]*\)[\s,]*)?(?:(?:and|or|plus|&)[\s*]*)?$/;
 
 const MARKS_BEFORE = [
   /(?:→|->|=>|\bno|\bnew(?: [\w-]+){0,2}(?<! in| to| of| for| on))[\s*:,\]]*$/i,
   /(?:新建|创建|新增|建立|重命名为)[^，在到]{0,12}$/,
+  /(?<!\p{L})(?:erstell|neue|crear?(?!\p{L})|nuev[oa]|crée|nouve(?:au|l)|cri(?:e|ar)(?!\p{L})|nov[oa](?!\p{L})|созда|нов(?:ый|ая|ую)|새 )\p{L}*(?: [\p{L}'’]+){0,2}[\s*:]*$/iu,
   /(?:^|\n)\W*Tests?:\W*$/,
+  // An example, or a package: neither is expected in the project.
+  /\b(?:named|called|such as|for example|install|dependency|library|package)[\s*:,]*$/i,
 ];
 const MARKS_AFTER = [
-  /^[\s*_]*(?:[(（[—–:-]\s*)+[*_]*(?:a )?(?:new (?:file|module|folder|directory)|(?:new|created?)\b(?! \w)|generated|新)/i,
+  /^[\s*_]*(?:[(（[—–:-]\s*)+[*_]*(?:a )?(?:new (?:file|module|folder|directory)|(?:new|created?|neu|nuevo|nouveau|novo)\b(?! [\w`])|generated|新|нов|신규)/i,
   /^[\s*_,(]*(?:which |that )?(?:is (?:a )?new|(?:will|to) be (?:created|added|generated)|does(?: not|n['’]t) (?:yet )?exist)/i,
   /^[\s*_,(]*(?:if (?:it )?(?:is )?(?:missing|absent|present|exists)|を(?:新規)?作成)/i,
+  /^[\s*_]*(?:(?:neu )?(?:anlegen|erstellen)|(?:파일)?[을를]? ?(?:새로 )?생성|lib(?:rary)?\b|package\b)/i,
 ];
 
 export function scopeOf(label: string): Scope {
   const words = label.replace(/^\P{L}+|\P{L}+$/gu, "");
   const all =
-    /^(?:new(?: files?| modules?)?|(?:files? )?(?:to (?:be )?)?(?:created?|add(?:ed)?)|create (?:\w+ ){0,3}files|(?:新[增建規]|신규).{0,4})$/i;
+    /^(?:new(?: files?| modules?)?|(?:files? )?(?:to (?:be )?)?(?:created?|add(?:ed)?)|create (?:\w+ ){0,3}files|(?:新[增建規]|신규)(?:的?文件|作成|ファイル| 파일)?)$/i;
   if (all.test(words)) return "all new";
-  return /^(?:create|new|scaffold|add (?:a )?new)\b/i.test(words) ? "creating" : undefined;
+  return /^(?:(?:create|new|scaffold|add (?:a )?new)\b|新[增建規]|신규)/i.test(words) ? "creating" : undefined;
 }
 
 export function callsNew({ sentence, gap, after, followsNew }: Wording, scope: Scope): boolean {
@@ -50,6 +55,8 @@ export function callsNew({ sentence, gap, after, followsNew }: Wording, scope: S
   if (/\b(?:to|into|as)(?: an?| the)?[\s*]*$/i.test(gap) && MOVES.test(sentence)) return true;
   // Otherwise the nearest verb decides. A word in code, such as `create()`, is no verb.
   const { creates, places, rest = "" } = LAST_VERB.exec(gap.replace(/`[^`]*`/g, "code"))?.groups ?? {};
+  // "Add `a.ts` with the parser, and `b.ts`": the first verb still holds.
+  if (followsNew && rest === "" && /, and[\s*]*$/.test(gap)) return true;
   if (ENDS_IN_EXISTING.test(rest)) return false;
   if (creates) return true;
   return places !== undefined && (/^[\s:*\]]*(?:an? |the )?$/i.test(rest) || FILE_NOUN.test(rest));

@@ -2,7 +2,7 @@ import type { MarkedToken, Tokens } from "marked";
 import { numberingOf, type Topic, topicOf } from "./labels.ts";
 import { known } from "./markdown.ts";
 import { leadIn, type Section } from "./outline.ts";
-import { type Step, stepOfItem, stepOfSection, stepsOfTable } from "./step.ts";
+import { namesSteps, type Step, stepOfSection, stepsOfItems, stepsOfTable } from "./step.ts";
 
 type Form = "headings" | "tasks" | "numbers" | "table" | "bullets" | "subsections" | "lone heading" | "quote";
 
@@ -143,7 +143,8 @@ function runsInBlocks(blocks: readonly MarkedToken[], outer: Topic | undefined):
     const topic = (label === "steps" || label === "work") && outer === "aside" ? "hint" : narrow(outer, label);
     if (block.type === "list") return runsInList(block, topic, detailsAfter(blocks, at));
     const steps = stepsOfTable(block);
-    return steps.length > 0 ? [{ form: "table", topic, steps }] : [];
+    const isWork = namesSteps(block) && (topic === undefined || topic === "hint");
+    return steps.length > 0 ? [{ form: "table", topic: isWork ? "work" : topic, steps }] : [];
   });
 }
 
@@ -160,7 +161,7 @@ function detailsAfter(blocks: readonly MarkedToken[], at: number): MarkedToken[]
 
 function runsInList(list: Tokens.List, topic: Topic | undefined, following: readonly MarkedToken[]): Run[] {
   const toSteps = (items: readonly Tokens.ListItem[]) =>
-    items.map((item) => stepOfItem(item, item === list.items.at(-1) ? following : []));
+    stepsOfItems(items, items.at(-1) === list.items.at(-1) ? following : []);
   const hasBoxes = list.items.some((item) => item.task);
   // A line that happens to begin with a year.
   if (Number(list.start) > 999) return [];

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { parsePlan } from "../../src/plan/parse.ts";
+import { namedPaths } from "../../src/plan/parse.ts";
 
 /** A new path is shown with a plus. */
-const paths = (plan) => parsePlan(plan).paths.map(({ path, isNew }) => (isNew ? `+${path}` : path));
+const paths = (plan) => namedPaths(plan).map(({ path, isNew }) => (isNew ? `+${path}` : path));
 
 test.each([
   ["Edit `src/a.ts`, src/b.py and **lib/c.go**.", ["src/a.ts", "src/b.py", "lib/c.go"]],
@@ -16,6 +16,20 @@ test.each([
   ["Edit app/(shop)/[id]/page.tsx (see src/a.ts)", ["app/(shop)/[id]/page.tsx", "src/a.ts"]],
   ["Edit @src/a.ts and `docs/My Notes.md`", ["src/a.ts", "docs/My Notes.md"]],
   ["修改src/a.ts和`文档/说明.md`，新建`src/b.ts`", ["src/a.ts", "文档/说明.md", "+src/b.ts"]],
+  [
+    "Edit `lib/a b.js`, `docs/My Notes/a b.txt`, `My Docs/a.md`",
+    ["lib/a b.js", "docs/My Notes/a b.txt", "My Docs/a.md"],
+  ],
+  ["Add `a.ts` with the parser, and `b.ts`; in `c.ts`: new `limit` option", ["+a.ts", "+b.ts", "c.ts"]],
+  ["Add a CI workflow, `.github/ci.yml`", ["+.github/ci.yml"]],
+  [
+    "Install `fuse.js`, use the `Auth0.js` library, and test names such as `one.txt`",
+    ["+fuse.js", "+Auth0.js", "+one.txt"],
+  ],
+  ["Erstelle `a.py`. `b.py` anlegen. Neue Datei `c.py`. `e.py` ändern.", ["+a.py", "+b.py", "+c.py", "e.py"]],
+  ["Crear `a.py`. Créer `b.py`. Criar `c.py`. Modifier `e.py`.", ["+a.py", "+b.py", "+c.py", "e.py"]],
+  ["Создать `a.py`. `b.py` 파일을 생성합니다. Изменить `c.py`.", ["+a.py", "+b.py", "c.py"]],
+  ["# T\n## 新增导出服务\n新增文件 `a.py`，修改 `b.py`", ["+a.py", "b.py"]],
   ["# Fix `src/a.ts`", ["src/a.ts"]],
   ["Create `src/a.ts` and import it from `src/b.ts`", ["+src/a.ts", "src/b.ts"]],
   ["Create `a.ts`, `b.ts` and `c.ts`. Update `d.ts`.", ["+a.ts", "+b.ts", "+c.ts", "d.ts"]],
@@ -55,5 +69,7 @@ test.each([
   "`res.json`, `res.json()`, `console.log`, `process.env`, `user.id`, `this.config.json`, `os.path`",
   "`*.ts`, `src/**/*.ts`, `.ts`, `.d.ts`, `.test.ts`, `src/<name>.ts`, `src/{a,b}.ts`, `path/to/a.ts`, `src/.../a.ts`",
   "`dist/index.js`, `node_modules/a/b.js`, `pnpm test src/a.ts`, a.js/b.ts",
+  "`bin/rails test/a.rb`, `scripts/build a.ts`, `./run a.ts`, `cat a.ts`, `COPY src/a.ts`",
+  "`refs/heads/`, `api/v1/`, `sys/types.h`, `photo.png`, `orders.csv`, `item.svg`, `opts.less`",
   "```ts\nimport a from './src/a.ts';\n```",
 ])("no path in %j", (plan) => expect(paths(plan)).toEqual([]));

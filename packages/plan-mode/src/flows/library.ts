@@ -54,7 +54,7 @@ function pick(rt: Runtime, plans: readonly StoredPlan[]): Opened {
 }
 
 async function openStored(rt: Runtime, stored: StoredPlan): Opened {
-  const file = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored)) || stored.file;
+  const file = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored.file)) || stored.file;
   const { state } = rt;
   const known = [currentPlan(state), state.saved].find((plan) => plan?.file === file);
   const isReady = state.phase === "ready" && state.round.file === file;

@@ -3,7 +3,7 @@ import { parsePlan, type Step } from "@pi-plan/core";
 import { statIfAny } from "./disk.ts";
 import { isInPlanFolder, planFolders } from "./folders.ts";
 import { localDate, type Place, readPlanFile } from "./plan-file.ts";
-import { progressOf } from "./progress-file.ts";
+import { recordedAmong } from "./progress-file.ts";
 import { entriesOf, realPath } from "./project.ts";
 import { resolveTypedPath } from "./typed-path.ts";
 
@@ -44,30 +44,24 @@ export function findPlans(place: Place, query: string): StoredPlan[] {
   const wanted = fold(query.trim());
   if (wanted === "") return [];
   const files = planFiles(place);
-  const named = files.filter(({ name }) => fold(name) === wanted).flatMap(describe);
-  if (named.length > 0) return named;
+  const exact = [
+    files.filter(({ name }) => fold(name) === wanted),
+    atPath(resolveTypedPath(query, place.cwd)),
+    files.filter(({ name }) => fold(name.replace(MARKDOWN, "")) === wanted),
+  ].find((found) => found.length > 0);
+  if (exact) return exact.flatMap(describe);
   const plans = files.flatMap(describe);
-  const stem = (plan: StoredPlan) => fold(plan.name.replace(MARKDOWN, ""));
+  const phrase = plans.filter(({ name, title }) => fold(name).includes(wanted) || fold(title).includes(wanted));
+  if (phrase.length > 0) return phrase;
   const words = wanted.split(/\s+/);
-  const tiers = [
-    () => atPath(resolveTypedPath(query, place.cwd)),
-    () => plans.filter((plan) => stem(plan) === wanted),
-    () => plans.filter((plan) => fold(plan.name).includes(wanted) || fold(plan.title).includes(wanted)),
-    () => plans.filter((plan) => words.every((word) => fold(`${plan.name} ${plan.title}`).includes(word))),
-  ];
-  for (const tier of tiers) {
-    const found = tier();
-    if (found.length > 0) return found;
-  }
-  return [];
+  return plans.filter(({ name, title }) => words.every((word) => fold(`${name} ${title}`).includes(word)));
 }
 
 /** The file that an outside document was copied to when it was last opened, if both are as they were. */
-export function storedCopyOf(place: Place, { file, total }: StoredPlan): string | undefined {
+export function storedCopyOf(place: Place, file: string): string | undefined {
   const text = readPlanFile(file);
   if (text === undefined) return undefined;
-  const hasText = (plan: StoredPlan) => plan.total === total && textIfAny(plan.file) === text;
-  return listPlans(place).find((plan) => hasText(plan) && isInPlanFolder(place, plan.file))?.file;
+  return planFiles(place).find((plan) => textIfAny(plan.file) === text && isInPlanFolder(place, plan.file))?.file;
 }
 
 function textIfAny(file: string): string | undefined {
@@ -80,9 +74,9 @@ function textIfAny(file: string): string | undefined {
 
 const fold = (text: string) => text.normalize("NFC").toLowerCase();
 
-function atPath(path: string): StoredPlan[] {
+function atPath(path: string): PlanFile[] {
   if (!MARKDOWN.test(path) || !statIfAny(path)) return [];
-  return examine(join(realPath(dirname(path)), basename(path))).flatMap(describe);
+  return examine(join(realPath(dirname(path)), basename(path)));
 }
 
 /** Nothing for a reservation that is still empty. */
@@ -111,7 +105,7 @@ function contentOf(file: string): { title?: string; steps: Step[] } | undefined 
 
 function countDone(file: string, steps: readonly Step[]): number {
   try {
-    return progressOf(file, steps).length;
+    return recordedAmong(file, steps).length;
   } catch {
     return steps.filter((step) => step.done).length;
   }

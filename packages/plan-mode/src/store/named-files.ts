@@ -1,18 +1,18 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { type NamedPath, parsePlan } from "@pi-plan/core";
+import { type NamedPath, namedPaths, pathMayMean } from "@pi-plan/core";
 import { statIfAny } from "./disk.ts";
 import { gitSync, projectRoot, realPath, relativePath, splitNul, walk } from "./project.ts";
 
 interface NamedFile extends NamedPath {
   /** The absolute paths that the name may stand for. */
   found: string[];
-  /** False where absence proves nothing: outside the project, or in a project too large to search. */
+  /** False where absence proves nothing: outside the project, in a package, or in a project too large to search. */
   searched: boolean;
 }
 
 /** Looks each path up from the working directory, from the folders above it, and then as the end of a longer path. */
 export function locateNamedFiles(text: string, cwd: string): NamedFile[] {
-  const { paths } = parsePlan(text);
+  const paths = namedPaths(text);
   if (paths.length === 0) return [];
   const root = projectRoot(cwd);
   const bases = [realPath(cwd)];
@@ -29,13 +29,9 @@ export function locateNamedFiles(text: string, cwd: string): NamedFile[] {
     }
     if (named.isNew) return { ...named, found: [], searched: true };
     index ??= indexProject(root);
-    return {
-      ...named,
-      found: endingIn(named.path, index)
-        .map((file) => join(root, file))
-        .filter(statIfAny),
-      searched: index.complete,
-    };
+    const found = endingIn(named.path, index).map((file) => join(root, file));
+    const isPackage = bases.some((base) => statIfAny(join(base, "node_modules", named.path)));
+    return { ...named, found: found.filter(statIfAny), searched: index.complete && !isPackage };
   });
 }
 
@@ -57,10 +53,5 @@ function indexProject(root: string): Index {
   return { byStem: Map.groupBy(entries, stemOf), complete };
 }
 
-/** An import names `src/db.ts` as `src/db` or as `../db.js`. */
-function endingIn(path: string, { byStem }: Index): string[] {
-  const tail = `/${path.replace(/^(?:\.\.\/)+|\/$/g, "")}`;
-  return (byStem.get(stemOf(tail)) ?? []).filter((entry) =>
-    [entry, entry.replace(/\.\w+$/, ""), entry.replace(/\.tsx?$/, ".js")].some((form) => `/${form}`.endsWith(tail)),
-  );
-}
+const endingIn = (path: string, { byStem }: Index): string[] =>
+  (byStem.get(stemOf(path.replace(/\/$/, ""))) ?? []).filter((entry) => pathMayMean(path, entry));

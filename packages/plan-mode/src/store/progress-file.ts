@@ -38,7 +38,7 @@ export function recordPlan(file: string, text: string, cwd: string): void {
     return found.length <= MAX_FILES_PER_NAME ? found : [];
   });
   const files = Object.fromEntries(watched.map((path) => [relativePath(root, path), fingerprint(path)]));
-  save(file, { version: VERSION, files, done: byName(steps, progressOf(file, steps)) });
+  save(file, { version: VERSION, files, done: byName(steps, recordedAmong(file, steps)) });
 }
 
 /** Replaces the stored progress with `done`. */
@@ -48,11 +48,11 @@ export function recordProgress(file: string, text: string, done: readonly DoneSt
 
 /** The steps of `text` that were recorded as done, or whose box is ticked, in order. */
 export function readProgress(file: string, text: string): DoneStep[] {
-  return progressOf(file, parsePlan(text).steps);
+  return recordedAmong(file, parsePlan(text).steps);
 }
 
 /** `readProgress` for a plan that is already parsed. */
-export const progressOf = (file: string, steps: readonly Step[]): DoneStep[] => byIndex(steps, load(file).done);
+export const recordedAmong = (file: string, steps: readonly Step[]): DoneStep[] => byIndex(steps, load(file).done);
 
 export function recordedFingerprints(file: string): Readonly<Record<string, string>> {
   return load(file).files;
