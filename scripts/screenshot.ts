@@ -1,7 +1,7 @@
 // Makes docs/images/review.png from the real review in a real Pi. Run: node scripts/screenshot.ts (needs tmux and chromium)
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { photograph } from "../packages/ui/test/support/photograph.ts";
+import { untilReviewListens } from "../packages/ui/test/support/pressing.ts";
 import { call, extensionOf, preparePi, REPOSITORY, startTui } from "../test/support/index.ts";
 
 const SIZE = { columns: 92, rows: 31 };
@@ -41,8 +41,7 @@ const tui = await startTui(pi, SIZE);
 try {
   await tui.submit("/plan rate-limit the public API", call("plan_mode_complete", { plan: PLAN }));
   await tui.waitFor("Implement here");
-  // The review takes keys only after a pause.
-  await sleep(1_200);
+  await untilReviewListens(tui);
   await tui.keys("/", "Redis is down", "Escape", "c", "Fail closed for /login, or passwords can be guessed", "Enter");
   await tui.keys("Down", "Down", "h");
   await tui.waitFor("1 comment");

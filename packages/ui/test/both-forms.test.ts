@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { choose, needs, startPi } from "../../../test/support/index.ts";
 import { ALTERNATIVES, review, SCOPE, TESTS } from "./support/samples.ts";
@@ -126,6 +127,8 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
 
   it.each(CASES)("%s", async (_name, screen, keys, _choices, expected) => {
     await terminal.open(screen, /Pick|Which routes|Plan review/);
+    // The guard's half second began before the screen could be seen, so a slow machine cannot make this too short.
+    if (screen.kind === "review" || screen.kind === "questions") await sleep(550);
     await terminal.tui.keys(...keys);
     expect(await terminal.answer()).toEqual(expected);
   });

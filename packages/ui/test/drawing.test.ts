@@ -164,3 +164,27 @@ describe("whatever the text and the size", () => {
     await fc.assert(property, { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 100) });
   });
 });
+
+describe("in little room", () => {
+  it.each([8, 14])("a menu of %i rows opens with the start of its body in sight", (rows) => {
+    const choices = [..."abcdef"].map((id) => ({ id, label: id, description: "Does a thing" }));
+    const screen = { kind: "menu", title: "Run this?", body: `psql${"\nmore".repeat(9)}`, choices };
+    expect(headless(screen, { columns: 40, rows }).text()).toMatch(/^─ Run this\? ─+\n psql/);
+  });
+
+  it("a revision opens with its first change in sight, ready for a comment", () => {
+    const previous = `${"context ".repeat(20)}\n`.repeat(9);
+    const { text, press } = headless(review({ previous: `${previous}old`, plan: `${previous}new` }), {
+      columns: 40,
+      rows: 14,
+    });
+    expect(text()).toMatch(/- old.*\+ new/s);
+    press("c");
+    expect(text()).toContain("Comment on line 10");
+  });
+
+  it("a clipped transcript row leaves Pi's background on", () => {
+    const [line] = transcriptRow({ summary: "long ".repeat(20), expanded: false }).render(20);
+    expect([stripTerminalSequences(line).at(-1), line.includes("\x1b[0m")]).toEqual(["…", false]);
+  });
+});

@@ -54,7 +54,7 @@ describe("the review", () => {
 
   it("keeps its place through a resize and a change of view", () => {
     const shown = headless(review({ plan: long, previous: long.replace("step 120", "old") }));
-    shown.press("]", down);
+    shown.press("g", "]", down);
     shown.size.columns = 40;
     shown.press("d", "c");
     expect(shown.text()).toContain("Comment on line 120");

@@ -88,7 +88,7 @@ export class Asker {
     const declined = refuse(`${why} The user did not allow it. Go on without it.`);
 
     const verdict = await this.#rt.show(
-      { kind: "menu", title, body: `${shown}\n\n${why}`, choices, guarded: true },
+      { kind: "menu", title, body: `${shown}\n\n${why.replaceAll("\n", " ")}`, choices, guarded: true },
       async (answer): Promise<Settled> => {
         if (answer === "unavailable")
           return refuse(`${why} There is nobody to allow it. Use reading commands and tools instead.`);

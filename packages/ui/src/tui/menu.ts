@@ -20,7 +20,7 @@ const listHints = ({ keybindings }: Host, confirm: string): Hint[] => [
 export function menuView(screen: MenuScreen, host: Host, done: (answer?: Answer<MenuScreen>) => void): View {
   const { choices } = screen;
   const panel = new Panel(host);
-  const text = screen.body ? `\n\n${sanitize(screen.body)}` : "";
+  const body = sanitize(screen.body ?? "");
   let selected = Math.max(
     0,
     choices.findIndex(({ id }) => id === screen.selected),
@@ -28,8 +28,8 @@ export function menuView(screen: MenuScreen, host: Host, done: (answer?: Answer<
   const choose = (index: number) => done(choices[index] && { id: choices[index].id });
   return {
     render(width, height) {
-      const body = heading(host, screen.title) + text;
-      return panel.render({ body, choices, selected, hints: listHints(host, "select") }, width, height);
+      const title = heading(host, screen.title);
+      return panel.render({ title, body, choices, selected, hints: listHints(host, "select") }, width, height);
     },
     key(key) {
       if (closes(key)) done();

@@ -15,6 +15,8 @@ export interface PanelChoice {
 }
 
 export interface PanelContent {
+  /** Themed text above the body. When the body has to scroll, it moves into the border to make room. */
+  title?: string;
   /** A themed row that never scrolls. */
   header?: string;
   /** Themed text that scrolls when the panel is short of rows. */
@@ -97,8 +99,13 @@ export class Panel {
     const fields = field === undefined ? [] : [field];
     const foot = editor ?? [hintRow(this.#host, hints, width, notice), rule(theme, width)];
     const room = height - 1 - head.length - fields.length - foot.length;
-    const text = this.#bodyRows(content.body, width);
-    const list = this.#list(content, width, room, text.length);
+    const { title = "" } = content;
+    const untitled = this.#bodyRows(content.body, width);
+    const heading = title ? [...wrap(title, width - 1, " "), ...(untitled.length > 0 ? [""] : [])] : [];
+    const list = this.#list(content, width, room, heading.length + untitled.length);
+    const cramped = heading.length + untitled.length + list.overflow.length + list.rows.length > room;
+    const inBorder = cramped && !title.includes("\n") && visibleWidth(title) <= width - 4;
+    const text = inBorder ? untitled : [...heading, ...untitled];
     const body = [...text, ...list.overflow];
     const spare = room - list.rows.length - body.length;
 
@@ -108,7 +115,7 @@ export class Panel {
     // With too few rows to space every section, the one gap goes after the body.
     const spaced = (rows: string[]) => (inner.length > 0 || (spare > 0 && rows === shown) ? [...rows, ""] : rows);
     const outer = spare >= sections.length + 2 ? [""] : [];
-    const above = [rule(theme, width), ...outer, ...sections.flatMap(spaced)];
+    const above = [rule(theme, width, inBorder ? title : ""), ...outer, ...sections.flatMap(spaced)];
     this.headerRow = 1 + outer.length;
     this.#choiceAtRow = [...new Array(above.length - inner.length - list.rows.length), ...list.owners];
     return editor ? [...above, ...editor] : [...above, ...foot.toSpliced(1, 0, ...outer)];

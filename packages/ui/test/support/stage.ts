@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { type BinaryOptions, type Client, preparePi, startTui } from "../../../../test/support/index.ts";
 import type { Screen } from "../../src/index.ts";
 
@@ -27,9 +26,6 @@ export function stage(pi: Client) {
   };
 }
 
-/** Outlasts the typing guard of a screen that nobody has typed at. */
-export const pause = (ms = 650) => sleep(ms);
-
 export async function startTerminal({
   columns = 80,
   rows = 24,
@@ -40,20 +36,14 @@ export async function startTerminal({
   const tui = await startTui(pi, { columns, rows, args: ["--tui-mode", mode] });
   const staged = stage(pi);
   /** Returns as soon as the screen shows `text`. */
-  const flash = async (screen: Staged, text: string | RegExp) => {
+  const open = async (screen: Staged, text: string | RegExp) => {
     staged.load(screen);
     await tui.keys("C-M-o");
     return tui.waitFor(text);
-  };
-  const open = async (screen: Staged, text: string | RegExp) => {
-    await flash(screen, text);
-    if (screen.kind === "review" || screen.kind === "questions") await pause();
-    else await tui.stable(50);
-    return tui.screen();
   };
   const dispose = async () => {
     await tui.stop();
     await pi.dispose();
   };
-  return { pi, tui, ...staged, flash, open, dispose };
+  return { pi, tui, ...staged, open, dispose };
 }
