@@ -3,7 +3,7 @@ import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil
 import type { KeyId } from "@earendil-works/pi-tui";
 import { createWorkflowMutex } from "@pi-plan/mutex";
 import { renderCard } from "./card.ts";
-import { catchUnclaimedCommand, checkHostVersion, registerPlanFlag, rivalNotice } from "./host.ts";
+import { catchStrayCommands, checkHostVersion, registerPlanFlag, rivalNotice } from "./host.ts";
 import { PLAN_START } from "./index.ts";
 import { COMMAND_DESCRIPTION, ENTRY } from "./names.ts";
 import type { PlanMode } from "./plan-mode.ts";
@@ -61,7 +61,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     mutex.bind(ctx.sessionManager);
     // Registered at load, a tool that a rival plan mode also has would stop Pi.
     registerTools(pi, load, textOf);
-    catchUnclaimedCommand(pi);
+    catchStrayCommands(pi, reason === "startup", async (command, ctx) => (await load(ctx)).stray(command));
 
     const warn = (warnings: readonly string[]) => warnings.length && notify(ctx, warnings.join("\n"), "warning");
     warn([...settings.warnings, ...rivalNotice(pi)]);

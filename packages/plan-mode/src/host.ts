@@ -1,5 +1,13 @@
 import { basename } from "node:path";
-import { type ExtensionAPI, type SourceInfo, VERSION } from "@earendil-works/pi-coding-agent";
+import {
+  type Args,
+  type ExtensionAPI,
+  type ExtensionContext,
+  type InputEventResult,
+  parseArgs,
+  type SourceInfo,
+  VERSION,
+} from "@earendil-works/pi-coding-agent";
 import { COMMAND_DESCRIPTION, isOwnTool } from "./names.ts";
 import { fail } from "./report.ts";
 
@@ -29,12 +37,37 @@ const ownCommand = (pi: ExtensionAPI) =>
 
 export const planCommandName = (pi: ExtensionAPI): string => ownCommand(pi)?.name ?? "plan";
 
-/** Once renamed, `/plan <task>` is no command: the model would get the task as a prompt, with the gate open. */
-export function catchUnclaimedCommand(pi: ExtensionAPI): void {
-  if (planCommandName(pi) === "plan") return;
+/** Whether piped text or `@files` make a first prompt, which Pi ends with the first message of its command line. */
+export const hasAttachments = ({ fileArgs }: Args): boolean =>
+  fileArgs.length > 0 || (!process.stdin.isTTY && process.stdin.bytesRead > 0);
+
+/** A `/plan` that Pi took for a prompt: it has a capital, a line break after it, or `attached` text before it. */
+export interface StrayCommand {
+  args: string;
+  attached: string;
+}
+
+function strayCommand(text: string, isFirstPrompt: boolean): StrayCommand | undefined {
+  const line = isFirstPrompt ? parseArgs(process.argv.slice(2)) : undefined;
+  const typed = line?.messages[0] && hasAttachments(line) && text.endsWith(line.messages[0]) ? line.messages[0] : text;
+  const args = /^\s*\/plan(\s.*|)$/is.exec(typed)?.[1];
+  return args === undefined ? undefined : { args, attached: text.slice(0, -typed.length).trim() };
+}
+
+/** The model would get the task of such a command with the gate open. Beside a rival, every `/plan` is one. */
+export function catchStrayCommands(
+  pi: ExtensionAPI,
+  isStartup: boolean,
+  plan: (command: StrayCommand, ctx: ExtensionContext) => Promise<InputEventResult>,
+): void {
+  let isFirstPrompt = isStartup;
   let scriptMeantToPlan = false;
   pi.on("input", ({ text, source }, ctx) => {
-    if (!/^\/plan(\s|$)/.test(text) && !(scriptMeantToPlan && source !== "extension")) return undefined;
+    if (source === "extension") return undefined;
+    const command = strayCommand(text, isFirstPrompt);
+    isFirstPrompt = false;
+    if (!command && !scriptMeantToPlan) return undefined;
+    if (command && planCommandName(pi) === "plan") return plan(command, ctx);
     scriptMeantToPlan = !ctx.hasUI;
     fail(ctx, `Not sent. ${rivalNotice(pi).join()}`);
     return { action: "handled" };

@@ -9,6 +9,7 @@ import type { App } from "./app.ts";
 import { completions } from "./commands/completions.ts";
 import { chooseProfile } from "./commands/preferences.ts";
 import { runCommand } from "./commands/run.ts";
+import { planStray } from "./commands/stray.ts";
 import { perform } from "./effects.ts";
 import { startByFlag } from "./flows/flag.ts";
 import { startPlanning, toggle } from "./flows/start.ts";
@@ -66,6 +67,7 @@ export function createPlanMode(host: Host) {
   return {
     command: (args: string, ctx: ExtensionCommandContext) =>
       forUser(() => runToEnd(rt, ctx, () => runCommand(app, args, ctx))),
+    stray: planStray.bind(undefined, app),
     complete: (prefix: string) => completions(rt, prefix),
     profile: (name: string, ctx: ExtensionCommandContext) =>
       forUser(() => runToEnd(rt, ctx, () => chooseProfile(app, name.trim()))),

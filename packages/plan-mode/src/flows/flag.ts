@@ -2,6 +2,7 @@
 import { parseArgs, type SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { isPlanning } from "@pi-plan/core";
 import type { App } from "../app.ts";
+import { hasAttachments } from "../host.ts";
 import { isEntry } from "../journal/journal.ts";
 import { ENTRY } from "../names.ts";
 import { fail, messageOf, notify } from "../report.ts";
@@ -40,26 +41,28 @@ async function enter(rt: Runtime): Promise<void> {
 
 interface SwallowedTask {
   text: string;
-  /** Piped text or `@files` make a first prompt, which Pi would have ended with the task. */
-  hasAttachments: boolean;
+  followsAttachments: boolean;
   hasOtherPrompts: boolean;
 }
 
 /** Pi takes the word after a flag for its value, so `pi --plan "task"` would lose the task. */
 function swallowedTask(): SwallowedTask | undefined {
   const args = process.argv.slice(2);
-  const { unknownFlags, messages, fileArgs } = parseArgs(args);
-  const value = unknownFlags.get("plan");
+  const line = parseArgs(args);
+  const value = line.unknownFlags.get("plan");
   if (typeof value !== "string" || !args.includes("--plan")) return undefined;
-  const hasAttachments = fileArgs.length > 0 || (!process.stdin.isTTY && process.stdin.bytesRead > 0);
-  return { text: value.replace(/^\/plan\s+/, ""), hasAttachments, hasOtherPrompts: messages.length > 0 };
+  return {
+    text: value.replace(/^\/plan\s+/, ""),
+    followsAttachments: hasAttachments(line),
+    hasOtherPrompts: line.messages.length > 0,
+  };
 }
 
-function recover(app: App, { text, hasAttachments, hasOtherPrompts }: SwallowedTask): void {
+function recover(app: App, { text, followsAttachments, hasOtherPrompts }: SwallowedTask): void {
   const { pi, ctx } = app.rt;
-  if (hasAttachments && hasOtherPrompts) {
+  if (followsAttachments && hasOtherPrompts) {
     fail(ctx, 'Pi took the task for the value of --plan and left it out. Put the flag last: pi "task" --plan');
-  } else if (hasAttachments && ctx.mode !== "rpc") {
+  } else if (followsAttachments && ctx.mode !== "rpc") {
     const stop = pi.on("input", (event) => {
       stop();
       return { action: "transform", text: `${event.text}\n\n${text}` };

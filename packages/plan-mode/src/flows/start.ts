@@ -7,12 +7,16 @@ import { holdBackPrompts, sendPrompt } from "./turn.ts";
 
 interface Start {
   task?: string;
+  /** Text that goes before the task, and has no part in the plan file's name. */
+  attached?: string;
   isolated?: boolean;
   tools?: RoundTools;
+  /** Gets the prompt to the session's agent, in place of a new message. */
+  send?: (prompt: string) => Promise<void>;
 }
 
 /** Enters planning and sends the task. While planning, a task is a follow-up. */
-export async function startPlanning(app: App, { task, isolated, tools }: Start = {}): Promise<void> {
+export async function startPlanning(app: App, { task, attached, isolated, tools, send }: Start = {}): Promise<void> {
   const { rt, planner } = app;
   if (!task) {
     const entered = await enter(app, { tools });
@@ -24,9 +28,10 @@ export async function startPlanning(app: App, { task, isolated, tools }: Start =
   const inChild = isolated ?? (isPlanning(state) ? planner.ownsPlan : rt.settings.current.planner === "isolated");
   if (!isPlanning(state) && !(await enter(app, { task, isolated: inChild, tools }))) return;
   ensurePlanFile(rt, task);
-  if (inChild) return planner.plan(task, { anew: isolated === true });
+  const prompt = attached ? `${attached}\n\n${task}` : task;
+  if (inChild) return planner.plan(prompt, { anew: isolated === true });
   rt.dispatch({ type: "declined" });
-  return sendPrompt(rt, task);
+  return send ? send(prompt) : sendPrompt(rt, prompt);
 }
 
 async function enter({ rt }: App, { task, isolated, tools }: Start): Promise<boolean> {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
 import { call, piCommand, preparePi, providerError } from "../../../../test/support/index.ts";
-import { PLAN, PLAN_MODE, propose, QUESTION, startPlanMode, write } from "../fixtures.ts";
+import { footer, PLAN, PLAN_MODE, propose, QUESTION, startPlanMode, write } from "../fixtures.ts";
 
 const prepare = (options = {}) => preparePi({ extensions: [PLAN_MODE], ...options });
 const fileIn = (stderr: string) => /^Plan file: (.*)$/m.exec(stderr)?.[1] ?? "";
@@ -87,6 +87,8 @@ describe("a script", () => {
   it.each([
     ["/plan start", { tools: ["read", "write"] }],
     ["/plan strat", {}],
+    ["/plan", {}],
+    ["/plan tools", {}],
     ["/plan open missing.md", {}],
     ["/plan start", { agentFiles: rival }],
   ])("sends no later prompt when %s did not start planning: %j", async (command, options) => {
@@ -121,6 +123,41 @@ describe("a script", () => {
     const pi = await prepare();
     const exit = await pi.script("Some thoughts").print("/plan add a greeting");
     expect(exit).toEqual({ code: 1, stdout: "Some thoughts\n", stderr: expect.stringContaining("/plan finalize") });
+  });
+});
+
+describe("a /plan that Pi takes for a prompt", () => {
+  it.each([
+    ['echo "The issue" | pi -p "/plan add a greeting"', /^The issue\n\nadd a greeting$/],
+    ['pi -p @README.md "/plan add a greeting"', /# Sample.*\n\nadd a greeting$/s],
+    ['pi -p "/Plan add a greeting"', /^add a greeting$/],
+    ['echo "add a greeting" | pi -p /plan', /^add a greeting$/],
+    ["pi -p $'/plan\\nadd a greeting'", /^add a greeting$/],
+    ['echo "The issue" | pi -p " /plan --isolated add a greeting"', /^The issue\n\nadd a greeting$/],
+  ])("is planned all the same: %s", async (line, prompt) => {
+    const pi = await prepare();
+    pi.script(write(), `<proposed_plan>\n${PLAN}\n</proposed_plan>`);
+    const { stderr } = await shell(pi, line);
+    expect(fileIn(stderr)).toMatch(/\d-add-a-greeting\.md$/);
+    expect([pi.requests[0].messages.at(-1).text, pi.read("hello.txt")]).toEqual([
+      expect.stringMatching(prompt),
+      undefined,
+    ]);
+  });
+
+  it("is refused if it is a subcommand, and so are the prompts after it", async () => {
+    const pi = await prepare();
+    const exit = await pi.print("@README.md", "/plan start", "add a greeting");
+    expect([exit.code, exit.stderr, pi.requests]).toEqual([1, expect.stringContaining("no piped text or @file"), []]);
+  });
+
+  it("is planned in a session too, where a mention of /plan is left alone", async () => {
+    const pi = await startPlanMode();
+    await pi.prompt("Explain\n/plan to me");
+    await pi.prompt("/planets are round");
+    expect([pi.requests.length, footer(pi)]).toEqual([2, undefined]);
+    await pi.prompt("/plan\nadd a greeting", write(), propose());
+    expect([pi.read("hello.txt"), footer(pi)]).toEqual([undefined, "plan ready"]);
   });
 });
 
