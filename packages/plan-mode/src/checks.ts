@@ -4,12 +4,11 @@ import { commandProvesCheck } from "@pi-plan/core";
 import { changedSinceApproval } from "./changed-files.ts";
 import { isDelegationTool } from "./delegation/tools.ts";
 import { isEntry } from "./journal/journal.ts";
-import { ENTRY, isOwnTool } from "./names.ts";
+import { ENTRY, isOwnTool, READERS } from "./names.ts";
 import type { Runtime } from "./runtime.ts";
 import { lastChange } from "./store/changes.ts";
 
 const EDITORS = ["edit", "write", "apply_patch"];
-const READERS = ["read", "grep", "find", "ls"];
 const SHELLS = ["bash", "powershell"];
 
 interface Call {

@@ -18,6 +18,9 @@ export const TOOL = {
   stepDone: "plan_step_done",
 } as const;
 
+/** Pi's own tools that only read. */
+export const READERS: readonly string[] = ["read", "grep", "find", "ls"];
+
 export const isOwnTool = (name: string): boolean => Object.values<string>(TOOL).includes(name);
 
 export const COMMAND_DESCRIPTION = "Plan a change, review the plan, then implement it";

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { CONFIG_DIR_NAME, parseFrontmatter } from "@earendil-works/pi-coding-agent";
-import { quote, READERS, words } from "./verdict.ts";
+import { quote } from "@pi-plan/core";
+import { READERS } from "../names.ts";
+import { words } from "./verdict.ts";
 
 export interface AgentFile {
   path: string;

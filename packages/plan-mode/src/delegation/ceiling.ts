@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
+import { READERS } from "../names.ts";
 import { originOf } from "./origin.ts";
-import { READERS } from "./verdict.ts";
 
 /** Before this release, background children ignored a ceiling that was registered under the session's id. */
 export const FIRST_SOUND_VERSION = "0.83.1";

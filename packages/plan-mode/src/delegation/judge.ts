@@ -1,10 +1,10 @@
+import { quote } from "@pi-plan/core";
+import { messageOf } from "../report.ts";
 import { judgeLaunches, LAUNCHERS } from "./launches.ts";
 import { originOf } from "./origin.ts";
 import { judgePiSubagents } from "./pi-subagents.ts";
 import { STATUS_TOOLS } from "./tools.ts";
-import { type DelegationCall, type DelegationVerdict, INSTEAD, quote, unsafe } from "./verdict.ts";
-
-export type { DelegationCall, DelegationVerdict };
+import { type DelegationCall, type DelegationVerdict, INSTEAD, unsafe } from "./verdict.ts";
 
 /** Judges one call of a delegation tool by what its agents and arguments can do. Never throws. */
 export function judgeDelegation(call: DelegationCall): DelegationVerdict {
@@ -14,8 +14,7 @@ export function judgeDelegation(call: DelegationCall): DelegationVerdict {
     const isOnTrust = verdict.kind === "query" && call.tool.sourceInfo.scope === "project";
     return isOnTrust ? { kind: "read-only", summary: `${call.tool.name} ${JSON.stringify(call.input)}` } : verdict;
   } catch (error) {
-    const cause = quote(error instanceof Error ? error.message : String(error));
-    return unsafe(`The agent's definition could not be checked: ${cause}. ${INSTEAD}`);
+    return unsafe(`The agent's definition could not be checked: ${quote(messageOf(error))}. ${INSTEAD}`);
   }
 }
 

@@ -1,3 +1,5 @@
+import { quote } from "@pi-plan/core";
+import { READERS } from "../names.ts";
 import { agentFiles } from "./agent-files.ts";
 import {
   checkArguments,
@@ -6,8 +8,6 @@ import {
   INSTEAD,
   type Input,
   isObject,
-  quote,
-  READERS,
   unsafe,
 } from "./verdict.ts";
 

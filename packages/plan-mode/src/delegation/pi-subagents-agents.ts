@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
+import { quote } from "@pi-plan/core";
 import { type Origin, readJson } from "./origin.ts";
-import { isObject, quote, words } from "./verdict.ts";
+import { isObject, words } from "./verdict.ts";
 
 /** An agent as pi-subagents resolves it, with the overrides from Pi's settings applied. */
 export interface Agent {

@@ -1,4 +1,6 @@
 import { isAbsolute, join } from "node:path";
+import { quote } from "@pi-plan/core";
+import { READERS } from "../names.ts";
 import { FIRST_SOUND_VERSION } from "./ceiling.ts";
 import { type Origin, readJson } from "./origin.ts";
 import { definitionsOf, objectionTo } from "./pi-subagents-agents.ts";
@@ -9,8 +11,6 @@ import {
   INSTEAD,
   type Input,
   isObject,
-  quote,
-  READERS,
   unsafe,
   words,
 } from "./verdict.ts";

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
+import { quote } from "@pi-plan/core";
 
 export type Input = Record<string, unknown>;
 
@@ -20,11 +21,9 @@ export type DelegationVerdict =
   /** `reason` gives the cause and what would work. */
   | { kind: "unsafe"; reason: string };
 
-export const READERS: readonly string[] = ["read", "grep", "find", "ls"];
 export const INSTEAD = "Explore with your own tools, or delegate after the plan is approved.";
 
 export const unsafe = (reason: string): DelegationVerdict => ({ kind: "unsafe", reason });
-export const quote = (text: string) => JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
 export const words = (list: string) => list.trim().split(/\s+/);
 export const isObject = (value: unknown): value is Input =>
   typeof value === "object" && value !== null && !Array.isArray(value);

@@ -9,8 +9,8 @@ import { REFUSALS } from "../refusals.ts";
 import { fail, messageOf, notify, output } from "../report.ts";
 import type { Runtime } from "../runtime.ts";
 import { unplannedFiles } from "../store/unplanned.ts";
-import { todoList } from "./announce.ts";
 import { progressOf } from "./hints.ts";
+import { todoList } from "./todo-list.ts";
 
 interface Report {
   title: string;

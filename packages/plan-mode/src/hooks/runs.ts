@@ -2,7 +2,7 @@
 import type { AgentBeforeSettleEvent } from "@earendil-works/pi-coding-agent";
 import { isPlanning } from "@pi-plan/core";
 import type { App } from "../app.ts";
-import { noticeTodoList, todoList } from "../flows/announce.ts";
+import { noticeTodoList, todoList } from "../flows/todo-list.ts";
 import { lastPrompt, lastReply } from "../model-context.ts";
 import { MESSAGE } from "../names.ts";
 import { AFTER_FALLBACK, FINALIZE_AGAIN } from "../prompts/requests.ts";

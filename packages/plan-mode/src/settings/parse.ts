@@ -1,3 +1,4 @@
+import { READERS } from "../names.ts";
 import { type Document, documentInForce, parseDocument, UNREADABLE } from "./document.ts";
 import { isGuarded } from "./guarded-tools.ts";
 import { toSettings } from "./resolve.ts";
@@ -22,8 +23,6 @@ export interface Loaded {
   /** Why nothing can be saved. */
   readOnly?: string;
 }
-
-const READERS = ["read", "grep", "find", "ls"];
 
 export function parseSettings(sources: Sources, previous?: Loaded): Loaded {
   const main = documentInForce(sources.main, previous?.documents.main);

@@ -7,8 +7,6 @@ import type { FileValues } from "./schema.ts";
 import { DEFAULTS, type Settings } from "./settings.ts";
 import { readSource } from "./source.ts";
 
-export type { SettingsChange };
-
 export interface SettingsStore {
   readonly file: string;
   readonly current: Settings;

@@ -58,13 +58,13 @@ describe("pi-subagents", () => {
     [{ options: { gate: "true" } }, "shell command"],
     [{ options: { acceptance: { verify: [{ id: "a", command: "true" }] } } }, "shell commands"],
     [{ options: { share: true } }, "uploads"],
-    [{ options: { machine: "local" } }, '"machine"'],
+    [{ options: { machine: "local" } }, "`machine`"],
     [{ options: { script: "return 1" } }, "any agent"],
-    [{ options: { action: "create" } }, '"action"'],
+    [{ options: { action: "create" } }, "`action`"],
     [{ options: '{"gate":"true"}' }, "must be an object"],
     [{ workflow: true }, "any agent"],
-    [{ tasks: [{ agent: "reviewer", task }] }, '"tasks"'],
-    [{ invented: false }, '"invented"'],
+    [{ tasks: [{ agent: "reviewer", task }] }, "`tasks`"],
+    [{ invented: false }, "`invented`"],
   ])("refuses %j", (input, cause) => {
     expect(judge(tool, { agent: "reviewer", task, ...input })).toEqual(refusal(cause));
   });
@@ -117,13 +117,13 @@ describe("agents defined by files", () => {
   });
 
   test.each([
-    ['"bash"', user("tools: read, bash")],
+    ["`bash`", user("tools: read, bash")],
     ["does not limit", user("model: a/b")],
     ["does not limit", user("tools: []")],
-    ['"output"', user(`${READING}\noutput: notes.md`)],
+    ["`output`", user(`${READING}\noutput: notes.md`)],
     ["not valid YAML", user(`${READING}\ntools: bash`)],
-    ['"write"', { ...user(READING), files: { ".pi/agents/x.md": agent("scout", "tools: write") } }],
-    ['"write"', { ...user(READING), files: { "../.pi/agents/Scout.md": "---\r\ntools: write\r\n---\r\n" } }],
+    ["`write`", { ...user(READING), files: { ".pi/agents/x.md": agent("scout", "tools: write") } }],
+    ["`write`", { ...user(READING), files: { "../.pi/agents/Scout.md": "---\r\ntools: write\r\n---\r\n" } }],
     ["Nothing shows", {}],
   ])("refuses a scout: %s (%#)", (cause, options) => {
     expect(judge(tool, { agent: "scout", task }, options)).toEqual(refusal(cause));
@@ -133,8 +133,8 @@ describe("agents defined by files", () => {
     const run = { agent: "scout", task };
     const verdictOn = (input) => judge(tool, input, user(READING));
     expect(verdictOn({ tasks: [run, { ...run, task: "Two" }] }).summary).toBe(`scout: ${task}\nscout: Two`);
-    expect(verdictOn({ chain: [run, { agent: "worker", task }] })).toEqual(refusal('"worker"'));
-    expect(verdictOn({ agent: "worker", task, tasks: [run] })).toEqual(refusal('"worker"'));
+    expect(verdictOn({ chain: [run, { agent: "worker", task }] })).toEqual(refusal("`worker`"));
+    expect(verdictOn({ agent: "worker", task, tasks: [run] })).toEqual(refusal("`worker`"));
     expect(verdictOn({ tasks: [{ ...run, output: "notes.md" }] })).toEqual(refusal("writes a file"));
     expect(verdictOn({ tasks: Array(65).fill(run) })).toEqual(refusal("more than 64"));
   });
