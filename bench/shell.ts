@@ -9,7 +9,8 @@ import { readCases } from "../packages/shell/test/cases.ts";
 
 const [file] = process.argv.slice(2);
 const lines = file ? readFileSync(file, "utf8").trim().split("\n") : undefined;
-const commands: string[] = (lines?.map((line) => JSON.parse(line)) ?? readCases("exploration")).map((c) => c.command);
+const cases = lines?.map((line) => JSON.parse(line)) ?? ["exploration", "ecosystems", "sessions"].flatMap(readCases);
+const commands: string[] = cases.map(({ command }) => command);
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -56,10 +57,11 @@ const SHAPES: Record<string, (length: number) => string> = {
   writers: (length) => "rm a; echo b >c\n".repeat(length / 16),
 };
 for (const [name, shape] of Object.entries(SHAPES)) {
-  const [small, large] = [MAX_COMMAND_LENGTH / 16, MAX_COMMAND_LENGTH]
-    .map(shape)
-    .map((text) => best(3, () => classify(text)));
-  report(`time per character at 256 KiB, to 16 KiB, ${name}`, large / small / 16, 2, `${large.toFixed(0)} ms`);
+  const [small, large] = [16, 1].map((pieces) => {
+    const texts = Array(pieces).fill(shape(MAX_COMMAND_LENGTH / pieces));
+    return best(5, () => texts.map((text) => classify(text)));
+  });
+  report(`256 KiB at once, to 16 times 16 KiB, ${name}`, large / small, 2, `${large.toFixed(0)} ms`);
 }
 
 setFlagsFromString("--expose-gc");

@@ -7,19 +7,20 @@ const MEANINGS: Readonly<Record<Effect, string>> = {
   write: "changes something",
 };
 const MAX_FINDINGS = 10;
-const CONTEXT = 30;
+/** An excerpt that wraps loses its underline, so it fits a terminal of 80 columns. */
+const EXCERPT = 74;
 const MAX_QUOTED = 200;
 
 /** Replaces what a terminal would act on or hide, one character for one. */
 const printable = (text: string) => text.replace(/[\t\n]/g, " ").replace(/\p{C}/gu, "?");
 
+const head = (text: string, room: number) => (text.length > room ? text.slice(0, room).replace(/.$/s, "…") : text);
+const tail = (text: string, room: number) =>
+  text.length > room ? text.slice(text.length - room).replace(/^./s, "…") : text;
+
 /** The guilty words on one line, safe to print. */
-export function quote(command: string, span: Span): string {
-  const long = span.end - span.start > MAX_QUOTED;
-  return printable(
-    long ? `${command.slice(span.start, span.start + MAX_QUOTED - 1)}…` : command.slice(span.start, span.end),
-  );
-}
+export const quote = (command: string, { start, end }: Span, room = MAX_QUOTED) =>
+  printable(head(command.slice(start, end), room));
 
 /** Close enough for an underline: East Asian letters and emoji take two cells, and combining marks none. */
 const width = (text: string) =>
@@ -27,9 +28,12 @@ const width = (text: string) =>
 
 function underline(command: string, finding: Finding): string {
   const { start, end } = finding.span;
-  const before = printable(command.slice(Math.max(0, start - CONTEXT), start).replace(/^.*\n/s, ""));
-  const after = printable(command.slice(end, end + CONTEXT).replace(/\n.*/s, ""));
-  const guilty = quote(command, finding.span);
+  const guilty = quote(command, finding.span, EXCERPT);
+  const room = EXCERPT - guilty.length;
+  const [following = ""] = command.slice(end).split("\n", 1);
+  const preceding = command.slice(0, start).replace(/^.*\n/s, "");
+  const before = printable(tail(preceding, room - Math.min(following.length, room >> 1)));
+  const after = printable(head(following, room - before.length));
   const targets = finding.targets ? ` (${finding.targets.slice(0, MAX_FINDINGS).join(", ")})` : "";
   const marks = " ".repeat(width(before)) + "^".repeat(Math.max(1, width(guilty)));
   return `  ${before}${guilty}${after}\n  ${marks}\n  ${finding.effect}: ${printable(finding.reason + targets)}`;

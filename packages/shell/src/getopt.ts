@@ -72,7 +72,8 @@ export function getopt(args: readonly Arg[], grammar: Grammar): ParsedArgs {
     // A value that is several words spills into the operands; one that is none takes the following word instead.
     if (next.many) (next.dashless && next.text !== "" ? parsed.operands : parsed.unknown).push(next);
   }
-  return { ...parsed, operands: parsed.operands.concat(args.slice(index)) };
+  for (const operand of args.slice(index)) parsed.operands.push(operand);
+  return parsed;
 }
 
 /** Undefined when the word could be any option. */

@@ -18,6 +18,11 @@ export class Scanner {
     return this.at >= this.source.length;
   }
 
+  /** Whether the next character is one of these. It spares the paths that every word takes a slower pattern. */
+  isAt(characters: string): boolean {
+    return !this.done && characters.includes(this.source.charAt(this.at));
+  }
+
   /** Tests a sticky pattern here, without moving. */
   sees(pattern: RegExp): boolean {
     pattern.lastIndex = this.at;

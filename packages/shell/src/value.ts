@@ -29,14 +29,12 @@ export const COUNT: Value = { ...INTEGER, dashless: true, tame: true };
 export const TOKEN: Value = { ...UNKNOWN, dashless: true, solid: true, tame: true };
 export const ABSOLUTE_PATH: Value = { ...TOKEN, text: "/" };
 
-export const exactly = (text: string): Value => ({
-  text,
-  exact: true,
-  dashless: !text.startsWith("-"),
-  solid: !/[\s*?[]/.test(text),
-  tame: !/(^|\s)-|[*?[]/.test(text),
-  numeric: /^-?\d+$/.test(text),
-});
+export function exactly(text: string): Value {
+  const dashless = !text.startsWith("-");
+  const solid = !/[\s*?[]/.test(text);
+  const tame = dashless && (solid || !/\s-|[*?[]/.test(text));
+  return { text, exact: true, dashless, solid, tame, numeric: /^-?\d+$/.test(text) };
+}
 
 export const EMPTY = exactly("");
 

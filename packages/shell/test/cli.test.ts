@@ -33,6 +33,14 @@ test("the underline allows for wide characters and shows only the guilty line", 
   expect(await explained("ls\necho 世界 >out\npwd")).toContain("\n  echo 世界 >out\n            ^^^^\n");
 });
 
+test.each([5, 40, 72, 300])("an excerpt around %i guilty characters fits 80 columns", async (length) => {
+  const text = await explained(`${"ls; ".repeat(40)}make ${"a".repeat(length - 5)};${" ls;".repeat(40)}`);
+  const [, , excerpt, underline] = text.split("\n");
+  expect(excerpt).toHaveLength(76);
+  expect(excerpt).toContain("…");
+  expect(underline.indexOf("^")).toBe(excerpt.indexOf("make"));
+});
+
 test("an explanation is short, and holds nothing that a terminal acts on", async () => {
   const text = await explained(`touch '\u001b[2J\u202e${"a".repeat(500)}'; ${"make; ".repeat(100)}`);
   expect(text.replaceAll("\n", "")).not.toMatch(/\p{C}/u);

@@ -23,6 +23,7 @@ export const isCompound = (type: string) => Object.hasOwn(READERS, type);
 
 /** Reads a compound command with its redirects, or returns undefined if `node` is a simple command. */
 export function readCompound(cursor: Cursor, node: SyntaxNode): Statement | undefined {
+  if (!cursor.isAt("([") && !isCompound(node.type)) return undefined;
   const read = cursor.sees(/\(\(/y)
     ? readArithmeticCommand
     : cursor.sees(/\[\[\s/y)

@@ -22,7 +22,7 @@ const MISREAD = "this is not valid bash, or not a form that can be proven";
 
 // A line continuation counts as a blank only where it cannot join two tokens into one.
 const BLANKS = /(?:[ \t]|(?<=[ \t\n])\\\n|\\\n(?=[ \t]))*/y;
-const WORD_END = /[ \t\n;&|()<>]|\\\n[ \t]|$/y;
+const CONTINUATION_AS_BLANK = /\\\n[ \t]/y;
 
 /**
  * The audit's position in the source. It only moves over text that has been read by bash's own lexical rules, so
@@ -43,11 +43,11 @@ export class Cursor extends Scanner {
   }
 
   skipBlanks(): void {
-    this.take(BLANKS);
+    if (this.isAt(" \t\\")) this.take(BLANKS);
   }
 
   atWordEnd(): boolean {
-    return this.sees(WORD_END);
+    return this.done || this.isAt(" \t\n;&|()<>") || (this.isAt("\\") && this.sees(CONTINUATION_AS_BLANK));
   }
 
   /** Records that the text just read is unproven, and reads on. */

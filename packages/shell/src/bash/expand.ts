@@ -28,7 +28,7 @@ export function expandString(state: ShellState, { parts }: Word): Value {
 
 /** Expands a command's words. One that comes to nothing is dropped, as bash drops it. */
 export function expandArgs(state: ShellState, words: readonly Word[]): Arg[] {
-  return words.flatMap((word) => expandArg(state, word) ?? []);
+  return words.map((word) => expandArg(state, word)).filter((arg) => arg !== undefined);
 }
 
 function expandArg(state: ShellState, { parts, span }: Word): Arg | undefined {

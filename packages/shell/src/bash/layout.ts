@@ -16,7 +16,7 @@ function doubtInSubstitution(cursor: Cursor, start: number): void {
 export function skipToToken(cursor: Cursor): void {
   cursor.skipBlanks();
   const start = cursor.at;
-  if (cursor.take(COMMENT)) doubtInSubstitution(cursor, start);
+  if (cursor.isAt("#") && cursor.take(COMMENT)) doubtInSubstitution(cursor, start);
 }
 
 /** Moves to the next token, past the bodies of here-documents, and tells whether that is on a later line. */

@@ -28,13 +28,15 @@ const CONTROL_OPERATOR = /&&|\|\||\|&?|&|;(?![;&])/y;
 const NEGATIONS = /(?:![ \t]+)+/y;
 
 /** The commands under `nodes`, in source order. A long list is a deep tree, hence no recursion. */
-export function* commandNodes(nodes: readonly SyntaxNode[]): Generator<SyntaxNode> {
+export function commandNodes(nodes: readonly SyntaxNode[]): SyntaxNode[] {
+  const commands: SyntaxNode[] = [];
   const stack = nodes.toReversed();
   for (let node = stack.pop(); node; node = stack.pop()) {
     const { type } = node;
     if (CHAINS.has(type)) for (const child of node.children.toReversed()) stack.push(child);
-    else if (SIMPLE.has(type) || isCompound(type)) yield node;
+    else if (SIMPLE.has(type) || isCompound(type)) commands.push(node);
   }
+  return commands;
 }
 
 /** Reads what is left of `node`: nothing if the command before it ran on, several commands if the tree merged lines. */
@@ -64,6 +66,8 @@ export const awaitsCommand = (links: readonly Link[]) => /&&|\|/.test(links.at(-
 
 /** Applies bash's precedence, and returns one statement for each line. */
 export function assemble(links: readonly Link[]): Statement[] {
+  const [only] = links;
+  if (links.length === 1 && only && only.operator !== "&") return [only.command];
   const lines: Statement[][] = [];
   let stages: Statement[] = [];
   let chain: Link[] = [];

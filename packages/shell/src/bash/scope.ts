@@ -5,17 +5,11 @@ const MAX_VALUE_LENGTH = 1024;
 /** No variable can have this name. */
 const DIRECTORY = ".";
 
-const INHERITED: Readonly<Record<string, Value>> = {
-  HOME: ABSOLUTE_PATH,
-  RANDOM: COUNT,
-  SECONDS: COUNT,
-  LINENO: COUNT,
-  UID: COUNT,
-  PPID: COUNT,
-  "?": COUNT,
-  "#": COUNT,
-  $: COUNT,
-};
+const INHERITED: ReadonlyMap<string, Value> = new Map([
+  [DIRECTORY, exactly(".")],
+  ["HOME", ABSOLUTE_PATH],
+  ...["RANDOM", "SECONDS", "LINENO", "UID", "PPID", "?", "#", "$"].map((name) => [name, COUNT] as const),
+]);
 
 interface Change {
   name: string;
@@ -25,12 +19,12 @@ interface Change {
 
 /** What is known about the shell's variables and directory at one point of a script. */
 export class Scope {
-  readonly #values = new Map(Object.entries(INHERITED));
+  readonly #values = new Map<string, Value>();
   readonly #changes: Change[] = [];
 
   constructor(directory: string | undefined, variables: Readonly<Record<string, string>> = {}) {
     for (const [name, value] of Object.entries(variables)) this.#values.set(name, exactly(value));
-    this.directory = directory;
+    if (directory !== ".") this.directory = directory;
   }
 
   get directory(): string | undefined {
@@ -44,7 +38,7 @@ export class Scope {
 
   get(name: string): Value {
     if (name === "PWD") return this.get(DIRECTORY).solid ? ABSOLUTE_PATH : startingWith("/");
-    return this.#values.get(name) ?? UNKNOWN;
+    return this.#values.get(name) ?? INHERITED.get(name) ?? UNKNOWN;
   }
 
   set(name: string, value: Value): void {

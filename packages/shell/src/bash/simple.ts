@@ -71,6 +71,7 @@ function readElements(cursor: Cursor): Word[] {
 }
 
 export function readRedirect(cursor: Cursor): Redirect | undefined {
+  if (!cursor.isAt("<>&0123456789")) return undefined;
   const start = cursor.at;
   const digits = cursor.take(DESCRIPTOR);
   const operator = cursor.take(REDIRECT_OPERATOR);

@@ -19,7 +19,8 @@ const EVALUATES = "this form of ${…} can assign or evaluate its text";
 
 const text = (content: string, quoted: boolean): Part => ({ kind: "text", text: content, quoted });
 
-export const atWord = (cursor: Cursor) => !cursor.atWordEnd() || cursor.sees(PROCESS_SUBSTITUTION);
+export const atWord = (cursor: Cursor) =>
+  !cursor.atWordEnd() || (cursor.isAt("<>") && cursor.sees(PROCESS_SUBSTITUTION));
 
 /** Reads one word as bash does. A `#` must not start it: that would be a comment. */
 export function readWord(cursor: Cursor): Word {

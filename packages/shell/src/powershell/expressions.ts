@@ -76,7 +76,9 @@ function readToken(reader: Reader, node: SyntaxNode): void {
   if (OPERATOR.test(text) && !/^(!|-not)$/i.test(text)) reader.skipBlanks();
   else if (!isMember && !reader.sees(/(?<=\w\.|[)\]]\.|::)[A-Za-z_]/y)) reader.skipLines();
 
-  if (type === "command") readCommand(reader, node);
+  // A stray `*` or `]` is the name of a command to PowerShell.
+  if (type === "ERROR") reader.refuse();
+  else if (type === "command") readCommand(reader, node);
   else if (type === "redirection") readRedirect(reader) || reader.refuse();
   else if (type === "string_literal") readString(reader);
   else if (type === "variable") reader.take(VARIABLE) ?? reader.refuse("this variable can stand for a file or code");

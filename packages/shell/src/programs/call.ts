@@ -31,6 +31,7 @@ export class Call {
 
   /** The uses of any of the options in a space-separated list. */
   all(list: string): Option[] {
+    if (this.options.length === 0) return [];
     const wanted = names(list);
     return this.options.filter(({ name }) => wanted.includes(name));
   }

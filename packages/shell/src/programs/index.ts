@@ -36,9 +36,10 @@ export const FAMILIES: Readonly<Record<string, Programs>> = {
   "Formatters and linters": FORMATTERS,
 };
 
-const PROGRAMS: Programs = Object.assign({}, ...Object.values(FAMILIES));
+const PROGRAMS = byName<Program>(Object.assign({}, ...Object.values(FAMILIES)));
 
 /** Finds a spec by the program's name, among the caller's first. */
-export function findProgram(name: string, specs: Programs = PROGRAMS): Program | undefined {
-  return byName(specs).get(name) ?? byName(PROGRAMS).get(name.replace(/(?<=^(?:python|pip)3)\.\d+$/, ""));
+export function findProgram(name: string, specs?: Programs): Program | undefined {
+  const exact = (specs && byName(specs).get(name)) ?? PROGRAMS.get(name);
+  return exact ?? PROGRAMS.get(name.replace(/(?<=^(?:python|pip)3)\.\d+$/, ""));
 }

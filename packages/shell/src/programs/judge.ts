@@ -28,14 +28,15 @@ export function judgeCall(site: Site, words: readonly Arg[], settings: readonly 
     unproven(site, first.span, first.exact ? TOO_DEEP : "the program's name is only known when the command runs");
     return;
   }
-  const name = first.text.replace(SYSTEM_DIRECTORY, "");
+  const isPath = first.text.includes("/");
+  const name = isPath ? first.text.replace(SYSTEM_DIRECTORY, "") : first.text;
   const program: Program = site.programs(name) ?? UNKNOWN_PROGRAM;
-  if (TOOL_DIRECTORY.test(name)) nameWrites(site, words);
+  if (isPath && TOOL_DIRECTORY.test(name)) nameWrites(site, words);
   const steers = program.ignoresEnvironment ? steersShell : steersPrograms;
   const risky = settings.filter((setting) => steers(setting.name, setting.value));
   for (const setting of risky) unproven(site, setting.span, steeringReason(brief(setting.name)));
   const [, only] = words;
-  if (words.length === 2 && only?.exact && names(program.alone ?? "").includes(only.text)) return;
+  if (words.length === 2 && only?.exact && program.alone && names(program.alone).includes(only.text)) return;
   judgeProgram(program, brief(name), words.slice(1), words, risky.length > 0 ? { ...site, tampered: true } : site);
 }
 
@@ -73,10 +74,9 @@ export function judgeProgram(program: Program, name: string, args: readonly Arg[
   else if (dispatches) judgeSubcommand(program, call, site);
 }
 
-const isHarmless = (program: Program) =>
-  program.otherOptions &&
-  !(program.effect || program.operands || program.subcommands || program.judge) &&
-  ![...grammarOf(program).roles.values()].some(isDangerous);
+const isHarmless = ({ otherOptions, effect, operands, subcommands, judge, options }: Program) =>
+  otherOptions &&
+  !(effect || operands || subcommands || judge || (options && Object.values(options).some(isDangerous)));
 
 const isActive = (program: Program, call: Call) =>
   program.effect !== undefined && !call.options.some(({ role }) => role === "query");
@@ -121,7 +121,7 @@ function judgeUnknown(call: Call): void {
 function judgeOperands(program: Program, call: Call): void {
   const { effect = "read", operands: roles = ["read"] } = program;
   const active = isActive(program, call);
-  if (program.effect && !active) return;
+  if (program.effect ? !active : !program.operands) return;
   const firstMany = call.operands.findIndex((operand) => operand.many);
   const having = (role: OperandRole) =>
     call.operands.filter((_, index) => {
