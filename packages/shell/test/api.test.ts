@@ -72,6 +72,9 @@ describe("targets", () => {
     ["mv a b", ["a", "b"]],
     ["ln -s /etc/a b", ["/etc/a", "b"]],
     ["sed -n 'w out' f", ["out"]],
+    ["git init -q /tmp/a", ["/tmp/a"]],
+    ["git clone --depth 1 . /tmp/a", ["/tmp/a"]],
+    ["tar -xzf a.tgz -C /tmp/a", ["/tmp/a"]],
     ["env -C /tmp touch a", ["/tmp/a"]],
     ["git -C src diff --output=out", ["src/out"]],
   ])("%s", async (command, targets) => {
@@ -87,6 +90,11 @@ describe("targets", () => {
     "cp --new-option a b",
     "sed -i.bak 1d f",
     "git commit -m a",
+    "git init",
+    "git init --separate-git-dir=b a",
+    "git clone https://example.com/a",
+    "tar -xf a.tar member -C /tmp/a",
+    "tar -xPf a.tar -C /tmp/a",
     "sudo touch a",
     "ssh box touch /a",
     "touch ~/a",
@@ -133,6 +141,13 @@ describe("the words that a trusted prefix is matched against", () => {
     const findings = (await findingsOf(command)).filter(({ effect }) => effect !== "network");
     expect(new Set(findings.map((finding) => finding.command))).toEqual(new Set([undefined]));
   });
+});
+
+test("a clone from another machine is both a write and a use of the network", async () => {
+  expect(await findingsOf("git clone https://example.com/a /tmp/a")).toMatchObject([
+    { effect: "write", targets: ["/tmp/a"] },
+    { effect: "network" },
+  ]);
 });
 
 test("what ssh runs is judged, and carries the host", async () => {

@@ -11,7 +11,7 @@ export interface PendingHeredoc {
 }
 
 /** Reads the commands inside a word, for which the syntax tree is needed. */
-export interface Nested {
+interface Nested {
   /** At `$(`, `<(` or `>(`; reads past the closing parenthesis. */
   substitution(): Statement;
   /** The text between a pair of backticks. */

@@ -14,7 +14,7 @@ import { Scope } from "./scope.ts";
 import { assign, type ShellState } from "./state.ts";
 
 /** Shared by a command and all the scripts inside it. */
-export interface Work {
+interface Work {
   readonly parse: Parse;
   steps: number;
 }

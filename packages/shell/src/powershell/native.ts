@@ -10,7 +10,7 @@ const WINDOWS_WRITERS = new Set(["sort", "expand"]);
 const BATCH_FILES = /^(npm|pnpm|yarn|gem|conda|mamba|pyenv|poetry)$|\.cmd$/i;
 
 /** What a native program receives, in any version of PowerShell. */
-export function nativeArg(argument: Argument): Arg {
+function nativeArg(argument: Argument): Arg {
   const { span } = argument;
   if (argument.kind === "block" || argument.kind === "computed") return toArg(UNKNOWN, span, true);
   const { text } = argument;

@@ -23,7 +23,10 @@ const TAR: Program = {
     if (remote) call.report("run", "may take this name for an archive on another machine", remote.span);
     // BSD tar takes everything after the first operand for a member's name.
     const prints = call.all("-O --to-stdout").some((option) => call.leads(option));
-    if (call.has("-x --extract --get") && !prints) call.report("write", "extracts files");
+    if (call.has("-x --extract --get") && !prints) {
+      const [into, another] = call.all("-C --directory");
+      call.changes(into?.value && !another && call.leads(into) ? [into.value] : [], "extracts files");
+    }
     if (call.has("-c --create") && !(archives.length > 0 && archives.every((archive) => is(archive, "-")))) {
       call.changes(archives, "creates an archive");
     }

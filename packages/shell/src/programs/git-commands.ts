@@ -189,11 +189,23 @@ export const GIT_COMMANDS: Programs = {
       if (call.operands.length !== 3 || call.operands.some(({ many }) => many)) call.report("write", "stores objects");
     },
   },
+  init: writes("creates a repository", { ...reads("-q --quiet --bare", "-b --initial-branch"), operands: ["change"] }),
+  clone: {
+    ...writes(
+      "creates a repository",
+      reads("-q --quiet --bare --single-branch --no-tags", "-b --branch --depth --filter"),
+    ),
+    operands: ["read", "change"],
+    judge(call) {
+      judgeRemoteName(call);
+      if (!/^[./]/.test(call.operands[0]?.text ?? "")) call.report("network", "reads a remote repository");
+    },
+  },
   help: reads("-a -g --all --guides"),
   clean: dryRun("deletes untracked files", "-d -f -q -x -X --force", "-e --exclude"),
   "rm mv": dryRun("changes files and the index", "-f -r -v --cached"),
   add: dryRun("changes the index", "-A -u -v --all --update"),
-  [`am checkout cherry-pick clone commit commit-tree checkout-index fetch filter-branch gc init maintenance merge mktag
+  [`am checkout cherry-pick commit commit-tree checkout-index fetch filter-branch gc maintenance merge mktag
     mktree pack-refs prune pull push read-tree rebase repack replace reset restore revert stage subtree switch
     update-index update-ref write-tree`]: writes("changes a repository"),
   "difftool mergetool": runs("runs another program"),
