@@ -189,6 +189,8 @@ describe("implementing", () => {
     ["the last step is done and another skipped", {}, [tick(2)], "implementing closingCard"],
     ["that was reported", {}, [tick(2), settled], "implementing"],
     ["the plan has no steps", { steps: 0 }, [], "off"],
+    ["steps are open under clear-on-start", { retention: "clear-on-start" }, [], "off closingCard"],
+    ["steps are open after the first run", { retention: "clear-after-first-run" }, [tick(1)], "off closingCard"],
     ["the plan is kept", { retention: "keep" }, [tick(1), tick(2)], "implementing closingCard"],
   ])("settles when %s", (_name, approval, events, expected) => {
     expect(summary(working(approval, ...events), settled)).toBe(expected);
@@ -200,7 +202,7 @@ describe("implementing", () => {
     ["clear-after-first-run", [true, false, false]],
     ["clear-on-start", [false, false, false]],
   ])("with retention %s retains the plan in the first run, later, and when done: %j", (retention, expected) => {
-    const stages = [[], [settled], [settled, tick(1), tick(2)]];
+    const stages = [[], [settled], [tick(1), tick(2), settled]];
     expect(stages.map((events) => !!retainedPlan(working({ retention }, ...events)))).toEqual(expected);
   });
 

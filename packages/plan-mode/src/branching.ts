@@ -8,7 +8,7 @@ import { titleOf } from "./labels.ts";
 import type { Runtime } from "./runtime.ts";
 import { statIfAny } from "./store/disk.ts";
 import { progressFileOf, readPlanFile, writePlanFile } from "./store/plan-file.ts";
-import { recordPlan, recordProgress } from "./store/progress-file.ts";
+import { recordedFingerprints, recordProgress } from "./store/progress-file.ts";
 import { despiteFailure, forgetPlanFile, reserveFile } from "./working-copy.ts";
 
 /** The parent's state with files and a scratch folder of its own, so that a fork never writes to its parent's. */
@@ -20,11 +20,12 @@ export function forked(rt: Runtime, state: State): State {
 }
 
 function withOwnFile(rt: Runtime, plan: Plan, done = progressOf(rt, plan)): Plan {
+  const { file: original } = plan;
+  const fingerprints = original ? despiteFailure(rt, () => recordedFingerprints(original)) : undefined;
   const file = despiteFailure(rt, () => {
     const copy = reserveFile(rt, titleOf(plan.text));
     writePlanFile(copy, plan.text);
-    recordPlan(copy, plan.text, rt.ctx.cwd);
-    recordProgress(copy, plan.text, done);
+    recordProgress(copy, plan.text, done, fingerprints);
     return copy;
   });
   return { ...plan, done, file };

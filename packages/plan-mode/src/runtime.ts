@@ -20,6 +20,8 @@ export interface Reactions {
   perform(effect: Effect): void | Promise<void>;
 }
 
+const UNSAVED = "The session could not be saved, so resuming it now would undo this:";
+
 /** What a wait belongs to. Its result is stale once this differs. */
 const scopeOf = (state: State): string =>
   [
@@ -67,7 +69,7 @@ export class Runtime {
     return { cwd: this.ctx.cwd, agentDir: getAgentDir() };
   }
 
-  /** Commits synchronously, then starts the effects. A refusal, a busy mutex or a failed append changes nothing. */
+  /** Commits synchronously, then starts the effects. A refusal, a busy mutex or a thrown error changes nothing. */
   dispatch(event: PlanEvent): { refused: Refused } | { finished: Promise<void> } {
     if (this.#closed) return { refused: "closed" };
     const { confirmReproposal } = this.settings.current;
@@ -75,7 +77,8 @@ export class Runtime {
     if ("refused" in outcome) return outcome;
     if (!this.#hold(outcome.state)) return { refused: "mutexBusy" };
     try {
-      this.journal.record(this.#state, event, outcome.state);
+      const failure = this.journal.record(this.#state, event, outcome.state);
+      if (failure) notify(this.ctx, `${UNSAVED} ${messageOf(failure.unsaved)}`, "warning");
     } catch (error) {
       this.#releaseIfFree();
       throw new Error(`The session could not be saved, so nothing changed: ${messageOf(error)}`);

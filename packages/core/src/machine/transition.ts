@@ -156,14 +156,18 @@ function settle(state: State, { completed, todos }: Event<"settled">): Outcome {
   return inReview(state, { offered: true }, { type: "openReview" });
 }
 
-/** A run that ticked the last step gets its card. Skipped steps keep the plan open, so that work can go on. */
+/**
+ * A run that ticked the last step gets its card. Skipped steps keep the plan open, so that work can go on, except under
+ * the two policies that clear it.
+ */
 function settleWork(state: In<"implementing">, todos: Event<"settled">["todos"]): Outcome {
   const { plan, work, saved } = state;
   const isFinished = work.steps === 0 ? todos !== "open" : allStepsDone(state);
   const atLastStep = work.steps === 0 ? todos === "closed" : plan.done.some(({ index }) => index === work.steps);
-  const due = atLastStep && work.reportedAt !== plan.done.length;
+  const isCleared = work.retention === "clear-on-start" || work.retention === "clear-after-first-run";
+  const due = (atLastStep || (isCleared && work.steps > 0)) && work.reportedAt !== plan.done.length;
   const effects: Effect[] = due ? [{ type: "closingCard", plan, work }] : [];
-  if (work.retention !== "keep" && isFinished) return become({ phase: "off", saved }, ...effects);
+  if (isCleared || (work.retention !== "keep" && isFinished)) return become({ phase: "off", saved }, ...effects);
   const reportedAt = due ? plan.done.length : work.reportedAt;
   return become({ ...state, work: { ...work, firstRun: false, reportedAt } }, ...effects);
 }

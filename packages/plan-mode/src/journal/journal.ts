@@ -27,6 +27,7 @@ export class Journal {
   readonly #append: (type: string, data: unknown) => void;
   readonly #sessionId: string;
   readonly #texts = new Map<string, string>();
+  #isBehind = false;
 
   constructor(append: (type: string, data: unknown) => void, sessionId: string) {
     this.#append = append;
@@ -45,6 +46,7 @@ export class Journal {
   /** Learns which texts a branch holds. A text that does not match its id is damaged, and is left out. */
   follow(branch: readonly SessionEntry[]): void {
     this.#texts.clear();
+    this.#isBehind = false;
     for (const entry of branch) {
       const text = isEntry(entry, ENTRY.text) && field(entry.data, "text");
       if (typeof text === "string" && entry.type === "custom" && field(entry.data, "id") === digest(text))
@@ -67,11 +69,23 @@ export class Journal {
       sessionId: this.#sessionId,
       state: stored,
     });
+    this.#isBehind = false;
   }
 
-  /** A ticked step is stored alone: a snapshot for each would repeat the evidence of all the steps before it. */
-  record(before: State, event: PlanEvent, after: State): void {
-    if (event.type === "stepDone") this.#append(ENTRY.step, { version: VERSION, ...event.step });
-    else if (JSON.stringify(before) !== JSON.stringify(after)) this.snapshot(after);
+  /**
+   * Throws if the session cannot be saved, except for leaving, which the user can always do: until the next change is
+   * recorded, a resume only brings the plan back.
+   */
+  record(before: State, event: PlanEvent, after: State): { unsaved: unknown } | undefined {
+    try {
+      // A ticked step is stored alone: a snapshot for each would repeat the evidence of all the steps before it.
+      if (event.type === "stepDone") this.#append(ENTRY.step, { version: VERSION, ...event.step });
+      else if (this.#isBehind || JSON.stringify(before) !== JSON.stringify(after)) this.snapshot(after);
+      return undefined;
+    } catch (error) {
+      if (event.type !== "left" && event.type !== "saved") throw error;
+      this.#isBehind = true;
+      return { unsaved: error };
+    }
   }
 }

@@ -54,8 +54,9 @@ export function makePlanFolder({ cwd, agentDir }: Place, location: PlanLocation)
     });
   if (location === "user") return make(userFolder(agentDir, projectRoot(cwd)));
   if (location === "project") return make(projectFolder(cwd));
-  const gitDir = gitSync(cwd, "rev-parse", "--absolute-git-dir");
-  if (gitDir) return make(join(gitDir, GIT_FOLDER));
+  // A linked work tree's own git directory is deleted with it.
+  const gitDir = gitSync(cwd, "rev-parse", "--git-common-dir");
+  if (gitDir) return make(resolve(realPath(cwd), gitDir, GIT_FOLDER));
   const folder = temporaryFolder(realPath(cwd));
   return make(folder, () => {
     if (!isOurs(folder)) throw new Error("others can write to it. Remove it, or choose another planLocation.");
@@ -73,7 +74,7 @@ export function planFolders({ cwd, agentDir }: Place): string[] {
     resolve(agentDir, "plans"),
     projectFolder(cwd),
     projectFolder(root),
-    ...gitDirs.map((gitDir) => resolve(cwd, gitDir, GIT_FOLDER)),
+    ...gitDirs.map((gitDir) => resolve(realPath(cwd), gitDir, GIT_FOLDER)),
     ...[temporaryFolder(realPath(cwd)), ...foreignTemporaryFolders(root)].filter(isOurs),
   ];
   return [...new Set(folders.flatMap(realFolder))];

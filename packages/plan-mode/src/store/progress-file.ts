@@ -41,9 +41,14 @@ export function recordPlan(file: string, text: string, cwd: string): void {
   save(file, { version: VERSION, files, done: byName(steps, recordedAmong(file, steps)) });
 }
 
-/** Replaces the stored progress with `done`. */
-export function recordProgress(file: string, text: string, done: readonly DoneStep[]): void {
-  save(file, { ...load(file), done: byName(parsePlan(text).steps, done) });
+/** Replaces the stored progress with `done`. A copy of a plan is given the fingerprints of its original. */
+export function recordProgress(
+  file: string,
+  text: string,
+  done: readonly DoneStep[],
+  files = recordedFingerprints(file),
+): void {
+  save(file, { version: VERSION, files, done: byName(parsePlan(text).steps, done) });
 }
 
 /** The steps of `text` that were recorded as done, or whose box is ticked, in order. */

@@ -6,7 +6,7 @@ import type { StepDoneInput } from "./definitions.ts";
 import { toolResult } from "./rows.ts";
 
 const LONGEST_EVIDENCE = 2_000;
-const NOT_IMPLEMENTING = "No approved plan is being implemented, so there is no step to tick.";
+const NOT_IMPLEMENTING = "No approved plan is being implemented, so there is no step to tick. Go on without it.";
 
 export async function stepDone(rt: Runtime, { index, evidence: given }: StepDoneInput) {
   const { state } = rt;
@@ -14,7 +14,9 @@ export async function stepDone(rt: Runtime, { index, evidence: given }: StepDone
   if (state.work.steps === 0) throw new Error("This plan has no steps to tick here. Go on implementing it.");
   const { steps } = parsePlan(state.plan.text);
   const step = steps[index - 1];
-  if (!step) throw new Error(`There is no step ${index}: the steps are 1 to ${steps.length}.`);
+  // The count was fixed at approval, perhaps by a release that read the plan differently.
+  const last = Math.min(steps.length, state.work.steps);
+  if (!step || index > last) throw new Error(`There is no step ${index}: the steps are 1 to ${last}.`);
   const evidence = given.trim();
   if (!evidence || evidence.length > LONGEST_EVIDENCE)
     throw new Error(`Give evidence of 1 to ${LONGEST_EVIDENCE} characters: what you changed and what you ran.`);

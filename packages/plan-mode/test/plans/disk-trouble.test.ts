@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { piCommand } from "../../../../test/support/binary.ts";
 import { choose, needs, preparePi, spawnPi } from "../../../../test/support/index.ts";
-import { footer, PLAN_MODE, planFile, propose, told, write } from "../fixtures.ts";
+import { canWrite, footer, PLAN_MODE, planFile, propose, told, write } from "../fixtures.ts";
 import { FIVE, proposeFile, REWORDED, save, shownPlan, startImplementing, textIn, tick } from "./support.ts";
 
 const agentFiles = { "pi-plan-mode.json": { confirmReproposal: false } };
@@ -52,7 +52,7 @@ describe.runIf(needs("bwrap"))("the pi binary", () => {
     expect([await shownPlan(pi), footer(pi)]).toEqual([REWORDED, "plan implementing 2/5"]);
   });
 
-  it("keeps the plan, and can export it, when the session is on the full disk too", async () => {
+  it("keeps the plan, and can export it and leave, when the session is on the full disk too", async () => {
     const { pi, plans, shell } = await confinedPi((plans) => ["--size", "262144", "--tmpfs", plans]);
     await pi.stop();
     await pi.start("--session-dir", join(plans, "sessions"));
@@ -62,6 +62,14 @@ describe.runIf(needs("bwrap"))("the pi binary", () => {
     expect(told(await pi.prompt("/plan implement"))).toMatch(/could not be saved, so nothing changed.*no space left/);
     await pi.prompt("/plan export");
     expect([footer(pi), pi.read("PLAN.md")]).toEqual(["plan ready", `${FIVE}\n`]);
+
+    expect(told(await pi.prompt("/plan exit"))).toMatch(/resuming it now would undo this.*no space left/);
+    expect(footer(pi)).toBeUndefined();
+    await shell(`rm ${plans}/filler`);
+    await pi.prompt("Write it", write());
+    const { sessionFile } = await pi.rpc<{ sessionFile: string }>("get_state");
+    await pi.rpc("switch_session", { sessionPath: sessionFile });
+    expect([pi.read("hello.txt"), footer(pi), await canWrite(pi)]).toEqual(["hello\n", undefined, true]);
   });
 
   it("plans without a file in an unwritable folder, and makes one when it can", async () => {

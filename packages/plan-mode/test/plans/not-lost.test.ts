@@ -114,6 +114,13 @@ describe("/tree", () => {
 });
 
 describe("a fork", () => {
+  it("still knows which named files changed since the plan was written", async () => {
+    const pi = await startRevisable();
+    pi.workspace.write({ "src/app.js": "changed" });
+    await pi.fork();
+    expect(told(await pi.prompt("/plan implement"))).toContain("Changed since the plan was written: src/app.js");
+  });
+
   it("revises a file of its own, and cannot write its parent's", async () => {
     const pi = await startRevisable();
     const [parentFile, parent] = [await planFile(pi), pi.sessionFile];

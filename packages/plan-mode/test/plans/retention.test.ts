@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { call, choose, providerError } from "../../../../test/support/index.ts";
-import { footer, occurrences, planFile, propose, QUESTION, startPlanMode } from "../fixtures.ts";
+import { footer, occurrences, planFile, propose, QUESTION, startPlanMode, told } from "../fixtures.ts";
 import {
   copiesOf,
   edit,
@@ -66,7 +66,7 @@ describe.each([
     expect(copies(await pi.prompt("Go on", BULK))).toEqual([later]);
     expect(copiesOf(FIVE, await nextRequest(pi))).toBe(later);
     expect(compactions(pi)).toBeGreaterThan(1);
-    expect(footer(pi)).toBe("plan implementing 1/5");
+    expect(footer(pi)).toBe(later ? "plan implementing 1/5" : undefined);
   });
 
   it("every step is done, and then the user clears the plan", async () => {
@@ -85,6 +85,14 @@ describe.each([
     await pi.compact();
     expect(copiesOf(prose, await nextRequest(pi))).toBe(finished);
   });
+});
+
+it.each(["clear-on-start", "clear-after-first-run"])("%s ends the plan with its first run", async (retention) => {
+  const pi = await startRevisable(forgetful(retention));
+  expect(told(await pi.prompt("/plan implement", tick(1), "Paused"))).toContain("0 verified, 1 claimed, 4 skipped");
+  expect(footer(pi)).toBeUndefined();
+  pi.onDialog = choose("Implement here");
+  expect(told(await pi.prompt("/plan open shop", tick(2), "Paused"))).toContain("0 verified, 2 claimed, 3 skipped");
 });
 
 it("keeps the policy that held at approval", async () => {

@@ -40,6 +40,15 @@ test("a subfolder and a linked work tree see the repository's plans", () => {
   expect(titles(listPlans({ ...project, cwd: join(project.base, "linked") }))).toEqual(["git"]);
 });
 
+test("a plan in the git directory outlives the work tree that it was made in", () => {
+  const project = makeProject({ "src/a.ts": "" });
+  const linked = join(project.base, "linked");
+  project.git("worktree", "add", linked);
+  writePlanFile(reservePlanFile({ ...project, cwd: join(linked, "src") }, "git", "topic"), "# Kept");
+  project.git("worktree", "remove", linked);
+  expect(titles(listPlans(project))).toEqual(["Kept"]);
+});
+
 test("plans come newest first, with their progress; a damaged one hides no other", () => {
   const project = makeProject({
     ".pi/plans/2020-01-02-boxes.md": "- [x] a\n- [ ] b",
