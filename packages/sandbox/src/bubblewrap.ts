@@ -2,7 +2,7 @@ import { type Area, type Mount, planMounts } from "./layout.ts";
 import { findBash, quote, requireProgram } from "./programs.ts";
 import type { Backend } from "./types.ts";
 
-export interface Bubblewrap {
+interface Bubblewrap {
   program: string;
   filter: Buffer;
   /** Whether it has `--tmp-overlay`, which came with 0.11. */

@@ -29,7 +29,7 @@ export type Sandbox =
     };
 
 /** `ContainOptions` after checking, with real paths. */
-export interface Request {
+interface Request {
   cwd: string;
   scratch: string;
   network: boolean;

@@ -10,7 +10,7 @@ export interface ToolFacts {
 }
 
 /** The call's arguments decide, and no list of tools can unlock it. */
-export type ByArguments = { kind: "file" } | { kind: "shell" } | { kind: "delegation" };
+type ByArguments = { kind: "file" } | { kind: "shell" } | { kind: "delegation" };
 
 const FILE_TOOLS = ["edit", "write"];
 const SHELL_TOOLS = ["bash", "powershell", "ssh_exec"];

@@ -5,7 +5,7 @@ import { quote } from "@pi-plan/core";
 import { READERS } from "../names.ts";
 import { words } from "./verdict.ts";
 
-export interface AgentFile {
+interface AgentFile {
   path: string;
   scope: "user" | "project";
   /** Why this definition can do more than read. */

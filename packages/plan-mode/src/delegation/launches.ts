@@ -12,7 +12,7 @@ import {
 } from "./verdict.ts";
 
 /** A tool that starts agents defined in Markdown files, with no ceiling to hold them. */
-export interface Launcher {
+interface Launcher {
   /** The arguments that name the agent and its task. */
   agent: string;
   task: string;
