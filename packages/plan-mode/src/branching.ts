@@ -2,12 +2,12 @@
 import { currentPlan, type In, isPlanning, type Plan, type Round, type State } from "@pi-plan/core";
 import { scratchPath } from "@pi-plan/sandbox";
 import { progressOf } from "./flows/hints.ts";
-import { recordsOf } from "./journal/history.ts";
+import { filesOfSession, recordsOf } from "./journal/history.ts";
 import { digest } from "./journal/journal.ts";
 import { titleOf } from "./labels.ts";
 import type { Runtime } from "./runtime.ts";
 import { statIfAny } from "./store/disk.ts";
-import { progressFileOf, readPlanFile, writePlanFile } from "./store/plan-file.ts";
+import { planTextIfAny, progressFileOf, readPlanFile, writePlanFile } from "./store/plan-file.ts";
 import { recordedFingerprints, recordProgress } from "./store/progress-file.ts";
 import { despiteFailure, forgetPlanFile, reserveFile } from "./working-copy.ts";
 
@@ -20,6 +20,12 @@ export function forked(rt: Runtime, state: State): State {
 }
 
 function withOwnFile(rt: Runtime, plan: Plan, done = progressOf(rt, plan)): Plan {
+  // `/tree` in a fork comes to its parent's states again and again.
+  const { sessionManager } = rt.ctx;
+  const copies = filesOfSession(sessionManager.getSessionId(), sessionManager.getEntries());
+  const earlier = copies.find((file) => planTextIfAny(file) === plan.text);
+  if (earlier) return { ...plan, done, file: earlier };
+
   const { file: original } = plan;
   const fingerprints = original ? despiteFailure(rt, () => recordedFingerprints(original)) : undefined;
   const file = despiteFailure(rt, () => {
@@ -72,6 +78,8 @@ export function followBranch(rt: Runtime): void {
       // Pi resumes at the newest entry. Without one here that is the other branch, which would see a hand edit.
       rt.journal.snapshot(state);
       writePlanFile(file, plan.text);
+      // The other branch's revision has dropped the steps that it reworded.
+      if (plan.done.length > 0) recordProgress(file, plan.text, plan.done);
     });
   }
   if (!isPlanning(state) || !state.round.file) return;

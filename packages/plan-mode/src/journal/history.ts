@@ -5,7 +5,7 @@ import { ENTRY } from "../names.ts";
 import { digest, field, isEntry, type Journal } from "./journal.ts";
 import { readSnapshot } from "./read.ts";
 
-const partOf = (entry: SessionEntry, name: "round" | "revision" | "plan"): unknown =>
+const partOf = (entry: SessionEntry, name: "round" | "revision" | "plan" | "saved"): unknown =>
   isEntry(entry, ENTRY.state) ? field(field(entry.data, "state"), name) : undefined;
 
 interface FileRecord {
@@ -21,6 +21,16 @@ export function recordsOf(file: string, entries: readonly SessionEntry[]): FileR
     if (field(round, "file") !== file) return [];
     return { roundId: field(round, "id"), written: field(round, "written"), draft: field(round, "draft") === true };
   });
+}
+
+/** The plan files that a session has made or opened, without those of the session that it was forked from. */
+export function filesOfSession(sessionId: string, entries: readonly SessionEntry[]): string[] {
+  const isOwn = (entry: SessionEntry) => field(field(entry, "data"), "sessionId") === sessionId;
+  const filesIn = (entry: SessionEntry) =>
+    (["round", "plan", "saved"] as const).map((name) => field(partOf(entry, name), "file"));
+  const inherited = new Set(entries.filter((entry) => !isOwn(entry)).flatMap(filesIn));
+  const own = new Set(entries.filter(isOwn).flatMap(filesIn));
+  return [...own].filter((file): file is string => typeof file === "string" && !inherited.has(file));
 }
 
 /** A plan is known by its file, and by its text in case it had none. */

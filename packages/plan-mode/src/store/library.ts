@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { parsePlan, type Step } from "@pi-plan/core";
 import { statIfAny } from "./disk.ts";
 import { isInPlanFolder, planFolders } from "./folders.ts";
-import { localDate, type Place, readPlanFile } from "./plan-file.ts";
+import { localDate, type Place, planTextIfAny, readPlanFile } from "./plan-file.ts";
 import { recordedAmong } from "./progress-file.ts";
 import { entriesOf, realPath } from "./project.ts";
 import { resolveTypedPath } from "./typed-path.ts";
@@ -61,15 +61,7 @@ export function findPlans(place: Place, query: string): StoredPlan[] {
 export function storedCopyOf(place: Place, file: string): string | undefined {
   const text = readPlanFile(file);
   if (text === undefined) return undefined;
-  return planFiles(place).find((plan) => textIfAny(plan.file) === text && isInPlanFolder(place, plan.file))?.file;
-}
-
-function textIfAny(file: string): string | undefined {
-  try {
-    return readPlanFile(file);
-  } catch {
-    return undefined;
-  }
+  return planFiles(place).find((plan) => planTextIfAny(plan.file) === text && isInPlanFolder(place, plan.file))?.file;
 }
 
 const fold = (text: string) => text.normalize("NFC").toLowerCase();

@@ -40,6 +40,15 @@ export function readPlanFile(path: string): string | undefined {
   });
 }
 
+/** For comparing files, where one that cannot be read is simply no match. */
+export function planTextIfAny(path: string): string | undefined {
+  try {
+    return readPlanFile(path);
+  } catch {
+    return undefined;
+  }
+}
+
 /** On failure the file keeps its old text. A deleted file or folder is made again. */
 export function writePlanFile(path: string, text: string): void {
   attempt(`save the plan to ${path}`, () => replacePrivateFile(path, `${text.trimEnd()}\n`));

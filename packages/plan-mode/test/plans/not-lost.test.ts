@@ -113,7 +113,34 @@ describe("/tree", () => {
   });
 });
 
+it("gives the disk a branch's progress again, after another branch reworded a step that was done", async () => {
+  const pi = await startRevisable();
+  const ready = pi.leaf;
+  await pi.prompt("/plan implement", tick(4), "Paused");
+  const working = pi.leaf;
+  await pi.tree(ready);
+  await pi.prompt("Revise", propose(REWORDED));
+  await pi.tree(working);
+  expect(await listing(pi)).toMatch(/^\S+ +1\/5 +Build the shop$/);
+});
+
 describe("a fork", () => {
+  it("makes one copy of each revision, however often /tree goes into its parent's history", async () => {
+    const pi = await startRevisable();
+    const first = pi.leaf;
+    await pi.prompt("Revise", propose(REWORDED));
+    const second = pi.leaf;
+    const parents = await planFile(pi);
+    await pi.fork();
+    const files: string[] = [];
+    for (const entry of [first, second, first, second]) {
+      await pi.tree(entry);
+      files.push(await planFile(pi));
+    }
+    expect(files.map(textIn)).toEqual([FIVE, REWORDED, FIVE, REWORDED]);
+    expect([new Set(files).size, files.includes(parents)]).toEqual([2, false]);
+  });
+
   it("still knows which named files changed since the plan was written", async () => {
     const pi = await startRevisable();
     pi.workspace.write({ "src/app.js": "changed" });
