@@ -40,17 +40,34 @@ export const renderCard =
   (textOf: (id: string) => string | undefined): EntryRenderer<Card> =>
   ({ data: card }, { expanded, keyHint }, theme) => {
     if (card?.version !== 1) return undefined;
-    const open = expanded || "rows" in card;
-    const summary = [
-      theme.fg("accent", theme.bold(sanitize(card.title))),
-      sanitize(card.summary),
-      ...(open ? [] : [keyHint("app.tools.expand", "to expand")]),
-    ].join(theme.fg("muted", " · "));
     const box = new Box(1, 0);
-    box.addChild(transcriptRow({ summary, detail: "textId" in card ? textOf(card.textId) : "", expanded: open }));
-    if ("rows" in card && card.rows.length > 0) {
+    const heading = (...more: string[]) =>
+      [theme.fg("accent", theme.bold(sanitize(card.title))), sanitize(card.summary), ...more].join(
+        theme.fg("muted", " · "),
+      );
+    if ("rows" in card) {
+      box.addChild(transcriptRow({ summary: heading(), expanded: true }));
       box.addChild(new Spacer(1));
       box.addChild(table(card.rows, theme));
+      return box;
     }
-    return box;
+
+    let open = expanded;
+    const draw = () => {
+      const summary = open ? heading() : heading(keyHint("app.tools.expand", "to expand"));
+      box.clear();
+      box.addChild(transcriptRow({ summary, detail: textOf(card.textId), expanded: open }));
+    };
+    draw();
+    // Pi expands a tool's row on a click, but not an entry's.
+    return {
+      render: (width) => box.render(width),
+      invalidate: () => box.invalidate(),
+      handleMouse({ type, button }) {
+        if (type !== "click" || button !== "left") return undefined;
+        open = !open;
+        draw();
+        return { handled: true };
+      },
+    };
   };

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { questionRenderers, transcriptRow } from "../src/index.ts";
 import type { DrawnScreen } from "../src/tui/show.ts";
 import { headless, KEYS, theme } from "./support/headless.ts";
-import { review } from "./support/samples.ts";
+import { ALTERNATIVES, review } from "./support/samples.ts";
 
 const ATTACKS = [
   "\x1b[2J",
@@ -181,6 +181,15 @@ describe("in little room", () => {
     expect(text()).toMatch(/- old.*\+ new/s);
     press("c");
     expect(text()).toContain("Comment on line 10");
+  });
+
+  it("80×24 keeps 16 rows for the plan beside a hint, every action and two long model names", () => {
+    const actions = review().actions.map((action, at) => ({ ...action, description: `With ${at}${"m".repeat(50)}` }));
+    const plan = "line\n".repeat(50);
+    const screen = review({ plan, previous: "old", actions, alternatives: ALTERNATIVES, hints: ["A hint"] });
+    const shown = headless({ ...screen, selected: undefined }).text();
+    expect(shown).toMatch(/─ h With 0m+… ── n With 1m+… ─/);
+    expect(shown.match(/[│┃]$/gm)?.length).toBeGreaterThanOrEqual(16);
   });
 
   it("a clipped transcript row leaves Pi's background on", () => {

@@ -32,7 +32,9 @@ describe("the review", () => {
       "Stay in Plan mode",
       "Discard plan and exit",
     ]);
-    expect(dialog.title).toMatch(/Implement here: scripted\/main.*\nStart fresh and implement: scripted\/main/);
+    expect(dialog.title).toMatch(
+      /Implement here: With scripted\/main.*\nStart fresh and implement: With scripted\/main/,
+    );
     expect((await pi.prompt("Why?", "Because")).dialogs).toEqual([]);
     expect((await pi.prompt("/plan finalize", propose(REVISED))).dialogs).toHaveLength(1);
   });
@@ -70,7 +72,7 @@ describe("Change model…", () => {
   it.each(["Implement here", "Start fresh"])("applies to %s, for this once", async (approval) => {
     const pi = await startReady({ onDialog: choose("Change model", "scripted/third", "low", approval) });
     const { dialogs, requests } = await pi.prompt("/plan");
-    expect(dialogs.at(-1)?.title).toContain("Implement here: scripted/third (low)");
+    expect(dialogs.at(-1)?.title).toContain("Implement here: With scripted/third (low)");
     expect(requests[0]).toMatchObject({ model: "third", thinking: "low" });
     expect(pi.read(join(pi.agentDir, "pi-plan-mode.json"))).toBeUndefined();
   });

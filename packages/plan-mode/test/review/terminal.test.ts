@@ -247,6 +247,10 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     expect(selected(await t.review())).toBeUndefined();
     await t.tui.click("Save for later");
     await t.footer("plan saved");
+
+    await t.tui.submit("/plan show");
+    await t.tui.click("Saved Plan");
+    await t.tui.waitFor("Tell nobody");
   });
 
   it("help and status stay in the transcript as tables, at any width", async () => {

@@ -1,7 +1,7 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { oneLine } from "../../sanitize.ts";
-import { pad, wrap } from "../../width.ts";
+import { clip, pad, wrap } from "../../width.ts";
 import { rule } from "../chrome.ts";
 
 export interface Button {
@@ -100,7 +100,7 @@ function leadingCaptions(buttons: readonly Button[], theme: Theme): string[] {
 
 /**
  * The border above the buttons. It describes the selected one, or else the first two, since a click runs a button that
- * was never selected. What does not fit gets a second row.
+ * was never selected. A narrow terminal gets a second row.
  */
 export function captionRows(
   buttons: readonly Button[],
@@ -112,9 +112,9 @@ export function captionRows(
   const description = text && theme.fg("muted", text);
   const leading = leadingCaptions(buttons, theme);
   if (width >= NARROW) {
-    const both = leading.join(theme.fg("border", " ── "));
-    if (selected !== undefined) return [rule(theme, width, description)];
-    if (visibleWidth(both) <= width - 4) return [rule(theme, width, both)];
+    const room = sum(leading.map(visibleWidth)) <= width - 8 ? width : Math.floor((width - 8) / leading.length);
+    const both = leading.map((caption) => clip(caption, room)).join(theme.fg("border", " ── "));
+    return [rule(theme, width, selected === undefined ? both : description)];
   }
   const [first, ...rest] = selected === undefined ? leading : wrap(description, width - 4);
   return [rule(theme, width, first), ...(rest.length > 0 ? [`  ${rest.join(" ")}`] : [])];
