@@ -188,7 +188,7 @@ describe("in little room", () => {
     const plan = "line\n".repeat(50);
     const screen = review({ plan, previous: "old", actions, alternatives: ALTERNATIVES, hints: ["A hint"] });
     const shown = headless({ ...screen, selected: undefined }).text();
-    expect(shown).toMatch(/─ h With 0m+… ── n With 1m+… ─/);
+    expect(shown).toMatch(/─ h: With 0m+… ── n: With 1m+… ─/);
     expect(shown.match(/[│┃]$/gm)?.length).toBeGreaterThanOrEqual(16);
   });
 

@@ -32,7 +32,7 @@ export async function outcome(pi, call) {
 }
 
 /** The source of an extension whose tools only report their arguments. Each is a name, or part of a definition. */
-export const toolsSource = (...tools) => `export default (pi) => {
+const toolsSource = (...tools) => `export default (pi) => {
   for (const tool of ${JSON.stringify(tools.map((tool) => (typeof tool === "string" ? { name: tool } : tool)))})
     pi.registerTool({
       label: tool.name,

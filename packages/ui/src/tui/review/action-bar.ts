@@ -93,8 +93,8 @@ function leadingCaptions(buttons: readonly Button[], theme: Theme): string[] {
   const described = buttons.slice(0, 2).filter(({ key, description }) => key && description);
   const byClause = Map.groupBy(described, ({ description = "" }) => oneLine(description).split(", ")[0] ?? "");
   return [...byClause].map(([clause, same]) => {
-    const keys = same.map(({ key = "" }) => oneLine(key)).join(" ");
-    return `${theme.fg("accent", keys)} ${theme.fg("muted", clause)}`;
+    const keys = same.map(({ key = "" }) => oneLine(key)).join("/");
+    return theme.fg("accent", keys) + theme.fg("muted", `: ${clause}`);
   });
 }
 
