@@ -159,7 +159,7 @@ test("a neighbour on another protocol version is neither asked nor answered", ()
   expect(message.busy).toBe(false);
 });
 
-test("in any order of events, acquiring succeeds exactly when the session has no holder", () => {
+test("in any order of events, acquiring succeeds exactly when the session has no holder", async () => {
   const step = fc.tuple(fc.constantFrom("bind", "unbind", "acquire", "release"), fc.nat(2), fc.nat(9));
   const property = fc.property(fc.array(step, { minLength: 30, maxLength: 60 }), (steps) => {
     const bus = createEventBus();
@@ -180,5 +180,5 @@ test("in any order of events, acquiring succeeds exactly when the session has no
       }
     }
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
