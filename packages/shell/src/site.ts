@@ -5,6 +5,12 @@ import type { Arg, Value } from "./value.ts";
 /** `posix` is for a shell that may or may not be bash: only the syntax on which they agree is proven. */
 export type Dialect = "bash" | "posix";
 
+/** What xargs reads. No item is empty. */
+export interface Input {
+  readonly item: Value;
+  readonly nullTerminated: boolean;
+}
+
 /** Where a piece of a command runs, and where to report what it does. */
 export interface Site {
   /** Absolute or relative to the starting directory; undefined when unknown. */
@@ -13,6 +19,8 @@ export interface Site {
   readonly host?: string;
   /** The environment has been changed in a way that may change what a program's name means. */
   readonly tampered?: boolean;
+  /** Only for a call of xargs, when its input is known. */
+  readonly input?: Input;
   /** How many wrappers enclose it. */
   readonly depth: number;
   readonly options: ClassifyOptions;

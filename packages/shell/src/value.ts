@@ -13,6 +13,10 @@ export interface Value {
   readonly tame: boolean;
   /** It is an integer, so arithmetic on it evaluates nothing else. */
   readonly numeric: boolean;
+  /** It holds only line numbers and what sed needs to print them, as in `10,+5p`. */
+  readonly lineRange: boolean;
+  /** When not empty, it is a file name with no slash that ends in this extension, as the matches of `*.md` are. */
+  readonly extension: string;
 }
 
 /** One word of a program call, after expansion. */
@@ -22,8 +26,19 @@ export interface Arg extends Value {
   readonly span: Span;
 }
 
-export const UNKNOWN: Value = { text: "", exact: false, dashless: false, solid: false, tame: false, numeric: false };
-export const INTEGER: Value = { ...UNKNOWN, solid: true, numeric: true };
+export const UNKNOWN: Value = {
+  text: "",
+  exact: false,
+  dashless: false,
+  solid: false,
+  tame: false,
+  numeric: false,
+  lineRange: false,
+  extension: "",
+};
+const FACTS = Object.keys(UNKNOWN) as (keyof Value)[];
+
+export const INTEGER: Value = { ...UNKNOWN, solid: true, numeric: true, lineRange: true };
 export const COUNT: Value = { ...INTEGER, dashless: true, tame: true };
 /** A hash or the name of a git ref. It may be empty. */
 export const TOKEN: Value = { ...UNKNOWN, dashless: true, solid: true, tame: true };
@@ -33,23 +48,18 @@ export function exactly(text: string): Value {
   const dashless = !text.startsWith("-");
   const solid = !/[\s*?[]/.test(text);
   const tame = dashless && (solid || !/\s-|[*?[]/.test(text));
-  return { text, exact: true, dashless, solid, tame, numeric: /^-?\d+$/.test(text) };
+  const lineRange = /^[\d,+$;=dpq ]*$/.test(text);
+  return { text, exact: true, dashless, solid, tame, numeric: /^-?\d+$/.test(text), lineRange, extension: "" };
 }
 
 export const EMPTY = exactly("");
 
 export const startingWith = (text: string): Value => ({ ...UNKNOWN, text, dashless: /^[^-]/.test(text) });
 
-export const toArg = ({ text, exact, dashless, solid, tame, numeric }: Value, span: Span, many = false): Arg => ({
-  text,
-  exact,
-  dashless,
-  solid,
-  tame,
-  numeric,
-  many,
-  span,
-});
+export function toArg(value: Value, span: Span, many = false): Arg {
+  const { text, exact, dashless, solid, tame, numeric, lineRange, extension } = value;
+  return { text, exact, dashless, solid, tame, numeric, lineRange, extension, many, span };
+}
 
 /** What is left of an argument after its first `length` known characters. */
 export function rest(arg: Arg, length: number): Arg {
@@ -72,6 +82,8 @@ export function concat(left: Value, right: Value): Value {
     solid: left.solid && right.solid,
     tame: left.tame && (right.tame || (left.solid && left.text !== "" && right.solid)),
     numeric: false,
+    lineRange: left.lineRange && right.lineRange,
+    extension: "",
   };
 }
 
@@ -86,9 +98,10 @@ export function either(a: Value, b: Value): Value {
     solid: a.solid && b.solid,
     tame: a.tame && b.tame,
     numeric: a.numeric && b.numeric,
+    lineRange: a.lineRange && b.lineRange,
+    extension: a.extension === b.extension ? a.extension : "",
   };
-  const facts = ["text", "exact", "dashless", "solid", "tame", "numeric"] as const;
-  return facts.every((fact) => both[fact] === a[fact]) ? a : both;
+  return FACTS.every((fact) => both[fact] === a[fact]) ? a : both;
 }
 
 export const spanning = (first: Span, last: Span = first): Span => ({ start: first.start, end: last.end });

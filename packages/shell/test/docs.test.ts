@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { classify } from "../src/index.ts";
 
-const PAGE = readFileSync(new URL("../../../docs/shell.md", import.meta.url), "utf8");
+const PAGE = readFileSync(new URL("../../../docs/shell.md", import.meta.url), "utf8").replace(/ +\|/g, " |");
 
 const commandsIn = (cell) => [...cell.matchAll(/`([^`]+)`/g)].map(([, command]) => command.replaceAll("\\|", "|"));
 const effectOf = async (command) => (await classify(command)).effect;

@@ -42,13 +42,20 @@ export interface SimpleCommand {
   redirects: Redirect[];
 }
 
+/** a | b */
+export interface Pipeline {
+  kind: "pipeline";
+  stages: Statement[];
+  /** Some stages are joined by |& */
+  pipesErrors: boolean;
+}
+
 /** Control flow is reduced to what matters for effects: what may be skipped, repeated or run in a child shell. */
 export type Statement =
   | SimpleCommand
   /** a; b */
   | { kind: "sequence"; items: Statement[] }
-  /** a | b */
-  | { kind: "pipeline"; stages: Statement[] }
+  | Pipeline
   /** the right side of && or ||, a branch of if or case */
   | { kind: "optional"; body: Statement }
   /** (body) body & */

@@ -1,6 +1,6 @@
 import { steeringReason, steersPrograms } from "../environment.ts";
 import { judgeCall, type Setting } from "../programs/judge.ts";
-import { brief, unproven } from "../site.ts";
+import { brief, type Input, unproven } from "../site.ts";
 import { type Arg, concat, either, spanning, UNKNOWN, type Value } from "../value.ts";
 import { type Assignment, bare, type SimpleCommand, type Word } from "./ast.ts";
 import { BUILTINS } from "./builtins.ts";
@@ -8,7 +8,8 @@ import { expandArgs, expandString } from "./expand.ts";
 import { judgeRedirects } from "./redirects.ts";
 import { assign, here, type ShellState } from "./state.ts";
 
-export function judgeSimpleCommand(state: ShellState, { assignments, words, redirects }: SimpleCommand): void {
+export function judgeSimpleCommand(state: ShellState, command: SimpleCommand, input?: Input): void {
+  const { assignments, words, redirects } = command;
   const { scope } = state;
   const args = expandArgs(state, words);
   const [name] = args;
@@ -25,7 +26,7 @@ export function judgeSimpleCommand(state: ShellState, { assignments, words, redi
       return { name: each.name, value, span: each.span };
     });
     if (name.exact && BUILTINS.has(name.text)) judgeBuiltin(state, name, args.slice(1), settings);
-    else judgeCall(here(state), args, settings);
+    else judgeCall(input ? { ...here(state), input } : here(state), args, settings);
     return runs;
   });
 }

@@ -42,8 +42,8 @@ function expandArg(state: ShellState, { parts, span }: Word): Arg | undefined {
   if (hasBraces(shape)) return toArg(expandBraces(state, { parts, span }, value), span, true);
 
   const splits = (part: Part, index: number) => isList(part) || (isSplit(part) && !values[index]?.solid);
-  if (parts.some(splits)) return toArg(value.tame ? { ...TOKEN, numeric: value.numeric } : UNKNOWN, span, true);
-  if (/[*?]/.test(shape) || /^[^[]*\[.*\]/s.test(shape)) return toArg(before(/[*?[]/, value), span, true);
+  if (parts.some(splits)) return toArg(wordsOf(value), span, true);
+  if (/[*?]/.test(shape) || /^[^[]*\[.*\]/s.test(shape)) return toArg(matchesOf(value), span, true);
   if (/^\w+=(.*:)?~/s.test(shape)) return toArg(before(/~/, value), span);
   if (!parts.every(isSplit)) return toArg(value, span);
   return is(value, "") ? undefined : toArg(value, span, value.text === "");
@@ -60,6 +60,15 @@ const skeleton = (parts: readonly Part[]) =>
 function before(special: RegExp, { text }: Value): Value {
   const index = text.search(special);
   return startingWith(index < 0 ? text : text.slice(0, index));
+}
+
+/** What holds of each word that a value is split into. */
+const wordsOf = ({ tame, numeric, lineRange }: Value): Value => (tame ? { ...TOKEN, numeric, lineRange } : UNKNOWN);
+
+/** What holds of each path that a pattern matches. */
+function matchesOf(pattern: Value): Value {
+  const isName = pattern.exact && !pattern.text.includes("/");
+  return { ...before(/[*?[]/, pattern), extension: (isName && /\.(\w+)$/.exec(pattern.text)?.[1]) || "" };
 }
 
 function hasBraces(shape: string): boolean {

@@ -70,14 +70,17 @@ export function assemble(links: readonly Link[]): Statement[] {
   if (links.length === 1 && only && only.operator !== "&") return [only.command];
   const lines: Statement[][] = [];
   let stages: Statement[] = [];
+  let pipesErrors = false;
   let chain: Link[] = [];
   for (const link of links) {
     if (stages.length + chain.length === 0 && (link.startsLine || lines.length === 0)) lines.push([]);
     stages.push(link.command);
+    pipesErrors ||= link.operator === "|&";
     const continues = link !== links.at(-1);
     if (continues && (link.operator === "|" || link.operator === "|&")) continue;
-    chain.push(stages.length === 1 ? link : { ...link, command: { kind: "pipeline", stages } });
+    chain.push(stages.length === 1 ? link : { ...link, command: { kind: "pipeline", stages, pipesErrors } });
     stages = [];
+    pipesErrors = false;
     if (continues && (link.operator === "&&" || link.operator === "||")) continue;
     const body = andOr(chain);
     lines.at(-1)?.push(link.operator === "&" ? { kind: "subshell", body } : body);

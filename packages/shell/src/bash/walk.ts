@@ -1,13 +1,14 @@
 import { steersShell } from "../environment.ts";
 import { MAX_COMMAND_LENGTH } from "../limits.ts";
 import type { Parse } from "../parser.ts";
-import { type Dialect, type Site, unproven } from "../site.ts";
+import { type Dialect, type Input, type Site, unproven } from "../site.ts";
 import type { Span } from "../types.ts";
 import { Unproven } from "../unproven.ts";
 import { either, UNKNOWN, type Value } from "../value.ts";
-import type { Statement } from "./ast.ts";
+import type { Pipeline, Statement } from "./ast.ts";
 import { judgeCondition, judgeSimpleCommand } from "./command.ts";
 import { expandArgs, expandString } from "./expand.ts";
+import { inputOf } from "./output.ts";
 import { readScript } from "./read.ts";
 import { judgeRedirects } from "./redirects.ts";
 import { Scope } from "./scope.ts";
@@ -44,20 +45,19 @@ function knownVariables({ options: { variables = {} }, depth, host, tampered }: 
   return Object.fromEntries(Object.entries(variables).filter(([name]) => depth === 0 || steersShell(name, UNKNOWN)));
 }
 
-function walk(state: ShellState, node: Statement, work: Work): void {
+function walk(state: ShellState, node: Statement, work: Work, input?: Input): void {
   spend(work, node);
   const { scope } = state;
   const follow = (statement: Statement) => () => walk(state, statement, work);
   switch (node.kind) {
     case "simple":
-      judgeSimpleCommand(state, node);
+      judgeSimpleCommand(state, node, input);
       break;
     case "sequence":
       for (const item of node.items) walk(state, item, work);
       break;
     case "pipeline":
-      // Some shells run the last stage in the current process.
-      for (const stage of node.stages) scope[stage === node.stages.at(-1) ? "perhaps" : "isolated"](follow(stage));
+      walkPipeline(state, node, work);
       break;
     case "optional":
       scope.perhaps(follow(node.body));
@@ -95,6 +95,15 @@ function walk(state: ShellState, node: Statement, work: Work): void {
 function spend(work: Work, node: Statement): void {
   work.steps += 1 + ("words" in node ? node.words.length : 0);
   if (work.steps > MAX_STEPS) throw new Unproven("the command's loops are too many to follow", { start: 0, end: 0 });
+}
+
+function walkPipeline(state: ShellState, pipeline: Pipeline, work: Work): void {
+  for (const [index, stage] of pipeline.stages.entries()) {
+    const follow = () => walk(state, stage, work, inputOf(pipeline, index, state.scope));
+    // Some shells run the last stage in the current process.
+    if (index === pipeline.stages.length - 1) state.scope.perhaps(follow);
+    else state.scope.isolated(follow);
+  }
 }
 
 function walkFor(state: ShellState, { name, span, words }: Statement & { kind: "for" }, body: () => void): void {

@@ -1,4 +1,4 @@
-import { type Arg, exactly, is, toArg } from "../value.ts";
+import { type Arg, exactly, is, rest, toArg } from "../value.ts";
 import type { Call } from "./call.ts";
 import { judgeProgram } from "./judge.ts";
 import { harmless, type Program, type Programs, reads, writes } from "./spec.ts";
@@ -68,6 +68,19 @@ const COMPRESSOR: Program = {
   },
 };
 
+/** unzip takes -d after the archive too, where it takes no other option but -x. */
+function judgeUnzip(call: Call): void {
+  if (call.options.some(({ role }) => role === "query")) return;
+  const { operands } = call;
+  const trailing = operands.flatMap((arg, index) => {
+    if (is(arg, "-d")) return operands[index + 1] ?? [];
+    return arg.text.startsWith("-d") ? rest(arg, 2) : [];
+  });
+  const folders = [...call.values("-d"), ...trailing];
+  const known = operands[0]?.dashless && operands.every(({ exact, dashless }) => exact || dashless);
+  call.changes(known ? folders : [], "extracts files");
+}
+
 export const ARCHIVES: Programs = {
   "tar gtar bsdtar": {
     alone: "--help --version",
@@ -98,8 +111,9 @@ export const ARCHIVES: Programs = {
   },
   zipinfo: { ...harmless, examples: { "zipinfo -1 a.zip": "read" } },
   unzip: {
-    ...writes("extracts files", reads("-a -C -q -1", "", { "-c -l -p -t -v -z -Z": "query" })),
+    ...reads("-a -C -j -n -o -q -1", "-d", { "-c -l -p -t -v -z -Z": "query" }),
     syntax: { optionsFirst: true },
+    judge: judgeUnzip,
     examples: { "unzip -l a.zip": "read", "unzip -p a.zip x": "read", "unzip a.zip -l": "write" },
   },
   "7z 7za 7zz": {

@@ -19,8 +19,7 @@ function judgeFind(call: Call): void {
   for (let at = 0, arg = args[0]; arg; arg = args[++at]) {
     const value = args[at + 1];
     if (arg.dashless || (arg.exact && WITHOUT_VALUE.has(arg.text))) continue;
-    // An unquoted pattern may match several names, which is a syntax error unless one of them is a primary.
-    if (arg.exact && WITH_VALUE.test(arg.text) && !(value?.many && !(value.dashless && value.text !== ""))) at++;
+    if (arg.exact && WITH_VALUE.test(arg.text) && !(value && maySpillPrimary(value))) at++;
     else if (arg.exact && EXECUTES.test(arg.text)) at = judgeExec(call, at, arg.text, found);
     else {
       judgeAction(call, arg, value);
@@ -28,6 +27,10 @@ function judgeFind(call: Call): void {
     }
   }
 }
+
+/** An unquoted pattern may match several names, which is a syntax error unless one of them is a primary. */
+const maySpillPrimary = ({ many, dashless, text, extension }: Arg) =>
+  many && extension === "" && !(dashless && text !== "");
 
 function judgeAction(call: Call, action: Arg, value: Arg | undefined): void {
   if (is(action, "-delete")) call.report("write", "-delete deletes files", action.span);

@@ -72,7 +72,7 @@ export const GH: Programs = {
       search: group("code commits issues prs repos", ""),
       auth: group("status", "login logout refresh switch setup-git"),
       status: query,
-      version: {},
+      "version help": {},
       api: {
         ...fetches(ASKS, {}),
         options: {

@@ -42,7 +42,7 @@ export function judgeCall(site: Site, words: readonly Arg[], settings: readonly 
 
 /** Judges a call that a wrapper such as `env` or `xargs` makes. */
 export function judgeWrapped(site: Site, words: readonly Arg[], settings?: readonly Setting[]): void {
-  judgeCall({ ...site, depth: site.depth + 1 }, words, settings);
+  judgeCall({ ...site, input: undefined, depth: site.depth + 1 }, words, settings);
 }
 
 /** The launched program may not be the one we know, so nothing is proven. Its name still tells of a write. */
@@ -61,7 +61,7 @@ export function judgeProgram(program: Program, name: string, args: readonly Arg[
 
   const parsed = program.ownSyntax
     ? { options: [], operands: [...args], unknown: [] }
-    : getopt(args, grammarOf(program));
+    : getopt(withStandIns(program, args), grammarOf(program));
   const call = new Call(name, parsed, words, site);
   judgeOptions(call);
   const dispatches = program.subcommands !== undefined && call.operands.length > 0;
@@ -73,6 +73,9 @@ export function judgeProgram(program: Program, name: string, args: readonly Arg[
   if (program.judge) program.judge(call);
   else if (dispatches) judgeSubcommand(program, call, site);
 }
+
+const withStandIns = ({ standIns }: Program, args: readonly Arg[]) =>
+  standIns ? args.flatMap((arg) => (arg.exact || arg.dashless ? arg : (standIns(arg) ?? arg))) : args;
 
 const isHarmless = ({ otherOptions, effect, operands, subcommands, judge, options }: Program) =>
   otherOptions &&

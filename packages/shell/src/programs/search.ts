@@ -1,7 +1,7 @@
-import { is, toArg, UNKNOWN } from "../value.ts";
+import { type Arg, exactly, is, toArg, UNKNOWN } from "../value.ts";
 import type { Call } from "./call.ts";
 import { judgeProgram, judgeWrapped } from "./judge.ts";
-import { harmless, lists, type Program, type Programs, reads } from "./spec.ts";
+import { harmless, lists, names, type Program, type Programs, reads } from "./spec.ts";
 
 const FD: Program = {
   options: {
@@ -24,6 +24,22 @@ function judgeFd({ name, operands, words, site }: Call): void {
   judgeWrapped({ ...site, directory: undefined }, [...filled, toArg(UNKNOWN, last.span, true)]);
 }
 
+/** No installed program has a name that ends like this, as some do in .sh, .py or .js. */
+const NOT_PROGRAMS = new Set(
+  names(`c cc cpp cs css csv ex exs go h heex hpp html ini java json jsonl jsx kt lock log md mdx mod proto rs rst scss sql
+    svelte swift tf toml ts tsx txt vue xml yaml yml`),
+);
+
+/**
+ * A file named `--pre=x.md` makes rg look for `x.md` on the PATH, in vain. So each match of `*.md` is at worst some
+ * harmless option. Two stand for several, as the first may be the value of the option before it.
+ */
+function asHarmlessOptions({ extension, many, span }: Arg): Arg[] | undefined {
+  if (!NOT_PROGRAMS.has(extension)) return undefined;
+  const option = toArg(exactly("--unlisted"), span);
+  return many ? [option, option] : [option];
+}
+
 export const SEARCH: Programs = {
   "grep egrep fgrep": { ...harmless, examples: { 'grep -rn "$x" *.ts': "read" } },
   rg: {
@@ -37,7 +53,13 @@ export const SEARCH: Programs = {
       "--pre --hostname-bin": "run",
     },
     otherOptions: "flag",
-    examples: { "rg -n --pretty foo src/*.ts": "read", "rg -e -- --pre ./x": "run", 'rg -e "$x" -- "$f"': "read" },
+    standIns: asHarmlessOptions,
+    examples: {
+      "rg -n --pretty foo src/*.sh *.md": "read",
+      'rg -e "$x" -- "$f"': "read",
+      "rg -e -- --pre ./x": "run",
+      "rg foo */*.md": "run",
+    },
   },
   ag: {
     options: { "-i -l -n -s -S -w -Q": "flag", "-G -g --ignore": "text", "--pager": "run" },

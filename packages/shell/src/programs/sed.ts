@@ -60,7 +60,9 @@ function skipDelimited(script: Scanner, delimiter: string, bracket?: RegExp): bo
 }
 
 function judgeScripts(call: Call, scripts: readonly Arg[]): void {
-  const read = scripts.map((script) => ({ script, effects: script.exact ? readScript(script.text) : undefined }));
+  const read = scripts
+    .filter(({ lineRange, many }) => many || !lineRange)
+    .map((script) => ({ script, effects: script.exact ? readScript(script.text) : undefined }));
   const unread = read.find(({ effects }) => !effects)?.script;
   if (unread) {
     const why = unread.exact ? "is not proven to only print" : "is only known when the command runs";
@@ -96,10 +98,13 @@ export const SED: Programs = {
       { "-i -I --in-place": "optional", "-f --file": "run" },
     ),
     ignoresEnvironment: true,
+    // A range that starts with a negative number is no option that sed has.
+    standIns: (arg) => (arg.lineRange ? [{ ...arg, dashless: true }] : undefined),
     judge: judgeSed,
     examples: {
       "sed -n '1,20p;/w out/{s/e/w/gp}' f": "read",
       "sed ':a;N;$!ba;s/\\n/ /g' f": "read",
+      'n=$(wc -l <f); sed -n "$((n - 5)),$n p" f': "read",
       "sed -ni 1p f": "write",
       "sed -n 's/[/]/x/w out' f": "write",
       "sed 's/a/b/e' f": "run",

@@ -1,5 +1,6 @@
 import type { Grammar } from "../getopt.ts";
 import type { OptionRole, ProgramSpec } from "../types.ts";
+import type { Arg } from "../value.ts";
 import type { Call } from "./call.ts";
 
 /** A built-in spec, which may have code for what data cannot say. */
@@ -7,6 +8,8 @@ export interface Program extends ProgramSpec {
   subcommands?: Programs;
   /** Reports what the options and operands mean together. It runs after the data has been applied. */
   judge?(call: Call): void;
+  /** Stand-ins for a word that could be an option, when all it could be is harmless to this program. */
+  standIns?(arg: Arg): readonly Arg[] | undefined;
   /** Its arguments are not options and operands, so `judge` gets them all as operands. */
   ownSyntax?: true;
   /** It does not act on variables other than those that steer the shell. */

@@ -1,12 +1,23 @@
 import { is } from "../value.ts";
 import { formatter } from "./formatters.ts";
 import { nameWrites } from "./judge.ts";
-import { installs, type Program, type Programs, runs, writes } from "./spec.ts";
+import { installs, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
 const RUNS_CODE = "runs code that cannot be seen into";
 
 /** A tool that is `run`, apart from the subcommands that are known to write. */
 const withWriters = (alone: string, subcommands: Programs): Program => ({ ...runs(RUNS_CODE, alone), subcommands });
+
+/** In tmux a value can end in `;` to start another command, or hold a format that runs one. */
+const tmuxQuery = (flags: string, values: string, needs?: string): Program => ({
+  ...reads(flags, values),
+  operands: ["run"],
+  judge(call) {
+    const odd = call.values(values).find(({ exact, text }) => !exact || /[;#]/.test(text));
+    if (odd) call.report("run", "is given a value that could hold a command", odd.span);
+    if (needs && !call.has(needs)) call.report("run", `is only proven with ${needs}`);
+  },
+});
 
 export const TOOLCHAINS: Programs = {
   "node nodejs": {
@@ -41,15 +52,22 @@ export const TOOLCHAINS: Programs = {
     examples: { "make --version": "read", "make -n": "run" },
   },
   [`cmake ninja meson swift zsh fish pwsh psql postgres mysql mongod mongosh redis-cli redis-server aws az gcloud
-    just mypy pyright flake8 pytest tox vitest jest turbo ldd protoc gpg ghc julia R Rscript ansible code pi`]: runs(
-    RUNS_CODE,
-    "--version",
-  ),
+    just mypy pyright flake8 pytest tox vitest jest turbo ldd protoc gpg ghc julia R Rscript ansible code pi
+    claude codex gemini`]: runs(RUNS_CODE, "--version"),
   zig: withWriters("version", { fmt: formatter("--check") }),
   mise: withWriters("--version", { "install use upgrade uninstall trust": installs }),
-  tmux: withWriters("-V ls list-sessions list-windows list-panes", {
-    "kill-server kill-session kill-window kill-pane": writes("ends processes"),
-  }),
+  tmux: {
+    effect: "run",
+    does: RUNS_CODE,
+    alone: "-V",
+    options: { "-L -S": "text" },
+    subcommands: {
+      "ls list-sessions list-windows list-panes has-session": tmuxQuery("-a -s", "-t"),
+      "capture-pane": tmuxQuery("-a -e -p -q -J -N", "-t -E -S", "-p"),
+      "kill-server kill-session kill-window kill-pane": writes("ends processes"),
+    },
+    examples: { "tmux capture-pane -pt dev -S -50": "read", "tmux capture-pane": "run", "tmux -c ls": "run" },
+  },
   "xcode-select": runs(RUNS_CODE, "-p --print-path --version"),
   deno: withWriters("--version -v -V --help", { fmt: formatter("--check"), "add remove install init": installs }),
   "dart flutter": withWriters("--version", {

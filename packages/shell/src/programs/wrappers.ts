@@ -1,5 +1,5 @@
 import { locate } from "../paths.ts";
-import { type Arg, is, rest, startingWith, toArg, UNKNOWN } from "../value.ts";
+import { type Arg, is, rest, startingWith, toArg, UNKNOWN, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
 import { judgeWrapped, type Setting } from "./judge.ts";
 import { launcher } from "./launchers.ts";
@@ -40,16 +40,25 @@ function judgeXargs(call: Call): void {
     call.report("run", "is not proven with this placeholder", replace?.span);
     return;
   }
-  const words = call.operands.map((arg) => (marker ? fill(arg, marker.text) : arg));
+  const item = itemOf(call);
+  const words = call.operands.map((arg) => (marker ? fill(arg, marker.text, item) : arg));
   // A later -n or -L cancels the placeholder, and then the input is appended after all.
   const appends = !marker || call.has("-n -L -l --max-args --max-lines");
   const last = words.at(-1);
-  if (last) judgeWrapped(call.site, appends ? [...words, toArg(UNKNOWN, last.span, true)] : words);
+  if (last) judgeWrapped(call.site, appends ? [...words, toArg(item, last.span, true)] : words);
 }
 
-function fill(arg: Arg, marker: string): Arg {
+/** What is known of each item, if xargs splits its input as it was joined. */
+function itemOf(call: Call): Value {
+  const { input } = call.site;
+  const fits = input?.nullTerminated === call.has("-0 --null") && !call.has("-a -d --arg-file --delimiter");
+  return fits ? input.item : UNKNOWN;
+}
+
+function fill(arg: Arg, marker: string, item: Value): Arg {
   const index = arg.text.indexOf(marker);
   if (index < 0 && arg.exact) return arg;
+  if (index === 0) return toArg({ ...UNKNOWN, dashless: item.dashless }, arg.span, arg.many);
   // The end of a known prefix may be the start of the marker.
   const known = index < 0 ? Math.max(0, arg.text.length - marker.length + 1) : index;
   return toArg(startingWith(arg.text.slice(0, known)), arg.span, arg.many);
