@@ -83,6 +83,8 @@ export class Workspace {
     writeFiles(this.home, { ".gitconfig": "[user]\nname = Test\nemail = test@example.invalid\n" });
     writeFiles(this.agentDir, {
       "settings.json": {
+        // Pi 1.9 opens with an intro, which takes the first keys.
+        radiusIntroShown: true,
         defaultProvider: PROVIDER,
         defaultModel: "main",
         retry: { enabled: false },
