@@ -51,17 +51,18 @@ const mapfile: Builtin = (state, args) => {
 const UNSET: ProgramSpec = { options: { "-v": "flag" } };
 const unset: Builtin = (state, args) => forget(state, parse(state, args, UNSET).operands);
 
+const CHANGES_READING = "this setting can change how later commands are read";
 const HARMLESS_SETTING = /^([-+][euxv]+|[-+][euxv]*o (pipefail|errexit|nounset|xtrace|verbose))( |$)/;
 const set: Builtin = ({ site }, args, span) => {
   let settings = args.map((arg) => (arg.exact ? arg.text : "?")).join(" ");
   while (HARMLESS_SETTING.test(settings)) settings = settings.replace(HARMLESS_SETTING, "");
-  if (!/^(-o$|--( |$)|$)/.test(settings)) unproven(site, span, "this setting can change how later commands are read");
+  if (!/^(-o$|--( |$)|$)/.test(settings)) unproven(site, span, CHANGES_READING);
 };
 
 const shopt: Builtin = ({ site }, args, span) => {
   // nullglob is left out: it lets a pattern vanish, which moves the arguments after it.
   if (args.every((arg) => arg.exact && /^(-[supq]|globstar|dotglob|nocasematch)$/.test(arg.text))) return;
-  unproven(site, span, "this setting can change how later commands are read");
+  unproven(site, span, CHANGES_READING);
 };
 
 /** The arguments of the form `name=value` have been read as assignments, and are not among `args`. */

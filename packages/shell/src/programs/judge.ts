@@ -74,8 +74,12 @@ export function judgeProgram(program: Program, name: string, args: readonly Arg[
   else if (dispatches) judgeSubcommand(program, call, site);
 }
 
-const withStandIns = ({ standIns }: Program, args: readonly Arg[]) =>
-  standIns ? args.flatMap((arg) => (arg.exact || arg.dashless ? arg : (standIns(arg) ?? arg))) : args;
+const mayBeAnyOption = ({ exact, dashless }: Arg) => !exact && !dashless;
+
+function withStandIns({ standIns }: Program, args: readonly Arg[]): readonly Arg[] {
+  if (!standIns || !args.some(mayBeAnyOption)) return args;
+  return args.flatMap((arg) => (mayBeAnyOption(arg) ? (standIns(arg) ?? arg) : arg));
+}
 
 const isHarmless = ({ otherOptions, effect, operands, subcommands, judge, options }: Program) =>
   otherOptions &&

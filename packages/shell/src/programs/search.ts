@@ -34,8 +34,8 @@ const NOT_PROGRAMS = new Set(
  * A file named `--pre=x.md` makes rg look for `x.md` on the PATH, in vain. So each match of `*.md` is at worst some
  * harmless option. Two stand for several, as the first may be the value of the option before it.
  */
-function asHarmlessOptions({ extension, many, span }: Arg): Arg[] | undefined {
-  if (!NOT_PROGRAMS.has(extension)) return undefined;
+function asHarmlessOptions({ text, extension, many, span }: Arg): Arg[] | undefined {
+  if (!NOT_PROGRAMS.has(extension) || text !== "") return undefined;
   const option = toArg(exactly("--unlisted"), span);
   return many ? [option, option] : [option];
 }

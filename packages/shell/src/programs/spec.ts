@@ -71,9 +71,11 @@ const NO_OPTIONS: Record<string, OptionRole> = {};
 
 /** A table by single names. Being a Map, it has no `constructor` or `__proto__` for a command to name. */
 export function byName<T>(table: Readonly<Record<string, T>>): ReadonlyMap<string, T> {
-  const index =
-    (indexes.get(table) as ReadonlyMap<string, T> | undefined) ??
-    new Map(Object.entries(table).flatMap(([key, entry]) => names(key).map((name) => [name, entry] as const)));
+  const built = indexes.get(table);
+  if (built) return built as ReadonlyMap<string, T>;
+  const index = new Map(
+    Object.entries(table).flatMap(([key, entry]) => names(key).map((name) => [name, entry] as const)),
+  );
   indexes.set(table, index);
   return index;
 }
