@@ -86,7 +86,7 @@ describe("the review", () => {
       label: "Go",
       description: `${id}/model, and more `.repeat(3),
     }));
-    expect(headless(review({ actions }), { columns }).text()).toMatch(/f first\/model.*s second\/model/s);
+    expect(headless(review({ actions }), { columns }).text()).toMatch(/f: first\/model.*s: second\/model/s);
   });
 
   it("undoes the deletion of a comment", () => {
