@@ -70,7 +70,16 @@ export function dropLostReservation(rt: Runtime): void {
 /** After `/tree` a file may hold what another branch wrote, which is no hand edit. */
 export function followBranch(rt: Runtime): void {
   const { state } = rt;
-  for (const plan of [state.saved, state.phase === "implementing" ? state.plan : undefined]) {
+  rewriteFiles(rt, state, state.phase === "implementing" ? state.plan : undefined);
+  if (!isPlanning(state) || !state.round.file) return;
+  const found = textFromThisSession(rt, state.round.file);
+  if (found && digest(found) !== state.round.written)
+    rt.dispatch({ type: "roundUpdated", change: { written: digest(found), draft: false } });
+}
+
+/** Puts this branch's text in the files of its saved plan and of `held`, where another branch's stands. */
+export function rewriteFiles(rt: Runtime, state: State, held: Plan | undefined): void {
+  for (const plan of [state.saved, held]) {
     const file = plan?.file;
     const found = file && textFromThisSession(rt, file);
     if (!found || found === plan.text) continue;
@@ -82,10 +91,6 @@ export function followBranch(rt: Runtime): void {
       if (plan.done.length > 0) recordProgress(file, plan.text, plan.done);
     });
   }
-  if (!isPlanning(state) || !state.round.file) return;
-  const found = textFromThisSession(rt, state.round.file);
-  if (found && digest(found) !== state.round.written)
-    rt.dispatch({ type: "roundUpdated", change: { written: digest(found), draft: false } });
 }
 
 /** The file's text, if some branch of this session holds it. */

@@ -2,7 +2,7 @@ import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { currentPlan, isPlanning, type State, transition } from "@pi-plan/core";
 import { ensureScratch, scratchPath } from "@pi-plan/sandbox";
 import type { App } from "./app.ts";
-import { dropLostReservation, followBranch, forked } from "./branching.ts";
+import { dropLostReservation, followBranch, forked, rewriteFiles } from "./branching.ts";
 import { announce } from "./flows/announce.ts";
 import { applyHandoffModel } from "./flows/handoff.ts";
 import { missingToolsNotice, newRound } from "./flows/round.ts";
@@ -27,7 +27,11 @@ export async function restore(app: App, reason: RestoreReason): Promise<void> {
 
   const isOwn = stored.writer === rt.ctx.sessionManager.getSessionId();
   const isFork = !isOwn && stored.writer !== undefined;
-  if (!adoptOrStepAside(rt, isFork ? forked(rt, stored.state) : stored.state)) return;
+  const state = isFork ? forked(rt, stored.state) : stored.state;
+  if (!adoptOrStepAside(rt, state)) {
+    if (reason === "tree") rewriteFiles(rt, state, rt.state.saved);
+    return;
+  }
   if (!isOwn) rt.journal.snapshot(rt.state);
 
   renewUnusableScratch(rt);

@@ -52,6 +52,19 @@ it("changes one line of the file for a one-line revision, which the model never 
 });
 
 describe("/tree", () => {
+  it("keeps the branch's own revision while the mutex is busy, and plans on with it once that is free", async () => {
+    const pi = await startRevisable();
+    const first = pi.leaf;
+    await pi.prompt("/plan finalize", propose(REWORDED));
+    await pi.prompt("/plan implement");
+    const free = pi.bus.on("workflow:mutex:v1", (ask) => Object.assign(ask, { busy: true }));
+    await pi.tree(first);
+    expect([footer(pi), await shownPlan(pi)]).toEqual(["plan saved", FIVE]);
+    free();
+    await pi.reload();
+    expect([footer(pi), await shownPlan(pi), textIn(await planFile(pi))]).toEqual(["plan ready", FIVE, FIVE]);
+  });
+
   async function twoRevisions() {
     const pi = await startRevisable();
     const [file, first] = [await planFile(pi), pi.leaf];
