@@ -74,7 +74,7 @@ export class InProcessPi extends Client {
   }
 
   start(sessionFile?: string): Promise<Activity> {
-    this.#restoreEnv = setEnv(this.workspace.env);
+    this.#restoreEnv = replaceEnv(this.workspace.env);
     this.statuses = {};
     this.widgets = {};
     sdk.initTheme("dark");
@@ -282,12 +282,13 @@ export class InProcessPi extends Client {
   }
 }
 
-/** Returns the function that puts the old values back. */
-function setEnv(values: Record<string, string | undefined>): () => void {
-  const before = Object.fromEntries(Object.keys(values).map((name) => [name, process.env[name]]));
-  for (const [name, value] of Object.entries(values)) {
-    if (value === undefined) delete process.env[name];
-    else process.env[name] = value;
-  }
-  return () => void setEnv(before);
+/** What the tests themselves read while a Pi runs. */
+const RUNNER_VARIABLE = /^(CI|PI_BIN|OLD_BWRAP|VITEST.*)$/;
+
+/** Pi and its commands must not see the runner's API keys or npm settings. Returns the function that undoes it. */
+function replaceEnv(values: Record<string, string | undefined>): () => void {
+  const before = { ...process.env };
+  for (const name of Object.keys(before)) if (!RUNNER_VARIABLE.test(name)) delete process.env[name];
+  Object.assign(process.env, values);
+  return () => void replaceEnv(before);
 }
