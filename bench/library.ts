@@ -2,9 +2,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { listPlans } from "../packages/plan-mode/src/store/library.ts";
-import { type Place, reservePlanFile } from "../packages/plan-mode/src/store/plan-file.ts";
-import { recordProgress } from "../packages/plan-mode/src/store/progress-file.ts";
+import { listPlans } from "../packages/plan-mode/src/plans/library.ts";
+import { type Place, reservePlanFile } from "../packages/plan-mode/src/plans/plan-file.ts";
+import { recordProgress } from "../packages/plan-mode/src/plans/progress-file.ts";
 
 const STEPS = 12;
 const ROUNDS = 7;

@@ -1,6 +1,6 @@
 // What a long plan adds to its session, and how restoring grows with the session. Run: node bench/session.ts
 import { readFileSync } from "node:fs";
-import { ENTRY } from "../packages/plan-mode/src/names.ts";
+import { ENTRY } from "../packages/plan-mode/src/pi/names.ts";
 import { call, extensionOf, type InProcessPi, startPi } from "../test/support/index.ts";
 
 const REVISIONS = 20;

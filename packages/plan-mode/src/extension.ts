@@ -2,14 +2,14 @@
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { KeyId } from "@earendil-works/pi-tui";
 import { createWorkflowMutex } from "@pi-plan/mutex";
-import { renderCard } from "./card.ts";
-import { catchStrayCommands, checkHostVersion, registerPlanFlag, rivalNotice } from "./host.ts";
+import type { PlanMode } from "./compose.ts";
+import { registerTools } from "./entry/tools/definitions.ts";
 import { PLAN_START } from "./index.ts";
-import { COMMAND_DESCRIPTION, ENTRY } from "./names.ts";
-import type { PlanMode } from "./plan-mode.ts";
-import { notify } from "./report.ts";
+import { renderCard } from "./pi/card.ts";
+import { catchStrayCommands, checkHostVersion, registerPlanFlag, rivalNotice } from "./pi/host.ts";
+import { COMMAND_DESCRIPTION, ENTRY } from "./pi/names.ts";
+import { notify } from "./pi/output.ts";
 import { openSettings } from "./settings/store.ts";
-import { registerTools } from "./tools/definitions.ts";
 
 export default async function planMode(pi: ExtensionAPI): Promise<void> {
   checkHostVersion();
@@ -23,7 +23,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   const earlyStarts: unknown[] = [];
 
   function load(ctx: ExtensionContext): Promise<PlanMode> {
-    loading ??= import("./plan-mode.ts").then(({ createPlanMode }) => {
+    loading ??= import("./compose.ts").then(({ createPlanMode }) => {
       // A shortcut's context is a snapshot, so the session's live one is preferred.
       loaded = createPlanMode({ pi, ctx: session ?? ctx, settings, mutex });
       return loaded;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { call, choose, spawnPi } from "../../../test/support/index.ts";
-import { PLANNING } from "../src/prompts/briefs.ts";
+import { PLANNING } from "../src/briefing/briefs.ts";
 import {
   bash,
   canWrite,

@@ -1,4 +1,5 @@
 import type { Grant, RoundTools } from "../machine/state.ts";
+import { FILE_TOOLS, KNOWN_READERS, PATCH_TOOLS, READERS, SHELL_TOOLS } from "./tool-names.ts";
 import { ask, quote, type Verdict } from "./verdict.ts";
 
 export interface ToolFacts {
@@ -11,17 +12,6 @@ export interface ToolFacts {
 
 /** The call's arguments decide, and no list of tools can unlock it. */
 type ByArguments = { kind: "file" } | { kind: "shell" } | { kind: "delegation" };
-
-const FILE_TOOLS = ["edit", "write"];
-const SHELL_TOOLS = ["bash", "powershell", "ssh_exec"];
-const PATCH_TOOLS = ["update_plan", "apply_patch"];
-const BUILT_IN_READERS = ["read", "grep", "find", "ls"];
-/** Readers of popular extensions that declare no `readOnlyHint`. */
-const KNOWN_READERS = [
-  ...["web_enable", "web_search", "fetch_content", "get_search_content", "source_check", "lsp_diagnostics"],
-  ...["firecrawl_search", "firecrawl_scrape", "firecrawl_map", "firecrawl_crawl_status"],
-  ...["memory_read", "memory_search", "goal_status"],
-];
 
 /** What happens to a tool while the gate is closed. The first rule that matches decides. */
 export function judgeTool(tool: ToolFacts, tools: RoundTools, grants: readonly Grant[]): Verdict | ByArguments {
@@ -38,14 +28,14 @@ export function judgeTool(tool: ToolFacts, tools: RoundTools, grants: readonly G
   if (tool.delegates) return { kind: "delegation" };
   if (PATCH_TOOLS.includes(name))
     return { kind: "refuse", why: `${quote(name)} is for implementing. Describe the change in the plan instead.` };
-  if (chosen || (source === "built-in" && BUILT_IN_READERS.includes(name))) return { kind: "run" };
+  if (chosen || (source === "built-in" && READERS.includes(name))) return { kind: "run" };
   if (source === "user" && (tool.readOnlyHint || KNOWN_READERS.includes(name))) return { kind: "run" };
   return ask(`${quote(name)} ${doubtAbout(tool)}.`, [{ kind: "tools", value: name }], grants);
 }
 
 function doubtAbout({ name, source, readOnlyHint }: ToolFacts): string {
   if (source === "built-in" && name === "codemode") return "runs a script, each of whose tool calls is still judged";
-  if (BUILT_IN_READERS.includes(name)) return "is an extension's, in place of Pi's own";
+  if (READERS.includes(name)) return "is an extension's, in place of Pi's own";
   if (readOnlyHint && source === "mcp") return "only reads according to its MCP server, which cannot be checked";
   if (readOnlyHint && source === "project") return "only reads according to this project, which cannot be checked";
   return "is not known to only read";

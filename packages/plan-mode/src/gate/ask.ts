@@ -1,7 +1,9 @@
 import { type Grant, isPlanning, quote, type Verdict, verdictOf } from "@pi-plan/core";
 import type { Choice } from "@pi-plan/ui";
-import { messageOf, notify } from "../report.ts";
-import type { Runtime } from "../runtime.ts";
+import { createQueue } from "../base/queue.ts";
+import { messageOf } from "../base/values.ts";
+import { notify } from "../pi/output.ts";
+import type { Runtime } from "../session/runtime.ts";
 import { RUN, refuse, type Settled } from "./call.ts";
 
 type Ask = Extract<Verdict, { kind: "ask" }>;
@@ -60,7 +62,7 @@ function optionsFor(grant: Grant) {
 /** Puts calls to the user one at a time, so that an answer for the round also settles the calls that wait. */
 export class Asker {
   readonly #rt: Runtime;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = createQueue();
 
   constructor(rt: Runtime) {
     this.#rt = rt;
@@ -70,9 +72,7 @@ export class Asker {
   ask(verdict: Ask, question: Question, wanted: AbortSignal): Promise<Settled> {
     const run = this.#rt.ctx.signal;
     const signal = run ? AbortSignal.any([run, wanted]) : wanted;
-    const answer = this.#queue.then(() => this.#granted(verdict) ?? this.#show(verdict, question, signal));
-    this.#queue = answer.catch(() => {});
-    return answer;
+    return this.#inTurn(() => this.#granted(verdict) ?? this.#show(verdict, question, signal));
   }
 
   #granted({ offers }: Ask): Settled | undefined {

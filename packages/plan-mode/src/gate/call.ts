@@ -1,8 +1,8 @@
 import type { ToolCallEvent, ToolInfo, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import type { Round, Verdict } from "@pi-plan/core";
-import type { Runtime } from "../runtime.ts";
+import type { Runtime } from "../session/runtime.ts";
+import type { Containment } from "../workspace/containment.ts";
 import type { Question } from "./ask.ts";
-import type { Containment } from "./containment.ts";
 import type { ScratchTurns } from "./scratch-turns.ts";
 
 export type Input = Record<string, unknown>;
@@ -29,5 +29,3 @@ export interface Call {
 export const RUN: Settled = { kind: "run" };
 
 export const refuse = (why: string) => ({ kind: "refuse", why }) as const;
-
-export const refusal = (why: string): string => `Plan mode refused this. ${why}`;

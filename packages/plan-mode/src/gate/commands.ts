@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
 import { isAbsolute, resolve, sep } from "node:path";
 import { judgeShell, type ShellPolicy, type Verdict } from "@pi-plan/core";
+import { projectRoot } from "../project/root.ts";
 import { grantsOf } from "./ask.ts";
 import { type Call, refuse } from "./call.ts";
-import { isNamedWithin, isWithin, projectRoot } from "./paths.ts";
+import { isNamedWithin, isWithin } from "./paths.ts";
 
 export const shellQuote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 

@@ -1,6 +1,6 @@
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { ToolFacts } from "@pi-plan/core";
-import { isDelegationTool } from "../delegation/tools.ts";
+import { isDelegationTool } from "@pi-plan/core/internal/tool-names";
 
 function sourceOf(tool: ToolInfo | undefined): ToolFacts["source"] {
   if (!tool) return "unknown";

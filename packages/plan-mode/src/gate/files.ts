@@ -1,7 +1,6 @@
 import { checkPlanText, quote, type Round } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
-import { KEEP_HAND_EDIT } from "../prompts/briefs.ts";
-import { despiteFailure, recordDraft, syncPlanFile } from "../working-copy.ts";
+import { despiteFailure, KEEP_HAND_EDIT, recordDraft, syncPlanFile } from "../plans/working-copy.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { destination, isPlainFileOrAbsent, isWithin, toolPath } from "./paths.ts";
 import { pin, rejectRewrite } from "./rewrites.ts";

@@ -1,11 +1,12 @@
 import type { ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import { isPlanning, judgeTool, type Round } from "@pi-plan/core";
-import { isOwnTool } from "../names.ts";
-import type { Runtime } from "../runtime.ts";
+import { isOwnTool } from "../pi/names.ts";
+import type { Runtime } from "../session/runtime.ts";
+import type { Containment } from "../workspace/containment.ts";
+import { refusal } from "../workspace/notes.ts";
 import { Asker, grantsOf } from "./ask.ts";
-import { type Call, type Input, refusal, type Settled } from "./call.ts";
-import type { Containment } from "./containment.ts";
-import { Delegation } from "./delegation.ts";
+import type { Call, Input, Settled } from "./call.ts";
+import { Delegation } from "./delegation/admit.ts";
 import { factsOf } from "./facts.ts";
 import { admitFile } from "./files.ts";
 import { OpenCalls } from "./open-calls.ts";

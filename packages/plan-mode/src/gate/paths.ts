@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { lstatSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -46,12 +46,4 @@ export const isNamedWithin = (path: string, folder: string): boolean =>
 export function isPlainFileOrAbsent(path: string): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return !stats || (stats.isFile() && stats.nlink === 1);
-}
-
-/** The repository around a folder, or the folder itself. */
-export function projectRoot(cwd: string): string {
-  for (let folder = cwd; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return folder;
-    if (dirname(folder) === folder) return cwd;
-  }
 }

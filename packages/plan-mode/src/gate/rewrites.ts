@@ -1,8 +1,10 @@
 // Pi runs other extensions' handlers after ours, and they may change a call that we allowed. They all get the same
 // event, while the tool gets the object that `event.input` was at first. So that object can hold what is to run,
 // and the event a stand-in for them to read and change.
+
 import { isDeepStrictEqual } from "node:util";
-import { type Call, type Input, refusal } from "./call.ts";
+import { refusal } from "../workspace/notes.ts";
+import type { Call, Input } from "./call.ts";
 
 /** A later handler cannot wait for a dialog, so whatever would ask is refused. */
 export function rejectRewrite(why: string): never {

@@ -1,10 +1,10 @@
 import { quote, type Verdict } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
-import { containedNote } from "../prompts/briefs.ts";
-import { notify } from "../report.ts";
-import { type Call, type Input, RUN, refusal, refuse, type Settled } from "./call.ts";
+import { notify } from "../pi/output.ts";
+import type { Wrap } from "../workspace/containment.ts";
+import { containedNote, refusal } from "../workspace/notes.ts";
+import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { isOwnBash, loadCommandJudge, shellQuote } from "./commands.ts";
-import type { Wrap } from "./containment.ts";
 import { pin, rejectRewrite, runInstead } from "./rewrites.ts";
 
 type Judge = (command: string) => Verdict;

@@ -1,6 +1,5 @@
-import { READERS } from "../names.ts";
+import { isGuarded, READERS } from "@pi-plan/core/internal/tool-names";
 import { type Document, documentInForce, parseDocument, UNREADABLE } from "./document.ts";
-import { isGuarded } from "./guarded-tools.ts";
 import { toSettings } from "./resolve.ts";
 import { FILE_KEYS, type FileKey, type FileValues, FORMAT_VERSION, validate } from "./schema.ts";
 import type { Settings } from "./settings.ts";

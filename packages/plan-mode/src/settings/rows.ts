@@ -1,6 +1,6 @@
+import { isGuarded, SHELL_TOOLS } from "@pi-plan/core/internal/tool-names";
 import type { Screen, Shown } from "@pi-plan/ui";
 import type { SettingsChange } from "./change.ts";
-import { isGuarded, SHELL_TOOLS } from "./guarded-tools.ts";
 import type { FileKey } from "./schema.ts";
 import { type AllowList, type ModelChoice, modelName, THINKING_LEVELS } from "./settings.ts";
 import type { SettingsStore } from "./store.ts";

@@ -1,6 +1,6 @@
 import { mkdir, readlink, realpath, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { replaceFile } from "../store/disk.ts";
+import { replaceFile } from "../base/disk.ts";
 import { applyChange, type SettingsChange } from "./change.ts";
 import { parseDocument } from "./document.ts";
 import { parseSettings, type Sources } from "./parse.ts";

@@ -1,6 +1,7 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { createQueue } from "../base/queue.ts";
 import type { SettingsChange } from "./change.ts";
 import type { Loaded, Sources } from "./parse.ts";
 import type { FileValues } from "./schema.ts";
@@ -40,13 +41,7 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     warnings: [],
   };
   let lastSaved: Loaded | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
-
-  function inTurn(work: () => Promise<void>): Promise<void> {
-    const done = queue.then(work);
-    queue = done.catch(() => {});
-    return done;
-  }
+  const inTurn = createQueue();
 
   async function read(): Promise<Sources> {
     const [main, legacy] = await Promise.all([readSource(file), readSource(legacyFile)]);

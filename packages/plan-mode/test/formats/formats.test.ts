@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { choose, needs, preparePi, startTui } from "../../../../test/support/index.ts";
 import type { Workspace } from "../../../../test/support/workspace.ts";
-import { ENTRY } from "../../src/names.ts";
+import { ENTRY } from "../../src/pi/names.ts";
 import { canWrite, footer, PLAN_MODE, planFile, propose, startPlanMode, told, write } from "../fixtures.ts";
 import { FIVE, shownPlan, startImplementing, textIn, tick } from "../plans/support.ts";
 

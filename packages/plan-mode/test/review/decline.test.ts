@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { call, choose, providerError } from "../../../../test/support/index.ts";
-import { FINALIZE_AGAIN } from "../../src/prompts/requests.ts";
+import { FINALIZE_AGAIN } from "../../src/planning/requests.ts";
 import { footer, PLAN, planFileText, propose, QUESTION, startPlanMode, startReady, told } from "../fixtures.ts";
 import { confirm, REVISED } from "./steps.ts";
 

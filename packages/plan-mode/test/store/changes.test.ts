@@ -1,7 +1,7 @@
 import { readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { baselineSchema, changedSince, takeBaseline } from "../../src/store/changes.ts";
+import { baselineSchema, changedSince, takeBaseline } from "../../src/project/changes.ts";
 import { makeProject } from "./project.ts";
 
 const FILES = { "a.ts": "a", "b.ts": "b", "src/c.ts": "c", "src/d.ts": "d", ".gitignore": "node_modules" };

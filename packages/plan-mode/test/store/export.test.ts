@@ -2,8 +2,8 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { exportPlan } from "../../src/store/export.ts";
-import { planPage } from "../../src/store/html.ts";
+import { planPage } from "../../src/review/export/html.ts";
+import { exportPlan } from "../../src/review/export/write.ts";
 import { makeProject } from "./project.ts";
 
 const PLAN = "# Add login\n\n1. Add it. Check: `pnpm test`\n2. Wire it\n3. Ship it";

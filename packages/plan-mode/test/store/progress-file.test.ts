@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readProgress, recordPlan, recordProgress } from "../../src/store/progress-file.ts";
+import { readProgress, recordPlan, recordProgress } from "../../src/plans/progress-file.ts";
 import { makeProject } from "./project.ts";
 
 const step = (index, verified = false) => ({ index, evidence: `did ${index}`, verified });

@@ -35,7 +35,7 @@ export function makeProject(files = {}, { repository = true } = {}) {
 
 /** Node's arguments for a script that has `store`, one of the store's modules, and `args`. */
 export function scriptWith(module, body, ...args) {
-  const url = new URL(`../../src/store/${module}`, import.meta.url).href;
+  const url = new URL(`../../src/${module}`, import.meta.url).href;
   const source = `import * as store from ${JSON.stringify(url)}; const args = process.argv.slice(1); ${body}`;
   return ["--no-warnings", "--input-type=module", "-e", source, ...args];
 }

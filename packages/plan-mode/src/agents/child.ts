@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+import { Agent, type AgentEvent } from "@earendil-works/pi-agent-core";
+import { type AssistantMessage, type ImageContent, retryAssistantCall, type TextContent } from "@earendil-works/pi-ai";
+import { createReadOnlyTools, SettingsManager } from "@earendil-works/pi-coding-agent";
+import type { ModelSetting } from "@pi-plan/core";
+import { field } from "../base/values.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { findModel } from "./candidates.ts";
+
+/** Pi applies its `images.blockImages` only to its own agent. */
+const withoutImage = (part: TextContent | ImageContent): TextContent =>
+  part.type === "text" ? part : { type: "text", text: "The user's settings keep images from you." };
+
+/** An agent in this process that has only `read`, `grep`, `find` and `ls`, and remembers its conversation. */
+export class Child {
+  readonly #rt: Runtime;
+  readonly #settings: SettingsManager;
+  readonly #agent: Agent;
+  readonly #onActivity: (activity: string) => void;
+  /** In dollars, so far. */
+  cost = 0;
+
+  constructor(rt: Runtime, systemPrompt: string, onActivity: (activity: string) => void) {
+    const { cwd, modelRegistry } = rt.ctx;
+    this.#rt = rt;
+    this.#onActivity = onActivity;
+    this.#settings = SettingsManager.inMemory(rt.pi.getSettings());
+    const tools = createReadOnlyTools(cwd, { read: { autoResizeImages: this.#settings.getImageAutoResize() } });
+    const limits = this.#settings.getProviderRetrySettings();
+    this.#agent = new Agent({
+      initialState: { systemPrompt, tools },
+      streamFn: (model, context, options) => modelRegistry.streamSimple(model, context, { ...options, ...limits }),
+      afterToolCall: async ({ result }) =>
+        this.#settings.getBlockImages() ? { content: result.content.map(withoutImage) } : undefined,
+      // Providers key their prompt caches on it.
+      sessionId: randomUUID(),
+      transport: this.#settings.getTransport(),
+      thinkingBudgets: this.#settings.getThinkingBudgets(),
+    });
+    this.#agent.subscribe((event) => this.#observe(event));
+  }
+
+  /** The last reply to `prompt`. Passing errors are retried as Pi's settings say. */
+  async ask(prompt: string, setting: ModelSetting, signal: AbortSignal): Promise<AssistantMessage> {
+    const agent = this.#agent;
+    const model = setting.model && findModel(this.#rt.ctx, setting.model);
+    if (!model) throw new Error("There is no model to plan with. Choose one with /model or /plan model.");
+    agent.state.model = model;
+    agent.state.thinkingLevel = setting.thinkingLevel ?? "off";
+    agent.state.messages = [...agent.state.messages, { role: "user", content: prompt, timestamp: Date.now() }];
+
+    const abort = () => agent.abort();
+    signal.addEventListener("abort", abort);
+    try {
+      return await retryAssistantCall(() => this.#run(signal), this.#settings.getRetrySettings(), signal, {
+        onRetryScheduled: (attempt, attempts) => this.#onActivity(`retrying ${attempt}/${attempts}`),
+      });
+    } finally {
+      signal.removeEventListener("abort", abort);
+    }
+  }
+
+  async #run(signal: AbortSignal): Promise<AssistantMessage> {
+    const agent = this.#agent;
+    signal.throwIfAborted();
+    await agent.continue();
+    const reply = agent.state.messages.findLast((message) => message.role === "assistant");
+    if (!reply) throw new Error("The planner did not answer.");
+    // The next attempt goes on from the message before it.
+    if (reply.stopReason === "error") agent.state.messages = agent.state.messages.filter((other) => other !== reply);
+    return reply;
+  }
+
+  #observe(event: AgentEvent): void {
+    if (this.#rt.closed) return;
+    if (event.type === "tool_execution_start") {
+      this.#onActivity(`${event.toolName} ${field(event.args, "pattern") ?? field(event.args, "path") ?? ""}`);
+    } else if (event.type === "message_update") {
+      if (event.assistantMessageEvent.type === "thinking_start") this.#onActivity("thinking");
+      if (event.assistantMessageEvent.type === "text_start") this.#onActivity("writing");
+    } else if (event.type === "message_end" && event.message.role === "assistant") {
+      const { provider, model, usage } = event.message;
+      this.cost += usage.cost.total;
+      this.#rt.pi.appendUsage({ kind: "planner", provider, model, usage });
+    }
+  }
+}

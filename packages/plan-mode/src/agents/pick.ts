@@ -1,0 +1,24 @@
+import { getSupportedThinkingLevels } from "@earendil-works/pi-ai";
+import type { Runtime } from "../session/runtime.ts";
+import { type ModelChoice, modelName, THINKING_LEVELS } from "../settings/settings.ts";
+import { choiceOf, selectableModels } from "./candidates.ts";
+
+/** Lets the user pick a model and, where it has several, a thinking level. Undefined if they back out. */
+export async function pickModel(rt: Runtime, title: string, current?: ModelChoice): Promise<ModelChoice | undefined> {
+  const models = new Map(selectableModels(rt.ctx).map((model) => [modelName(choiceOf(model)), model]));
+  const rows = [...models].map(([id, { name }]) => ({ id, label: id, description: name }));
+  const marked = current ?? (rt.ctx.model && choiceOf(rt.ctx.model));
+  const selected = marked ? [modelName(marked)] : [];
+  const model = await rt.show({ kind: "picker", title, rows, selected }, (shown) =>
+    typeof shown === "object" ? models.get(shown.ids[0] ?? "") : undefined,
+  );
+  if (!model) return undefined;
+
+  const levels = THINKING_LEVELS.filter((level) => getSupportedThinkingLevels(model).includes(level));
+  if (levels.length < 2) return choiceOf(model);
+  const choices = levels.map((level) => ({ id: level, label: level }));
+  const level = current?.thinkingLevel ?? rt.pi.getThinkingLevel();
+  return rt.show({ kind: "menu", title: "Thinking level", choices, selected: level }, (shown) =>
+    typeof shown === "object" ? { ...choiceOf(model), thinkingLevel: shown.id } : undefined,
+  );
+}

@@ -1,0 +1,56 @@
+// The hidden messages that tell the model which mode it is in.
+import type { Round } from "@pi-plan/core";
+
+export const PLANNING = `Plan mode is on. Your job is a plan, never the change itself: even when asked to fix or build something, plan it. Only the user's approval ends this mode, and until then writes are refused. Do not look for ways around a refusal.
+
+1. Explore first. Read the code, tests, docs and history that the task touches, and find the conventions and helpers to reuse. Reading commands just run. Tests, builds and experiments run sandboxed, with their writes thrown away, or with the user's consent.
+2. Ask only what you cannot find out: goals, preferences and trade-offs that change the plan. Ask with plan_mode_question, not in prose, and put your recommendation first. With nobody to ask, choose, and state the assumption.
+3. Propose with plan_mode_complete, alone and last, once no decision is open. Do not repeat the plan in chat or ask whether to proceed: the user gets a review. A plain question needs just an answer.
+
+Write the plan in Markdown, for a stranger who has only the repository and must decide nothing:
+
+# Title
+## Goal
+What is true afterwards, and what is out of scope.
+## Decisions
+Each choice and assumption, with its reason.
+## Steps
+1. One change, naming its \`files\` (say which are new) and the functions or data it touches. Check: \`command that proves it\`
+## Risks
+What could break, and how to notice.
+
+Keep it as short as the task allows.`;
+
+export const NEW_ROUND =
+  "Plan mode is still on, but this is a new round. The user has set aside any earlier plan: do not build on it unless they ask.";
+
+export function workspace({ file, scratch }: Round): string {
+  const plan = file
+    ? `The plan file is ${file}. To revise a proposed plan, edit that file and call plan_mode_complete without \`plan\`. `
+    : "";
+  return `${plan}Temporary files go in ${scratch} ($TMPDIR).`;
+}
+
+const OFF = "Plan mode is off, and its earlier instructions no longer apply. You may change files.";
+
+export const NORMAL = {
+  plain: OFF,
+  discarded: `${OFF} The user discarded the plan: do not implement it.`,
+  saved: `${OFF} The user put the plan aside: do not implement it unless they ask.`,
+  cleared: `${OFF} The user ended the plan: do not go on with its steps unless they ask.`,
+};
+
+export const IMPLEMENTING = `${OFF} The user approved the plan. Implement it as written, and tell them where you must depart from it.`;
+
+export const ALL_STEPS_DONE = `${OFF} Every step of the approved plan is done.`;
+
+export const stepTracking = (steps: string): string =>
+  `Work through the open steps in order. After each, run its check as written and call plan_step_done.\n${steps}`;
+
+export function declined(declines: number): string {
+  const recap =
+    declines > 1
+      ? "list every point raised since the last proposal as resolved or open"
+      : "say what has changed and what is still open, and check again any fact that their feedback touches";
+  return `The user has not accepted the plan; they can still approve it as it is. Discuss it with them. Before you propose again, ${recap}. Then call plan_mode_question with mode "reproposal_confirmation", and propose only if they choose "Re-propose now".`;
+}

@@ -1,0 +1,110 @@
+import type {
+  ExtensionCommandContext,
+  SessionShutdownEvent,
+  SessionStartEvent,
+  ToolCallEvent,
+} from "@earendil-works/pi-coding-agent";
+import { isPlanning } from "@pi-plan/core";
+import { Models } from "./agents/models.ts";
+import { field, messageOf } from "./base/values.ts";
+import type { App } from "./entry/app.ts";
+import { completions } from "./entry/commands/completions.ts";
+import { chooseProfile } from "./entry/commands/preferences.ts";
+import { runCommand } from "./entry/commands/run.ts";
+import { planStray } from "./entry/commands/stray.ts";
+import { perform } from "./entry/effects.ts";
+import { startByFlag } from "./entry/flag.ts";
+import { watchConversation } from "./entry/hooks/conversation.ts";
+import { watchRuns } from "./entry/hooks/runs.ts";
+import { type RestoreReason, restore } from "./entry/restore.ts";
+import { completePlan } from "./entry/tools/complete.ts";
+import { enterPlanMode } from "./entry/tools/enter.ts";
+import { askQuestions } from "./entry/tools/question.ts";
+import { stepDone } from "./entry/tools/step-done.ts";
+import { Gate } from "./gate/gate.ts";
+import { implementFresh, implementHere } from "./implement/approve.ts";
+import { fail } from "./pi/output.ts";
+import { leave } from "./planning/leave.ts";
+import { reopenIfUnseen, reopenSaved } from "./planning/library.ts";
+import { Planner } from "./planning/planner.ts";
+import { startPlanning, toggle } from "./planning/start.ts";
+import { releasePlanFile } from "./plans/plan-file.ts";
+import { publish, withdraw } from "./session/publish.ts";
+import { type Host, Runtime } from "./session/runtime.ts";
+import { runToEnd } from "./session/turn.ts";
+import { Containment } from "./workspace/containment.ts";
+
+export type PlanMode = ReturnType<typeof createPlanMode>;
+
+/** Wires the parts together, and gives the entry file its handlers. */
+export function createPlanMode(host: Host) {
+  const rt: Runtime = new Runtime(host, {
+    perform: (effect) => perform(app, effect),
+    changed(before, after, cause) {
+      if (isPlanning(before) && !(isPlanning(after) && after.round.id === before.round.id)) {
+        gate.endRound();
+        containment.removeScratch(before.round);
+        // `/tree` can come back to this round, which then needs its file's name.
+        if (cause === "event" && before.round.file) releasePlanFile(before.round.file);
+      }
+      publish(rt, before, cause);
+    },
+  });
+  const models = new Models(rt);
+  const containment = new Containment(rt);
+  const app: App = {
+    rt,
+    models,
+    containment,
+    planner: new Planner(rt, models),
+    approve: (where, ctx, once) => (where === "here" ? implementHere(app, once) : implementFresh(app, ctx, once)),
+    reopenSaved: () => reopenSaved(rt),
+    reopenIfUnseen: () => reopenIfUnseen(rt),
+    leave: () => leave(rt),
+  };
+  const gate = new Gate(rt, containment);
+  watchConversation(app);
+  watchRuns(app);
+
+  /** Pi would show a thrown error as our crash, and exit with 0. */
+  async function forUser(work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (rt.closed) throw error;
+      fail(rt.ctx, messageOf(error));
+    }
+  }
+
+  return {
+    command: (args: string, ctx: ExtensionCommandContext) =>
+      forUser(() => runToEnd(rt, ctx, () => runCommand(app, args, ctx))),
+    stray: planStray.bind(undefined, app),
+    complete: (prefix: string) => completions(rt, prefix),
+    profile: (name: string, ctx: ExtensionCommandContext) =>
+      forUser(() => runToEnd(rt, ctx, () => chooseProfile(app, name.trim()))),
+    toggle: () => forUser(() => toggle(app)),
+    startByFlag: (reason: SessionStartEvent["reason"]) => forUser(() => startByFlag(app, reason)),
+    startRequested(request: unknown) {
+      const prompt = field(request, "prompt");
+      const task = typeof prompt === "string" ? prompt.trim() : "";
+      return forUser(async () => (task || !isPlanning(rt.state)) && startPlanning(app, { task }));
+    },
+    restore: (reason: RestoreReason) => forUser(() => restore(app, reason)),
+    judge: (event: ToolCallEvent) => gate.judge(event),
+    textOf: (id: string) => rt.journal.textOf(id),
+    tools: {
+      question: askQuestions.bind(undefined, rt),
+      complete: completePlan.bind(undefined, rt),
+      enter: enterPlanMode.bind(undefined, rt),
+      stepDone: stepDone.bind(undefined, rt),
+    },
+    shutdown(reason: SessionShutdownEvent["reason"]) {
+      if (reason === "quit" && !rt.ctx.hasUI && rt.state.phase === "planning")
+        fail(rt.ctx, 'No plan was proposed. To ask for one: pi -p "/plan <task>" "/plan finalize"');
+      gate.endRound();
+      withdraw(rt);
+      rt.close();
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { fail } from "../../pi/output.ts";
+import { startPlanning } from "../../planning/start.ts";
+import { holdBackPrompts } from "../../session/turn.ts";
+import type { App } from "../app.ts";
+import { openMenu } from "./menu.ts";
+import { parseCommand } from "./parse.ts";
+
+const NO_UI = "needs a terminal or an RPC client. See /plan help for what works in a script.";
+
+export async function runCommand(app: App, args: string, ctx: ExtensionCommandContext): Promise<void> {
+  const parsed = parseCommand(args);
+  const refuse = (message: string) => {
+    fail(ctx, message);
+    holdBackPrompts(app.rt);
+  };
+  switch (parsed.kind) {
+    case "mistake":
+      refuse(parsed.message);
+      break;
+    case "task":
+      await startPlanning(app, parsed);
+      break;
+    case "menu":
+      if (ctx.hasUI) await openMenu(app, ctx, (text) => runCommand(app, text, ctx));
+      else refuse(`The /plan menu ${NO_UI}`);
+      break;
+    case "subcommand":
+      if (parsed.argument && parsed.subcommand.argument?.isMeant?.(app.rt, parsed.argument) === false)
+        await startPlanning(app, { task: args.trim() });
+      else if (ctx.hasUI || !parsed.subcommand.needsUI) await parsed.subcommand.run(app, ctx, parsed.argument);
+      else refuse(`/plan ${parsed.name} ${NO_UI}`);
+      break;
+    default:
+      parsed satisfies never;
+  }
+}

@@ -1,0 +1,92 @@
+// Declared in every request, so every word here costs each user of Pi. The handlers load on first use.
+
+import { validateToolArguments } from "@earendil-works/pi-ai";
+import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { questionRenderers, questionsSchema } from "@pi-plan/ui/rows";
+import { type Static, type TSchema, Type } from "@sinclair/typebox";
+import { messageOf } from "../../base/values.ts";
+import type { PlanMode } from "../../compose.ts";
+import { TOOL } from "../../pi/names.ts";
+import { rowRenderers } from "./rows.ts";
+
+const question = Type.Object({
+  questions: Type.Optional(questionsSchema),
+  mode: Type.Optional(Type.String({ enum: ["reproposal_confirmation"] })),
+});
+
+const complete = Type.Object({
+  plan: Type.Optional(Type.String({ description: "Markdown; omit to propose the plan file" })),
+  alternatives: Type.Optional(
+    Type.Array(
+      Type.Object({ title: Type.String(), summary: Type.String(), recommended: Type.Optional(Type.Boolean()) }),
+      {
+        description: "Up to 3; recommend the plan's own",
+      },
+    ),
+  ),
+});
+
+const enter = Type.Object({ reason: Type.String() });
+const stepDone = Type.Object({ index: Type.Integer(), evidence: Type.String() });
+
+export type QuestionInput = Static<typeof question>;
+export type CompleteInput = Static<typeof complete>;
+export type EnterInput = Static<typeof enter>;
+export type StepDoneInput = Static<typeof stepDone>;
+
+const LONGEST_ERROR = 400;
+
+export function registerTools(
+  pi: ExtensionAPI,
+  load: (ctx: ExtensionContext) => Promise<PlanMode>,
+  textOf: (id: string) => string | undefined,
+): void {
+  function register<P extends TSchema>(tool: ToolDefinition<P>): void {
+    pi.registerTool({
+      ...tool,
+      // A sibling call is then judged after ours has changed the phase, and not beside it.
+      executionMode: "sequential",
+      // Pi's own error would echo all the arguments, a whole plan among them.
+      prepareArguments(args) {
+        try {
+          return validateToolArguments(tool, { type: "toolCall", id: "", name: tool.name, arguments: Object(args) });
+        } catch (error) {
+          throw new Error(messageOf(error).split("\n\nReceived arguments")[0]?.slice(0, LONGEST_ERROR));
+        }
+      },
+    });
+  }
+
+  register({
+    name: TOOL.question,
+    label: "Plan question",
+    description: "Plan mode only: ask the user to decide.",
+    parameters: question,
+    ...questionRenderers("plan question"),
+    execute: async (_id, input, signal, _update, ctx) => (await load(ctx)).tools.question(input, signal),
+  });
+  register({
+    name: TOOL.complete,
+    label: "Propose plan",
+    description: "Plan mode only: propose the plan for review and end the turn.",
+    parameters: complete,
+    ...rowRenderers("plan", textOf),
+    execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.complete(input),
+  });
+  register({
+    name: TOOL.enter,
+    label: "Enter plan mode",
+    description: "Plan before a large or unclear change. Blocks writes until the user approves.",
+    parameters: enter,
+    ...rowRenderers("enter plan mode", textOf),
+    execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.enter(input),
+  });
+  register({
+    name: TOOL.stepDone,
+    label: "Plan step done",
+    description: "Tick a step of the approved plan, counting from 1.",
+    parameters: stepDone,
+    ...rowRenderers("plan step", textOf),
+    execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.stepDone(input),
+  });
+}

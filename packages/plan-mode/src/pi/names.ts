@@ -1,0 +1,23 @@
+/** Other extensions read these names, and sessions begun with other plan modes hold them. */
+export const ENTRY = {
+  state: "plan-mode-state",
+  text: "plan-mode-text",
+  step: "plan-mode-step",
+  approval: "plan-mode-approved-plan",
+  baseline: "plan-mode-baseline",
+  handoff: "plan-mode-handoff",
+  card: "plan-mode-card",
+} as const;
+
+export const MESSAGE = { transition: "plan-mode-transition", note: "plan-mode-note" } as const;
+
+export const TOOL = {
+  question: "plan_mode_question",
+  complete: "plan_mode_complete",
+  enter: "enter_plan_mode",
+  stepDone: "plan_step_done",
+} as const;
+
+export const isOwnTool = (name: string): boolean => Object.values<string>(TOOL).includes(name);
+
+export const COMMAND_DESCRIPTION = "Plan a change, review the plan, then implement it";

@@ -1,0 +1,25 @@
+import { currentPlan, isPlanning } from "@pi-plan/core";
+import { fail, notify } from "../pi/output.ts";
+import { reconcileKeptFile } from "../plans/kept-copy.ts";
+import { REFUSALS } from "../session/refusals.ts";
+import type { Runtime } from "../session/runtime.ts";
+
+/** Leaves planning, or clears a saved or running plan. */
+export async function leave(rt: Runtime): Promise<void> {
+  const { state } = rt;
+  if (state.phase === "off" && !state.saved) return notify(rt.ctx, REFUSALS.nothingToLeave);
+  const plan = state.phase === "planning" ? undefined : currentPlan(state);
+  const ended = isPlanning(state) ? "Plan mode is off." : "The plan is cleared.";
+  if (!(await rt.act({ type: "left" }))) return;
+  if (plan) reconcileKeptFile(rt, plan);
+  notify(rt.ctx, plan?.file ? `${ended} The plan's file stays: ${plan.file}` : ended);
+}
+
+/** Puts the ready plan aside, and leaves planning. */
+export async function save(rt: Runtime): Promise<void> {
+  const { state, ctx } = rt;
+  if (state.phase === "off" && state.saved) notify(ctx, "The plan is already put aside. /plan brings it back.");
+  else if (state.phase === "implementing")
+    fail(ctx, "The plan is already approved. Its file keeps its progress, and /plan list reopens it.");
+  else await rt.act({ type: "saved" });
+}

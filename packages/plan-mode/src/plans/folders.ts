@@ -1,0 +1,107 @@
+import { mkdirSync, realpathSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { attempt, refuseLinkedFolder, statIfAny } from "../base/disk.ts";
+import { entriesOf, realPath, shortDigest } from "../project/files.ts";
+import { gitSync } from "../project/git.ts";
+import { projectRoot } from "../project/root.ts";
+
+export type PlanLocation = "user" | "project" | "git";
+
+export interface Place {
+  cwd: string;
+  agentDir: string;
+}
+
+const GIT_FOLDER = "implementation-plans";
+
+/** Letters and digits joined by hyphens: at most 60 characters, and few enough bytes for any file system. */
+export function slug(topic: string): string {
+  const words =
+    topic
+      .slice(0, 2000)
+      .normalize("NFC")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const characters = [...words.join("-")].slice(0, 60);
+  while (Buffer.byteLength(characters.join("")) > 200) characters.pop();
+  return characters.join("").replace(/-$/, "") || "plan";
+}
+
+const userFolder = (agentDir: string, root: string) =>
+  resolve(agentDir, "plans", `${slug(basename(root))}-${shortDigest(root)}`);
+
+const projectFolder = (folder: string) => resolve(folder, ".pi", "plans");
+
+const temporaryFolder = (root: string) =>
+  join(tmpdir(), `${slug(basename(root))}-${GIT_FOLDER}.${shortDigest(`${process.getuid?.()} ${root}`)}`);
+
+/** Anyone can make a folder in the temporary directory, and would then choose the plans in it. */
+function isOurs(folder: string): boolean {
+  const stats = statIfAny(folder);
+  if (!stats?.isDirectory()) return false;
+  return !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o022) === 0);
+}
+
+/** Creates the folder for new plans, and returns its real path. */
+export function makePlanFolder({ cwd, agentDir }: Place, location: PlanLocation): string {
+  const make = (folder: string, verify?: () => void) =>
+    attempt(`create the plan folder ${folder}`, () => {
+      // The agent directory is the user's to link elsewhere; a repository must not redirect our writes.
+      if (location === "project") refuseLinkedFolder(dirname(folder));
+      if (location !== "user") refuseLinkedFolder(folder);
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      verify?.();
+      return realpathSync(folder);
+    });
+  if (location === "user") return make(userFolder(agentDir, projectRoot(cwd)));
+  if (location === "project") return make(projectFolder(cwd));
+  // A linked work tree's own git directory is deleted with it.
+  const gitDir = gitSync(cwd, "rev-parse", "--git-common-dir");
+  if (gitDir) return make(resolve(realPath(cwd), gitDir, GIT_FOLDER));
+  const folder = temporaryFolder(realPath(cwd));
+  return make(folder, () => {
+    if (!isOurs(folder)) throw new Error("others can write to it. Remove it, or choose another planLocation.");
+  });
+}
+
+/** The real path of every existing folder that may hold this project's plans, ours or another extension's. */
+export function planFolders({ cwd, agentDir }: Place): string[] {
+  const root = projectRoot(cwd);
+  const gitDirs = gitSync(cwd, "rev-parse", "--git-dir", "--git-common-dir")?.split("\n") ?? [];
+  const folders = [
+    userFolder(agentDir, root),
+    // The folder that the plans went to before `git init` ran further up.
+    userFolder(agentDir, realPath(cwd)),
+    resolve(agentDir, "plans"),
+    projectFolder(cwd),
+    projectFolder(root),
+    ...gitDirs.map((gitDir) => resolve(realPath(cwd), gitDir, GIT_FOLDER)),
+    ...[temporaryFolder(realPath(cwd)), ...foreignTemporaryFolders(root)].filter(isOurs),
+  ];
+  return [...new Set(folders.flatMap(realFolder))];
+}
+
+/** Whether a listed file may be edited where it is. A repository can link `.pi/plans` to any folder of its own. */
+export function isInPlanFolder(place: Place, file: string): boolean {
+  const folder = dirname(file);
+  const isLinkedHere = (link: string) => realFolder(link).includes(folder) && link !== folder;
+  const projectFolders = [realPath(place.cwd), projectRoot(place.cwd)].map(projectFolder);
+  return planFolders(place).includes(folder) && !projectFolders.some(isLinkedHere);
+}
+
+/** Another extension ends the name at random; a name that ends in our digest belongs to one project only. */
+function foreignTemporaryFolders(root: string): string[] {
+  const prefix = `${basename(root)}-${GIT_FOLDER}.`;
+  return entriesOf(tmpdir())
+    .filter(({ name }) => name.startsWith(prefix) && !/\.[\da-f]{12}$/.test(name))
+    .map(({ name }) => join(tmpdir(), name));
+}
+
+function realFolder(folder: string): string[] {
+  try {
+    return statSync(folder).isDirectory() ? [realpathSync(folder)] : [];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,104 @@
+import { basename, dirname, join } from "node:path";
+import { parsePlan, type Step } from "@pi-plan/core";
+import { statIfAny } from "../base/disk.ts";
+import { resolveTypedPath } from "../base/typed-path.ts";
+import { entriesOf, realPath } from "../project/files.ts";
+import { isInPlanFolder, planFolders } from "./folders.ts";
+import { localDate, type Place, planTextIfAny, readPlanFile } from "./plan-file.ts";
+import { recordedAmong } from "./progress-file.ts";
+
+export interface StoredPlan {
+  file: string;
+  /** The file's name, with its extension. */
+  name: string;
+  title: string;
+  /** YYYY-MM-DD: from the name, or else the day of the last change. */
+  date: string;
+  done: number;
+  total: number;
+}
+
+type PlanFile = Pick<StoredPlan, "file" | "name" | "date"> & { modified: number };
+
+const MARKDOWN = /\.(?:md|markdown)$/i;
+const DATED = /^(\d{4}-\d\d-\d\d)-?/;
+
+/** This project's plans, newest first. One that cannot be read is listed by its name, and opening it says why. */
+export const listPlans = (place: Place): StoredPlan[] => planFiles(place).flatMap(describe);
+
+/** The same plans' file names. It reads no file, so that completion keeps up with typing. */
+export const planNames = (place: Place): string[] => planFiles(place).map(({ name }) => name);
+
+function planFiles(place: Place): PlanFile[] {
+  return planFolders(place)
+    .flatMap((folder) =>
+      entriesOf(folder)
+        .filter((entry) => entry.isFile() && MARKDOWN.test(entry.name))
+        .flatMap((entry) => examine(join(folder, entry.name))),
+    )
+    .sort((a, b) => b.date.localeCompare(a.date) || b.modified - a.modified);
+}
+
+/** The plans that fit `query` best: by file name, as a path, by stem, or by a fragment of name or title. */
+export function findPlans(place: Place, query: string): StoredPlan[] {
+  const wanted = fold(query.trim());
+  if (wanted === "") return [];
+  const files = planFiles(place);
+  const exact = [
+    files.filter(({ name }) => fold(name) === wanted),
+    atPath(resolveTypedPath(query, place.cwd)),
+    files.filter(({ name }) => fold(name.replace(MARKDOWN, "")) === wanted),
+  ].find((found) => found.length > 0);
+  if (exact) return exact.flatMap(describe);
+  const plans = files.flatMap(describe);
+  const phrase = plans.filter(({ name, title }) => fold(name).includes(wanted) || fold(title).includes(wanted));
+  if (phrase.length > 0) return phrase;
+  const words = wanted.split(/\s+/);
+  return plans.filter(({ name, title }) => words.every((word) => fold(`${name} ${title}`).includes(word)));
+}
+
+/** The file that an outside document was copied to when it was last opened, if both are as they were. */
+export function storedCopyOf(place: Place, file: string): string | undefined {
+  const text = readPlanFile(file);
+  if (text === undefined) return undefined;
+  return planFiles(place).find((plan) => planTextIfAny(plan.file) === text && isInPlanFolder(place, plan.file))?.file;
+}
+
+const fold = (text: string) => text.normalize("NFC").toLowerCase();
+
+function atPath(path: string): PlanFile[] {
+  if (!MARKDOWN.test(path) || !statIfAny(path)) return [];
+  return examine(join(realPath(dirname(path)), basename(path)));
+}
+
+/** Nothing for a reservation that is still empty. */
+function examine(file: string): PlanFile[] {
+  const stats = statIfAny(file);
+  if (!stats?.size) return [];
+  const name = basename(file);
+  return [{ file, name, date: DATED.exec(name)?.[1] ?? localDate(stats.mtime), modified: stats.mtimeMs }];
+}
+
+function describe({ file, name, date }: PlanFile): StoredPlan[] {
+  const content = contentOf(file);
+  if (!content) return [];
+  const title = content.title ?? (name.replace(MARKDOWN, "").replace(DATED, "").replaceAll("-", " ") || name);
+  return [{ file, name, title, date, done: countDone(file, content.steps), total: content.steps.length }];
+}
+
+function contentOf(file: string): { title?: string; steps: Step[] } | undefined {
+  try {
+    const text = readPlanFile(file);
+    return text === undefined ? undefined : parsePlan(text);
+  } catch {
+    return { steps: [] };
+  }
+}
+
+function countDone(file: string, steps: readonly Step[]): number {
+  try {
+    return recordedAmong(file, steps).length;
+  } catch {
+    return steps.filter((step) => step.done).length;
+  }
+}

@@ -1,0 +1,99 @@
+import { join, posix } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import * as z from "zod";
+import { statIfAny } from "../base/disk.ts";
+import { fingerprint, realPath, relativePath, walk } from "./files.ts";
+import { git, splitNul } from "./git.ts";
+
+/** Keeps the baseline small enough to store in a session. */
+const MAX_FINGERPRINTS = 200;
+/** File times come from a clock that lags by up to one tick, so a write right after the baseline could seem older. */
+const CLOCK_TICK_MS = 20;
+const OWN_FILES = /(?:^|\/)\.pi\/plans\//;
+
+export const baselineSchema = z.object({
+  version: z.literal(1),
+  /** Absent outside git. `head` is absent before the first commit. */
+  git: z
+    .object({
+      head: z
+        .string()
+        .regex(/^[\da-f]+$/)
+        .optional(),
+    })
+    .optional(),
+  /** Fingerprints of the files that git cannot vouch for: the dirty ones, or outside git all of them. */
+  files: z.record(z.string(), z.string()),
+  /** When there were too many of those: the time of the baseline, after which a change to any other file is news. */
+  othersUntil: z.number().optional(),
+});
+type Baseline = z.infer<typeof baselineSchema>;
+
+/** Notes the state of the project, writing nothing to it. */
+export async function takeBaseline(cwd: string): Promise<Baseline> {
+  const top = await git(cwd, "rev-parse", "--show-toplevel");
+  const root = top || cwd;
+  const { files, complete } = top ? { files: await dirtyFiles(top), complete: true } : walk(cwd);
+  // Newest first, as those are likeliest to be touched again; a deleted file has no time to be judged by later.
+  const timed = files
+    .map((path) => ({ path, time: statIfAny(join(root, path))?.ctimeMs ?? Number.MAX_SAFE_INTEGER }))
+    .sort((a, b) => b.time - a.time);
+  const baseline: Baseline = {
+    version: 1,
+    ...(top ? { git: { head: await headOf(top) } } : {}),
+    files: Object.fromEntries(
+      timed.slice(0, MAX_FINGERPRINTS).map(({ path }) => [path, fingerprint(join(root, path))]),
+    ),
+  };
+  if (complete && files.length <= MAX_FINGERPRINTS) return baseline;
+  const othersUntil = Date.now() + 1;
+  await setTimeout(CLOCK_TICK_MS);
+  return { ...baseline, othersUntil };
+}
+
+/** The files edited, created or deleted since the baseline, committed or not, relative to `cwd`. Ignored ones are not. */
+export async function changedSince(baseline: Baseline, cwd: string): Promise<string[]> {
+  const here = realPath(cwd);
+  const root = (baseline.git && (await git(cwd, "rev-parse", "--show-toplevel"))) || here;
+  const suspects = baseline.git
+    ? [...(await dirtyFiles(root)), ...(await committedFiles(root, baseline.git.head))]
+    : walk(root).files;
+  const recorded = new Map(Object.entries(baseline.files));
+  const hasChanged = (path: string) => {
+    if (recorded.has(path)) return fingerprint(join(root, path)) !== recorded.get(path);
+    if (baseline.othersUntil === undefined) return true;
+    return lastChange(root, path) > baseline.othersUntil;
+  };
+  return [...new Set([...suspects, ...recorded.keys()])]
+    .filter((path) => !OWN_FILES.test(path) && hasChanged(path))
+    .map((path) => relativePath(here, join(root, path)))
+    .sort();
+}
+
+/** When a file last changed. Deleting one changes the nearest folder that is left. */
+export function lastChange(root: string, path: string): number {
+  const time = statIfAny(join(root, path))?.ctimeMs;
+  return time ?? (path === "." ? 0 : lastChange(root, posix.dirname(path)));
+}
+
+const headOf = (root: string) => git(root, "rev-parse", "--verify", "--quiet", "HEAD");
+
+async function dirtyFiles(root: string): Promise<string[]> {
+  const entries = await listed(root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames");
+  return entries.map((entry) => entry.slice("XY ".length));
+}
+
+async function committedFiles(root: string, since: string | undefined): Promise<string[]> {
+  const head = await headOf(root);
+  if (head === undefined || head === since) return [];
+  if (since === undefined) return listed(root, "ls-tree", "-r", "-z", "--name-only", head);
+  return listed(root, "diff-tree", "-r", "-z", "--name-only", "--no-renames", since, head);
+}
+
+async function listed(root: string, ...args: string[]): Promise<string[]> {
+  const output = await git(root, ...args);
+  if (output === undefined) {
+    throw new Error(`git ${args[0]} failed in ${root}. Run git status there to see why.`);
+  }
+  return splitNul(output);
+}

@@ -1,0 +1,48 @@
+import { resolveTypedPath } from "../../base/typed-path.ts";
+import { messageOf } from "../../base/values.ts";
+import { fail, notify } from "../../pi/output.ts";
+import { progressOf } from "../../plans/hints.ts";
+import { latestPlan } from "../../plans/kept-copy.ts";
+import { REFUSALS } from "../../session/refusals.ts";
+import type { Runtime } from "../../session/runtime.ts";
+import { exportPlan } from "./write.ts";
+
+/** Writes the current plan to a new file, and says where. It leaves the phase alone. */
+export function exportTo(rt: Runtime, destination: string): boolean {
+  const plan = latestPlan(rt);
+  if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
+  const { text, file } = plan;
+  const done = progressOf(rt, plan);
+  const defaultPath = rt.settings.current.exportPath;
+  try {
+    notify(rt.ctx, `Exported to ${exportPlan({ text, done, file, cwd: rt.ctx.cwd, destination, defaultPath })}`);
+    return true;
+  } catch (error) {
+    return fail(rt.ctx, messageOf(error));
+  }
+}
+
+/** Asks where to export to, again after each failure. True once the plan is written. */
+export async function askAndExport(rt: Runtime, typed = ""): Promise<boolean> {
+  const { exportPath } = rt.settings.current;
+  const title = `Export to which file? Empty for ${resolveTypedPath(exportPath, rt.ctx.cwd)}, “html” for a web page`;
+  const exported = await rt.show({ kind: "input", title, placeholder: exportPath, text: typed }, (shown) => {
+    if (typeof shown !== "object") return false;
+    return exportTo(rt, shown.text.trim()) ? true : askAndExport(rt, shown.text);
+  });
+  return exported === true;
+}
+
+/** False if the user backed out. */
+export async function exportFromReview(rt: Runtime): Promise<boolean> {
+  const choices = [
+    { id: "stay", label: "Export", description: "Planning goes on" },
+    { id: "leave", label: "Export and leave planning", description: "The plan is put aside" },
+  ];
+  const exported = await rt.show({ kind: "menu", title: "Export plan", choices }, async (shown) => {
+    if (typeof shown !== "object" || !(await askAndExport(rt))) return false;
+    if (shown.id === "leave") await rt.act({ type: "saved" });
+    return true;
+  });
+  return exported === true;
+}

@@ -1,0 +1,120 @@
+// Opening the review, and keeping it up until the user decides.
+
+import { type Stats, unwatchFile, watchFile } from "node:fs";
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { currentPlan, type In } from "@pi-plan/core";
+import { createScreens } from "@pi-plan/ui";
+import { planCommandName } from "../pi/host.ts";
+import { MESSAGE } from "../pi/names.ts";
+import { fail, notify, output } from "../pi/output.ts";
+import { reviewHints } from "../plans/hints.ts";
+import { despiteFailure, syncPlanFile } from "../plans/working-copy.ts";
+import { REFUSALS } from "../session/refusals.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { decide } from "./actions.ts";
+import type { Reviewing } from "./reviewing.ts";
+import { reviewScreen, type Showing } from "./screen.ts";
+
+const FILE_POLL_MS = 500;
+
+/** Only a command can start a fresh session, so a review that opens by itself goes through ours. */
+function requestReview({ pi }: Runtime): void {
+  pi.sendUserMessage(`/${planCommandName(pi)} review`, { expandPromptTemplates: true });
+}
+
+/** Opens the review from outside a command, and has it say why. */
+export function sendToReview(app: Reviewing, notice: string): void {
+  app.reviewNotice = notice;
+  requestReview(app.rt);
+}
+
+export async function offerReview(rt: Runtime): Promise<void> {
+  if (rt.ctx.hasUI) return requestReview(rt);
+  await printPlan(rt);
+  // Pi prints a final reply unless a message follows it, and stdout is for the plan alone.
+  rt.pi.sendMessage({ customType: MESSAGE.note, content: "The user has received the plan.", display: false });
+}
+
+async function printPlan(rt: Runtime): Promise<void> {
+  const plan = currentPlan(rt.state);
+  if (!plan) return;
+  if (rt.ctx.mode === "print") await output(rt.ctx, plan.text);
+  for (const hint of reviewHints(rt, plan)) notify(rt.ctx, hint);
+  if (plan.file) notify(rt.ctx, `Plan file: ${plan.file}`);
+}
+
+/** Makes the current plan the ready one, as its file has it. False if that cannot be, and the user is told why. */
+export async function bringUpPlan({ rt, reopenSaved }: Reviewing): Promise<boolean> {
+  if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
+  if (rt.state.phase === "implementing")
+    return fail(rt.ctx, "The plan is already approved. Read it with /plan show, or reopen it from /plan list.");
+  if (rt.state.phase === "off" && !(await reopenSaved())) return false;
+  syncPlanFile(rt, { takeDraft: true });
+  return rt.state.phase === "ready" || fail(rt.ctx, REFUSALS.noPlan);
+}
+
+/** Shows the ready plan, or the one put aside, until the user decides or leaves the screen. */
+export async function review(app: Reviewing, ctx: ExtensionCommandContext, first: Showing = {}): Promise<void> {
+  const { rt, reviewNotice } = app;
+  app.reviewNotice = undefined;
+  if (!(await bringUpPlan(app)) || rt.state.phase !== "ready") return;
+  if (!ctx.hasUI) return printPlan(rt);
+
+  const { id } = rt.state.round;
+  let next: Showing | undefined = { notice: reviewNotice, ...first };
+  // Text that the user has not seen is not one Enter away from approval.
+  if (!rt.state.review.shown) next.selected = undefined;
+  while (next && !rt.closed && rt.state.phase === "ready" && rt.state.round.id === id)
+    next = await showOnce(app, ctx, rt.state, next);
+}
+
+/** Returns how the review comes back, if it does. */
+async function showOnce(
+  app: Reviewing,
+  ctx: ExtensionCommandContext,
+  state: In<"ready">,
+  showing: Showing,
+): Promise<Showing | undefined> {
+  const { rt } = app;
+  // Two open reviews would overwrite each other's comments.
+  app.openReview?.abort();
+  const own = new AbortController();
+  app.openReview = own;
+  // An RPC client can go on talking with the review unanswered, and the model's questions must not wait behind it.
+  const screens = ctx.mode === "tui" ? rt.screens : createScreens();
+  let edited = false;
+
+  rt.dispatch({ type: "shown" });
+  const next = await rt.task(
+    async (scope) => {
+      const signal = AbortSignal.any([scope, own.signal]);
+      const stopWatching = watchForHandEdit(rt, state.round.file, () => {
+        edited = true;
+      });
+      try {
+        return await screens.show(reviewScreen(app, state, showing), ctx, {
+          signal,
+          onComments(comments) {
+            if (!signal.aborted) despiteFailure(rt, () => rt.dispatch({ type: "commented", comments }));
+          },
+        });
+      } finally {
+        stopWatching();
+      }
+    },
+    (answer) => (typeof answer === "object" ? decide(app, ctx, { state, answer, once: showing.once }) : undefined),
+  );
+  return edited ? { once: showing.once, notice: "The plan file was edited just now" } : next;
+}
+
+/** A hand edit becomes a revision, which closes the screen as it ends every wait. Returns how to stop watching. */
+function watchForHandEdit(rt: Runtime, file: string | undefined, onEdit: () => void): () => void {
+  if (!file) return () => {};
+  const onChange = ({ size }: Stats) => {
+    // An editor may be halfway through saving, and a running model halfway through its own edit.
+    if (size === 0 || rt.closed || !rt.ctx.isIdle()) return;
+    if (despiteFailure(rt, () => syncPlanFile(rt)) === "edited") onEdit();
+  };
+  watchFile(file, { interval: FILE_POLL_MS, persistent: false }, onChange);
+  return () => unwatchFile(file, onChange);
+}

@@ -1,0 +1,18 @@
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { Destination, Models } from "../agents/models.ts";
+import type { Runtime } from "../session/runtime.ts";
+import type { ModelChoice } from "../settings/settings.ts";
+
+/** What the review needs of the other features, and what it remembers between showings. */
+export interface Reviewing {
+  rt: Runtime;
+  models: Models;
+  /** `unseen` if the plan is no longer the text that the user saw. */
+  approve(where: Destination, ctx: ExtensionCommandContext, once?: ModelChoice): Promise<"unseen" | "done">;
+  reopenSaved(): Promise<boolean | undefined>;
+  leave(): Promise<void>;
+  /** Closes the review that was opened last. */
+  openReview?: AbortController;
+  /** What the review that is about to open says of its cause. */
+  reviewNotice?: string;
+}

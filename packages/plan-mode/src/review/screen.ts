@@ -1,0 +1,64 @@
+import { currentPlan, type In } from "@pi-plan/core";
+import type { ReviewAction, ReviewScreen } from "@pi-plan/ui";
+import { titleOf } from "../base/labels.ts";
+import { reviewHints } from "../plans/hints.ts";
+import type { ModelChoice } from "../settings/settings.ts";
+import type { Reviewing } from "./reviewing.ts";
+
+export type Action = "here" | "fresh" | "model" | "revise" | "edit" | "export" | "save" | "stay" | "discard";
+
+/** What differs between one showing of the review and the next. */
+export interface Showing {
+  /** The model that the user picked for this approval alone. */
+  once?: ModelChoice;
+  /** Enter runs it, so a review that the user did not ask for has none. */
+  selected?: Action;
+  /** Why the review is up. It covers Pi's notifications, so it has to say that itself. */
+  notice?: string;
+}
+
+export function reviewScreen(
+  app: Reviewing,
+  state: In<"ready">,
+  { once, selected, notice }: Showing,
+): ReviewScreen<Action> {
+  const { revision, review } = state;
+  const plan = currentPlan(state);
+  return {
+    kind: "review",
+    title: titleOf(revision.text),
+    plan: revision.text,
+    previous: revision.previous,
+    comments: review.comments,
+    earlierComments: review.earlierComments,
+    alternatives: revision.alternatives,
+    hints: [...(notice ? [notice] : []), ...(plan ? reviewHints(app.rt, plan) : [])],
+    actions: actions(app, once),
+    selected,
+  };
+}
+
+/** The two ways to approve, each naming the model that will do the work. */
+export const approvals = ({ models }: Reviewing, once?: ModelChoice) => ({
+  here: { label: "Implement here", description: `With ${models.expected("here", once)}, in this conversation` },
+  fresh: {
+    label: "Start fresh and implement",
+    description: `With ${models.expected("fresh", once)}, in a new session`,
+  },
+});
+
+function actions(app: Reviewing, once: ModelChoice | undefined): ReviewAction<Action>[] {
+  const { here, fresh } = approvals(app, once);
+  const builder = once ? app.models.expected("here", once) : "another model";
+  return [
+    { id: "here", key: "h", ...here },
+    { id: "fresh", key: "n", ...fresh },
+    { id: "model", label: "Change model…", description: `Build with ${builder}, for this once` },
+    { id: "revise", key: "r", label: "Revise", description: "Send your comments; with none, say what to change" },
+    { id: "edit", role: "edit", label: "Edit", description: "Open the plan in your editor" },
+    { id: "export", label: "Export plan…", description: "Write Markdown or an HTML page" },
+    { id: "save", label: "Save for later", description: "Put the plan aside and leave planning" },
+    { id: "stay", role: "dismiss", label: "Stay in Plan mode", description: "Keep the plan and discuss it" },
+    { id: "discard", label: "Discard plan and exit", description: "Leave planning; the plan's file stays" },
+  ];
+}

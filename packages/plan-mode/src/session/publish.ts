@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from "node:util";
+import { currentPlan, footerText, isPlanning, type State } from "@pi-plan/core";
+import { diffSummary } from "@pi-plan/ui";
+import { titleOf } from "../base/labels.ts";
+import { PLAN_STATE, type PlanState } from "../index.ts";
+import { setLine, WIDGET } from "../pi/widget.ts";
+import type { Runtime } from "./runtime.ts";
+
+const STATUS_KEY = "plan-mode";
+
+/** Brings the footer, the widget and other extensions up to date with the state. */
+export function publish(rt: Runtime, before: State, cause: "event" | "restore"): void {
+  const { state, ctx } = rt;
+  const differs = (view: (state: State) => unknown) =>
+    cause === "restore" || !isDeepStrictEqual(view(before), view(state));
+
+  if (ctx.hasUI && differs(footerText)) {
+    const text = footerText(state);
+    ctx.ui.setStatus(STATUS_KEY, text && ctx.mode === "tui" ? ctx.ui.theme.fg("accent", text) : text);
+  }
+  if (ctx.hasUI && differs(awaitingUser)) {
+    const waiting = awaitingUser(state);
+    setLine(ctx, WIDGET.plan, waiting && widgetLine(waiting));
+  }
+  if (differs(summary))
+    rt.pi.events.emit(PLAN_STATE, { ...summary(state), sessionId: ctx.sessionManager.getSessionId() });
+}
+
+/** An RPC client keeps what it was shown when the session is replaced. */
+export function withdraw({ ctx }: Runtime): void {
+  if (!ctx.hasUI) return;
+  ctx.ui.setStatus(STATUS_KEY, undefined);
+  for (const key of Object.values(WIDGET)) setLine(ctx, key);
+}
+
+interface Waiting {
+  label: string;
+  next: string;
+  text: string;
+  previous?: string;
+  comments: number;
+}
+
+/** The plan that waits for a decision, if one does. */
+function awaitingUser(state: State): Waiting | undefined {
+  if (state.phase === "ready") {
+    const { text, previous } = state.revision;
+    return { label: "Plan ready", next: "/plan to review", text, previous, comments: state.review.comments.length };
+  }
+  if (state.phase !== "off" || !state.saved) return undefined;
+  return { label: "Plan saved", next: "/plan to continue", text: state.saved.text, comments: state.saved.notes.length };
+}
+
+function widgetLine({ label, next, text, previous, comments }: Waiting) {
+  const changes = previous ? [diffSummary(previous, text)] : [];
+  const remarks = comments > 0 ? [`${comments} comment${comments === 1 ? "" : "s"}`] : [];
+  return { label, parts: [next, ...changes, ...remarks, titleOf(text)] };
+}
+
+const summary = (state: State): Omit<PlanState, "sessionId"> => ({
+  version: 1,
+  phase: state.phase,
+  enabled: isPlanning(state),
+  saved: state.saved !== undefined,
+  planFile: isPlanning(state) ? state.round.file : currentPlan(state)?.file,
+  steps: state.phase === "implementing" ? { done: state.plan.done.length, total: state.work.steps } : undefined,
+});

@@ -1,0 +1,35 @@
+import { randomUUID } from "node:crypto";
+import type { Round, RoundTools } from "@pi-plan/core";
+import { scratchPath } from "@pi-plan/sandbox";
+import { TOOL } from "../pi/names.ts";
+import type { Runtime } from "./runtime.ts";
+
+export function configuredTools(rt: Runtime): RoundTools {
+  const { defaultPlanTools, planToolsInvalid, allowedTools } = rt.settings.current;
+  const isPis = (name: string) =>
+    rt.pi.getAllTools().some((tool) => tool.name === name && tool.sourceInfo.source === "builtin");
+  return {
+    // The readers that replace an invalid list must not unlock an extension's tool of the same name.
+    chosen: [...(defaultPlanTools ?? []).filter((name) => !planToolsInvalid || isPis(name)), ...allowedTools],
+    deselected: [],
+    onlyChosenBuiltIns: defaultPlanTools !== undefined,
+  };
+}
+
+export const newRound = (rt: Runtime, origin: Round["origin"], tools = configuredTools(rt)): Round => ({
+  id: randomUUID(),
+  scratch: scratchPath(),
+  origin,
+  tools,
+  grants: [],
+  decisions: [],
+  declines: 0,
+});
+
+/** Why the model could not finish a plan in this session, if that is so. */
+export function missingToolsNotice(rt: Runtime): string | undefined {
+  const active = rt.pi.getActiveTools();
+  const missing = [TOOL.question, TOOL.complete].filter((name) => !active.includes(name));
+  if (missing.length === 0) return undefined;
+  return `Plan mode needs ${missing.join(" and ")}, which this session's tool list leaves out. Restart Pi with them in --tools, or without a tool list.`;
+}

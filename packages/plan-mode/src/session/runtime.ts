@@ -1,0 +1,171 @@
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { type Effect, isPlanning, type PlanEvent, type State, transition } from "@pi-plan/core";
+import type { Lease, WorkflowMutex } from "@pi-plan/mutex";
+import { createScreens, type Screen, type Shown } from "@pi-plan/ui";
+import { messageOf } from "../base/values.ts";
+import { fail, notify } from "../pi/output.ts";
+import type { SettingsStore } from "../settings/store.ts";
+import { Journal } from "./journal/journal.ts";
+import { REFUSALS, type Refused } from "./refusals.ts";
+
+export interface Host {
+  pi: ExtensionAPI;
+  ctx: ExtensionContext;
+  settings: SettingsStore;
+  mutex: WorkflowMutex;
+}
+
+export interface Reactions {
+  /** Called synchronously after each change, for whatever follows from the state alone. */
+  changed(before: State, after: State, cause: "event" | "restore"): void;
+  perform(effect: Effect): void | Promise<void>;
+}
+
+const UNSAVED = "The session could not be saved, so resuming it now would undo this:";
+
+/** What a wait belongs to. Its result is stale once this differs. */
+const scopeOf = (state: State): string =>
+  [
+    state.phase,
+    isPlanning(state) && state.round.id,
+    state.phase === "ready" && state.revision.number,
+    state.phase === "implementing" && state.work.planId,
+    state.phase === "off" && !!state.saved,
+  ].join();
+
+/** Owns the state of one Pi session, and is its only writer. */
+export class Runtime {
+  readonly pi: ExtensionAPI;
+  readonly ctx: ExtensionContext;
+  readonly settings: SettingsStore;
+  readonly journal: Journal;
+  readonly screens = createScreens();
+  readonly #mutex: WorkflowMutex;
+  readonly #reactions: Reactions;
+  readonly #warned = new Set<string>();
+  #state: State = { phase: "off" };
+  #scope = new AbortController();
+  #lease: Lease | undefined;
+  #closed = false;
+
+  constructor({ pi, ctx, settings, mutex }: Host, reactions: Reactions) {
+    this.pi = pi;
+    this.ctx = ctx;
+    this.settings = settings;
+    this.journal = new Journal((type, data) => pi.appendEntry(type, data), ctx.sessionManager.getSessionId());
+    this.#mutex = mutex;
+    this.#reactions = reactions;
+  }
+
+  get state(): State {
+    return this.#state;
+  }
+
+  /** After shutdown Pi's objects throw on use. */
+  get closed(): boolean {
+    return this.#closed;
+  }
+
+  get place(): { cwd: string; agentDir: string } {
+    return { cwd: this.ctx.cwd, agentDir: getAgentDir() };
+  }
+
+  /** Commits synchronously, then starts the effects. A refusal, a busy mutex or a thrown error changes nothing. */
+  dispatch(event: PlanEvent): { refused: Refused } | { finished: Promise<void> } {
+    if (this.#closed) return { refused: "closed" };
+    const { confirmReproposal } = this.settings.current;
+    const outcome = transition(this.#state, event, { idle: this.ctx.isIdle(), confirmReproposal });
+    if ("refused" in outcome) return outcome;
+    if (!this.#hold(outcome.state)) return { refused: "mutexBusy" };
+    try {
+      const failure = this.journal.record(this.#state, event, outcome.state);
+      if (failure) notify(this.ctx, `${UNSAVED} ${messageOf(failure.unsaved)}`, "warning");
+    } catch (error) {
+      this.#releaseIfFree();
+      throw new Error(`The session could not be saved, so nothing changed: ${messageOf(error)}`);
+    }
+    this.#become(outcome.state, "event");
+    return { finished: this.#perform(outcome.effects) };
+  }
+
+  /** Dispatches for the user, who is told of a refusal. True if the outcome still stands when its effects end. */
+  async act(event: PlanEvent): Promise<boolean> {
+    const result = this.dispatch(event);
+    if ("refused" in result) return this.#closed ? false : fail(this.ctx, REFUSALS[result.refused]);
+    const { signal } = this.#scope;
+    await result.finished;
+    return !signal.aborted;
+  }
+
+  /** Takes over a state read from the session. False if it needs the mutex and cannot have it. */
+  adopt(state: State): boolean {
+    if (!this.#hold(state)) return false;
+    this.#become(state, "restore");
+    return true;
+  }
+
+  /** Every wait goes through here: `apply` runs in the same tick as the check that the result is not stale. */
+  async task<T, R>(work: (signal: AbortSignal) => Promise<T>, apply: (value: T) => R): Promise<Awaited<R> | undefined> {
+    const { signal } = this.#scope;
+    let value: T;
+    try {
+      value = await work(signal);
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    }
+    return signal.aborted ? undefined : await apply(value);
+  }
+
+  /** Shows a screen as a task. `also` closes it too: a tool's screen ends with its run. */
+  show<S extends Screen, R>(screen: S, apply: (shown: Shown<S>) => R, also?: AbortSignal) {
+    return this.task(
+      (scope) => this.screens.show(screen, this.ctx, { signal: also ? AbortSignal.any([scope, also]) : scope }),
+      apply,
+    );
+  }
+
+  /** For lasting trouble, which would otherwise be reported at every turn: once for each phase and revision. */
+  warnOnce(message: string): void {
+    if (this.#warned.has(message)) return;
+    this.#warned.add(message);
+    notify(this.ctx, message, "warning");
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#scope.abort();
+  }
+
+  #hold(state: State): boolean {
+    if (!isPlanning(state) || this.#lease?.held) return true;
+    this.#lease = this.#mutex.acquire();
+    return this.#lease !== undefined;
+  }
+
+  #releaseIfFree(): void {
+    if (!isPlanning(this.#state)) this.#lease?.release();
+  }
+
+  #become(state: State, cause: "event" | "restore"): void {
+    const before = this.#state;
+    this.#state = state;
+    if (cause === "restore" || scopeOf(before) !== scopeOf(state)) {
+      this.#scope.abort();
+      this.#scope = new AbortController();
+      this.#warned.clear();
+    }
+    this.#releaseIfFree();
+    this.#reactions.changed(before, state, cause);
+  }
+
+  async #perform(effects: readonly Effect[]): Promise<void> {
+    for (const effect of effects) {
+      try {
+        if (!this.#closed) await this.#reactions.perform(effect);
+      } catch (error) {
+        if (!this.#closed) fail(this.ctx, messageOf(error));
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import { readdirSync } from "node:fs";
+import { isPlanning, type Round } from "@pi-plan/core";
+import { probeSandbox, removeScratch, type Sandbox } from "@pi-plan/sandbox";
+import { messageOf } from "../base/values.ts";
+import { notify } from "../pi/output.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { refusal } from "./notes.ts";
+
+export type Wrap = (command: string) => string;
+
+const TURNED_OFF: Sandbox = { level: "none", advice: 'The sandbox setting is "off"; change it in /plan settings.' };
+const REPLACED_BASH: Sandbox = {
+  level: "none",
+  advice: "An extension replaces Pi's bash tool, and only Pi's own can be contained.",
+};
+const OUT_OF_REACH: Sandbox = {
+  level: "none",
+  advice: "Another extension keeps commands from being contained. Load pi-plan before it, then run /reload.",
+};
+
+/** The session's sandbox, proven on first use, and the scratch folders of its rounds. */
+export class Containment {
+  readonly #rt: Runtime;
+  #probe: Promise<Sandbox> | undefined;
+  #advised = false;
+
+  constructor(rt: Runtime) {
+    this.#rt = rt;
+    rt.pi.on("session_shutdown", () => this.#removeEmptyScratch());
+  }
+
+  sandbox(): Promise<Sandbox> {
+    if (this.#rt.settings.current.sandbox === "off") return Promise.resolve(TURNED_OFF);
+    const bash = this.#rt.pi.getAllTools().find(({ name }) => name === "bash");
+    if (bash && bash.sourceInfo.source !== "builtin") return Promise.resolve(REPLACED_BASH);
+    this.#probe ??= probeSandbox(this.#rt.ctx.cwd);
+    return this.#probe;
+  }
+
+  /** Undefined where there is no sandbox. If it cannot be set up, only commands that need it fail. */
+  async prepare({ scratch }: Round, network: boolean): Promise<Wrap | undefined> {
+    const sandbox = await this.sandbox();
+    if (sandbox.level === "none") return undefined;
+    const { shellPath: shell, shellCommandPrefix: prefix } = this.#rt.pi.getSettings();
+    try {
+      const wrap = await sandbox.prepare({ cwd: this.#rt.ctx.cwd, scratch, network, shell });
+      // Pi runs the user's prefix outside, where its aliases and functions are of no use to the command.
+      return (command) => wrap(prefix ? `${prefix}\n${command}` : command);
+    } catch (error) {
+      return () => {
+        throw new Error(refusal(`The sandbox cannot start: ${messageOf(error)} Only reading commands run.`));
+      };
+    }
+  }
+
+  /** Says why commands ask, unless the user chose that. */
+  async advise(): Promise<void> {
+    const sandbox = await this.sandbox();
+    if (sandbox.level !== "none" || sandbox === TURNED_OFF || this.#advised) return;
+    this.#advised = true;
+    notify(this.#rt.ctx, `There is no sandbox, so tests and scripts ask first. ${sandbox.advice}`, "warning");
+  }
+
+  /** For when an earlier handler has frozen a call's arguments, or handed us a copy that Pi does not run. */
+  giveUp(): void {
+    this.#probe = Promise.resolve(OUT_OF_REACH);
+  }
+
+  /** A round outlives Pi, but many are never resumed, and the folder is made again when it is needed. */
+  #removeEmptyScratch(): void {
+    const { state } = this.#rt;
+    try {
+      if (isPlanning(state) && readdirSync(state.round.scratch).length === 0) removeScratch(state.round.scratch);
+    } catch {
+      // It was never made, or is not ours to remove.
+    }
+  }
+
+  removeScratch({ scratch }: Round): void {
+    try {
+      removeScratch(scratch);
+    } catch (error) {
+      notify(this.#rt.ctx, messageOf(error), "warning");
+    }
+  }
+}
