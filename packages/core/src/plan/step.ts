@@ -5,11 +5,10 @@ import { checksIn, inlineChecks, withoutCheck } from "./named-checks.ts";
 import type { Section } from "./outline.ts";
 
 export interface Step {
-  /** One line of plain text, without its number or its check. */
   text: string;
-  /** The command named by ``Check: `…` ``. */
-  check?: string;
-  /** Whether the plan itself ticks the step's box. */
+  /** The step's first paragraph or heading, as written. */
+  source: string;
+  commands: string[];
   done: boolean;
 }
 
@@ -57,7 +56,7 @@ function stepOf(source: string, checks: readonly string[], { done = false, isNum
   // A bold first line is a caption for the lines after it.
   const captioned = source.replace(/^(\*\*[^*\n]*[^*\n.:：。]\*\*) *\n(?=\s*\S)/, "$1: ");
   const text = sentence(withoutCheck(captioned), isNumbered) || sentence(source, isNumbered);
-  return checks.length > 0 ? { text, check: [...new Set(checks)].join(" && "), done } : { text, done };
+  return { text, source, commands: [...new Set(checks)], done };
 }
 
 /** `isNumbered` says that a number at the start is known to be a label, as in a heading. */
