@@ -18,19 +18,28 @@ export const counted = (count: number, noun: string): string => `${count} ${noun
 export const alternativeLabel = ({ title, recommended }: Alternative): string =>
   recommended ? `${title} (recommended)` : title;
 
-/** Sets the comment on exactly these lines; blank text deletes it. */
-export function withComment(comments: readonly Comment[], plan: string, range: LineRange, text: string): Comment[] {
-  const { from, to } = range;
-  const others = comments.filter((comment) => comment.from !== from || comment.to !== to);
-  if (text.trim() === "") return others;
-  const quote = sourceLines(plan)
+/** What a comment on these lines of the plan starts as. */
+export const blankComment = (plan: string, { from, to }: LineRange): Comment => ({
+  from,
+  to,
+  quote: sourceLines(plan)
     .slice(from - 1, to)
-    .join("\n");
-  return [...others, { from, to, quote, text: text.trim() }].sort((a, b) => a.from - b.from || a.to - b.to);
-}
+    .join("\n"),
+  text: "",
+});
 
-export const commentOn = (comments: readonly Comment[], { from, to }: LineRange): Comment | undefined =>
-  comments.find((comment) => comment.from === from && comment.to === to);
+/** The user's own comment on the very passage of a blank one, so that commenting there again edits it. */
+export const ownComment = (comments: readonly Comment[], { from, to, quote }: Comment): Comment | undefined =>
+  comments.findLast((one) => !one.author && one.from === from && one.to === to && one.quote === quote);
+
+/** Gives `target` this text, or adds it; blank text removes it. Others on the same lines are left alone. */
+export function withComment(comments: readonly Comment[], target: Comment, text: string): Comment[] {
+  if (text.trim() === "") return comments.filter((comment) => comment !== target);
+  const { suggested: _decided, ...kept } = target;
+  const saved = { ...kept, text: text.trim() };
+  if (comments.includes(target)) return comments.map((comment) => (comment === target ? saved : comment));
+  return [...comments, saved].sort((a, b) => a.from - b.from || a.to - b.to);
+}
 
 /** A comment on the previous revision. `line` is where its passage ends in the plan now, or where it was. */
 export interface EarlierComment {

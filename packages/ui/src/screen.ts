@@ -73,6 +73,48 @@ export interface Comment {
   /** The source text of those lines. */
   quote: string;
   text: string;
+  /** The caller's name for it. It comes back untouched, also after an edit; a new comment has none. */
+  id?: string;
+  /** Who wrote it, if not the user. It comes back untouched. */
+  author?: string;
+  /** The user has neither kept nor dropped it. Keeping it, or editing it, takes this field away. */
+  suggested?: boolean;
+}
+
+/**
+ * A remark on code. `from` and `to` number the file as its section left it, and `quote` is those lines of the diff,
+ * each with its `+`, `-` or space.
+ */
+export interface CodeComment extends Comment {
+  /** The `id` of the section. */
+  section: string;
+  path: string;
+  /** Every line was removed, so `from` and `to` number the file as the section found it. */
+  removed?: boolean;
+}
+
+export type StepState = "open" | "verified" | "claimed" | "failed" | "skipped";
+
+/** Lines `from` to `to` of the plan, counted from 1, were read as a step. Steps are numbered in the order given. */
+export interface ReviewStep {
+  id: string;
+  from: number;
+  to: number;
+  /** `open` by default. */
+  state?: StepState;
+}
+
+export type CheckMark = "fails now" | "passes already" | "cannot run" | "passes in the trial";
+
+/** A command that will be run, found on this line of the plan. */
+export interface ReviewCheck {
+  line: number;
+  command: string;
+  expectsFailure?: boolean;
+  /** What trying it showed. A check can both fail now and pass in the trial. */
+  marks?: readonly CheckMark[];
+  /** A few words after the marks, such as why it cannot run. */
+  note?: string;
 }
 
 export interface Alternative {
@@ -102,6 +144,10 @@ export interface ReviewScreen<Id extends string = string> {
   alternatives?: readonly Alternative[];
   /** Remarks that never block, such as missing paths. */
   hints?: readonly string[];
+  steps?: readonly ReviewStep[];
+  checks?: readonly ReviewCheck[];
+  /** What the model said about the comments on `previous`, in Markdown. */
+  reply?: string;
   actions: readonly ReviewAction<Id>[];
   selected?: Id;
 }
@@ -112,6 +158,52 @@ export interface ReviewAnswer<Id extends string = string> {
   comments: readonly Comment[];
 }
 
+export interface ChangedFile {
+  path: string;
+  status: "added" | "modified" | "deleted" | "renamed";
+  /** Where a renamed file was. */
+  oldPath?: string;
+  /** This file's unified diff; what precedes the first `@@` is ignored. Without it the file is one line. */
+  patch?: string;
+  /** A few words beside the name, such as `binary`, `too large: 12 MB` or `now executable`. */
+  note?: string;
+  unplanned?: boolean;
+}
+
+/** A step and what it changed; or, with no `state`, other work. */
+export interface ChangeSection {
+  id: string;
+  /** Such as `Step 2: Add the bucket` or `Your own edits`. */
+  title: string;
+  /** Markdown. */
+  text?: string;
+  state?: StepState;
+  /** `result` is a few words, such as `passed` or `exit 1`. */
+  checks?: readonly { command: string; result?: string }[];
+  evidence?: string;
+  files: readonly ChangedFile[];
+}
+
+/** The review, on code. */
+export interface ChangesScreen<Id extends string = string> {
+  kind: "changes";
+  title: string;
+  sections: readonly ChangeSection[];
+  /** The `id` of the section to open on. */
+  openAt?: string;
+  comments?: readonly CodeComment[];
+  hints?: readonly string[];
+  actions: readonly ReviewAction<Id>[];
+  selected?: Id;
+}
+
+export interface ChangesAnswer<Id extends string = string> {
+  choice: { action: Id } | "closed";
+  comments: readonly CodeComment[];
+  /** The `id` of the section that the user was reading, for an action on one step. */
+  section?: string;
+}
+
 export interface DiffScreen {
   kind: "diff";
   title: string;
@@ -120,7 +212,7 @@ export interface DiffScreen {
 }
 
 export type Screen =
-  MenuScreen | PickerScreen | InputScreen | EditorScreen | QuestionsScreen | ReviewScreen | DiffScreen;
+  MenuScreen | PickerScreen | InputScreen | EditorScreen | QuestionsScreen | ReviewScreen | ChangesScreen | DiffScreen;
 
 /** What the user answered. A review is never `undefined` unless its signal aborted. */
 export type Answer<S extends Screen> =
@@ -128,20 +220,28 @@ export type Answer<S extends Screen> =
     ? { id: Id }
     : S extends ReviewScreen<infer Id>
       ? ReviewAnswer<Id>
-      : S extends PickerScreen
-        ? { ids: readonly string[] }
-        : S extends InputScreen | EditorScreen
-          ? { text: string }
-          : S extends QuestionsScreen
-            ? { answers: readonly QuestionAnswer[] }
-            : undefined;
+      : S extends ChangesScreen<infer Id>
+        ? ChangesAnswer<Id>
+        : S extends PickerScreen
+          ? { ids: readonly string[] }
+          : S extends InputScreen | EditorScreen
+            ? { text: string }
+            : S extends QuestionsScreen
+              ? { answers: readonly QuestionAnswer[] }
+              : undefined;
 
-export interface ShowOptions {
+export interface ShowOptions<Remark extends Comment = Comment> {
   /** Closes the screen, or drops it from the queue; the answer is then `undefined`. */
   signal?: AbortSignal;
   /** Called on each change to a review's comments, so that a crash loses none. */
-  onComments?: (comments: readonly Comment[]) => void;
+  onComments?: (comments: readonly Remark[]) => void;
+  /** With this the user can leave a step out, or take it back. It is called each time. */
+  onSkipStep?: (id: string, skipped: boolean) => void;
+  /** Called as a review opens. Each `update` replaces its checks; what you return is called as it closes. */
+  watchChecks?: (update: (checks: readonly ReviewCheck[]) => void) => () => void;
 }
+
+export type OptionsFor<S extends Screen> = ShowOptions<S extends ChangesScreen ? CodeComment : Comment>;
 
 /** `undefined` means cancelled; `"unavailable"` means that there is nobody to ask. */
 export type Shown<S extends Screen> = Answer<S> | undefined | "unavailable";

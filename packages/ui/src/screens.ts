@@ -1,13 +1,13 @@
 import { addAbortListener } from "node:events";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { showDialogs } from "./dialogs/show.ts";
-import type { Screen, Shown, ShowOptions } from "./screen.ts";
+import type { OptionsFor, Screen, Shown, ShowOptions } from "./screen.ts";
 import { showInTerminal } from "./tui/show.ts";
 
 type Context = Pick<ExtensionContext, "ui" | "mode" | "hasUI">;
 
 export interface Screens {
-  show<S extends Screen>(screen: S, ctx: Context, options?: ShowOptions): Promise<Shown<S>>;
+  show<S extends Screen>(screen: S, ctx: Context, options?: OptionsFor<S>): Promise<Shown<S>>;
 }
 
 /** Settles with `undefined` as soon as the signal aborts: Pi's editor dialog takes no signal. */
@@ -26,13 +26,14 @@ async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T
 export function createScreens(): Screens {
   let queue: Promise<unknown> = Promise.resolve();
   return {
-    async show<S extends Screen>(screen: S, { ui, mode, hasUI }: Context, options: ShowOptions = {}) {
+    async show<S extends Screen>(screen: S, { ui, mode, hasUI }: Context, options: OptionsFor<S> = {}) {
       if (!hasUI || (mode !== "tui" && mode !== "rpc")) return "unavailable";
-      const { signal = new AbortController().signal, onComments } = options;
+      // A screen hands back comments of the kind that it takes.
+      const { signal = new AbortController().signal, ...listeners } = options as ShowOptions;
       const turn = queue.then(() => {
         if (signal.aborted) return undefined;
-        if (mode === "tui") return showInTerminal(screen, { ui, signal }, onComments);
-        return untilAborted(showDialogs(screen, { ui, signal }, onComments), signal);
+        if (mode === "tui") return showInTerminal(screen, { ui, signal }, listeners);
+        return untilAborted(showDialogs(screen, { ui, signal }, listeners), signal);
       });
       queue = turn.catch(() => {});
       return (await untilAborted(turn, signal)) as Shown<S>;

@@ -6,6 +6,11 @@ import { SHOW_EXTENSION, stage, startTerminal } from "./support/stage.ts";
 
 const plan = "# Title\r\n1. one\r\n2. **two**\r\n3. three\r\n";
 const comment = { from: 2, to: 3, quote: "1. one\n2. **two**", text: "Merge" };
+/** Two comments that a revision has brought to the same lines. */
+const twins = [
+  { ...comment, id: "c1", text: "First" },
+  { ...comment, id: "c2", author: "other/model", text: "Second" },
+];
 const rows = [
   { id: "read", label: "read" },
   { id: "write", label: "write", disabled: true },
@@ -98,6 +103,27 @@ const CASES = [
     ["Down", "x", "Enter"],
     ["Edit a comment…", "Merge", "", "Implement here"],
     reviewed({ action: "here" }),
+  ],
+  [
+    "one of two comments on the same lines, edited",
+    review({ plan, comments: twins }),
+    ["!", "!", "c", " too", "Enter", "h", "Enter"],
+    ["Edit a comment…", "by other/model: Second", "Second too", "Implement here"],
+    reviewed({ action: "here" }, [twins[0], { ...twins[1], text: "Second too" }]),
+  ],
+  [
+    "one of two comments on the same lines, deleted",
+    review({ plan, comments: twins }),
+    ["!", "x", "Enter"],
+    ["Edit a comment…", "First", "", "Implement here"],
+    reviewed({ action: "here" }, [twins[1]]),
+  ],
+  [
+    "a comment beside another author's",
+    review({ plan, comments: [twins[1]] }),
+    ["Down", "S-Down", "c", "Merge", "Enter", "Enter"],
+    ["Add a comment…", "2-3", "Merge", "Implement here"],
+    reviewed({ action: "here" }, [twins[1], comment]),
   ],
   [
     "an alternative, after the recommended one",

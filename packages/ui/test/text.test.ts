@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import { diffLines, unifiedDiff } from "../src/diff.ts";
 import { diffSummary, parseQuestions, sanitize, transcriptRow } from "../src/index.ts";
 import { renderMarkdown } from "../src/markdown.ts";
-import { compareRevisions, withComment } from "../src/review.ts";
+import { blankComment, compareRevisions } from "../src/review.ts";
 import "./support/headless.ts";
 import { numberedPlan, review, SCOPE } from "./support/samples.ts";
 
@@ -108,7 +108,7 @@ describe("an earlier comment", () => {
     ["on a plan proposed again", "a\nb", 1, 2, "a\r\nb\r\n", "unchanged", 2],
     ["on a range that ends in a blank line", "a\n\nb", 1, 2, "a\n\nB", "unchanged", 1],
   ])("%s", (_name, previous, from, to, plan, status, line) => {
-    const earlierComments = withComment([], previous, { from, to }, "Why?");
+    const earlierComments = [{ ...blankComment(previous, { from, to }), text: "Why?" }];
     expect(compareRevisions(review({ plan, previous, earlierComments })).earlier).toMatchObject([{ status, line }]);
   });
 });

@@ -1,9 +1,10 @@
 import { summarize, unifiedDiff } from "../diff.ts";
 import {
   alternativeLabel,
-  commentOn,
+  blankComment,
   compareRevisions,
   type LineRange,
+  ownComment,
   rangeLabel,
   VIEW_ALTERNATIVES,
   VIEW_CHANGES,
@@ -17,7 +18,8 @@ const READ_PLAN = "Read the plan";
 /** A client may not scroll a dialog's title, so a longer plan is read in its editor. */
 const MAX_PLAN_IN_TITLE = 8_000;
 
-const describe = (comment: Comment) => `${rangeLabel(comment)}: ${comment.text}`;
+const describe = (comment: Comment) =>
+  `${rangeLabel(comment)}${comment.author ? `, by ${comment.author}` : ""}: ${comment.text}`;
 
 async function askRange(dialogs: Dialogs, plan: string): Promise<LineRange | undefined> {
   const lines = sourceLines(plan);
@@ -47,17 +49,21 @@ export async function reviewDialogs(
   const title = diff ? `${screen.title} · ${summarize(diff)}` : screen.title;
   let comments = screen.comments ?? [];
 
-  const comment = async (range: LineRange | undefined): Promise<undefined> => {
-    if (!range) return;
-    const prompt = `Comment on ${rangeLabel(range)} (empty deletes it)`;
-    const text = await editLimited(dialogs, prompt, commentOn(comments, range)?.text);
+  const write = async (target: Comment | undefined): Promise<undefined> => {
+    if (!target) return;
+    const text = await editLimited(dialogs, `Comment on ${rangeLabel(target)} (empty deletes it)`, target.text);
     if (text === undefined || dialogs.signal.aborted) return;
-    comments = withComment(comments, plan, range, text);
+    comments = withComment(comments, target, text);
     onComments?.(comments);
   };
+  const addComment = async () => {
+    const range = await askRange(dialogs, plan);
+    const blank = range && blankComment(plan, range);
+    return write(blank && (ownComment(comments, blank) ?? blank));
+  };
   const editComment = async () => {
-    const options = comments.map((existing) => ({ ...existing, label: describe(existing) }));
-    return comment(await choose(dialogs, "Edit which comment?", options));
+    const options = comments.map((comment) => ({ comment, label: describe(comment) }));
+    return write((await choose(dialogs, "Edit which comment?", options))?.comment);
   };
   const chooseAlternative = async () => {
     const options = alternatives.map((one, index) => ({
@@ -74,7 +80,7 @@ export async function reviewDialogs(
     { label: READ_PLAN, run: () => read(dialogs, screen.title, plan) },
     ...(diff ? [{ label: VIEW_CHANGES, run: () => read(dialogs, title, unifiedDiff(diff)) }] : []),
     ...(alternatives.length > 0 ? [{ label: VIEW_ALTERNATIVES, run: chooseAlternative }] : []),
-    { label: "Add a comment…", run: async () => comment(await askRange(dialogs, plan)) },
+    { label: "Add a comment…", run: addComment },
     ...(comments.length > 0 ? [{ label: "Edit a comment…", run: editComment }] : []),
   ];
 

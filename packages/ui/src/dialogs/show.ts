@@ -67,7 +67,7 @@ const textAnswer = (text: string | undefined) => (text === undefined ? undefined
 export async function showDialogs(
   screen: Screen,
   dialogs: Dialogs,
-  onComments: ShowOptions["onComments"],
+  listeners: ShowOptions,
 ): Promise<Answer<Screen> | undefined> {
   switch (screen.kind) {
     case "menu": {
@@ -83,7 +83,9 @@ export async function showDialogs(
     case "questions":
       return askQuestions(screen.questions, dialogs);
     case "review":
-      return reviewDialogs(screen, dialogs, onComments);
+      return reviewDialogs(screen, dialogs, listeners.onComments);
+    case "changes":
+      throw new Error("The changes screen is not drawn yet.");
     case "diff": {
       const diff = diffLines(screen.before, screen.after);
       return read(dialogs, `${screen.title} · ${summarize(diff)}`, unifiedDiff(diff));

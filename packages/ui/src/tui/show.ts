@@ -13,7 +13,7 @@ export function viewOf(
   screen: DrawnScreen,
   host: Host,
   done: (answer?: Answer<Screen>) => void,
-  onComments?: ShowOptions["onComments"],
+  listeners: ShowOptions = {},
 ): View {
   switch (screen.kind) {
     case "menu":
@@ -25,7 +25,9 @@ export function viewOf(
     case "questions":
       return formView(screen, host, done);
     case "review":
-      return new ReviewView(screen, host, done, onComments);
+      return new ReviewView(screen, host, done, listeners.onComments);
+    case "changes":
+      throw new Error("The changes screen is not drawn yet.");
     case "diff":
       return diffView(screen, host, done);
     default:
@@ -36,7 +38,7 @@ export function viewOf(
 export function showInTerminal(
   screen: Screen,
   { ui, signal }: { ui: ExtensionUIContext; signal: AbortSignal },
-  onComments: ShowOptions["onComments"],
+  listeners: ShowOptions,
 ): Promise<Answer<Screen> | undefined> {
   if (screen.kind === "editor") return editExternally(screen, ui, signal);
   const options = {
@@ -45,5 +47,5 @@ export function showInTerminal(
     fullScreen: screen.kind === "review" || screen.kind === "diff",
     guarded: screen.kind === "menu" ? screen.guarded : screen.kind === "review" || screen.kind === "questions",
   };
-  return mount<Answer<Screen>>(ui, options, (host, done) => viewOf(screen, host, done, onComments));
+  return mount<Answer<Screen>>(ui, options, (host, done) => viewOf(screen, host, done, listeners));
 }

@@ -4,7 +4,7 @@ import { diffWordsWithSpace } from "diff";
 import { type Diff, type DiffLine, hunks, SIGNS } from "../../diff.ts";
 import { renderMarkdown } from "../../markdown.ts";
 import { counted, type EarlierComment, rangeLabel } from "../../review.ts";
-import { sanitize } from "../../sanitize.ts";
+import { oneLine, sanitize } from "../../sanitize.ts";
 import type { Comment } from "../../screen.ts";
 import { wrap } from "../../width.ts";
 
@@ -125,7 +125,7 @@ export function withRemarks(
           : remark("warning", "!", "Unchanged: ", comment.text, { line, remark: status }),
     })),
     ...comments.map((comment) => {
-      const label = `You, ${rangeLabel(comment)}: `;
+      const label = `${oneLine(comment.author ?? "") || "You"}, ${rangeLabel(comment)}: `;
       const shared = { line: comment.to, comment, remark: "comment" } as const;
       return { line: comment.to, rows: remark("accent", "●", label, comment.text, shared) };
     }),

@@ -2,10 +2,10 @@ import type { TuiMouseEvent } from "@earendil-works/pi-tui";
 import { summarize } from "../../diff.ts";
 import {
   alternativeLabel,
-  commentOn,
+  blankComment,
   compareRevisions,
   counted,
-  type LineRange,
+  ownComment,
   rangeLabel,
   VIEW_ALTERNATIVES,
   VIEW_CHANGES,
@@ -50,7 +50,7 @@ export class ReviewView implements View {
   /** What stands in place of the actions: a comment being written, the alternatives or the keys. */
   #dock: View | undefined;
   /** Text that was left with Escape comes back when the same lines are commented on again. */
-  readonly #unsaved = new Map<string, string>();
+  readonly #unsaved = new Map<Comment | string, string>();
   #drawn: { readerTop: number; dockTop: number; barTop: number; bar?: ActionBar } = {
     readerTop: 1,
     dockTop: 1,
@@ -216,18 +216,21 @@ export class ReviewView implements View {
 
   #writeComment(): void {
     const reader = this.#reader;
-    const range = (reader.selecting ? undefined : reader.row?.comment) ?? reader.range;
-    if (!range) {
+    const blank = reader.range && blankComment(this.#screen.plan, reader.range);
+    const target =
+      (reader.selecting ? undefined : reader.row?.comment) ??
+      (blank && (ownComment(this.#state.comments, blank) ?? blank));
+    if (!target) {
       this.#update({ notice: "Move to a numbered line to comment." });
       return;
     }
-    const label = rangeLabel(range);
+    const label = target === blank ? rangeLabel(target) : target;
     const field = textField(this.#host, {
-      title: `Comment on ${label}`,
-      text: this.#unsaved.get(label) ?? commentOn(this.#state.comments, range)?.text,
+      title: `Comment on ${rangeLabel(target)}`,
+      text: this.#unsaved.get(label) ?? target.text,
       onSubmit: (text) => {
         this.#unsaved.delete(label);
-        this.#setComment(range, text);
+        this.#setComment(target, text);
         this.#closeDock();
       },
       onCancel: () => {
@@ -257,7 +260,7 @@ export class ReviewView implements View {
   }
 
   #restoreComment(deleted: Comment): void {
-    if (!commentOn(this.#state.comments, deleted)) this.#setComment(deleted, deleted.text);
+    this.#setComments([...this.#state.comments, deleted].sort((a, b) => a.from - b.from || a.to - b.to));
     this.#update({ deleted: undefined });
   }
 
@@ -285,9 +288,9 @@ export class ReviewView implements View {
     this.#dock = undefined;
   };
 
-  #setComment(range: LineRange, text: string): void {
+  #setComment(target: Comment, text: string): void {
     this.#reader.clearSelection();
-    this.#setComments(withComment(this.#state.comments, this.#screen.plan, range, text));
+    this.#setComments(withComment(this.#state.comments, target, text));
   }
 
   #setComments(comments: readonly Comment[]): void {
