@@ -8,7 +8,8 @@ import type * as sdk from "@earendil-works/pi-coding-agent";
 import { afterTest } from "./cleanup.ts";
 import { type Activity, Client, type ClientOptions } from "./client.ts";
 import { type ModelServer, serveModel } from "./model-server.ts";
-import { REPOSITORY, writeFiles } from "./workspace.ts";
+import { COMPILE_CACHE, PI_PACKAGE } from "./paths.ts";
+import { writeFiles } from "./workspace.ts";
 
 export interface BinaryOptions extends ClientOptions {
   /** Paths, passed with `-e`. */
@@ -34,8 +35,8 @@ type RpcRecord =
 /** The program and first arguments that start Pi: $PI_BIN, or the pinned Pi on this Node. */
 export function piCommand(): [string, ...string[]] {
   if (process.env.PI_BIN) return [process.env.PI_BIN];
-  const root = join(REPOSITORY, "node_modules/@earendil-works/pi-coding-agent");
-  return [process.execPath, join(root, JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin.pi)];
+  const { bin } = JSON.parse(readFileSync(join(PI_PACKAGE, "package.json"), "utf8"));
+  return [process.execPath, join(PI_PACKAGE, bin.pi)];
 }
 
 /** A workspace and a model server for the `pi` binary. Nothing runs until `start`, `print`, `cli` or `startTui`. */
@@ -66,6 +67,7 @@ export class BinaryPi extends Client {
   constructor(options: BinaryOptions) {
     super(options);
     this.#options = options;
+    this.workspace.shareCache("node-compile-cache", COMPILE_CACHE);
   }
 
   async serve(): Promise<void> {

@@ -3,7 +3,8 @@ import { cpSync, existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { REPOSITORY, type Workspace } from "./workspace.ts";
+import { REPOSITORY } from "./paths.ts";
+import type { Workspace } from "./workspace.ts";
 
 const REGISTRY_SETTING = /^(npm_config_(registry|cafile)|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|(https?|no)_proxy)$/i;
 

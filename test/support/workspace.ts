@@ -4,14 +4,18 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { afterTest } from "./cleanup.ts";
+import { JITI_CACHE } from "./paths.ts";
 import { PROVIDER } from "./script.ts";
 
-export const REPOSITORY = resolve(import.meta.dirname, "../..");
+export { REPOSITORY } from "./paths.ts";
+
 /** Read once, because an in-process Pi moves TMPDIR into its own workspace. */
 const SYSTEM_TMP = fs.realpathSync(tmpdir());
 
-/** The file that `pi install` loads for one of our packages. */
-export const extensionOf = (name: string) => join(REPOSITORY, "packages", name, "src/extension.ts");
+// One shell, since forking a test runner costs more than git does. Background maintenance would write to .git while
+// a test compares snapshots.
+const FIRST_COMMIT = `git init --quiet --template= --initial-branch=main && git add --all &&
+  git -c maintenance.auto=false commit --quiet --message=Start`;
 
 /** Relative path to content. An object is written as JSON. */
 export type Files = Record<string, string | Uint8Array | object>;
@@ -76,10 +80,8 @@ export class Workspace {
       PI_SKIP_VERSION_CHECK: "1",
       ...options.env,
     };
-    // Pi caches transpiled extensions in $TMPDIR/jiti; sharing that saves seconds at each start.
-    const cache = join(REPOSITORY, "node_modules/.cache/pi-jiti");
-    for (const directory of [this.tmp, cache]) fs.mkdirSync(directory, { recursive: true });
-    fs.symlinkSync(cache, join(this.tmp, "jiti"));
+    fs.mkdirSync(this.tmp);
+    this.shareCache("jiti", JITI_CACHE);
     writeFiles(this.home, { ".gitconfig": "[user]\nname = Test\nemail = test@example.invalid\n" });
     writeFiles(this.agentDir, {
       "settings.json": {
@@ -95,16 +97,22 @@ export class Workspace {
       ...options.agentFiles,
     });
     this.write({ "README.md": "# Sample\n", "src/app.js": "export const answer = 41;\n", ...options.files });
-    if (options.git === false) return;
-    this.git("init", "--quiet", "--template=", "--initial-branch=main");
-    this.git("add", "--all");
-    // Background maintenance would write to .git while a test compares snapshots.
-    this.git("-c", "maintenance.auto=false", "commit", "--quiet", "--message=Start");
+    if (options.git !== false) this.#run("sh", ["-c", FIRST_COMMIT]);
+  }
+
+  /** Makes a folder of TMPDIR a link to `cache`. */
+  shareCache(name: string, cache: string): void {
+    fs.mkdirSync(cache, { recursive: true });
+    if (!fs.existsSync(join(this.tmp, name))) fs.symlinkSync(cache, join(this.tmp, name));
   }
 
   git(...args: string[]): string {
+    return this.#run("git", args);
+  }
+
+  #run(program: string, args: string[]): string {
     const env = { ...this.env, PATH: process.env.PATH };
-    return execFileSync("git", args, { cwd: this.cwd, env, encoding: "utf8" });
+    return execFileSync(program, args, { cwd: this.cwd, env, encoding: "utf8" });
   }
 
   /** A file's text, or undefined when it is absent. Relative paths start at the project. */
