@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import * as z from "zod";
 import { statIfAny } from "../base/disk.ts";
 import { fingerprint, realPath, relativePath, walk } from "./files.ts";
-import { git, splitNul } from "./git.ts";
+import { git, gitSync, splitNul, unlessNo } from "./git.ts";
 
 /** Keeps the baseline small enough to store in a session. */
 const MAX_FINGERPRINTS = 200;
@@ -31,7 +31,7 @@ type Baseline = z.infer<typeof baselineSchema>;
 
 /** Notes the state of the project, writing nothing to it. */
 export async function takeBaseline(cwd: string): Promise<Baseline> {
-  const top = await git(cwd, "rev-parse", "--show-toplevel");
+  const top = gitSync(cwd, "rev-parse", "--show-toplevel");
   const root = top || cwd;
   const { files, complete } = top ? { files: await dirtyFiles(top), complete: true } : walk(cwd);
   // Newest first, as those are likeliest to be touched again; a deleted file has no time to be judged by later.
@@ -54,7 +54,7 @@ export async function takeBaseline(cwd: string): Promise<Baseline> {
 /** The files edited, created or deleted since the baseline, committed or not, relative to `cwd`. Ignored ones are not. */
 export async function changedSince(baseline: Baseline, cwd: string): Promise<string[]> {
   const here = realPath(cwd);
-  const root = (baseline.git && (await git(cwd, "rev-parse", "--show-toplevel"))) || here;
+  const root = (baseline.git && gitSync(cwd, "rev-parse", "--show-toplevel")) || here;
   const suspects = baseline.git
     ? [...(await dirtyFiles(root)), ...(await committedFiles(root, baseline.git.head))]
     : walk(root).files;
@@ -76,7 +76,8 @@ export function lastChange(root: string, path: string): number {
   return time ?? (path === "." ? 0 : lastChange(root, posix.dirname(path)));
 }
 
-const headOf = (root: string) => git(root, "rev-parse", "--verify", "--quiet", "HEAD");
+const headOf = (root: string) =>
+  git(["rev-parse", "--verify", "--quiet", "HEAD"], { cwd: root }).then((id) => String(id).trim(), unlessNo);
 
 async function dirtyFiles(root: string): Promise<string[]> {
   const entries = await listed(root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames");
@@ -91,9 +92,5 @@ async function committedFiles(root: string, since: string | undefined): Promise<
 }
 
 async function listed(root: string, ...args: string[]): Promise<string[]> {
-  const output = await git(root, ...args);
-  if (output === undefined) {
-    throw new Error(`git ${args[0]} failed in ${root}. Run git status there to see why.`);
-  }
-  return splitNul(output);
+  return splitNul(String(await git(args, { cwd: root })));
 }

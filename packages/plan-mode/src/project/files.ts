@@ -3,9 +3,9 @@ import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync } fr
 import { join, relative, resolve, sep } from "node:path";
 import { statIfAny } from "../base/disk.ts";
 
-const MAX_WALKED_ENTRIES = 20_000;
+export const MAX_WALKED_ENTRIES = 20_000;
 const MAX_HASHED_BYTES = 4 * 1024 * 1024;
-const NOT_SOURCE = new Set([".git", ".hg", ".svn", ".jj", "node_modules", ".venv", "__pycache__", ".cache"]);
+export const NOT_SOURCE = new Set([".git", ".hg", ".svn", ".jj", "node_modules", ".venv", "__pycache__", ".cache"]);
 
 export const realPath = (path: string) => (statIfAny(path) ? realpathSync(path) : resolve(path));
 

@@ -1,0 +1,64 @@
+import { join, resolve } from "node:path";
+import { digest, messageOf } from "../../base/values.ts";
+import { entriesOf } from "../files.ts";
+import { LIMITS, type Limits } from "./limits.ts";
+import { shownPath } from "./paths.ts";
+import { pruneVaults } from "./prune.ts";
+import { findProject } from "./repository.ts";
+import { snapshot } from "./snapshot.ts";
+import { changesBetween } from "./trees.ts";
+import { holds } from "./vault.ts";
+
+/** Paths are relative to the working directory, with `/`. Errors are worded for the user. */
+export interface Checkpoints {
+  /** Records the project's files; the same files give the same tree. `leftOut` are too large, or unreadable. */
+  take(planId: string): Promise<{ tree: string; leftOut: string[] }>;
+  /** The files that differ between two checkpoints of one plan. */
+  changedFiles(from: string, to: string): Promise<string[]>;
+  /** Removes the checkpoints of old plans, down to the limits. */
+  prune(): Promise<void>;
+}
+
+export interface CheckpointPlace {
+  cwd: string;
+  agentDir: string;
+  limits?: Limits;
+}
+
+/** Vaults are found by their plan and not by their project, whose folder may be renamed. */
+const homeOf = (agentDir: string) => resolve(agentDir, "checkpoints", "v1");
+
+export const vaultFolder = (agentDir: string, planId: string): string => join(homeOf(agentDir), digest(planId));
+
+export const GONE =
+  `This plan's checkpoints are not here: they were taken on another machine, or removed after ${LIMITS.days} days ` +
+  "or to make room. Use git to see what changed.";
+
+/** Touches nothing until it is used. */
+export function openCheckpoints({ cwd, agentDir, limits = LIMITS }: CheckpointPlace): Checkpoints {
+  const home = homeOf(agentDir);
+  return {
+    async take(planId) {
+      try {
+        const project = await findProject(cwd);
+        const { tree, leftOut } = await snapshot(
+          { folder: vaultFolder(agentDir, planId), project },
+          { agentDir, limits },
+        );
+        return { tree, leftOut: leftOut.map((path) => shownPath(project.root, project.cwd, path)).sort() };
+      } catch (error) {
+        throw new Error(`Cannot record the project's files: ${messageOf(error)}`, { cause: error });
+      }
+    },
+    async changedFiles(from, to) {
+      if (from === to) return [];
+      const folders = entriesOf(home).map(({ name }) => join(home, name));
+      const folder = folders.find((candidate) => holds(candidate, from) && holds(candidate, to));
+      if (!folder) throw new Error(GONE);
+      const project = await findProject(cwd);
+      const changes = await changesBetween({ folder, project }, from, to);
+      return changes.map(({ path }) => shownPath(project.root, project.cwd, path)).sort();
+    },
+    prune: () => pruneVaults(home, limits),
+  };
+}
