@@ -1,10 +1,9 @@
-import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import { type BinaryPi, piCommand } from "./binary.ts";
 import { afterTest } from "./cleanup.ts";
+import { Launcher } from "./launcher.ts";
 import type { Reply } from "./script.ts";
 import { writeFiles } from "./workspace.ts";
 
@@ -41,9 +40,11 @@ export default (pi) => pi.on("session_start", () => writeFileSync(${JSON.stringi
 export class Tui {
   readonly #pi: BinaryPi;
   readonly #socket: string;
+  readonly #launcher: Launcher;
 
   constructor(pi: BinaryPi) {
     this.#pi = pi;
+    this.#launcher = new Launcher(pi.workspace.env);
     this.#socket = join(pi.workspace.root, `tmux-${randomUUID().slice(0, 8)}`);
   }
 
@@ -51,8 +52,7 @@ export class Tui {
     // tmux reads a final ";" as the end of a command.
     const literal = args.map((arg) => arg.replace(/;$/, "\\;"));
     const conf = join(this.#pi.workspace.root, "tmux.conf");
-    const options = { env: this.#pi.workspace.env, maxBuffer: 2 ** 26 };
-    return (await promisify(execFile)("tmux", ["-u", "-S", this.#socket, "-f", conf, ...literal], options)).stdout;
+    return this.#launcher.run("tmux", "-u", "-S", this.#socket, "-f", conf, ...literal);
   }
 
   async launch(command: string[], { columns = 100, rows = 32 }: TuiOptions = {}): Promise<void> {
@@ -160,6 +160,7 @@ export class Tui {
       await this.#pi.until(async () => !(await this.isRunning()));
     } finally {
       await this.tmux("kill-server").catch(() => {});
+      this.#launcher.close();
     }
   }
 
