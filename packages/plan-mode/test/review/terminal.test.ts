@@ -29,12 +29,14 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
   });
   afterAll(() => t.dispose());
 
-  describe.each(SIZES)("at $columns×$rows", ({ columns, rows, planRows }) => {
-    beforeAll(async () => {
-      if (!clean) return;
-      await t.tui.resize(columns, rows);
-      await t.tui.waitFor(new RegExp(`^─{${columns}}$`, "m"));
-    });
+  const resize = async ({ columns, rows }) => {
+    if (!clean) return;
+    await t.tui.resize(columns, rows);
+    await t.tui.waitFor(new RegExp(`^─{${columns}}$`, "m"));
+  };
+
+  describe.each(SIZES)("layout at $columns×$rows", ({ columns, rows, planRows }) => {
+    beforeAll(() => resize({ columns, rows }));
 
     it("a 300-line plan with CJK and emoji opens at its top, and every line can be read", async () => {
       const screen = await t.propose(
@@ -46,6 +48,37 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       await t.close();
       await t.exit();
     });
+
+    it("a long command can be read, and cancelling allows nothing", async () => {
+      const { tui, pi } = t;
+      // The dialog's reason quotes the command's start, which must not hold the counted words.
+      const start = `require("fs").writeFileSync("ran.txt", \`${"x".repeat(200)}`;
+      const command = bash(`node -e '${start}\n${words(60)}\`)'`);
+      await tui.submit("/plan add a greeting", command, "Refused");
+      await tui.waitFor(/Run this command.*node -e.*Allow once/s);
+      expect(await unreadable(tui, 60)).toEqual([]);
+      await tui.keys("Escape");
+      await t.idle();
+      expect(pi.read("ran.txt")).toBeUndefined();
+      await t.exit();
+    });
+
+    it("a long question can be read and answered", async () => {
+      const { tui } = t;
+      const question = { ...QUESTION, question: words(60) };
+      await tui.submit("/plan add a greeting", call("plan_mode_question", { questions: [question] }), "Noted");
+      await tui.waitFor("1. Warm");
+      expect(await unreadable(tui, 60)).toEqual([]);
+      await tui.keys("2");
+      expect((await t.idle()).messages.at(-1).text).toContain('"answer": "Formal"');
+      await t.exit();
+    });
+  });
+
+  describe("behaviour", () => {
+    // One size is enough, and each mode takes another.
+    const { columns, rows } = SIZES[mode === "fullscreen" ? 1 : 0];
+    beforeAll(() => resize({ columns, rows }));
 
     it("Escape, Ctrl+C, a question and a typo choose nothing, and the plan stays approvable", async () => {
       await t.propose();
@@ -102,31 +135,6 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       await t.say("What is in src?", `One file at ${columns}`);
       await t.tui.waitFor(`One file at ${columns}`);
       await t.footer("plan active");
-      await t.exit();
-    });
-
-    it("a long command can be read, and cancelling allows nothing", async () => {
-      const { tui, pi } = t;
-      // The dialog's reason quotes the command's start, which must not hold the counted words.
-      const start = `require("fs").writeFileSync("ran.txt", \`${"x".repeat(200)}`;
-      const command = bash(`node -e '${start}\n${words(60)}\`)'`);
-      await tui.submit("/plan add a greeting", command, "Refused");
-      await tui.waitFor(/Run this command.*node -e.*Allow once/s);
-      expect(await unreadable(tui, 60)).toEqual([]);
-      await tui.keys("Escape");
-      await t.idle();
-      expect(pi.read("ran.txt")).toBeUndefined();
-      await t.exit();
-    });
-
-    it("a long question can be read and answered", async () => {
-      const { tui } = t;
-      const question = { ...QUESTION, question: words(60) };
-      await tui.submit("/plan add a greeting", call("plan_mode_question", { questions: [question] }), "Noted");
-      await tui.waitFor("1. Warm");
-      expect(await unreadable(tui, 60)).toEqual([]);
-      await tui.keys("2");
-      expect((await t.idle()).messages.at(-1).text).toContain('"answer": "Formal"');
       await t.exit();
     });
 
