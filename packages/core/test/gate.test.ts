@@ -78,6 +78,9 @@ describe("a command", () => {
     redirect: { findings: [finding("run"), finding("write", { command: undefined, targets: ["b"] })] },
     "ssh read": { findings: [finding("network", { host: "box" })] },
     "ssh run": { findings: [finding("network", { host: "box" }), finding("run", { host: "box", command: undefined })] },
+    "harmless query": { queries: [{ command: WORDS }] },
+    query: { findings: [finding("run", { query: true })], queries: [{ command: WORDS }] },
+    "remote query": { findings: [finding("network"), finding("run", { query: true })], queries: [{ command: WORDS }] },
     "git here": { gitDirectories: [{ path: "/project" }] },
     "git elsewhere": { gitDirectories: [{ path: "/other" }] },
     "git somewhere": { gitDirectories: [{ path: undefined }] },
@@ -86,9 +89,9 @@ describe("a command", () => {
   function judge(name, { firstLine = "", command = COMMAND, ...policy } = {}) {
     const span = { start: firstLine.length, end: firstLine.length + command.length };
     const placed = (list = []) => list.map((item) => ({ ...item, span }));
-    const { findings, gitDirectories } = FACTS[name];
+    const { findings, gitDirectories, queries } = FACTS[name];
     return judgeShell(
-      { command: firstLine + command, findings: placed(findings), gitDirectories: placed(gitDirectories) },
+      { command: firstLine + command, findings: placed(findings), gitDirectories: placed(gitDirectories), queries },
       {
         containment: "unproven",
         safePrefixes: [],
@@ -116,6 +119,9 @@ describe("a command", () => {
     ["network", "run", "run", "contain online"],
     ["run", "contain", "ask commands", "contain"],
     ["run and network", WAYS_OUT, "ask commands", WAYS_OUT],
+    ["harmless query", "contain", "run", "contain"],
+    ["query", "contain", "ask commands", "contain"],
+    ["remote query", "contain online", "ask commands", "contain online"],
     ["git here", "run", "run", "contain"],
     ["git elsewhere", "contain", "ask commands", "contain"],
     ["git somewhere", "contain", "ask commands", "contain"],
@@ -132,6 +138,7 @@ describe("a command", () => {
   test.each([
     ["run", [["tool", "sub"]], "run"],
     ["write", [["tool"]], "run"],
+    ["remote query", [["tool"]], "run"],
     ["run", [["tool", "su"]], "contain"],
     ["run", [[...WORDS, "more"]], "contain"],
     ["run", [[]], "contain"],

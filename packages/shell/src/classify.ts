@@ -4,7 +4,7 @@ import { loadParser, type Parse } from "./parser.ts";
 import { judgePowerShell } from "./powershell/walk.ts";
 import { findProgram } from "./programs/index.ts";
 import { type Dialect, type Site, unproven } from "./site.ts";
-import type { Classification, ClassifyOptions, Effect, Finding, GitDirectory, Shell } from "./types.ts";
+import type { Classification, ClassifyOptions, Effect, Finding, GitDirectory, Query, Shell } from "./types.ts";
 import { Unproven } from "./unproven.ts";
 import type { Arg } from "./value.ts";
 
@@ -42,13 +42,18 @@ function classifyWith(parse: Parse, shell: Shell, command: string, options: Clas
   // The body of a loop is judged more than once, and would repeat itself.
   const findings = new Map<string, Finding>();
   const gitDirectories = new Map<string, GitDirectory>();
+  const queries = new Map<string, Query>();
   const bash = { parse, steps: 0 };
   const site: Site = {
     directory: ".",
     depth: 0,
     options,
     programs: (name) => findProgram(name, options.specs),
-    report: (finding) => findings.set(JSON.stringify(finding), finding),
+    report(found) {
+      if (found.effect !== "read") return void findings.set(JSON.stringify(found), found);
+      const { effect: _read, ...query } = found;
+      queries.set(JSON.stringify(query), query);
+    },
     reportGit: (directory) => gitDirectories.set(`${directory.span.start} ${directory.path}`, directory),
     judgeScript(script: Arg, dialect: Dialect, outer: Site) {
       if (shell === "bash") judgeBash(script.text, dialect, insideArgument(outer, script), bash);
@@ -67,6 +72,7 @@ function classifyWith(parse: Parse, shell: Shell, command: string, options: Clas
     effect: STRICTEST_FIRST.find((effect) => found.some((finding) => finding.effect === effect)) ?? "read",
     findings: found,
     gitDirectories: [...gitDirectories.values()],
+    ...(queries.size > 0 && { queries: [...queries.values()] }),
   };
 }
 

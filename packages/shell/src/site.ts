@@ -1,5 +1,5 @@
 import { locate } from "./paths.ts";
-import type { ClassifyOptions, Finding, GitDirectory, ProgramSpec, Span } from "./types.ts";
+import type { ClassifyOptions, Finding, GitDirectory, ProgramSpec, Query, Span } from "./types.ts";
 import type { Arg, Value } from "./value.ts";
 
 /** `posix` is for a shell that may or may not be bash: only the syntax on which they agree is proven. */
@@ -25,7 +25,7 @@ export interface Site {
   readonly depth: number;
   readonly options: ClassifyOptions;
   programs(name: string): ProgramSpec | undefined;
-  report(finding: Finding): void;
+  report(finding: Finding | (Query & { effect: "read" })): void;
   reportGit(directory: GitDirectory): void;
   /** Judges the shell script held in an argument. */
   judgeScript(script: Arg, dialect: Dialect, site: Site): void;

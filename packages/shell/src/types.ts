@@ -28,7 +28,12 @@ export interface Finding {
   targets?: readonly string[];
   /** For ssh and the command it runs: the destination as written. */
   host?: string;
+  /** It is `run` only because it is one of the `queries`, and has not been shown harmless. */
+  query?: true;
 }
+
+/** A call that only asks a package manager or toolchain something, such as `pnpm ls` or `go version`. */
+export type Query = Pick<Finding, "span" | "command">;
 
 export interface GitDirectory {
   /** Absolute or relative to the starting directory; undefined when it cannot be known. */
@@ -42,6 +47,11 @@ export interface Classification {
   findings: readonly Finding[];
   /** Where each local git call runs. A repository's configuration can name programs, so callers may want to check. */
   gitDirectories: readonly GitDirectory[];
+  /**
+   * Absent when there are none. Such a program may load the project's code, or install the version that the project
+   * pins, so a caller with a sandbox should use it even for a `read`.
+   */
+  queries?: readonly Query[];
 }
 
 export interface ClassifyOptions {

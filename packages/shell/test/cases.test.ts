@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { loadClassifier } from "../src/index.ts";
-import { CASE_FILES, effectsFor, readCases } from "./cases.ts";
+import { CASE_FILES, effectsFor, labelOf, readCases } from "./cases.ts";
 
 describe.each(CASE_FILES)("%s", (name) => {
   const cases = readCases(name);
@@ -10,7 +10,7 @@ describe.each(CASE_FILES)("%s", (name) => {
     const wrong = cases
       .filter((each) => each.label === label)
       .map(({ command }) => ({ command, ...classify(command) }))
-      .filter(({ effect }) => !effectsFor(label).includes(effect))
+      .filter((result) => !effectsFor(label).includes(labelOf(result)))
       .map(({ command, effect, findings }) => [command, effect, ...findings.map(({ reason }) => reason)].join(" ⇒ "));
     expect(wrong).toEqual([]);
   });

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import type { Classification } from "../src/index.ts";
 
 export const CASE_FILES = readdirSync(new URL("cases", import.meta.url)).map((file) => file.replace(".txt", ""));
 
@@ -18,3 +19,9 @@ export function readCases(name: string) {
 }
 
 export const effectsFor = (label: string) => (label === "stopped" ? ["run", "write"] : [label]);
+
+/** A `run` that is only an untested query of a toolchain is a `query`, or a `remote-query` if it uses the network. */
+export function labelOf({ effect, findings }: Classification): string {
+  if (effect !== "run" || findings.some((finding) => finding.effect === "run" && !finding.query)) return effect;
+  return findings.some((finding) => finding.effect === "network") ? "remote-query" : "query";
+}

@@ -14,6 +14,8 @@ interface Finding {
   command?: readonly string[];
   targets?: readonly string[];
   host?: string;
+  /** It is unproven only as a query of a package manager or toolchain. */
+  query?: boolean;
 }
 
 /** A command, and what a classifier found in it. */
@@ -21,6 +23,8 @@ export interface ShellFacts {
   command: string;
   findings: readonly Finding[];
   gitDirectories: readonly { path: string | undefined; span: Span }[];
+  /** Calls that only ask a package manager or toolchain something. They are contained wherever that can be done. */
+  queries?: readonly Pick<Finding, "span" | "command">[];
 }
 
 export interface ShellPolicy {
@@ -50,7 +54,9 @@ export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
   // A grant is for the command, whatever reason the model gives next time.
   const value = facts.command.slice(wayOut?.[0].length).trim();
   const unproven = findings.find(({ effect }) => effect !== "network");
-  if (!unproven && policy.containment !== "all") return { kind: "run" };
+  const hasQuery = facts.queries?.some(({ command }) => !isSafe(command, policy));
+  const containsProven = policy.containment === "all" || (policy.containment === "unproven" && hasQuery);
+  if (!unproven && !containsProven) return { kind: "run" };
   if (unproven && policy.containment === "none")
     return ask(explain(unproven), [{ kind: "commands", value }], policy.grants);
 
@@ -60,7 +66,8 @@ export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
   const waysOut = wayOut?.[1] ? [uncontained] : [withNetwork, uncontained];
   const network = findings.some(({ effect, host }) => effect === "network" || host);
   if (wayOut) return ask("It asks to leave the sandbox.", waysOut, policy.grants);
-  if (unproven && network) return ask(`${explain(unproven)} It also needs the network.`, waysOut, policy.grants);
+  const opaque = findings.find(({ effect, query }) => effect !== "network" && !query);
+  if (opaque && network) return ask(`${explain(opaque)} It also needs the network.`, waysOut, policy.grants);
   return { kind: "contain", network: network || isGranted(withNetwork, policy.grants) };
 }
 
@@ -71,16 +78,17 @@ function insteadOf({ targets }: Finding, command: string, scratch: string): stri
     : `Put the change in the plan. Temporary files belong in ${scratch}; name them by full path.`;
 }
 
+const isSafe = (command: Finding["command"], { safePrefixes }: ShellPolicy) =>
+  safePrefixes.some(
+    (prefix) => prefix.length > 0 && prefix[0] !== "ssh" && prefix.every((word, at) => command?.[at] === word),
+  );
+
 /** The findings that the user's trust does not settle, and those that a lack of trust adds. */
 function openFindings({ findings, gitDirectories }: ShellFacts, policy: ShellPolicy): Finding[] {
   // `ssh host` trusts the host, never the command sent to it.
   const hosts = policy.safePrefixes.flatMap(([program, host]) => (program === "ssh" ? [host] : []));
   // A trusted command that reads from the network still needs the network.
-  const isTrusted = ({ command, effect }: Finding) =>
-    effect !== "network" &&
-    policy.safePrefixes.some(
-      (prefix) => prefix.length > 0 && prefix[0] !== "ssh" && prefix.every((word, at) => command?.[at] === word),
-    );
+  const isTrusted = ({ command, effect }: Finding) => effect !== "network" && isSafe(command, policy);
   const strangeHost = (finding: Finding): Finding =>
     finding.effect === "network" && finding.host && !hosts.includes(finding.host)
       ? { ...finding, effect: "run", reason: "this host is not listed under ssh in safeSubcommands" }

@@ -29,9 +29,21 @@ describe.each(SETUPS)("$name", ({ sandbox, unproven }) => {
       "git -C packages/a log -3",
       "git merge-base HEAD main",
       "nl -ba packages/a/f | sed -n 1,40p",
-      "npm list",
     ])
       expect(await outcome(pi, bash(command)), command).toBe("ran");
+  });
+
+  test.runIf(needs("pnpm"))("a query of a package manager neither installs nor runs the project's hooks", async () => {
+    const files = {
+      "package.json": { scripts: { postinstall: "touch installed" }, dependencies: { dep: "file:dep" } },
+      "dep/package.json": { name: "dep", version: "1.0.0" },
+      ".pnpmfile.cjs": 'require("node:fs").writeFileSync("hooked", "");',
+    };
+    const pi = await startPlanning({ config: { sandbox }, files });
+    const before = pi.snapshot();
+    expect(await outcome(pi, bash("pnpm run; pnpm ls; true"))).toBe(unproven);
+    expect(await outcome(pi, bash("node -v"))).toBe(sandbox === "off" ? "ran" : "contained");
+    expect(pi.snapshot()).toEqual(before);
   });
 
   test.runIf(needs("curl"))("a remote read runs", async () => {

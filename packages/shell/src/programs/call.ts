@@ -5,6 +5,13 @@ import type { Finding, Span } from "../types.ts";
 import { type Arg, spanning, type Value } from "../value.ts";
 import { names } from "./spec.ts";
 
+/** What a caller matches against the hosts and the prefixes that it trusts. */
+export function originOf({ host, tampered }: Site, words: readonly Arg[]): Pick<Finding, "host" | "command"> {
+  if (host !== undefined) return { host };
+  const inexact = words.findIndex((word) => !word.exact);
+  return tampered ? {} : { command: words.slice(0, inexact < 0 ? undefined : inexact).map((word) => word.text) };
+}
+
 /** One call of a program or of a subcommand, with its arguments parsed. */
 export class Call {
   /** As in "git stash list". */
@@ -51,11 +58,7 @@ export class Call {
 
   /** `does` follows the program's name in the reason. */
   report(effect: Finding["effect"], does: string, span = this.span, more: Partial<Finding> = {}): void {
-    const { site, words } = this;
-    const inexact = words.findIndex((word) => !word.exact);
-    const command = words.slice(0, inexact < 0 ? undefined : inexact).map((word) => word.text);
-    const origin = site.host !== undefined ? { host: site.host } : site.tampered ? {} : { command };
-    site.report({ effect, span, reason: `${this.name} ${does}`, ...origin, ...more });
+    this.site.report({ effect, span, reason: `${this.name} ${does}`, ...originOf(this.site, this.words), ...more });
   }
 
   /** Reports a change to `paths`. An option that we do not know could add to them. */

@@ -17,7 +17,8 @@ export const formatter = (checks: string): Program => ({
   },
 });
 
-export const FORMATTERS: Programs = {
+/** These load nothing from the project but the files that they are given. */
+export const PLAIN_FORMATTERS: Programs = {
   "gofmt gofumpt goimports": {
     ...reads("-d -e -l -s", "-r", { "-w": "change" }),
     syntax: { singleDashWords: true, optionsFirst: true },
@@ -29,6 +30,9 @@ export const FORMATTERS: Programs = {
     examples: { "shfmt -d -i 2 .": "read", "shfmt -l -w .": "write" },
   },
   shellcheck: { ...lists, examples: { "shellcheck -x a.sh": "read" } },
+};
+
+export const FORMATTERS: Programs = {
   prettier: { ...fixer("-w --write"), examples: { "prettier --check .": "run", "prettier --write .": "write" } },
   "eslint stylelint oxlint": fixer("--fix", "--version -v"),
   "golangci-lint swiftlint": fixer("--fix"),

@@ -1,10 +1,11 @@
+import { APPLICATIONS } from "./applications.ts";
 import { ARCHIVES } from "./archives.ts";
 import { AWK } from "./awk.ts";
 import { BINARIES } from "./binaries.ts";
 import { CONTAINERS } from "./containers.ts";
 import { FILES } from "./files.ts";
 import { FIND } from "./find.ts";
-import { FORMATTERS } from "./formatters.ts";
+import { FORMATTERS, PLAIN_FORMATTERS } from "./formatters.ts";
 import { GH } from "./gh.ts";
 import { GIT } from "./git.ts";
 import { HTTP } from "./http.ts";
@@ -20,6 +21,9 @@ import { TEXT } from "./text.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
+const asToolchains = (programs: Programs): Programs =>
+  Object.fromEntries(Object.entries(programs).map(([key, program]) => [key, { queries: "unproven", ...program }]));
+
 export const FAMILIES: Readonly<Record<string, Programs>> = {
   Text: { ...TEXT, ...SED, ...AWK },
   Search: { ...SEARCH, ...FIND },
@@ -31,9 +35,10 @@ export const FAMILIES: Readonly<Record<string, Programs>> = {
   Git: GIT,
   Network: { ...GH, ...HTTP, ...REMOTE },
   Containers: CONTAINERS,
-  "Package managers": { ...NODE_PACKAGES, ...PACKAGES, ...SYSTEM_PACKAGES },
-  Toolchains: TOOLCHAINS,
-  "Formatters and linters": FORMATTERS,
+  "Package managers": asToolchains({ ...NODE_PACKAGES, ...PACKAGES, ...SYSTEM_PACKAGES }),
+  Toolchains: asToolchains(TOOLCHAINS),
+  "Formatters and linters": { ...PLAIN_FORMATTERS, ...asToolchains(FORMATTERS) },
+  Applications: APPLICATIONS,
 };
 
 const PROGRAMS = byName<Program>(Object.assign({}, ...Object.values(FAMILIES)));

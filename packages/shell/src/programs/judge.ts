@@ -4,8 +4,8 @@ import { MAX_NESTING, TOO_DEEP } from "../limits.ts";
 import { brief, type Site, unproven } from "../site.ts";
 import type { OperandRole, Span } from "../types.ts";
 import { type Arg, exactly, is, spanning, toArg, type Value } from "../value.ts";
-import { Call } from "./call.ts";
-import { byName, grammarOf, names, type Program, runs } from "./spec.ts";
+import { Call, originOf } from "./call.ts";
+import { byName, grammarOf, names, type Program, RUNS_CODE, runs } from "./spec.ts";
 
 /** A variable put into one call's environment. */
 export interface Setting {
@@ -35,9 +35,32 @@ export function judgeCall(site: Site, words: readonly Arg[], settings: readonly 
   const steers = program.ignoresEnvironment ? steersShell : steersPrograms;
   const risky = settings.filter((setting) => steers(setting.name, setting.value));
   for (const setting of risky) unproven(site, setting.span, steeringReason(brief(setting.name)));
+  const judge = program.queries ? judgeToolchain : judgeWords;
+  judge(program, brief(name), words, risky.length > 0 ? { ...site, tampered: true } : site);
+}
+
+function judgeWords(program: Program, name: string, words: readonly Arg[], site: Site): void {
   const [, only] = words;
   if (words.length === 2 && only?.exact && program.alone && names(program.alone).includes(only.text)) return;
-  judgeProgram(program, brief(name), words.slice(1), words, risky.length > 0 ? { ...site, tampered: true } : site);
+  judgeProgram(program, name, words.slice(1), words, site);
+}
+
+/** Even `--version` can install the release that a project pins, and a listing can load the project's hooks. */
+function judgeToolchain(program: Program, name: string, words: readonly Arg[], site: Site): void {
+  let isQuery = true;
+  const report: Site["report"] = (finding) => {
+    isQuery &&= finding.effect === "network";
+    site.report(finding);
+  };
+  judgeWords(program, name, words, { ...site, report });
+  const [first] = words;
+  if (!isQuery || !first) return;
+  const query = { span: spanning(first.span, words.at(-1)?.span), ...originOf(site, words) };
+  const isLocal = site.host === undefined;
+  if (isLocal) site.report({ effect: "read", ...query });
+  if (program.queries === "harmless") return;
+  const reason = `${name} may load the project's code or install what it pins, even to answer a query`;
+  site.report({ effect: "run", reason, ...query, ...(isLocal && { query: true }) });
 }
 
 /** Judges a call that a wrapper such as `env` or `xargs` makes. */
@@ -50,8 +73,10 @@ export function nameWrites(site: Site, [first, ...args]: readonly Arg[]): void {
   if (!first?.exact) return;
   // As in node_modules/.bin/prettier and @biomejs/biome@2.
   const name = first.text.slice(first.text.lastIndexOf("/") + 1).replace(/@.*/s, "");
-  const report: typeof site.report = ({ targets: _unsure, ...finding }) => {
-    if (finding.effect === "write") site.report(finding);
+  const report: typeof site.report = (finding) => {
+    if (finding.effect !== "write") return;
+    const { targets: _unsure, ...write } = finding;
+    site.report(write);
   };
   judgeWrapped({ ...site, report, reportGit() {} }, [toArg(exactly(name), first.span), ...args]);
 }
@@ -148,6 +173,6 @@ function judgeOperands(program: Program, call: Call): void {
 const DEFAULT_DEEDS = {
   read: "writes to the file it is given",
   network: "reads from the network",
-  run: "runs code that cannot be seen into",
+  run: RUNS_CODE,
   write: "makes changes",
 };

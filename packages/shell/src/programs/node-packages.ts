@@ -52,6 +52,7 @@ const judgeWorkspace = (call: Call) => {
 export const NODE_PACKAGES: Programs = {
   npm: {
     ...reads("-g -s --global --silent", "-w -C --workspace --prefix"),
+    queries: "harmless",
     alone: VERSION,
     subcommands: {
       ...SHARED,
@@ -80,7 +81,7 @@ export const NODE_PACKAGES: Programs = {
       licenses: { subcommands: { "list ls": localQuery } },
       store: { subcommands: { path: {} } },
     },
-    examples: { "pnpm -r list": "read", "pnpm outdated": "network", "pnpm lint": "run", "pnpm add zod": "write" },
+    examples: { "pnpm -r list": "run", "pnpm lint": "run", "pnpm add zod": "write" },
   },
   // Yarn and Bun run the project's script of the same name for any word that is not one of their commands.
   yarn: writes("installs packages", {
@@ -96,15 +97,17 @@ export const NODE_PACKAGES: Programs = {
       config: { subcommands: { "get list": localQuery, "set delete unset": writes("changes the configuration") } },
       "install add remove upgrade up link unlink init publish pack": installs,
     },
-    examples: { "yarn why react": "read", "yarn info react": "network", "yarn ls": "run", yarn: "write" },
+    examples: { "yarn why react": "run", yarn: "write" },
   }),
   bun: {
     alone: `${VERSION} --revision`,
     subcommands: { pm: { subcommands: { "ls bin": reads("--all -g") } }, "install i add remove update init": installs },
-    examples: { "bun pm ls": "read", "bun test": "run", "bun install": "write" },
+    examples: { "bun test": "run", "bun install": "write" },
   },
-  "npx pnpx bunx": {
+  "pnpx bunx": { ...packageProgram, alone: "--version" },
+  npx: {
     ...packageProgram,
+    queries: "harmless",
     alone: "--version",
     examples: { "npx vitest run": "run", "npx prettier --write .": "write" },
   },

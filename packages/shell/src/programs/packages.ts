@@ -69,8 +69,7 @@ const go: Program = {
     "fmt fix generate": writes("rewrites source files"),
   },
   examples: {
-    "go list -m all": "read",
-    "go env GOPATH": "read",
+    "go version": "run",
     "go list -toolexec=./x ./...": "run",
     "go test ./...": "run",
     "go env -w A=b": "write",
@@ -82,6 +81,7 @@ const CARGO_SELECTION = "--all-features --no-default-features --offline --worksp
 
 export const PACKAGES: Programs = {
   "pip pip3": {
+    queries: "harmless",
     alone: "--help -h --version -V",
     subcommands: PIP,
     examples: { "pip show numpy": "read", "pip list --outdated": "network", "pip install x": "write" },
@@ -99,7 +99,7 @@ export const PACKAGES: Programs = {
       run: inEnvironment,
       "add remove sync lock init venv build publish": installs,
     },
-    examples: { "uv pip list": "read", "uv tree --frozen": "read", "uv run pytest": "run", "uv sync": "write" },
+    examples: { "uv tree --frozen": "run", "uv run pytest": "run", "uv sync": "write" },
   },
   poetry: {
     alone: "--version -V",
@@ -110,7 +110,7 @@ export const PACKAGES: Programs = {
       env: { subcommands: { "info list": reads("-p --path") } },
       "add remove install update lock init build publish": installs,
     },
-    examples: { "poetry show --tree": "read", "poetry add x": "write" },
+    examples: { "poetry show --tree": "run", "poetry add x": "write" },
   },
   cargo: {
     alone: "--help -h --version -V --list",
@@ -144,10 +144,7 @@ export const PACKAGES: Programs = {
       "add remove uninstall update new init publish clean fix vendor generate-lockfile": installs,
     },
     examples: {
-      "cargo metadata --no-deps": "read",
-      "cargo tree --locked": "read",
-      "cargo fmt --all -- --check": "read",
-      "cargo tree": "run",
+      "cargo fmt --all -- --check": "run",
       "cargo fmt": "write",
     },
   },
@@ -174,7 +171,7 @@ export const PACKAGES: Programs = {
       "search outdated": fetches("asks the package registry", reads("-a -e -r --all --exact --remote")),
       "install uninstall update cleanup": installs,
     },
-    examples: { "gem list --local": "read", "gem install x": "write" },
+    examples: { "gem list --local": "run", "gem install x": "write" },
   },
   "conda mamba micromamba": {
     alone: "--version",
@@ -183,7 +180,7 @@ export const PACKAGES: Programs = {
       env: { subcommands: { list: reads("--json"), "create update remove": installs } },
       "install uninstall update remove create": installs,
     },
-    examples: { "conda env list": "read", "conda install x": "write" },
+    examples: { "conda env list": "run", "conda install x": "write" },
   },
   pipx: { alone: "--version", subcommands: { list: reads("--short --json"), "install uninstall upgrade": installs } },
   rustup: {
@@ -193,12 +190,12 @@ export const PACKAGES: Programs = {
       "toolchain target component": { subcommands: { list: reads("-v --installed"), "add install remove": installs } },
       "install uninstall update": installs,
     },
-    examples: { "rustup target list --installed": "read", "rustup component add clippy": "write" },
+    examples: { "rustup target list --installed": "run", "rustup component add clippy": "write" },
   },
   "pyenv rbenv nodenv": {
     alone: "--version",
     subcommands: { "version versions root prefix which": reads("--bare"), "install uninstall rehash": installs },
-    examples: { "pyenv versions": "read", "pyenv local 3.12": "run" },
+    examples: { "pyenv local 3.12": "run" },
   },
   "bundle composer pipenv pod": {
     alone: "--version",

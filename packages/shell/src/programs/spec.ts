@@ -14,10 +14,17 @@ export interface Program extends ProgramSpec {
   ownSyntax?: true;
   /** It does not act on variables other than those that steer the shell. */
   ignoresEnvironment?: true;
+  /**
+   * It is a package manager or toolchain, so a call with nothing against it is a query. `harmless` is only for a
+   * program that `test/queries.test.ts` runs.
+   */
+  queries?: "harmless" | "unproven";
 }
 
 /** Programs that behave alike share a key: `"grep egrep fgrep"`. */
 export type Programs = Readonly<Record<string, Program>>;
+
+export const RUNS_CODE = "runs code that cannot be seen into";
 
 const HELP = "--help --version";
 

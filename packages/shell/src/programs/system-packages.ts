@@ -14,13 +14,14 @@ const brew: Program = {
     "install uninstall reinstall upgrade update tap untap link unlink cleanup": installs,
   },
   judge: (call) => (call.has(BREW_PATHS) ? judgeNames(call) : judgeSubcommand(brew, call, call.site)),
-  examples: { "brew --prefix openssl": "read", "brew info ./x.rb": "run", "brew install jq": "write" },
+  examples: { "brew info ./x.rb": "run", "brew install jq": "write" },
 };
 
 export const SYSTEM_PACKAGES: Programs = {
   brew,
   "apt apt-get apt-cache": {
     ...reads("-q -y"),
+    queries: "harmless",
     subcommands: {
       "list show search policy depends rdepends madison": reads("-a --installed --upgradable"),
       "install remove purge update upgrade autoremove": installs,
@@ -35,22 +36,23 @@ export const SYSTEM_PACKAGES: Programs = {
           "query",
       }),
     ),
+    queries: "harmless",
     examples: { "dpkg -l": "read", "dpkg -i a.deb": "write" },
   },
-  "dpkg-query": lists,
+  "dpkg-query": { ...lists, queries: "harmless" },
   "dpkg-deb": writes("builds or extracts a package", reads("", "", { "-c -f -I --contents --field --info": "query" })),
   // rpm expands macros in its operands, and a macro can run a command.
   rpm: {
     ...onlyNames(writes(CHANGES, reads("-a -c -d -i -l -R", "", { "-q --query": "query" }))),
-    examples: { "rpm -qa": "read", "rpm -q '%(id)'": "run", "rpm -i a": "write" },
+    examples: { "rpm -q '%(id)'": "run", "rpm -i a": "write" },
   },
   pacman: {
     ...writes(CHANGES, reads("-e -i -l -o -q -s", "", { "-Q --query": "query" })),
-    examples: { "pacman -Qi git": "read", "pacman -Syu": "write" },
+    examples: { "pacman -Qi git": "run", "pacman -Syu": "write" },
   },
   apk: {
     subcommands: { "info list search policy": reads("-a -e -I -L -v --installed"), "add del update upgrade": installs },
-    examples: { "apk info -v": "read", "apk add git": "write" },
+    examples: { "apk info -v": "run", "apk add git": "write" },
   },
   // Even their queries refresh a cache.
   "dnf yum zypper": { effect: "run", subcommands: { "install remove update upgrade": installs } },
