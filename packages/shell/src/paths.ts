@@ -4,7 +4,7 @@ import type { Value } from "./value.ts";
 /** Longer than any path that a system call takes. */
 const MAX_PATH_LENGTH = 4096;
 
-const isAbsolute = (path: string) => /^(\/|[A-Za-z]:[\\/])/.test(path);
+export const isAbsolute = (path: string) => /^(\/|[A-Za-z]:[\\/])/.test(path);
 
 function joined(directory: string | undefined, path: Value): string | undefined {
   if (!path.exact || path.text.length + (directory?.length ?? 0) > MAX_PATH_LENGTH) return undefined;

@@ -1,6 +1,6 @@
-import { locate } from "./paths.ts";
+import { isAbsolute, locate } from "./paths.ts";
 import type { ClassifyOptions, Finding, GitDirectory, ProgramSpec, Query, Span } from "./types.ts";
-import type { Arg, Value } from "./value.ts";
+import { type Arg, exactly, type Value } from "./value.ts";
 
 /** `posix` is for a shell that may or may not be bash: only the syntax on which they agree is proven. */
 export type Dialect = "bash" | "posix";
@@ -33,11 +33,26 @@ export interface Site {
 
 export const unproven = (site: Site, span: Span, reason: string) => site.report({ effect: "run", span, reason });
 
-/** The `targets` field of a write to `files`: it is there only when every one of them is known and local. */
-export function targetsOf(site: Site, files: readonly Value[]): Pick<Finding, "targets"> {
-  const targets = files.map((file) => locate(site.directory, file));
-  const known = site.host === undefined && targets.length > 0 && targets.every((path) => path !== undefined);
-  return known ? { targets } : {};
+const areKnown = (paths: (string | undefined)[]): paths is string[] => !paths.includes(undefined);
+
+/** Where a write to `files` lands. With none, the program chooses its own, presumably in the current directory. */
+export function targetsOf({ host, directory }: Site, files: readonly Value[]): Pick<Finding, "targets" | "near"> {
+  if (host !== undefined) return {};
+  const targets = files.map((file) => locate(directory, file));
+  if (targets.length > 0 && areKnown(targets)) {
+    // If `cd` fails, what follows it may still run, in the directory that it was to leave.
+    const reliesOnCd = isAbsolute(directory ?? "") && files.some(({ text }) => !isAbsolute(text));
+    return reliesOnCd ? { targets, near: targets } : { targets };
+  }
+  const near = files.length > 0 ? files.map((file) => roughly(directory, file)) : [locate(directory, exactly("*"))];
+  return areKnown(near) && !near.includes("*") ? { near } : {};
+}
+
+function roughly(directory: string | undefined, file: Value): string | undefined {
+  if (file.exact) return locate(directory, file);
+  // With nothing known of its start, it could be an absolute path.
+  if (file.text === "" && file.extension === "") return undefined;
+  return locate(directory, exactly(file.text.replace(/[^/]*$/, "*")));
 }
 
 /** Shortens text from the command for use in a reason. */

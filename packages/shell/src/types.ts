@@ -12,6 +12,9 @@ export interface Span {
   end: number;
 }
 
+/** Another machine, a daemon of this one such as Docker's, a process, or a server on the loopback interface. */
+export type Reach = "remote" | "service" | "process" | "loopback";
+
 /** One thing in a command that is not a proven read. */
 export interface Finding {
   effect: Exclude<Effect, "read">;
@@ -26,6 +29,14 @@ export interface Finding {
   command?: readonly string[];
   /** For a write whose every target is known: the paths, absolute or relative to the starting directory. */
   targets?: readonly string[];
+  /**
+   * For a write that `targets` do not bound, because they are unknown, rely on a `cd`, or can become links: where
+   * it seems to be aimed.
+   * `folder/*` stands for any name in that folder. It is a hint, and absent for the starting directory.
+   */
+  near?: readonly string[];
+  /** For a write to something other than files, and for a use of the network that stays on this machine. */
+  reach?: Reach;
   /** For ssh and the command it runs: the destination as written. */
   host?: string;
   /** It is `run` only because it is one of the `queries`, and has not been shown harmless. */

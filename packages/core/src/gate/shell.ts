@@ -1,81 +1,104 @@
 import type { Grant } from "../machine/state.ts";
+import type { Finding, ShellFacts, ShellPolicy } from "./shell-facts.ts";
+import { type Header, readHeader } from "./shell-header.ts";
+import {
+  callsOwnServer,
+  forbiddenWrite,
+  insteadOf,
+  isTemporaryWrite,
+  type Line,
+  lineOf,
+  namedBy,
+} from "./shell-writes.ts";
 import { ask, isGranted, quote, shortened, type Verdict } from "./verdict.ts";
 
-interface Span {
-  start: number;
-  end: number;
-}
-
-interface Finding {
-  effect: "network" | "run" | "write";
-  span: Span;
-  reason: string;
-  /** The leading words of the simple command whose own behaviour this is. */
-  command?: readonly string[];
-  targets?: readonly string[];
-  host?: string;
-  /** It is unproven only as a query of a package manager or toolchain. */
-  query?: boolean;
-}
-
-/** A command, and what a classifier found in it. */
-export interface ShellFacts {
-  command: string;
-  findings: readonly Finding[];
-  gitDirectories: readonly { path: string | undefined; span: Span }[];
-  /** Calls that only ask a package manager or toolchain something. They are contained wherever that can be done. */
-  queries?: readonly Pick<Finding, "span" | "command">[];
-}
-
-export interface ShellPolicy {
-  /** `all` contains proven reads too. */
-  containment: "none" | "unproven" | "all";
-  safePrefixes: readonly (readonly string[])[];
-  grants: readonly Grant[];
-  scratch: string;
-  isInScratch(path: string): boolean;
-  isTrustedDirectory(path: string): boolean;
-}
-
-/** Only what both bash and PowerShell read as a comment: a lone carriage return ends the line for PowerShell. */
-const WAY_OUT = /^[ \t\n]*#[ \t]*(?:outside|(uncontained)):[^\r\n]*(?:\r?\n|$)/i;
+const NO_TRIAL =
+  "A trial needs a sandbox, and this shell has none. Settle the doubt by reading, or name it in the plan.";
 
 /** What happens to a shell command while the gate is closed. */
 export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
-  const findings = openFindings(facts, policy);
-  const explain = ({ span, reason }: Finding) =>
-    `${quote(facts.command.slice(span.start, span.end))}: ${shortened(reason)}.`;
+  const header = readHeader(facts.command, policy.isTemporary !== undefined);
+  const { trial } = header;
+  if (trial && policy.containment === "none") return { kind: "refuse", why: NO_TRIAL };
 
-  const inScratch = ({ targets, host }: Finding) => !host && !!targets?.length && targets.every(policy.isInScratch);
-  const writer = findings.find((finding) => finding.effect === "write" && !inScratch(finding));
-  if (writer) return { kind: "refuse", why: `${explain(writer)} ${insteadOf(writer, facts.command, policy.scratch)}` };
+  const findings = distrustHosts(facts.findings, policy).filter((finding) => !isTrusted(finding, policy));
+  const own = lineOf(facts.command, findings, policy, trial !== undefined);
+  const writer = forbiddenWrite(own);
+  if (writer) return { kind: "refuse", why: `${explain(writer, own)} ${insteadOf(writer, own)}` };
 
-  const wayOut = WAY_OUT.exec(facts.command);
-  // A grant is for the command, whatever reason the model gives next time.
-  const value = facts.command.slice(wayOut?.[0].length).trim();
-  const unproven = findings.find(({ effect }) => effect !== "network");
-  const hasQuery = facts.queries?.some(({ command }) => !isSafe(command, policy));
-  const containsProven = policy.containment === "all" || (policy.containment === "unproven" && hasQuery);
-  if (!unproven && !containsProven) return { kind: "run" };
-  if (unproven && policy.containment === "none")
-    return ask(explain(unproven), [{ kind: "commands", value }], policy.grants);
+  const line = {
+    ...own,
+    findings: [
+      ...findings.filter((finding) => finding.effect === "write" || !callsOwnServer(finding, own)),
+      ...foreignGit(facts, policy),
+    ],
+  };
+  const hasQuery = facts.queries?.some(({ command }) => !isSafe(command, policy)) ?? false;
+  const verdict = policy.containment === "none" ? judgeBare(line, header) : judgeSandboxed(line, header, hasQuery);
+  if (verdict.kind === "refuse") return verdict;
+  const temporary = [...new Set(temporaryTargets(line))];
+  return { ...verdict, ...(temporary.length > 0 && { temporary }), ...(trial && { trial }) };
+}
 
-  const withNetwork: Grant = { kind: "withNetwork", value };
-  const uncontained: Grant = { kind: "uncontained", value };
-  // A grant of the network settles `# outside:`, so a command for which that is not enough needs its own way to ask.
-  const waysOut = wayOut?.[1] ? [uncontained] : [withNetwork, uncontained];
+const explain = ({ span, reason }: Finding, { command }: Line) =>
+  `${quote(command.slice(span.start, span.end))}: ${shortened(reason)}.`;
+
+const temporaryTargets = ({ findings, policy }: Line) =>
+  findings.flatMap(({ targets = [] }) =>
+    targets.filter((path) => !policy.isInScratch(path) && policy.isTemporary?.(path)),
+  );
+
+/** A relative path may rely on a `cd` that fails. */
+const isAbsolute = (path: string) => path.startsWith("/");
+
+/** A remote read, or a write that can change nothing but the temporary files that it names. */
+const isProven = (finding: Finding, policy: ShellPolicy) =>
+  finding.effect === "network" ||
+  (finding.effect === "write" &&
+    !!policy.isTemporary &&
+    !finding.near &&
+    !!finding.targets?.every(isAbsolute) &&
+    isTemporaryWrite(finding, policy));
+
+function judgeBare(line: Line, { body }: Header): Verdict {
+  const unproven = line.findings.find((finding) => !isProven(finding, line.policy));
+  return unproven
+    ? ask(explain(unproven, line), [{ kind: "commands", value: body }], line.policy.grants)
+    : { kind: "run" };
+}
+
+function judgeSandboxed(line: Line, { trial, wayOut, body }: Header, hasQuery: boolean): Verdict {
+  const { findings, policy } = line;
   const network = findings.some(({ effect, host }) => effect === "network" || host);
+  // Outside the sandbox a remote read can reach the user's keyring. Scratch is left to contained commands, since one
+  // of them could put a link there meanwhile.
+  const runsBare = (finding: Finding) =>
+    isProven(finding, policy) && network && !finding.targets?.some(policy.isInScratch);
+  if (!trial && !hasQuery && policy.containment !== "all" && findings.every(runsBare)) return { kind: "run" };
+
+  const withNetwork: Grant = { kind: "withNetwork", value: body };
+  const uncontained: Grant = { kind: "uncontained", value: body };
+  const edit = findings.find((each) => each.effect === "write" && !each.reach && !isTemporaryWrite(each, policy));
+  if (wayOut === "uncontained" && (trial || edit)) {
+    const cause = edit && !trial ? explain(edit, line) : "It is a trial.";
+    return {
+      kind: "refuse",
+      why: `${cause} That never leaves the sandbox. \`# outside: <reason>\` asks for the network.`,
+    };
+  }
+  // A grant of the network settles `# outside:`, so a command for which that is not enough needs its own way to ask.
+  const waysOut = wayOut === "uncontained" ? [uncontained] : trial || edit ? [withNetwork] : [withNetwork, uncontained];
   if (wayOut) return ask("It asks to leave the sandbox.", waysOut, policy.grants);
-  const opaque = findings.find(({ effect, query }) => effect !== "network" && !query);
-  if (opaque && network) return ask(`${explain(opaque)} It also needs the network.`, waysOut, policy.grants);
+  const code = network ? findings.find((finding) => couldMisuseNetwork(finding, policy)) : undefined;
+  if (code) return ask(`${explain(code, line)} It also needs the network.`, waysOut, policy.grants);
   return { kind: "contain", network: network || isGranted(withNetwork, policy.grants) };
 }
 
-function insteadOf({ targets }: Finding, command: string, scratch: string): string {
-  const aimsAtScratch = /TMPDIR|mktemp/.test(command) || command.includes(scratch);
-  return aimsAtScratch && !targets?.length
-    ? `Where it writes cannot be told. For an experiment in ${scratch}, put the commands in a script there and run that.`
-    : `Put the change in the plan. Temporary files belong in ${scratch}; name them by full path.`;
+/** A program that chooses its own files may be installing, which runs scripts. */
+function couldMisuseNetwork(finding: Finding, policy: ShellPolicy): boolean {
+  const { effect, query, command, reach } = finding;
+  if (effect !== "write") return effect === "run" && !query;
+  return !policy.isTemporary || (command !== undefined && reach !== "process" && namedBy(finding).length === 0);
 }
 
 const isSafe = (command: Finding["command"], { safePrefixes }: ShellPolicy) =>
@@ -83,21 +106,25 @@ const isSafe = (command: Finding["command"], { safePrefixes }: ShellPolicy) =>
     (prefix) => prefix.length > 0 && prefix[0] !== "ssh" && prefix.every((word, at) => command?.[at] === word),
   );
 
-/** The findings that the user's trust does not settle, and those that a lack of trust adds. */
-function openFindings({ findings, gitDirectories }: ShellFacts, policy: ShellPolicy): Finding[] {
-  // `ssh host` trusts the host, never the command sent to it.
-  const hosts = policy.safePrefixes.flatMap(([program, host]) => (program === "ssh" ? [host] : []));
-  // A trusted command that reads from the network still needs the network.
-  const isTrusted = ({ command, effect }: Finding) => effect !== "network" && isSafe(command, policy);
-  const strangeHost = (finding: Finding): Finding =>
+/** A trusted command that reads from the network still needs the network. */
+const isTrusted = ({ command, effect }: Finding, policy: ShellPolicy) =>
+  effect !== "network" && isSafe(command, policy);
+
+/** `ssh host` in `safeSubcommands` trusts the host, never the command sent to it. */
+function distrustHosts(findings: readonly Finding[], { safePrefixes }: ShellPolicy): Finding[] {
+  const hosts = safePrefixes.flatMap(([program, host]) => (program === "ssh" ? [host] : []));
+  return findings.map((finding) =>
     finding.effect === "network" && finding.host && !hosts.includes(finding.host)
       ? { ...finding, effect: "run", reason: "this host is not listed under ssh in safeSubcommands" }
-      : finding;
-  const foreignGit = gitDirectories
+      : finding,
+  );
+}
+
+function foreignGit({ gitDirectories, findings }: ShellFacts, policy: ShellPolicy): Finding[] {
+  const reason = "configuration outside the project and trustedDirectories can make it run other programs";
+  // A clone that the same command makes has no configuration of its own, so reading it is no reason to ask.
+  const made = new Set(policy.isTemporary ? findings.flatMap(namedBy) : []);
+  return gitDirectories
     .filter(({ path }) => path === undefined || !policy.isTrustedDirectory(path))
-    .map(({ span }): Finding => {
-      const reason = "configuration outside the project and trustedDirectories can make it run other programs";
-      return { effect: "run", span, reason };
-    });
-  return [...findings.filter((finding) => !isTrusted(finding)).map(strangeHost), ...foreignGit];
+    .map(({ path, span }) => ({ effect: "run", span, reason, query: path !== undefined && made.has(path) }));
 }

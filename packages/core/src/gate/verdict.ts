@@ -1,10 +1,18 @@
 import type { Grant } from "../machine/state.ts";
 
+/** Where an allowed command's writes go. */
+export interface Placement {
+  /** Paths outside the scratch folder that it is known to write, and that are to last the round. */
+  temporary?: readonly string[];
+  /** It runs in the round's trial, which is emptied first if `fresh`. */
+  trial?: { fresh: boolean; doubt: string };
+}
+
 export type Verdict =
-  | { kind: "run" }
-  | { kind: "contain"; network: boolean }
+  | ({ kind: "run" } & Pick<Placement, "temporary">)
+  | ({ kind: "contain"; network: boolean } & Placement)
   /** `offers` are the ways in which the user may allow the call, the safest first. */
-  | { kind: "ask"; why: string; offers: readonly Grant[] }
+  | ({ kind: "ask"; why: string; offers: readonly Grant[] } & Placement)
   | { kind: "refuse"; why: string };
 
 const LONGEST_QUOTE = 200;

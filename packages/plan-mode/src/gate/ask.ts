@@ -69,10 +69,12 @@ export class Asker {
   }
 
   /** With no `offers` the call can be allowed only this once. The dialog closes with `wanted`, and with the run. */
-  ask(verdict: Ask, question: Question, wanted: AbortSignal): Promise<Settled> {
+  async ask(verdict: Ask, question: Question, wanted: AbortSignal): Promise<Settled> {
     const run = this.#rt.ctx.signal;
     const signal = run ? AbortSignal.any([run, wanted]) : wanted;
-    return this.#inTurn(() => this.#granted(verdict) ?? this.#show(verdict, question, signal));
+    const settled = await this.#inTurn(() => this.#granted(verdict) ?? this.#show(verdict, question, signal));
+    const { kind: _ask, why: _why, offers: _offers, ...placement } = verdict;
+    return settled.kind === "refuse" ? settled : { ...settled, ...placement };
   }
 
   #granted({ offers }: Ask): Settled | undefined {

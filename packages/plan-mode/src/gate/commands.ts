@@ -12,20 +12,29 @@ export const shellQuote = (text: string): string => `'${text.replaceAll("'", "'\
 export const isOwnBash = ({ event, tool }: Call): boolean =>
   event.toolName === "bash" && tool?.sourceInfo.source === "builtin";
 
-/** Loads the parser, and gives a synchronous judge of command lines. */
-export async function loadCommandJudge(call: Call, contained: boolean): Promise<(command: string) => Verdict> {
+/**
+ * Loads the parser, and gives a synchronous judge of command lines. `isTemporary` takes an absolute path, and is for
+ * a shell whose temporary files and trials we look after.
+ */
+export async function loadCommandJudge(
+  call: Call,
+  contained: boolean,
+  isTemporary?: (path: string) => boolean,
+): Promise<(command: string) => Verdict> {
   const { loadClassifier, MAX_COMMAND_LENGTH } = await import("@pi-plan/shell");
   const classify = await loadClassifier(call.event.toolName === "powershell" ? "powershell" : "bash");
   const variables = { HOME: homedir(), ...(isOwnBash(call) && { TMPDIR: call.round.scratch }) };
-  const policy = policyFor(call, contained);
+  const policy = policyFor(call, contained, isTemporary);
   return (command) => {
     if (command.length > MAX_COMMAND_LENGTH)
       return refuse(`The command is longer than ${MAX_COMMAND_LENGTH} characters. Split it up.`);
-    return judgeShell({ command, ...classify(command, { variables }) }, policy);
+    const verdict = judgeShell({ command, ...classify(command, { variables }) }, policy);
+    if (verdict.kind === "refuse" || !verdict.temporary) return verdict;
+    return { ...verdict, temporary: verdict.temporary.map((path) => resolve(call.rt.ctx.cwd, path)) };
   };
 }
 
-function policyFor({ rt, round }: Call, contained: boolean): ShellPolicy {
+function policyFor({ rt, round }: Call, contained: boolean, isTemporary?: (path: string) => boolean): ShellPolicy {
   const { cwd } = rt.ctx;
   const { scratch } = round;
   const { sandbox, safePrefixes, trustedDirectories } = rt.settings.current;
@@ -45,6 +54,7 @@ function policyFor({ rt, round }: Call, contained: boolean): ShellPolicy {
     grants: grantsOf(rt, round),
     scratch,
     isInScratch: (path) => leadsInto(path, scratch),
+    isTemporary: isTemporary && ((path) => readings(path).every((full) => isTemporary(full))),
     isTrustedDirectory: (path) =>
       !touchesScratch(path) && [projectRoot(cwd), ...trustedDirectories].some((folder) => leadsInto(path, folder)),
   };

@@ -1,6 +1,6 @@
 import { MAX_COMMAND_LENGTH } from "../limits.ts";
 import { PIPE } from "../paths.ts";
-import { unproven } from "../site.ts";
+import { type Site, unproven } from "../site.ts";
 import {
   type Arg,
   COUNT,
@@ -16,7 +16,7 @@ import {
   UNKNOWN,
   type Value,
 } from "../value.ts";
-import type { Part, Word } from "./ast.ts";
+import type { Part, Statement, Word } from "./ast.ts";
 import { outputOf } from "./output.ts";
 import { assign, type ShellState } from "./state.ts";
 
@@ -107,8 +107,7 @@ function partValue(state: ShellState, part: Part): Value {
     case "parameter":
       return parameterValue(state, part);
     case "output":
-      state.substitute(part.body, state);
-      return outputOf(part.body, state.scope);
+      return substitutedValue(state, part.body);
     case "pipe":
       state.substitute(part.body, state);
       return exactly(PIPE);
@@ -121,6 +120,17 @@ function partValue(state: ShellState, part: Part): Value {
   }
 }
 
+/** `mktemp` prints the path that it makes, for which its template stands. */
+function substitutedValue(state: ShellState, body: Statement): Value {
+  let made: string | undefined;
+  const report: Site["report"] = (finding) => {
+    if (finding.effect === "write" && finding.command?.[0] === "mktemp") made = finding.targets?.[0];
+    state.site.report(finding);
+  };
+  state.substitute(body, body.kind === "simple" ? { ...state, site: { ...state.site, report } } : state);
+  return made?.startsWith("/") ? exactly(made) : outputOf(body, state.scope);
+}
+
 function parameterValue(state: ShellState, { name, operator, operand }: Part & { kind: "parameter" }): Value {
   const value = state.scope.get(name);
   if (operator === "") return value;
@@ -130,6 +140,8 @@ function parameterValue(state: ShellState, { name, operator, operand }: Part & {
     fallback = joinValues(valuesOf(state, operand));
   });
   if (operator === "length") return COUNT;
+  if (operator === ":-" && value.exact && value.text !== "") return value;
+  if (operator === "%" && value.exact && is(fallback, "/")) return exactly(value.text.replace(/\/$/, ""));
   // Quotes and backslashes in the operand follow rules of their own, so its text is not relied on.
   if (operator === ":-") return { ...either(value, fallback), text: "", exact: false };
   return operator.startsWith("%") ? { ...UNKNOWN, dashless: value.dashless, solid: value.solid } : UNKNOWN;

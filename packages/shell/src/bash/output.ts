@@ -18,7 +18,7 @@ const OPERAND = String.raw`[^-\s]\S*`;
 const PATHS = `( --( ${OPERAND})*)?`;
 const REVISIONS = String.raw`( ${OPERAND}| -n ?\d+| -\d+| -[SG]\S+| --(max-count|max-parents|grep|author|since|until|diff-filter)=\S+| --(all|reverse|no-merges|first-parent|fork-point))*`;
 const GH_FILTERS = `( (-[LR] |--(repo|limit|head|branch|workflow|state) )?${OPERAND})*`;
-const GH_ID = String.raw`(\.\[\d*\])?\.(number|databaseId|headRefOid|nameWithOwner)`;
+const GH_ID = String.raw`(\.(jobs)?\[\d*\])?\.(number|databaseId|headRefOid|nameWithOwner)`;
 
 const SOME_LINES = /^(head|tail) -(n ?)?\d+$/;
 const MATCHING = String.raw`( -[EFiw]+| -m ?\d+)*`;

@@ -1,4 +1,4 @@
-import { type Program, type Programs, RUNS_CODE, reads, runs, writes } from "./spec.ts";
+import { alters, type Program, type Programs, RUNS_CODE, reads, runs, writes } from "./spec.ts";
 
 /** In tmux a value can end in `;` to start another command, or hold a format that runs one. */
 const tmuxQuery = (flags: string, values: string, needs?: string): Program => ({
@@ -24,7 +24,7 @@ export const APPLICATIONS: Programs = {
     subcommands: {
       "ls list-sessions list-windows list-panes has-session": tmuxQuery("-a -s", "-t"),
       "capture-pane": tmuxQuery("-a -e -p -q -J -N", "-t -E -S", "-p"),
-      "kill-server kill-session kill-window kill-pane": writes("ends processes"),
+      "kill-server kill-session kill-window kill-pane": alters("process", "ends processes"),
     },
     examples: { "tmux capture-pane -pt dev -S -50": "read", "tmux capture-pane": "run", "tmux -c ls": "run" },
   },

@@ -16,6 +16,7 @@ const TAR: Program = {
       "-I -F --use-compress-program --to-command --checkpoint-action --info-script --rsh-command": "run",
     },
   ),
+  unbounded: (call) => call.has("-x --extract --get"),
   judge(call) {
     const archives = call.values("-f --file");
     // GNU tar reaches an archive named host:path through a remote shell.
@@ -114,6 +115,7 @@ export const ARCHIVES: Programs = {
     ...reads("-a -C -j -n -o -q -1", "-d", { "-c -l -p -t -v -z -Z": "query" }),
     syntax: { optionsFirst: true },
     judge: judgeUnzip,
+    unbounded: () => true,
     examples: { "unzip -l a.zip": "read", "unzip -p a.zip x": "read", "unzip a.zip -l": "write" },
   },
   "7z 7za 7zz": {

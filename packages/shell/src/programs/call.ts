@@ -3,7 +3,7 @@ import { isSink } from "../paths.ts";
 import { type Site, targetsOf } from "../site.ts";
 import type { Finding, Span } from "../types.ts";
 import { type Arg, spanning, type Value } from "../value.ts";
-import { names } from "./spec.ts";
+import { names, type Program } from "./spec.ts";
 
 /** What a caller matches against the hosts and the prefixes that it trusts. */
 export function originOf({ host, tampered }: Site, words: readonly Arg[]): Pick<Finding, "host" | "command"> {
@@ -22,8 +22,16 @@ export class Call {
   /** The whole call, from the program's name on. */
   readonly words: readonly Arg[];
   readonly site: Site;
+  readonly #program: Program;
 
-  constructor(name: string, { options, operands, unknown }: ParsedArgs, words: readonly Arg[], site: Site) {
+  constructor(
+    program: Program,
+    name: string,
+    { options, operands, unknown }: ParsedArgs,
+    words: readonly Arg[],
+    site: Site,
+  ) {
+    this.#program = program;
     this.name = name;
     this.options = options;
     this.operands = operands;
@@ -57,19 +65,49 @@ export class Call {
   }
 
   /** `does` follows the program's name in the reason. */
-  report(effect: Finding["effect"], does: string, span = this.span, more: Partial<Finding> = {}): void {
-    this.site.report({ effect, span, reason: `${this.name} ${does}`, ...originOf(this.site, this.words), ...more });
+  report(effect: Finding["effect"], does: string, span = this.span, more: Pick<Finding, "host"> = {}): void {
+    if (effect === "write") this.changes([], does, span);
+    else this.#tell(effect, does, span, { ...more, ...(effect === "network" && this.#loopback()) });
   }
 
-  /** Reports a change to `paths`. An option that we do not know could add to them. */
+  /** Reports a change to `paths`, or to whatever the program chooses if there are none. */
   changes(paths: readonly Value[], does: string, span = this.span): void {
-    const known = this.unknown.length === 0 && !this.site.tampered;
-    this.report("write", does, span, known ? targetsOf(this.site, paths) : {});
+    const { reach } = this.#program;
+    this.#tell("write", does, span, reach && paths.length === 0 ? { reach } : this.#placeOf(paths));
+  }
+
+  /** Reports a change whose place is only a guess. */
+  aimsAt(paths: readonly Value[], does: string): void {
+    const { targets, near = targets } = this.#placeOf(paths);
+    this.#tell("write", does, this.span, near ? { near } : {});
   }
 
   /** Reports files opened for writing, unless they all discard what they get. */
   writesTo(files: readonly Value[], does: string, span = this.span): void {
     const real = files.filter((file) => !isSink(file));
     if (real.length > 0) this.changes(real, does, span);
+  }
+
+  /** Reports a request that changes something on a server. */
+  sends(does: string, span = this.span): void {
+    this.#tell("write", does, span, this.#loopback() ?? { reach: "remote" });
+  }
+
+  #loopback(): Pick<Finding, "reach"> | undefined {
+    return this.site.host === undefined && this.#program.isLoopback?.(this) ? { reach: "loopback" } : undefined;
+  }
+
+  #placeOf(paths: readonly Value[]): Pick<Finding, "targets" | "near"> {
+    // A word that could be anything is not among the operands.
+    if (this.unknown.some(({ text, extension }) => text === "" && extension === "")) return {};
+    const place = targetsOf(this.site, paths);
+    if (!place.targets) return place;
+    // An option that we do not know could add to the targets.
+    if (this.unknown.length > 0 || this.site.tampered) return { near: place.targets };
+    return this.#program.unbounded?.(this) ? { ...place, near: place.targets } : place;
+  }
+
+  #tell(effect: Finding["effect"], does: string, span: Span, more: Partial<Finding>): void {
+    this.site.report({ effect, span, reason: `${this.name} ${does}`, ...originOf(this.site, this.words), ...more });
   }
 }

@@ -1,4 +1,4 @@
-import { fetches, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import { alters, fetches, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
 const CLUSTER = "-n --namespace --context --request-timeout";
 const clusterQuery = fetches(
@@ -9,9 +9,9 @@ const clusterQuery = fetches(
     `${CLUSTER} -c -l -L -o --container --selector --output --field-selector --sort-by --since --since-time --tail`,
   ),
 );
-const changesCluster = writes("changes the cluster");
+const changesCluster = alters("remote", "changes the cluster");
 
-const changesContainers = writes("changes containers, images or files");
+const changesContainers = alters("service", "changes containers, images or files");
 const CONTAINER_CHANGES = "build pull push rm rmi start stop restart kill create cp commit tag save load login";
 const DOCKER_QUERIES = "ls list ps inspect logs top port diff stats history df info";
 const dockerGroup: Program = {
@@ -29,6 +29,7 @@ const compose: Program = {
 export const CONTAINERS: Programs = {
   kubectl: {
     ...reads("", CLUSTER),
+    shortHelp: true,
     subcommands: {
       "get describe logs top explain events api-resources api-versions": clusterQuery,
       "cluster-info": { ...clusterQuery, subcommands: {} },

@@ -19,6 +19,16 @@ const toDestination = (does: string, flags: string, changesSources: boolean): Pr
   },
 });
 
+/** `host:path` names a file on another machine. */
+const copiesBetweenMachines: Program = {
+  alone: "--help --version",
+  otherOptions: "flag",
+  judge(call) {
+    if (call.operands.slice(1).some(({ text }) => /^[^/]+:/.test(text))) call.sends("changes files on another machine");
+    else call.report("write", "changes files");
+  },
+};
+
 function judgeMktemp(call: Call): void {
   const [template] = call.operands;
   const TMPDIR = call.site.options.variables?.TMPDIR;
@@ -84,21 +94,29 @@ export const FILES: Programs = {
   }),
   cp: {
     ...toDestination("copies files", "-a -f -i -L -n -P -p -R -r -T -u -v --archive --force --recursive", false),
+    unbounded: (call) => call.has("-a -P -R -r --archive --recursive"),
     examples: { "cp -r a b": "write" },
   },
-  mv: { ...toDestination("moves files", "-f -i -n -T -u -v --force", true), examples: { "mv a b": "write" } },
+  mv: {
+    ...toDestination("moves files", "-f -i -n -T -u -v --force", true),
+    unbounded: () => true,
+    examples: { "mv a b": "write" },
+  },
   // Whatever is later written to the link reaches its source.
   ln: {
     ...toDestination("creates links", "-f -n -r -s -T -v --force --symbolic", true),
+    unbounded: () => true,
     examples: { "ln -s a b": "write" },
   },
   mktemp: {
     ...reads("-d -q -t -u --directory --quiet --dry-run", "-p --suffix", { "--tmpdir": "optional" }),
     judge: judgeMktemp,
+    // If it fails, the name that later commands take from it is empty.
+    unbounded: () => true,
     examples: { "mktemp -d": "write" },
   },
-  "install rsync scp shred split csplit rename trash chattr setfacl mknod sponge strip apply_patch":
-    writes("changes files"),
+  "rsync scp": { ...copiesBetweenMachines, examples: { "scp a box:": "write" } },
+  "install shred split csplit rename trash chattr setfacl mknod sponge strip apply_patch": writes("changes files"),
   patch: {
     ...writes(
       "changes files",

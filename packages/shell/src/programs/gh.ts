@@ -1,6 +1,8 @@
+import type { Value } from "../value.ts";
 import type { Call } from "./call.ts";
+import { cloneFolder } from "./git-commands.ts";
 import { judgeHeaders, judgeMethod } from "./http.ts";
-import { fetches, type Program, type Programs, writes } from "./spec.ts";
+import { alters, fetches, type Program, type Programs, reads, writes } from "./spec.ts";
 
 const ASKS = "reads from GitHub";
 
@@ -8,10 +10,27 @@ const FILTERS =
   "-q -R -S -L --author --assignee --base --head --branch --jq --template --json --repo --search --limit --state --label";
 /** These subcommands have many filters, and no harm in any option but the one that opens a browser. */
 const query = fetches(ASKS, { options: { [FILTERS]: "text", "-w --web": "run" }, otherOptions: "flag" });
-const changes = writes("changes something on GitHub or in this repository");
+const changes = alters("remote", "changes something on GitHub");
+
+/** A subcommand that saves what it reads from GitHub, in the place that `destination` gives. */
+const downloads = (flags: string, values: string, destination: (call: Call) => readonly Value[]): Program => ({
+  ...reads(flags, `-R --repo ${values}`),
+  judge(call) {
+    call.report("network", ASKS);
+    call.aimsAt(destination(call), "saves files");
+  },
+});
+const clones = downloads("", "", cloneFolder);
+const DOWNLOAD_PLACES = "-D -O --dir --output";
+const download = downloads(
+  "--clobber --skip-existing",
+  `-A -n -p --archive --name --pattern ${DOWNLOAD_PLACES}`,
+  (call) => call.values(DOWNLOAD_PLACES),
+);
 
 const group = (queries: string, changers: string, more: Programs = {}): Program => ({
   options: { "-R --repo": "text" },
+  shortHelp: true,
   subcommands: { [queries]: query, [changers]: changes, ...more },
 });
 
@@ -28,14 +47,13 @@ function judgeApi(call: Call): void {
     );
     const fields = call.values(FIELDS);
     const queries = fields.filter(({ text }) => !text.includes("=") || text.startsWith("query="));
-    if (queries.some(({ text }) => /\bmutation\b/.test(text))) call.report("write", "sends a GraphQL mutation");
+    if (queries.some(({ text }) => /\bmutation\b/.test(text))) call.sends("sends a GraphQL mutation");
     else if (queries.some(({ exact, text }) => !exact || text.startsWith("query=@"))) {
       call.report("run", "sends a GraphQL document that cannot be seen");
     }
   } else if (methods.length > 0) {
     judgeMethod(call, methods);
-  } else if (call.has(FIELDS))
-    call.report("write", "sends a POST request when given fields", call.all(FIELDS)[0]?.span);
+  } else if (call.has(FIELDS)) call.sends("sends a POST request when given fields", call.all(FIELDS)[0]?.span);
 }
 
 const gitLabQuery = fetches("reads from GitLab", { options: { "-w --web": "run" }, otherOptions: "flag" });
@@ -47,7 +65,10 @@ export const GH: Programs = {
       "mr issue release": {
         subcommands: {
           "list ls view diff": gitLabQuery,
-          "create update close reopen merge note approve checkout delete": writes("changes something on GitLab"),
+          "create update close reopen merge note approve checkout delete": alters(
+            "remote",
+            "changes something on GitLab",
+          ),
         },
       },
     },
@@ -59,15 +80,17 @@ export const GH: Programs = {
     subcommands: {
       pr: group(
         "view list ls diff checks status",
-        "create edit close reopen merge comment review ready checkout lock unlock update-branch revert",
+        "create edit close reopen merge comment review ready lock unlock update-branch revert",
+        { checkout: writes("changes this repository") },
       ),
       issue: group("view list ls status", "create edit close reopen comment delete develop lock unlock pin transfer"),
-      repo: group("view list ls", "create clone fork edit delete rename archive sync set-default"),
-      run: group("view watch", "rerun cancel delete download", {
+      repo: group("view list ls", "create fork edit delete rename archive sync set-default", { clone: clones }),
+      run: group("view watch", "rerun cancel delete", {
+        download,
         "list ls": { ...query, options: { [`${FILTERS} -w --workflow`]: "text" } },
       }),
       workflow: group("view list ls", "run enable disable"),
-      release: group("view list ls", "create edit delete upload download delete-asset"),
+      release: group("view list ls", "create edit delete upload delete-asset", { download }),
       "gist label cache secret variable project ruleset": group("view list ls get", "create edit delete set clone"),
       search: group("code commits issues prs repos", ""),
       auth: group("status", "login logout refresh switch setup-git"),
@@ -80,6 +103,7 @@ export const GH: Programs = {
           [`-X -H -q -t -p --method --header --jq --template --preview --hostname --cache ${FIELDS}`]: "text",
           "--input": "change",
         },
+        reach: "remote",
         judge: judgeApi,
       },
     },

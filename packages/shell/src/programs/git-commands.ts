@@ -1,5 +1,6 @@
+import { exactly, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
-import { fetches, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import { alters, creates, fetches, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
 /** Git's own parser accepts abbreviations and clusters, so of its many options the dangerous ones are listed. */
 const open = (options: Program["options"]): Program => ({ options, otherOptions: "flag" });
@@ -63,6 +64,13 @@ function judgeRemoteName(call: Call): void {
   }
 }
 
+/** The folder that a clone is given, or else the one that git names after the repository. */
+export function cloneFolder({ operands: [source, folder] }: Call): Value[] {
+  if (folder) return [folder];
+  const name = source?.exact ? /([^/:]+?)(\/?\.git)?\/*$/.exec(source.text)?.[1] : undefined;
+  return name ? [exactly(name)] : [];
+}
+
 export const GIT_COMMANDS: Programs = {
   "log show diff whatchanged rev-list diff-tree diff-index diff-files": withPickaxe,
   "shortlog range-diff": HISTORY,
@@ -99,6 +107,7 @@ export const GIT_COMMANDS: Programs = {
   config: { ...CONFIG_OPTIONS, syntax: { optionsFirst: true }, judge: judgeConfig },
   remote: {
     ...reads("-v --verbose"),
+    shortHelp: true,
     subcommands: {
       "get-url": lists,
       show: {
@@ -130,11 +139,16 @@ export const GIT_COMMANDS: Programs = {
   stash: writes("changes the working tree and the stash", {
     subcommands: {
       "list show": withPickaxe,
-      "push save pop apply drop clear branch create store": writes("changes the working tree or the stash"),
+      "push save pop apply drop clear branch store": writes("changes the working tree or the stash"),
+      // It takes even --help for its message.
+      create: { ...writes("stores a commit"), ownSyntax: true },
     },
     options: { "-a -k -m -p -q -u --all --keep-index --message --patch --staged --include-untracked": "change" },
   }),
-  worktree: { subcommands: { list: lists, "add remove move prune lock unlock repair": writes("changes worktrees") } },
+  worktree: {
+    shortHelp: true,
+    subcommands: { list: lists, "add remove move prune lock unlock repair": writes("changes worktrees") },
+  },
   submodule: {
     ...reads("-q --quiet"),
     subcommands: {
@@ -151,7 +165,10 @@ export const GIT_COMMANDS: Programs = {
   // Even its queries create folders in the git directory.
   lfs: {
     effect: "run",
-    subcommands: { "install track untrack pull fetch push checkout prune": writes("changes a repository") },
+    subcommands: {
+      "install track untrack pull fetch checkout prune": writes("changes a repository"),
+      push: alters("remote", "changes a remote repository"),
+    },
   },
   bisect: { subcommands: { log: lists, "start good bad new old skip reset run": writes("moves HEAD") } },
   bundle: { subcommands: { "verify list-heads": lists, "create unbundle": writes("writes a bundle or objects") } },
@@ -189,14 +206,16 @@ export const GIT_COMMANDS: Programs = {
       if (call.operands.length !== 3 || call.operands.some(({ many }) => many)) call.report("write", "stores objects");
     },
   },
-  init: writes("creates a repository", { ...reads("-q --quiet --bare", "-b --initial-branch"), operands: ["change"] }),
+  init: creates("a repository", "-q --quiet --bare", "-b --initial-branch"),
   clone: {
-    ...writes(
-      "creates a repository",
-      reads("-q --quiet --bare --single-branch --no-tags", "-b --branch --depth --filter"),
+    ...reads(
+      "-l -n -q -s --local --no-checkout --quiet --shared --bare --sparse --single-branch --no-tags --no-hardlinks",
+      "-b --branch --depth --filter",
     ),
-    operands: ["read", "change"],
+    unbounded: () => true,
     judge(call) {
+      if (call.operands.length > 1) call.changes(call.operands.slice(1), "creates a repository");
+      else call.aimsAt(cloneFolder(call), "creates a repository");
       judgeRemoteName(call);
       if (!/^[./]/.test(call.operands[0]?.text ?? "")) call.report("network", "reads a remote repository");
     },
@@ -206,7 +225,8 @@ export const GIT_COMMANDS: Programs = {
   "rm mv": dryRun("changes files and the index", "-f -r -v --cached"),
   add: dryRun("changes the index", "-A -u -v --all --update"),
   [`am checkout cherry-pick commit commit-tree checkout-index fetch filter-branch gc maintenance merge mktag
-    mktree pack-refs prune pull push read-tree rebase repack replace reset restore revert stage subtree switch
+    mktree pack-refs prune pull read-tree rebase repack replace reset restore revert stage subtree switch
     update-index update-ref write-tree`]: writes("changes a repository"),
+  push: alters("remote", "changes a remote repository"),
   "difftool mergetool": runs("runs another program"),
 };

@@ -1,4 +1,5 @@
 import { locate } from "../paths.ts";
+import { is } from "../value.ts";
 import type { Call } from "./call.ts";
 import { GIT_COMMANDS } from "./git-commands.ts";
 import { judgeSubcommand } from "./judge.ts";
@@ -18,7 +19,8 @@ function judgeGit(call: Call): void {
   const { site, span } = call;
   const directory = call.values("-C").reduce(locate, site.directory);
   const elsewhere = call.values("--git-dir --work-tree").map((path) => locate(directory, path));
-  if (site.host === undefined) {
+  // A clone reads no configuration from the repository that it is started in.
+  if (site.host === undefined && !is(call.operands[0], "clone")) {
     for (const path of call.has("--git-dir") ? elsewhere : [directory, ...elsewhere]) site.reportGit({ path, span });
   }
   judgeSubcommand(git, call, { ...site, directory });
@@ -32,6 +34,7 @@ const git: Program = {
     { "--config-env --exec-path": "run" },
   ),
   alone: "--help -h --version -v --exec-path",
+  shortHelp: true,
   subcommands: GIT_COMMANDS,
   judge: judgeGit,
   examples: {
@@ -42,6 +45,7 @@ const git: Program = {
     "git branch --list 'x*'": "read",
     "git config user.name": "read",
     "git stash show -p": "read",
+    "git commit -h": "read",
     "git clean -nd": "read",
     "git ls-remote origin": "network",
     "git -c core.pager=./x log": "run",

@@ -5,7 +5,9 @@ import { fetches, type Programs, reads } from "./spec.ts";
 
 export function judgeMethod(call: Call, methods: readonly Arg[]): void {
   const method = methods.find(({ exact, text }) => !exact || !/^(GET|HEAD|OPTIONS)$/i.test(text));
-  if (method) call.report(method.exact ? "write" : "run", "sends a request that is not a GET", method.span);
+  const does = "sends a request that is not a GET";
+  if (method?.exact) call.sends(does, method.span);
+  else if (method) call.report("run", does, method.span);
 }
 
 export function judgeHeaders(call: Call, headers: readonly Arg[]): void {
@@ -27,6 +29,11 @@ function judgeUrls(call: Call, urls: readonly Arg[]): void {
   if (other) call.report("run", "is only proven for http and https addresses", other.span);
 }
 
+const LOOPBACK = /^(https?:\/\/)?(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])(:\d*)?([/?]|$)/i;
+
+export const areLoopback = (addresses: readonly Arg[]) =>
+  addresses.length > 0 && addresses.every(({ text }) => LOOPBACK.test(text));
+
 const isDiscarded = (file: Arg) => is(file, "-") || isSink(file);
 
 function judgeOutputs(call: Call, list: string): void {
@@ -37,25 +44,36 @@ function judgeOutputs(call: Call, list: string): void {
   if (outputs[0]) call.changes(known, `${outputs[0].name} writes a file`, outputs[0].span);
 }
 
+function judgeUploads(call: Call, list: string): void {
+  const [upload] = call.all(list);
+  if (upload) call.sends(`${upload.name} sends data`, upload.span);
+}
+
 const CURL_OUTPUTS =
   "-o -D -c --output --dump-header --cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl";
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode";
+const CURL_UPLOADS = "-F -T --form --form-string --upload-file --json";
+
+const urlsOf = (call: Call) => [...call.operands, ...call.values("--url")];
 
 function judgeCurl(call: Call): void {
   judgeOutputs(call, CURL_OUTPUTS);
   judgeMethod(call, call.values("-X --request"));
   judgeHeaders(call, call.values("-H --header"));
   judgeLineBreaks(call, "-A -b -e -H -r --user-agent --cookie --referer --header --range --oauth2-bearer");
-  judgeUrls(call, [...call.operands, ...call.values("--url")]);
+  judgeUrls(call, urlsOf(call));
   const [data] = call.all(CURL_DATA);
-  if (data && !call.has("-G --get")) call.report("write", `${data.name} sends a POST request`, data.span);
+  if (data && !call.has("-G --get")) call.sends(`${data.name} sends a POST request`, data.span);
+  judgeUploads(call, CURL_UPLOADS);
   const format = call.values("-w --write-out").find(({ exact, text }) => !exact || /^@|%output/.test(text));
   if (format) call.report("run", "can write a file from this format", format.span);
 }
 
 const WGET_OUTPUTS = "-O -o -a --output-document --output-file --append-output";
+const WGET_UPLOADS = "--post-data --post-file --method --body-data --body-file";
 
 function judgeWget(call: Call): void {
+  judgeUploads(call, WGET_UPLOADS);
   judgeOutputs(call, WGET_OUTPUTS);
   judgeHeaders(call, call.values("--header"));
   judgeLineBreaks(call, "-U --user-agent --header");
@@ -74,15 +92,17 @@ export const HTTP: Programs = {
          --tlsv1.3 --no-keepalive --http3 --http2-prior-knowledge --fail-early --raw --basic --digest --ssl-no-revoke`,
         `-A -b -e -H -m -r -u -w -x -X --proxy --user-agent --cookie --referer --header --max-time --range --user --write-out
          --request --url --connect-timeout --retry --retry-delay --max-redirs --max-filesize --limit-rate --cacert
-         --retry-max-time --url-query --resolve --noproxy --proto --oauth2-bearer ${CURL_OUTPUTS} ${CURL_DATA}`,
+         --retry-max-time --url-query --resolve --noproxy --proto --oauth2-bearer ${CURL_OUTPUTS} ${CURL_DATA}
+         ${CURL_UPLOADS}`,
         {
-          "-O -F -T --remote-name --remote-name-all --form --form-string --upload-file --json --output-dir": "change",
+          "-O --remote-name --remote-name-all --output-dir": "change",
           "-K --config": "run",
         },
       ),
     ),
     alone: "--help -h --version -V",
     judge: judgeCurl,
+    isLoopback: (call) => areLoopback(urlsOf(call)),
     examples: {
       "curl -fsSL -D - https://example.com": "network",
       "curl -s -o /dev/null -w '%{http_code}' localhost:3000/health": "network",
@@ -98,11 +118,12 @@ export const HTTP: Programs = {
       "reads from the network",
       reads(
         "-q -S -4 -6 --quiet --server-response --spider --no-verbose --no-check-certificate",
-        `-n -T -t -U --timeout --tries --user-agent --header --max-redirect ${WGET_OUTPUTS}`,
-        { "--post-data --post-file --method --body-data --body-file": "change", "-e --execute --use-askpass": "run" },
+        `-n -T -t -U --timeout --tries --user-agent --header --max-redirect ${WGET_OUTPUTS} ${WGET_UPLOADS}`,
+        { "-e --execute --use-askpass": "run" },
       ),
     ),
     judge: judgeWget,
+    isLoopback: (call) => areLoopback(call.operands),
     examples: { "wget -qO- https://example.com": "network", "wget https://example.com/a": "write" },
   },
 };

@@ -75,8 +75,8 @@ export function nameWrites(site: Site, [first, ...args]: readonly Arg[]): void {
   const name = first.text.slice(first.text.lastIndexOf("/") + 1).replace(/@.*/s, "");
   const report: typeof site.report = (finding) => {
     if (finding.effect !== "write") return;
-    const { targets: _unsure, ...write } = finding;
-    site.report(write);
+    const { targets, near = targets, ...write } = finding;
+    site.report({ ...write, ...(near && { near }) });
   };
   judgeWrapped({ ...site, report, reportGit() {} }, [toArg(exactly(name), first.span), ...args]);
 }
@@ -87,7 +87,7 @@ export function judgeProgram(program: Program, name: string, args: readonly Arg[
   const parsed = program.ownSyntax
     ? { options: [], operands: [...args], unknown: [] }
     : getopt(withStandIns(program, args), grammarOf(program));
-  const call = new Call(name, parsed, words, site);
+  const call = new Call(program, name, parsed, words, site);
   judgeOptions(call);
   const dispatches = program.subcommands !== undefined && call.operands.length > 0;
   if (!dispatches) judgeOperands(program, call);
@@ -124,7 +124,8 @@ export function judgeSubcommand(program: Program, call: Call, site: Site): void 
   }
   // A tool that runs the project's code may do so before it looks at --help.
   const obeysHelp = program.effect !== "run" && subcommand.effect !== "run" && !subcommand.ownSyntax;
-  if (obeysHelp && args.length === 1 && is(args[0], "--help")) return;
+  const asksHelp = args.length === 1 && (is(args[0], "--help") || (program.shortHelp && is(args[0], "-h")));
+  if (obeysHelp && asksHelp) return;
   judgeProgram(subcommand, `${call.name} ${first.text}`, args, call.words, site);
 }
 

@@ -1,7 +1,7 @@
 import type { Call } from "./call.ts";
 import { nameWrites } from "./judge.ts";
 import { launcher } from "./launchers.ts";
-import { fetches, installs, onlyNames, type Programs, reads, runs, writes } from "./spec.ts";
+import { fetches, installs, onlyNames, type Programs, publishes, reads, runs, writes } from "./spec.ts";
 
 const VERSION = "--version -v --help -h";
 
@@ -40,8 +40,9 @@ const SHARED: Programs = {
   "run run-script": { ...reads("--json"), operands: ["run"], does: "runs a script of the project" },
   "test t start": runs("runs a script of the project"),
   "exec dlx": packageProgram,
-  [`install i ci add remove rm uninstall un update up upgrade link unlink dedupe prune rebuild init create publish
-    unpublish pack`]: installs,
+  "install i ci add remove rm uninstall un update up upgrade link unlink dedupe prune rebuild init create pack":
+    installs,
+  "publish unpublish": publishes,
 };
 
 /** `yarn workspace web add zod` is `yarn add zod` in another folder. */
@@ -53,13 +54,14 @@ export const NODE_PACKAGES: Programs = {
   npm: {
     ...reads("-g -s --global --silent", "-w -C --workspace --prefix"),
     queries: "harmless",
+    shortHelp: true,
     alone: VERSION,
     subcommands: {
       ...SHARED,
       "explain query get": localQuery,
       help: {},
       pkg: { subcommands: { get: localQuery, "set delete fix": installs } },
-      "dist-tag": { subcommands: { "ls list": view, "add rm": writes("changes the registry") } },
+      "dist-tag": { subcommands: { "ls list": view, "add rm": publishes } },
       version: { ...reads("--json"), operands: ["change"], does: "changes the package's version" },
     },
     examples: {
@@ -91,17 +93,22 @@ export const NODE_PACKAGES: Programs = {
       "list why bin": localQuery,
       info: view,
       "outdated audit": registryQuery,
-      npm: { subcommands: { info: view } },
+      npm: { subcommands: { info: view, publish: publishes } },
       workspace: { ...runs("runs a command in a workspace"), ownSyntax: true, judge: judgeWorkspace },
       workspaces: { subcommands: { "info list": localQuery } },
       config: { subcommands: { "get list": localQuery, "set delete unset": writes("changes the configuration") } },
-      "install add remove upgrade up link unlink init publish pack": installs,
+      "install add remove upgrade up link unlink init pack": installs,
+      publish: publishes,
     },
     examples: { "yarn why react": "run", yarn: "write" },
   }),
   bun: {
     alone: `${VERSION} --revision`,
-    subcommands: { pm: { subcommands: { "ls bin": reads("--all -g") } }, "install i add remove update init": installs },
+    subcommands: {
+      pm: { subcommands: { "ls bin": reads("--all -g") } },
+      "install i add remove update init": installs,
+      publish: publishes,
+    },
     examples: { "bun test": "run", "bun install": "write" },
   },
   "pnpx bunx": { ...packageProgram, alone: "--version" },

@@ -1,7 +1,25 @@
 import { launcher } from "./launchers.ts";
-import { fetches, installs, lists, onlyNames, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import {
+  alters,
+  creates,
+  fetches,
+  installs,
+  lists,
+  onlyNames,
+  type Program,
+  type Programs,
+  publishes,
+  reads,
+  runs,
+  writes,
+} from "./spec.ts";
 
 const inEnvironment = launcher("runs a program in the project's environment");
+export const environment = creates(
+  "an environment",
+  "-q --quiet --clear --copies --seed --system-site-packages --upgrade-deps --without-pip",
+  "-p --python --prompt",
+);
 const builds = runs("builds or runs the project's code");
 
 const pipQuery = reads(
@@ -97,7 +115,9 @@ export const PACKAGES: Programs = {
       },
       cache: { subcommands: { dir: {}, "clean prune": writes("empties the cache") } },
       run: inEnvironment,
-      "add remove sync lock init venv build publish": installs,
+      "add remove sync lock init build": installs,
+      venv: environment,
+      publish: publishes,
     },
     examples: { "uv tree --frozen": "run", "uv run pytest": "run", "uv sync": "write" },
   },
@@ -108,7 +128,8 @@ export const PACKAGES: Programs = {
       version: { ...reads("-s --short"), operands: ["change"], does: "changes the package's version" },
       run: inEnvironment,
       env: { subcommands: { "info list": reads("-p --path") } },
-      "add remove install update lock init build publish": installs,
+      "add remove install update lock init build": installs,
+      publish: publishes,
     },
     examples: { "poetry show --tree": "run", "poetry add x": "write" },
   },
@@ -141,7 +162,9 @@ export const PACKAGES: Programs = {
       "build check test run bench doc": builds,
       clippy: { ...builds, options: { "--fix": "change" } },
       install: writes("installs a program", reads("", "", { "--list": "query" })),
-      "add remove uninstall update new init publish clean fix vendor generate-lockfile": installs,
+      "add remove uninstall update clean fix vendor generate-lockfile": installs,
+      "new init": creates("a package", "-q --quiet --bin --lib", "--name --edition --vcs"),
+      publish: publishes,
     },
     examples: {
       "cargo fmt --all -- --check": "run",
@@ -153,7 +176,8 @@ export const PACKAGES: Programs = {
     alone: "--version",
     effect: "run",
     subcommands: {
-      "deps.get deps.update deps.clean deps.unlock ecto.migrate ecto.create ecto.drop ecto.reset new": installs,
+      "deps.get deps.update deps.clean deps.unlock new": installs,
+      "ecto.migrate ecto.create ecto.drop ecto.reset": alters("service", "changes a database"),
       format: {
         options: { "--check-formatted --dry-run": "run" },
         otherOptions: "flag",

@@ -1,5 +1,6 @@
 import { exactly, spanning, toArg } from "../value.ts";
 import type { Call } from "./call.ts";
+import { areLoopback } from "./http.ts";
 import { fetches, type Programs, reads } from "./spec.ts";
 
 /** Settings that neither run a program, write a file nor lead to another host. */
@@ -41,6 +42,7 @@ export const REMOTE: Programs = {
   },
   nc: {
     ...fetches("probes a port", reads("-4 -6 -n -v -z", "-w")),
+    isLoopback: (call) => areLoopback(call.operands.slice(0, 1)),
     judge(call) {
       if (!call.has("-z")) call.report("run", "can send anything unless it is given -z");
     },

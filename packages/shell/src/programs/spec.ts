@@ -1,5 +1,5 @@
 import type { Grammar } from "../getopt.ts";
-import type { OptionRole, ProgramSpec } from "../types.ts";
+import type { OptionRole, ProgramSpec, Reach } from "../types.ts";
 import type { Arg } from "../value.ts";
 import type { Call } from "./call.ts";
 
@@ -14,6 +14,14 @@ export interface Program extends ProgramSpec {
   ownSyntax?: true;
   /** It does not act on variables other than those that steer the shell. */
   ignoresEnvironment?: true;
+  /** What its writes change, when that is not files. */
+  reach?: Reach;
+  /** Whether every address that it is given is this machine's own. */
+  isLoopback?(call: Call): boolean;
+  /** Its targets do not bound what it changes: it can make links, or run code as it writes. */
+  unbounded?(call: Call): boolean;
+  /** Its subcommands take `-h` for `--help`. */
+  shortHelp?: true;
   /**
    * It is a package manager or toolchain, so a call with nothing against it is a query. `harmless` is only for a
    * program that `test/queries.test.ts` runs.
@@ -50,6 +58,13 @@ export const writes = (does: string, program: Program = lists): Program => ({
   does,
 });
 
+/** A program that changes something other than this machine's files. */
+export const alters = (reach: Reach, does: string, program?: Program): Program => ({ ...writes(does, program), reach });
+
+/** A program that sets up the folder that it is given. */
+export const creates = (what: string, flags = "", values = ""): Program =>
+  writes(`creates ${what}`, { ...reads(flags, values), operands: ["change"], unbounded: () => true });
+
 /** With --dry-run it changes nothing of its own, but may still run build scripts. */
 export const installs: Program = {
   ...writes("changes installed packages or the project"),
@@ -58,6 +73,8 @@ export const installs: Program = {
     if (call.has("--dry-run")) call.report("run", "can run build scripts even with --dry-run");
   },
 };
+
+export const publishes: Program = { ...installs, does: "changes the registry", reach: "remote" };
 
 const PLAIN_NAME = /^(@[\w.-]+\/)?\w[\w.+-]*(@[\w.^~<>=* -]+)?$/;
 

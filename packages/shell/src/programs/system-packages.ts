@@ -1,5 +1,16 @@
 import { judgeSubcommand } from "./judge.ts";
-import { fetches, installs, judgeNames, lists, onlyNames, type Program, type Programs, reads, writes } from "./spec.ts";
+import {
+  alters,
+  fetches,
+  installs,
+  judgeNames,
+  lists,
+  onlyNames,
+  type Program,
+  type Programs,
+  reads,
+  writes,
+} from "./spec.ts";
 
 const CHANGES = "changes installed packages";
 const BREW_PATHS = "--prefix --cellar --repository";
@@ -10,7 +21,7 @@ const brew: Program = {
   subcommands: {
     "list ls leaves deps config": onlyNames(reads("-1 --versions --formula --cask --tree --installed")),
     "info search outdated": onlyNames(fetches("asks Homebrew's index", reads("--json --formula --cask"))),
-    services: { subcommands: { "start stop restart": writes("changes services") }, effect: "run" },
+    services: { subcommands: { "start stop restart": alters("service", "changes services") }, effect: "run" },
     "install uninstall reinstall upgrade update tap untap link unlink cleanup": installs,
   },
   judge: (call) => (call.has(BREW_PATHS) ? judgeNames(call) : judgeSubcommand(brew, call, call.site)),

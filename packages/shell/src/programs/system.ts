@@ -1,6 +1,6 @@
 import { mayBe } from "../value.ts";
 import type { Call } from "./call.ts";
-import { harmless, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
+import { alters, harmless, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
 /** `test -v 'a[$(cmd)]'` runs cmd, so no word that could be -v may come before one that could hold a subscript. */
 function judgeTest(call: Call): void {
@@ -106,6 +106,7 @@ export const SYSTEM: Programs = {
   lspci: reads("-k -m -n -t -v"),
   fuser: {
     ...reads("-a -m -u -v", "-n", { "-k --kill": "change" }),
+    reach: "process",
     examples: { "fuser 3000/tcp": "read", "fuser -k 3000/tcp": "write" },
   },
   "nvidia-smi": {
@@ -117,7 +118,10 @@ export const SYSTEM: Programs = {
   "hostnamectl timedatectl localectl": { subcommands: { "status show": {} } },
   launchctl: {
     effect: "run",
-    subcommands: { "list print": {}, "load unload start stop bootout kickstart": writes("changes services") },
+    subcommands: {
+      "list print": {},
+      "load unload start stop bootout kickstart": alters("service", "changes services"),
+    },
   },
   compgen: {
     ...reads("-a -b -c -d -e -f -k -v", "-A"),
@@ -144,7 +148,7 @@ export const SYSTEM: Programs = {
         "-a -l --all --full --user --no-pager --failed --no-legend",
         "-n -p -t --lines --property --type --state",
       ),
-      "start stop restart reload enable disable mask unmask daemon-reload": writes("changes services"),
+      "start stop restart reload enable disable mask unmask daemon-reload": alters("service", "changes services"),
     },
     examples: { "systemctl status nginx": "read", "systemctl restart nginx": "write" },
   },
@@ -163,7 +167,7 @@ export const SYSTEM: Programs = {
     examples: { "defaults read com.apple.dock": "read", "defaults write a b c": "write" },
   },
   kill: {
-    ...writes("signals processes", reads("", "", { "-0 -l": "query" })),
+    ...alters("process", "signals processes", reads("", "", { "-0 -l": "query" })),
     syntax: { optionsFirst: true },
     judge(call) {
       const late = call.has("-0 -l") && call.operands.find(({ dashless }) => !dashless);
@@ -171,7 +175,7 @@ export const SYSTEM: Programs = {
     },
     examples: { "kill -0 123": "read", "kill -0 123 -s KILL": "run", "kill 123 -0": "write" },
   },
-  "pkill killall taskkill": writes("signals processes"),
-  "reboot shutdown umount useradd userdel passwd": writes("changes the system"),
+  "pkill killall taskkill": alters("process", "signals processes"),
+  "reboot shutdown umount useradd userdel passwd": alters("service", "changes the system"),
   "eval source . trap": runs("runs text as shell code"),
 };

@@ -1,7 +1,8 @@
 import { is } from "../value.ts";
 import { formatter } from "./formatters.ts";
 import { nameWrites } from "./judge.ts";
-import { installs, type Program, type Programs, RUNS_CODE, runs, writes } from "./spec.ts";
+import { environment } from "./packages.ts";
+import { alters, installs, type Program, type Programs, RUNS_CODE, runs } from "./spec.ts";
 
 /** A tool that is `run`, apart from the subcommands that are known to write. */
 const withWriters = (alone: string, subcommands: Programs): Program => ({ ...runs(RUNS_CODE, alone), subcommands });
@@ -72,9 +73,10 @@ export const TOOLCHAINS: Programs = {
   "terraform tofu": {
     ...withWriters("version -version --version -v", {
       fmt: { ...formatter("-check"), syntax: { singleDashWords: true } },
-      "init apply destroy import": writes("changes infrastructure or its state"),
+      init: installs,
+      "apply destroy import": alters("remote", "changes infrastructure or its state"),
     }),
     examples: { "terraform fmt -check": "run", "terraform apply": "write" },
   },
-  "venv virtualenv": writes("creates an environment"),
+  "venv virtualenv": environment,
 };
