@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { InMemoryCredentialStore, InMemoryModelsStore } from "@earendil-works/pi-ai";
 import * as sdk from "@earendil-works/pi-coding-agent";
 import { afterTest } from "./cleanup.ts";
 import { type Activity, Client, type ClientOptions } from "./client.ts";
@@ -206,8 +207,11 @@ export class InProcessPi extends Client {
   readonly #createRuntime: sdk.CreateAgentSessionRuntimeFactory = async ({ cwd, agentDir, ...target }) => {
     const { extensions = [], builtins = [], flags = {}, tools, projectTrusted = true } = this.#options;
     const modelRuntime = await sdk.ModelRuntime.create({
-      authPath: join(agentDir, "auth.json"),
       modelsPath: join(agentDir, "models.json"),
+      // Pi goes through these for each of its providers at each refresh, and it refreshes again below.
+      credentials: new InMemoryCredentialStore(),
+      modelsStore: new InMemoryModelsStore(),
+      refreshOnCreate: false,
     });
     modelRuntime.registerNativeProvider(this.#provider);
     const services = await sdk.createAgentSessionServices({

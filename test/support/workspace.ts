@@ -16,6 +16,8 @@ const SYSTEM_TMP = fs.realpathSync(tmpdir());
 // a test compares snapshots.
 const FIRST_COMMIT = `git init --quiet --template= --initial-branch=main && git add --all &&
   git -c maintenance.auto=false commit --quiet --message=Start`;
+/** The entries of the sample project's .git, parents first. A folder has no content. */
+let sampleRepository: [name: string, content: Buffer | undefined][] | undefined;
 
 /** Relative path to content. An object is written as JSON. */
 export type Files = Record<string, string | Uint8Array | object>;
@@ -97,7 +99,27 @@ export class Workspace {
       ...options.agentFiles,
     });
     this.write({ "README.md": "# Sample\n", "src/app.js": "export const answer = 41;\n", ...options.files });
-    if (options.git !== false) this.#run("sh", ["-c", FIRST_COMMIT]);
+    if (options.git === false) return;
+    if (options.files) this.#run("sh", ["-c", FIRST_COMMIT]);
+    else this.#commitSample();
+  }
+
+  /** Most tests have the same project, so git makes its repository once and the others get a copy. */
+  #commitSample(): void {
+    const repository = join(this.cwd, ".git");
+    if (sampleRepository) {
+      fs.mkdirSync(repository);
+      for (const [name, content] of sampleRepository) {
+        if (content) fs.writeFileSync(join(repository, name), content);
+        else fs.mkdirSync(join(repository, name));
+      }
+      return;
+    }
+    this.#run("sh", ["-c", FIRST_COMMIT]);
+    sampleRepository = (fs.readdirSync(repository, { recursive: true }) as string[]).sort().map((name) => {
+      const path = join(repository, name);
+      return [name, fs.statSync(path).isFile() ? fs.readFileSync(path) : undefined];
+    });
   }
 
   /** Makes a folder of TMPDIR a link to `cache`. */
