@@ -28,12 +28,14 @@ export default function askUser(pi: ExtensionAPI): void {
       description: "Ask the user multiple-choice questions about a decision that is theirs to make.",
       parameters: Type.Object({ questions: questionsSchema }),
       annotations: { readOnlyHint: true },
-      ...questionRenderers("ask user"),
-      async execute(_id, params, signal, _onUpdate, ctx) {
-        const parsed = parseQuestions(params);
+      prepareArguments(args) {
+        const parsed = parseQuestions(args);
         if ("error" in parsed) throw new Error(parsed.error);
-        const { questions } = parsed;
-        screens ??= import("./screens.ts").then(({ createScreens }) => createScreens());
+        return { questions: parsed.questions.map((question) => ({ ...question, options: [...question.options] })) };
+      },
+      ...questionRenderers("ask user"),
+      async execute(_id, { questions }, signal, _onUpdate, ctx) {
+        screens ??= import("./screens.ts").then(({ createScreens }) => createScreens(() => pi.getSettings()));
         const shown = await (await screens).show({ kind: "questions", questions }, ctx, { signal });
         if (typeof shown === "object") {
           const outcome = { cancelled: false, answers: shown.answers };

@@ -1,65 +1,111 @@
-import type { Question, QuestionAnswer } from "./screen.ts";
+import { argumentsOf, decoded, fieldOf, isRecord, isTrue, listOf, textOf } from "./arguments.ts";
+import type { Question } from "./screen.ts";
 
-/** The longest typed answer, note or comment, and the longest field of a question. */
-const MAX_TEXT = 4_000;
-export const OTHER = "Other…";
+/** Models are asked for fewer. These are what the form can still show. */
+const LIMITS = { questions: 8, options: 20, text: 4_000 };
+const SHAPE = 'Send {"questions":[{"question":"…","options":[{"label":"…","description":"…"}]}]}.';
+
+const QUESTION = ["question", "prompt", "text", "message"];
+const OPTIONS = ["options", "choices"];
+const LABEL = ["label", "title", "text", "name", "option", "value"];
+const DESCRIPTION = ["description", "detail", "details", "summary", "explanation", "context"];
+const MULTI_SELECT = ["multiSelect", "multiple", "allowMultiple", "multi"];
+/** The form has its own row for this, which takes the text. */
+const OWN_ANSWER = /^other(?:\W*|\W+(?:please )?specify\W*)$/i;
+const STARTS_AS_JSON = /^\s*(?:```|\[\s*[{"']|\{\s*["'])/;
 
 class InvalidQuestions extends Error {}
 
-function list(value: unknown, path: string, min: number, max: number): unknown[] {
-  if (Array.isArray(value) && value.length >= min && value.length <= max) return value;
-  const found = Array.isArray(value) ? `, not ${value.length}` : "";
-  throw new InvalidQuestions(`${path} must be an array of ${min} to ${max} items${found}.`);
+function refuse(problem: string): never {
+  throw new InvalidQuestions(problem);
 }
 
-const field = (value: unknown, key: string): unknown => (value as Record<string, unknown> | null | undefined)?.[key];
-
-function text(parent: unknown, path: string, key: string): string {
-  const value = field(parent, key);
-  const trimmed = typeof value === "string" ? value.trim() : "";
-  if (trimmed === "") throw new InvalidQuestions(`${path}.${key} must be a string that is not blank.`);
-  if (trimmed.length > MAX_TEXT) throw new InvalidQuestions(`${path}.${key} must be at most ${MAX_TEXT} characters.`);
-  return trimmed;
+function limited(text: string, path: string): string {
+  return text.length <= LIMITS.text ? text : refuse(`${path} must be at most ${LIMITS.text} characters.`);
 }
 
-function question(value: unknown, index: number): Question {
-  const path = `questions[${index}]`;
+function few(list: unknown[], path: string, limit: number): unknown[] {
+  return list.length <= limit ? list : refuse(`${path} must have at most ${limit} items, not ${list.length}.`);
+}
+
+const paragraphs = (...parts: (string | undefined)[]) => parts.filter(Boolean).join("\n\n");
+
+function option(sent: unknown, path: string): Question["options"][number] {
+  // JSON with no label in it is itself the label.
+  const value = fieldOf(decoded(sent), "label") === undefined ? sent : decoded(sent);
+  const description = textOf(fieldOf(value, ...DESCRIPTION));
+  const label = textOf(value) ?? textOf(fieldOf(value, ...LABEL));
+  const code = textOf(fieldOf(value, "preview", "code"));
+  const preview = code && (code.includes("```") ? code : `\`\`\`\n${code}\n\`\`\``);
   return {
-    id: text(value, path, "id"),
-    header: text(value, path, "header"),
-    question: text(value, path, "question"),
-    options: list(field(value, "options"), `${path}.options`, 2, 4).map((option, position) => ({
-      label: text(option, `${path}.options[${position}]`, "label"),
-      description: text(option, `${path}.options[${position}]`, "description"),
-    })),
+    label: limited(label ?? description ?? refuse(`${path} needs a label. ${SHAPE}`), `${path}.label`),
+    description: limited(paragraphs(label && description, preview), `${path}.description`),
   };
 }
 
-/** Validates a tool's arguments, `{ questions }`, or the array itself. An error names the field and never quotes it. */
+function options(given: unknown, path: string): Question["options"] {
+  const value = decoded(given);
+  // "A, B or C" could be one option or three.
+  if (typeof value === "string") refuse(`${path} must be an array. ${SHAPE}`);
+  const byLabel = isRecord(value) && fieldOf(value, ...LABEL, ...DESCRIPTION) === undefined;
+  const entry = ([label, rest]: [string, unknown]) =>
+    isRecord(rest) ? { label, ...rest } : { label, description: rest };
+  const list = few(listOf(byLabel ? Object.entries(value).map(entry) : value), path, LIMITS.options);
+  const read = list.map((item, index) => option(item, `${path}[${index}]`));
+  return OWN_ANSWER.test(read.at(-1)?.label ?? "") ? read.slice(0, -1) : read;
+}
+
+function question(sent: unknown, index: number, all: readonly unknown[]): Question {
+  const path = `questions[${index}]`;
+  const value = decoded(sent);
+  // It would otherwise be shown to the user as the question's text.
+  if (typeof value === "string" && STARTS_AS_JSON.test(value)) refuse(`questions is not valid JSON. ${SHAPE}`);
+  const text = (...names: string[]) => textOf(fieldOf(value, ...names));
+  const header = text("header", "title", "topic");
+  const asked = textOf(value) ?? text(...QUESTION) ?? header ?? refuse(`${path} needs a question. ${SHAPE}`);
+  const numbered = all.length > 1 ? `Question ${index + 1}` : "Question";
+  return {
+    id: limited(text("id") ?? `q${index + 1}`, `${path}.id`),
+    header: limited(header ?? numbered, `${path}.header`),
+    question: limited(paragraphs(asked, text(...DESCRIPTION)), `${path}.question`),
+    options: options(fieldOf(value, ...OPTIONS), `${path}.options`),
+    ...(isTrue(fieldOf(value, ...MULTI_SELECT)) && { multiSelect: true }),
+  };
+}
+
+function withDistinctIds(questions: readonly Question[]): Question[] {
+  const taken = new Set<string>();
+  return questions.map((one) => {
+    let { id } = one;
+    for (let copy = 2; taken.has(id); copy++) id = `${one.id}_${copy}`;
+    taken.add(id);
+    return { ...one, id };
+  });
+}
+
+/** The questions of a call as they were sent: its `questions`, the array itself, or the fields of a single question. */
+function sentQuestions(input: unknown): unknown {
+  const args = argumentsOf(input);
+  if (!isRecord(args)) return args;
+  const list = listOf(fieldOf(args, "questions"));
+  const single = decoded(fieldOf(args, ...QUESTION));
+  if (list.length === 1 && typeof decoded(list[0]) === "string" && fieldOf(args, ...OPTIONS))
+    return { ...args, question: list[0] };
+  if (list.length > 0 || single === undefined) return list;
+  return typeof single === "object" ? single : args;
+}
+
+/** Whether a call holds anything that is meant as a question, readable or not. */
+export const hasQuestions = (input: unknown): boolean => listOf(sentQuestions(input)).length > 0;
+
+/** Reads a tool's arguments in any shape that has one meaning. An error names the field and never quotes it. */
 export function parseQuestions(input: unknown): { questions: Question[] } | { error: string } {
   try {
-    const questions = list(Array.isArray(input) ? input : field(input, "questions"), "questions", 1, 3).map(question);
-    const distinct = new Set(questions.map(({ id }) => id)).size === questions.length;
-    return distinct ? { questions } : { error: "Each question needs an id of its own." };
+    const list = few(listOf(sentQuestions(input)), "questions", LIMITS.questions);
+    if (list.length === 0) refuse(`There is no question. ${SHAPE}`);
+    return { questions: withDistinctIds(list.map(question)) };
   } catch (error) {
     if (error instanceof InvalidQuestions) return { error: error.message };
     throw error;
   }
-}
-
-/** Why the user's text cannot be taken, if it cannot. */
-export const lengthProblem = (typed: string): string | undefined =>
-  typed.length > MAX_TEXT ? `Too long: ${typed.length} characters; the limit is ${MAX_TEXT}.` : undefined;
-
-/** `reply` is the index of an option, or typed text. */
-export function answerOf(
-  { id, header, question, options }: Question,
-  reply: number | string,
-  note = "",
-): QuestionAnswer {
-  const given =
-    typeof reply === "string"
-      ? { answer: reply, wasCustom: true }
-      : { answer: options[reply]?.label ?? "", wasCustom: false, optionIndex: reply + 1 };
-  return { id, header, question, ...given, ...(note.trim() === "" ? {} : { note }) };
 }

@@ -5,6 +5,7 @@ import { Type } from "@sinclair/typebox";
 import { renderMarkdown } from "./markdown.ts";
 import { oneLine, sanitize } from "./sanitize.ts";
 import type { Question, QuestionAnswer } from "./screen.ts";
+import { hasLines, textRows } from "./text-rows.ts";
 import { clip, RESET, wrap } from "./width.ts";
 
 export { sanitize };
@@ -18,6 +19,7 @@ export const questionsSchema = Type.Array(
     options: Type.Array(Type.Object({ label: Type.String(), description: Type.String() }), {
       description: "2-4, recommended first; Other is added",
     }),
+    multiSelect: Type.Optional(Type.Boolean()),
   }),
   { description: "1-3" },
 );
@@ -61,8 +63,10 @@ function answeredRows(question: Question, answer: QuestionAnswer | undefined, wi
     "",
     ...wrap(`${theme.fg("accent", oneLine(question.header))} ${sanitize(question.question)}`, width),
     ...question.options.flatMap(({ label, description }, index) => {
-      const text = `${oneLine(label)}: ${oneLine(description)}`;
-      return answer?.optionIndex === index + 1 ? chosen(text) : wrap(theme.fg("muted", text), width, "  ");
+      const block = hasLines(description) ? textRows(description, width - 4, theme).map((row) => `    ${row}`) : [];
+      const text = oneLine(description && block.length === 0 ? `${label}: ${description}` : label);
+      const picked = answer?.optionIndex === index + 1 || answer?.optionIndexes?.includes(index + 1);
+      return [...(picked ? chosen(text) : wrap(theme.fg("muted", text), width, "  ")), ...block];
     }),
     ...(answer?.wasCustom ? chosen(sanitize(answer.answer)) : []),
     ...(answer?.note ? wrap(sanitize(answer.note), width, theme.fg("muted", "  Note: ")) : []),
@@ -91,7 +95,7 @@ export function questionRenderers(label: string): Pick<ToolDefinition, "renderCa
         ? theme.fg("warning", reason && reason !== "cancelled" ? `cancelled (${oneLine(reason)})` : "cancelled")
         : theme.fg("error", text);
       const replies = answers?.map(
-        ({ header, answer }) => theme.fg("muted", `${oneLine(header)} → `) + oneLine(answer),
+        ({ header, answer }) => theme.fg("muted", `${oneLine(header)} → `) + oneLine(answer.replaceAll("\n", " / ")),
       );
       const summary = [title(theme), ...(replies ?? [unanswered])].join(theme.fg("muted", " · "));
       if (!expanded) return transcriptRow({ summary, expanded });

@@ -32,6 +32,8 @@ export interface InputScreen {
   title: string;
   placeholder?: string;
   text?: string;
+  /** Takes several lines. Without it the terminal refuses them, and says so. */
+  multiline?: boolean;
 }
 
 /** The user's external editor on a private copy of the text; in RPC, the client's editor dialog. */
@@ -47,7 +49,10 @@ export interface Question {
   id: string;
   header: string;
   question: string;
+  /** A description may have several lines, and fenced code. */
   options: readonly { label: string; description: string }[];
+  /** Takes any number of options, and typed text beside them. */
+  multiSelect?: boolean;
 }
 
 export interface QuestionsScreen {
@@ -59,10 +64,13 @@ export interface QuestionAnswer {
   id: string;
   header: string;
   question: string;
+  /** The label or the typed text; for `multiSelect`, all of them, one to a line. */
   answer: string;
   wasCustom: boolean;
-  /** Counts from 1; absent for a typed answer. */
+  /** Counts from 1; absent for a typed answer and for `multiSelect`. */
   optionIndex?: number;
+  /** The options chosen in a `multiSelect` question, counting from 1. */
+  optionIndexes?: number[];
   note?: string;
 }
 

@@ -22,8 +22,8 @@ async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T
   }
 }
 
-/** Make one for each extension instance: it shows concurrent screens one after another. */
-export function createScreens(): Screens {
+/** Make one for each extension instance: it shows concurrent screens one after another. Pass `pi.getSettings`. */
+export function createScreens(settings?: () => { externalEditor?: string }): Screens {
   let queue: Promise<unknown> = Promise.resolve();
   return {
     async show<S extends Screen>(screen: S, { ui, mode, hasUI }: Context, options: OptionsFor<S> = {}) {
@@ -32,7 +32,8 @@ export function createScreens(): Screens {
       const { signal = new AbortController().signal, ...listeners } = options as ShowOptions;
       const turn = queue.then(() => {
         if (signal.aborted) return undefined;
-        if (mode === "tui") return showInTerminal(screen, { ui, signal }, listeners);
+        if (mode === "tui")
+          return showInTerminal(screen, { ui, signal, editor: settings?.().externalEditor }, listeners);
         return untilAborted(showDialogs(screen, { ui, signal }, listeners), signal);
       });
       queue = turn.catch(() => {});

@@ -67,6 +67,13 @@ const CASES = [
     },
   ],
   [
+    "several answers",
+    { kind: "questions", questions: [{ ...SCOPE, multiSelect: true }] },
+    ["Space", "Down", "Down", "cron", "Enter", "Enter"],
+    ["Everything", "Public API", "Everything", "Other…", "cron", "Done"],
+    { answers: [{ ...asked(SCOPE), answer: "Public API\ncron", wasCustom: true, optionIndexes: [1] }] },
+  ],
+  [
     "questions cancelled half way",
     { kind: "questions", questions: [SCOPE, TESTS] },
     ["1", "Escape"],

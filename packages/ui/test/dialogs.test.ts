@@ -33,7 +33,7 @@ describe("the review in dialogs", () => {
   });
 
   it("reports a comment before the review ends, and asks again for one that is too long", async () => {
-    const long = "a".repeat(4001);
+    const long = "a".repeat(100_001);
     const onDialog = choose("Add a comment…", "5", long, "Why?", LEAVE_OPEN);
     const { pi, answers, commentChanges } = await show([review()], { onDialog });
     expect(pi.dialogs[3]).toMatchObject({ title: expect.stringContaining("Too long"), prefill: long });
@@ -80,6 +80,12 @@ describe("ask_user", () => {
   it("gives the model the answers", async () => {
     const { text } = await ask([SCOPE], { onDialog: choose("Everything") });
     expect(JSON.parse(text)).toMatchObject({ cancelled: false, answers: [{ id: "scope", answer: "Everything" }] });
+  });
+
+  it("asks what a model sent loosely", async () => {
+    const questions = JSON.stringify([{ question: "Where?", options: ["a", "b", "c", "d", "e"], multiple: true }]);
+    const { text } = await ask(questions, { onDialog: choose(/^e$/, /^a$/, "Done") });
+    expect(JSON.parse(text).answers).toMatchObject([{ id: "q1", answer: "a\ne", optionIndexes: [1, 5] }]);
   });
 
   it.each([

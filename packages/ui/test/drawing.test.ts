@@ -82,7 +82,7 @@ function screensOf(a: string, b: string): DrawnScreen[] {
     { kind: "picker", title: a, rows: choices, confirmLabel: b },
     { kind: "input", title: a, placeholder: b },
     { kind: "input", title: a, text: b },
-    { kind: "questions", questions: [question, question] },
+    { kind: "questions", questions: [question, { ...question, multiSelect: true }] },
     { kind: "diff", title: a, before: a + b, after: `${b}${a}` },
     review({ title: b, plan: a + b, actions: choices, selected: "a", comments, alternatives, hints: [a] }),
     review({ plan: a + b, previous: a, comments, earlierComments: comments }),

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { TypingGuard } from "../src/tui/guard.ts";
 import { headless, KEYS, theme } from "./support/headless.ts";
-import { ALTERNATIVES, numberedPlan, PLAN, review, SCOPE, TESTS } from "./support/samples.ts";
+import { ALTERNATIVES, numberedPlan, PLAN, review } from "./support/samples.ts";
 
-const { down, up, enter, escape: esc, tab, left, end } = KEYS;
+const { down, up, enter, escape: esc, tab, end } = KEYS;
 
 describe("the review", () => {
   const long = numberedPlan(200, (n) => (n % 50 === 0 ? `## Part ${n}` : `- step ${n}`));
@@ -109,49 +109,6 @@ describe("the review", () => {
     expect(shown.text()).toContain("ctrl+y choose");
     shown.press(enter, "\x07", "\x05");
     expect(shown.answers).toMatchObject([{ choice: { action: "edit" } }]);
-  });
-});
-
-describe("the question form", () => {
-  const form = (...questions) => headless({ kind: "questions", questions });
-
-  it("shows no tabs for one question", () => {
-    expect(form(SCOPE).text()).not.toContain("Review");
-  });
-
-  it("will not submit while a question is open, and goes to it", () => {
-    const shown = form(SCOPE, TESTS);
-    shown.press(tab, "2");
-    expect(shown.text()).toContain("Scope → not answered");
-    shown.press(enter);
-    expect(shown.answers).toEqual([]);
-    expect(shown.text()).toContain(SCOPE.question);
-  });
-
-  it("keeps a note with its option, and drops it with a change of option", () => {
-    const shown = form(SCOPE, TESTS);
-    shown.press("n", "a", enter, enter, "n", "b", enter, enter, left, left, "1", "2", enter);
-    const [{ answers }] = shown.answers;
-    expect(answers.map(({ answer, note }) => [answer, note])).toEqual([
-      ["Public API", "a"],
-      ["Full", undefined],
-    ]);
-  });
-
-  it("refuses 4,001 characters without losing them, and takes 4,000", () => {
-    const shown = form(SCOPE);
-    shown.press("3", `\x1b[200~${"a".repeat(4001)}\x1b[201~`, enter);
-    expect(shown.text()).toContain("Too long: 4001 characters");
-    shown.press(KEYS.backspace, enter);
-    expect(shown.answers).toMatchObject([{ answers: [{ answer: "a".repeat(4000) }] }]);
-  });
-
-  it("takes no blank answer, and Ctrl+C cancels from the editor", () => {
-    const shown = form(SCOPE);
-    shown.press("3", " ", enter, "3");
-    expect(shown.answers).toEqual([]);
-    shown.press(KEYS.interrupt);
-    expect(shown.answers).toEqual([undefined]);
   });
 });
 

@@ -1,4 +1,6 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { call, extensionOf, needs } from "../../../test/support/index.ts";
 import { pressUntil, untilReviewListens } from "./support/pressing.ts";
@@ -12,7 +14,7 @@ const OPEN = "Plan review";
 describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mode) => {
   let terminal: Terminal;
   beforeAll(async () => {
-    terminal = await startTerminal({ mode });
+    terminal = await startTerminal({ mode, extensions: [extensionOf("ui")] });
   });
   afterAll(() => terminal.dispose());
 
@@ -25,7 +27,7 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
 
   it.each([
     ["changes the text", `printf '\\357\\273\\277new\\r\\n' >`, { text: "new" }],
-    ["only adds a final newline", "echo >>", { text: "old" }],
+    ["only adds a final newline", "sleep 2; echo >>", { text: "old" }],
     ["fails", "false", null],
   ])("an external editor that %s", async (_name, command, expected) => {
     terminal.load({ kind: "editor", title: "Edit", text: "old", command });
@@ -33,6 +35,38 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
     expect(await terminal.answer()).toEqual(expected);
     if (!expected) await terminal.tui.waitFor('"false" ended with 1');
     expect(readdirSync(terminal.pi.workspace.tmp).filter((name) => name.includes("edit"))).toEqual([]);
+  });
+
+  it("an external editor that returns at once keeps its file, and what is saved there later is taken", async () => {
+    const { tui, pi, open, answer } = terminal;
+    await open(
+      { kind: "editor", title: "Edit", text: "old", command: "true" },
+      /returned at once.*--wait.*Press\s*Enter/s,
+    );
+    const [folder] = readdirSync(pi.workspace.tmp).filter((name) => name.includes("edit"));
+    writeFileSync(join(pi.workspace.tmp, folder, "plan.md"), "later\n");
+    await tui.keys("Enter");
+    expect(await answer()).toEqual({ text: "later" });
+    expect(readdirSync(join(pi.workspace.tmp, folder))).toEqual(["plan.md"]);
+  });
+
+  it("the text above a question can be read by keyboard", async () => {
+    const { tui } = terminal;
+    const explanation = numberedPlan(mode === "regular" ? 12 : 40, (n) => `- w${n}.`);
+    await tui.submit("Limit it", [explanation, call("ask_user", { questions: [SCOPE] })], "Thanks");
+    await tui.waitFor(SCOPE.question);
+    await pressUntil(tui, "PPage", /enter back/);
+    const seen = new Set<string>();
+    while (!seen.has("w1.")) {
+      for (const word of (await tui.stable(100)).match(/w\d+\./g) ?? []) seen.add(word);
+      await tui.keys("PPage");
+    }
+    expect([...seen].sort()).toEqual(explanation.match(/w\d+\./g).sort());
+    await tui.keys("Enter");
+    await tui.waitFor(SCOPE.question);
+    await tui.keys("Up");
+    await tui.type("20 min\r");
+    await tui.waitFor(/Scope → 20 min.*Thanks/s);
   });
 });
 
@@ -77,18 +111,39 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     expect(await answer()).toMatchObject({ answers: [{ answer: "Everything" }, { answer: "Full" }] });
   });
 
+  it("a field completes paths, opens the external editor, and leaves unsent text in the prompt", async () => {
+    const { tui, open, answer } = await startTerminal({
+      files: { "limits.ts": "" },
+      env: { VISUAL: "echo ' and more' >>" },
+    });
+    await open({ kind: "input", title: "What should change?", multiline: true }, "What should change?");
+    await tui.type("/sh");
+    await tui.paste(" 80\n443 ");
+    await tui.type("lim\t");
+    await tui.waitFor("443 limits.ts");
+    await tui.keys("C-g");
+    await tui.waitFor(/What should change.*limits.ts +and more/s);
+    await tui.keys("C-v");
+    await tui.waitFor("No clipboard here");
+    await tui.keys("Escape");
+    expect(await answer()).toBeNull();
+    await tui.waitFor(
+      (screen) => !screen.includes("What should") && /\/sh 80 *\n *443 limits.ts +and more/.test(screen),
+    );
+  });
+
   it("ask_user writes in the user's own editor, and leaves a row that expands", async () => {
     const { tui } = await startTerminal({ rows: 40, extensions: [extensionOf("ui")] });
     await tui.submit("/shouting-editor");
     await tui.waitFor("Shouting");
     await tui.submit("Limit it", call("ask_user", { questions: [SCOPE] }), "Thanks");
     expect(await tui.waitFor(SCOPE.question)).toContain("ask user · Scope");
-    await pressUntil(tui, "Down", (screen) => /→ [23]/.test(screen));
-    await tui.keys("3");
+    await sleep(550);
+    await tui.keys("3", "ad");
     await tui.waitFor("Your answer");
     await tui.keys("Escape");
     await tui.waitForGone("Your answer");
-    await tui.keys("3", "admin", "Enter");
+    await tui.keys("min", "Enter");
     expect(await tui.waitFor("Thanks")).toMatch(/\n *\n ask user · Scope → ADMIN *\n *\n/);
     await tui.keys("C-o");
     await tui.waitFor(/Everything: Also the dashboard.*✓ ADMIN/s);

@@ -4,11 +4,11 @@ import { applyPatch } from "diff";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { diffLines, unifiedDiff } from "../src/diff.ts";
-import { diffSummary, parseQuestions, sanitize, transcriptRow } from "../src/index.ts";
+import { diffSummary, sanitize, transcriptRow } from "../src/index.ts";
 import { renderMarkdown } from "../src/markdown.ts";
 import { blankComment, compareRevisions } from "../src/review.ts";
 import "./support/headless.ts";
-import { numberedPlan, review, SCOPE } from "./support/samples.ts";
+import { numberedPlan, review } from "./support/samples.ts";
 
 describe("sanitize", () => {
   it.each([
@@ -111,26 +111,4 @@ describe("an earlier comment", () => {
     const earlierComments = [{ ...blankComment(previous, { from, to }), text: "Why?" }];
     expect(compareRevisions(review({ plan, previous, earlierComments })).earlier).toMatchObject([{ status, line }]);
   });
-});
-
-describe("parseQuestions", () => {
-  it("trims the fields, and takes the arguments or the array", () => {
-    const padded = { ...SCOPE, header: " Scope\n", extra: true };
-    expect(parseQuestions({ questions: [padded] })).toEqual({ questions: [SCOPE] });
-    expect(parseQuestions([padded])).toEqual({ questions: [SCOPE] });
-  });
-
-  it.each([
-    [null, "questions must be an array of 1 to 3 items."],
-    [[SCOPE, SCOPE, SCOPE, SCOPE], "questions must be an array of 1 to 3 items, not 4."],
-    [[null], "questions[0].id must be a string that is not blank."],
-    [[{ ...SCOPE, header: " " }], "questions[0].header must be a string that is not blank."],
-    [[{ ...SCOPE, question: "?".repeat(1e6) }], "questions[0].question must be at most 4000 characters."],
-    [[{ ...SCOPE, options: [SCOPE.options[0]] }], "questions[0].options must be an array of 2 to 4 items, not 1."],
-    [
-      [{ ...SCOPE, options: [SCOPE.options[0], { label: "b" }] }],
-      "questions[0].options[1].description must be a string that is not blank.",
-    ],
-    [[SCOPE, SCOPE], "Each question needs an id of its own."],
-  ])("refuses case %#", (input, error) => expect(parseQuestions(input)).toEqual({ error }));
 });

@@ -24,7 +24,7 @@ it.each([
   ["cancelled", {}, "/plan add", ask(QUESTION)],
   ["ui_unavailable", { mode: "print" }, "/plan add", ask(QUESTION)],
   ["plan_mode_inactive", {}, "Hello", ask(QUESTION)],
-  ["invalid_input", {}, "/plan add", ask(QUESTION, QUESTION)],
+  ["invalid_input", {}, "/plan add", ask()],
   ["invalid_input", {}, "/plan add", call("plan_mode_question", { mode: "reproposal_confirmation" })],
 ])("reports %s (%#)", async (reason, options, prompt, question) => {
   const pi = await startPlanMode(options);

@@ -177,7 +177,8 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       t.setEditor(`touch opened-${columns}`);
       await tui.keys("C-g");
       await pi.until(() => pi.read(`opened-${columns}`) !== undefined);
-      await tui.waitFor("The plan is unchanged");
+      await tui.waitFor(/Press\s+Enter/);
+      await tui.keys("Enter");
       await t.review();
       t.setEditor('sed "s/Mention it/Praise it/" "$1" > "$1.new" && mv "$1.new" "$1"');
       await tui.keys("C-g");

@@ -1,5 +1,5 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import { lengthProblem } from "../questions.ts";
+import { lengthProblem } from "../answers.ts";
 import { oneLine, sanitize } from "../sanitize.ts";
 
 export interface Dialogs {
@@ -23,7 +23,9 @@ export async function choose<T extends Option>({ ui, signal }: Dialogs, title: s
     for (let copy = 2; byLabel.has(label); copy++) label = `${oneLine(option.label)} (${copy})`;
     byLabel.set(label, option);
   }
-  const described = [...byLabel].flatMap(([label, { description }]) => (description ? `${label}: ${description}` : []));
+  const described = [...byLabel].flatMap(([label, { description }]) =>
+    description ? `${label}:${description.includes("\n") ? "\n" : " "}${description}` : [],
+  );
   const label = await ui.select(sanitize(paragraphs(title, described.join("\n"))), [...byLabel.keys()], { signal });
   return label === undefined ? undefined : byLabel.get(label);
 }

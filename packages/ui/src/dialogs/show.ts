@@ -1,5 +1,5 @@
+import { answerOf, DONE, isAnswered, OTHER, type Reply, replyLines, toggled } from "../answers.ts";
 import { diffLines, summarize, unifiedDiff } from "../diff.ts";
-import { answerOf, OTHER } from "../questions.ts";
 import { sanitize } from "../sanitize.ts";
 import type { Answer, InputScreen, PickerScreen, Question, QuestionAnswer, Screen, ShowOptions } from "../screen.ts";
 import { choose, type Dialogs, edit, editLimited, paragraphs, read } from "./ask.ts";
@@ -27,22 +27,25 @@ async function pick({ title, rows, selected = [], confirmLabel }: PickerScreen, 
 
 async function askQuestion(question: Question, dialogs: Dialogs): Promise<QuestionAnswer | undefined> {
   const title = `${question.header}: ${question.question}`;
-  const options: { label: string; reply: number | "other" | "note" }[] = [
-    ...question.options.map((option, index) => ({ ...option, reply: index })),
-    { label: OTHER, reply: "other" },
-    { label: "Add a note…", reply: "note" },
+  const options: { label: string; row: number | "other" | "note" | "done" }[] = [
+    ...question.options.map((option, index) => ({ ...option, row: index })),
+    { label: OTHER, row: "other" },
+    { label: "Add a note…", row: "note" },
+    ...(question.multiSelect ? [{ label: DONE, row: "done" as const }] : []),
   ];
-  let note = "";
+  let reply: Reply = { picked: [] };
   for (;;) {
-    const reply = (await choose(dialogs, paragraphs(title, note && `Note: ${note}`), options))?.reply;
-    if (reply === undefined) return undefined;
-    if (typeof reply === "number") return answerOf(question, reply, note);
-    if (reply === "note") {
-      note = (await editLimited(dialogs, `Note on ${title}`, note)) ?? note;
-      continue;
+    const { note, typed } = reply;
+    const status = question.multiSelect ? `Selected: ${replyLines(question, reply).join(", ") || "none"}` : undefined;
+    const row = (await choose(dialogs, paragraphs(title, status, note && `Note: ${note}`), options))?.row;
+    if (row === undefined) return undefined;
+    if (typeof row === "number") reply = { ...reply, picked: toggled(reply.picked, row) };
+    if (row === "note") reply = { ...reply, note: (await editLimited(dialogs, `Note on ${title}`, note)) ?? note };
+    if (row === "other") {
+      const text = (await editLimited(dialogs, title, typed)) ?? typed;
+      reply = { ...reply, typed: text?.trim() ? text : undefined };
     }
-    const typed = await editLimited(dialogs, title);
-    if (typed?.trim()) return answerOf(question, typed, note);
+    if (isAnswered(reply) && (row === "done" || !question.multiSelect)) return answerOf(question, reply);
   }
 }
 

@@ -1,25 +1,52 @@
 import { getSelectListTheme } from "@earendil-works/pi-coding-agent";
-import { Editor, type EditorComponent, Input, isFocusable, stripTerminalSequences } from "@earendil-works/pi-tui";
-import { lengthProblem } from "../questions.ts";
+import {
+  type AutocompleteProvider,
+  Editor,
+  type EditorComponent,
+  Input,
+  isFocusable,
+  stripTerminalSequences,
+} from "@earendil-works/pi-tui";
+import { lengthProblem } from "../answers.ts";
 import { sanitize } from "../sanitize.ts";
 import { type Hint, hintRow, rule } from "./chrome.ts";
+import { clipboardAsText } from "./clipboard.ts";
+import { editText } from "./external-editor.ts";
 import { asPaste, type Key, keyLabel } from "./keys.ts";
 import type { Host } from "./mount.ts";
 
-/** Pi's fields drop pasted C0 controls, but draw these. */
-const mask = (line: string) => line.replace(/[\u0080-\u009F\p{Bidi_Control}]/gu, "\uFFFD");
+/** These stay in the text, where right-to-left writing needs some of them, but must not reach the terminal. */
+const mask = (line: string) => line.replace(/[\u007F-\u009F\p{Bidi_Control}]/gu, "\uFFFD");
 
-export function lineField(host: Host, { text = "", placeholder = "", prompt = "> " } = {}) {
+/** Pi's editor filters what is pasted into it, but draws text that is set as it stands. */
+const spellControls = (text: string) => text.replace(/[^\P{Cc}\t\r\n\u007F-\u009F]/gu, sanitize);
+
+/** A field of one row, for a search. */
+export function lineField(host: Host, { placeholder = "", prompt = "> " } = {}) {
   const placeholderStyle = (hint: string) => host.theme.fg("dim", hint);
-  const input = new Input({ prompt, placeholder: sanitize(placeholder).replaceAll("\n", " "), placeholderStyle });
-  if (text) input.handleInput(asPaste(sanitize(text).replaceAll("\n", " ")));
+  const input = new Input({ prompt, placeholder, placeholderStyle });
   return {
     text: () => input.getValue(),
-    key: (key: Key) => input.handleInput(key.data),
+    // Pi's input would run pasted lines together.
+    key: (key: Key) => input.handleInput(key.pasted ? asPaste(key.text.replace(/\n+/g, " ")) : key.data),
     render(width: number): string {
       input.focused = host.focused();
       return ` ${mask(input.render(Math.max(4, width - 1))[0] ?? "")}`;
     },
+  };
+}
+
+/** The prompt's completions without its commands: in a field, a leading `/` begins a path. */
+function withoutCommands(provider: AutocompleteProvider): AutocompleteProvider {
+  return {
+    triggerCharacters: provider.triggerCharacters,
+    async getSuggestions(lines, line, column, options) {
+      const typed = (lines[line] ?? "").slice(0, column);
+      const asCommand = !options.force && typed.trimStart().startsWith("/") && !/\s@\S*$/.test(typed);
+      return asCommand ? null : provider.getSuggestions(lines, line, column, options);
+    },
+    applyCompletion: (...args) => provider.applyCompletion(...args),
+    shouldTriggerFileCompletion: (...args) => provider.shouldTriggerFileCompletion?.(...args) ?? true,
   };
 }
 
@@ -32,37 +59,76 @@ export interface TextField {
 
 interface TextFieldOptions {
   title: string;
+  /** Names the field in `host.unsent`; by default its title. */
+  id?: string;
   text?: string;
+  /** What Enter does, for the row of keys. */
+  verb?: string;
+  /** Refuses text of several lines. */
+  oneLine?: boolean;
   onSubmit(text: string): void;
   onCancel(): void;
 }
 
-/** A second instance of the editor that the user writes prompts in, with the limit on length. */
-export function textField(host: Host, { title, text = "", onSubmit, onCancel }: TextFieldOptions): TextField {
-  const { tui, theme, keybindings } = host;
+/** A second instance of the editor that the user writes prompts in. Text that is not submitted waits in `host.unsent`. */
+export function textField(host: Host, options: TextFieldOptions): TextField {
+  const { title, id = title, text: saved = "", verb = "save", oneLine, onSubmit, onCancel } = options;
+  const { tui, theme, keybindings, unsent } = host;
   const look = { borderColor: (line: string) => theme.fg("border", line), selectList: getSelectListTheme() };
   const custom = host.customEditor?.(tui, look, keybindings);
   const editor: EditorComponent = custom ?? new Editor(tui, look, { paddingX: 1 });
+  const text = () => editor.getExpandedText?.() ?? editor.getText();
   let problem: string | undefined;
-  editor.setText(sanitize(text));
+
+  editor.setText(spellControls(unsent.get(id) ?? saved));
+  const completions = host.completions?.();
+  if (completions) editor.setAutocompleteProvider?.(withoutCommands(completions));
+  editor.onChange = () => {
+    if (text().trim() === "") unsent.delete(id);
+    else unsent.set(id, text());
+  };
   editor.onSubmit = (typed) => {
-    problem = lengthProblem(typed);
-    if (problem) editor.setText(typed);
-    else onSubmit(typed);
+    problem = oneLine && typed.includes("\n") ? "This takes one line only." : lengthProblem(typed);
+    if (problem) return editor.setText(typed);
+    unsent.delete(id);
+    onSubmit(typed);
   };
   // A modal editor keeps Escape for itself, and calls this when it has no use for it.
   if (custom) Object.assign(custom, { onEscape: onCancel });
+
+  const inBackground = (work: Promise<void>) =>
+    work
+      .catch((error: Error) => {
+        problem = sanitize(error.message);
+      })
+      .finally(() => tui.requestRender());
+  const pasteClipboard = async () => editor.handleInput(asPaste(await clipboardAsText()));
+  const editOutside = async () => {
+    const edit = await editText(tui, { text: text(), command: host.externalEditor }, host.signal);
+    if (edit.text !== undefined) editor.setText(spellControls(edit.text));
+    if (!edit.warning) return;
+    problem = edit.warning;
+    host.warn?.(edit.warning);
+  };
+
+  const newLine: Hint[] = oneLine ? [] : [[keybindings.getKeys("tui.input.newLine")[0] ?? "", "new line"]];
   const hints: Hint[] = [
-    [keybindings.getKeys("tui.input.submit")[0] ?? "", "save"],
-    [keybindings.getKeys("tui.input.newLine")[0] ?? "", "new line"],
+    [keybindings.getKeys("tui.input.submit")[0] ?? "", verb],
+    ...newLine,
+    [keyLabel(keybindings, "externalEditor"), "editor"],
     [keyLabel(keybindings, "cancel"), "back"],
   ];
   return {
-    text: () => editor.getExpandedText?.() ?? editor.getText(),
-    key(key) {
+    text,
+    key({ name, text: typed, data }) {
       problem = undefined;
-      if (key.name === "cancel" && !custom) onCancel();
-      else editor.handleInput(key.data);
+      const ownsEscape = custom !== undefined || (editor instanceof Editor && editor.isShowingAutocomplete());
+      // A letter is text here, whatever it is bound to in a list.
+      if (typed) editor.handleInput(data);
+      else if (name === "cancel" && !ownsEscape) onCancel();
+      else if (name === "externalEditor") inBackground(editOutside());
+      else if (keybindings.matches(data, "app.clipboard.pasteImage")) inBackground(pasteClipboard());
+      else editor.handleInput(data);
     },
     render(width) {
       if (isFocusable(editor)) editor.focused = host.focused();
@@ -70,7 +136,7 @@ export function textField(host: Host, { title, text = "", onSubmit, onCancel }: 
       // The title takes the place of a plain top border; a custom editor may have none, or one with a meaning.
       const bordered = /^─+$/.test(stripTerminalSequences(lines[0] ?? ""));
       return [
-        rule(theme, width, theme.fg("accent", title)),
+        rule(theme, width, title && theme.fg("accent", title)),
         ...lines.slice(bordered ? 1 : 0),
         hintRow(host, hints, width, problem),
       ];

@@ -1,20 +1,17 @@
-import { answerOf } from "../questions.ts";
+import { answerOf, isAnswered, type Reply, toggled } from "../answers.ts";
 import type { Question, QuestionAnswer } from "../screen.ts";
 import { cycle } from "./keys.ts";
 
-export interface Entry {
-  /** The highlighted row; the one after the options is "Other". */
+export interface Entry extends Reply {
+  /** The highlighted row. After the options comes "Other", and then "Done" if the question takes several answers. */
   cursor: number;
-  /** An option's index, or typed text. */
-  reply?: number | string;
-  note?: string;
 }
 
 export interface Form {
   /** A question's index; the one after the last is the Review tab. */
   tab: number;
   entries: readonly Entry[];
-  writing?: "answer" | "answerThenNote" | "note";
+  writing?: "answer" | "note";
   /** Set when the form is submitted. */
   answers?: QuestionAnswer[];
 }
@@ -29,54 +26,56 @@ export type FormEvent =
 
 export const emptyForm = (questions: readonly Question[]): Form => ({
   tab: 0,
-  entries: questions.map(() => ({ cursor: 0 })),
+  entries: questions.map(() => ({ cursor: 0, picked: [] })),
 });
 
 /** Submits a complete form; an incomplete one shows its first open question. */
 function submit(form: Form, questions: readonly Question[]): Form {
-  const open = form.entries.findIndex(({ reply }) => reply === undefined);
+  const open = form.entries.findIndex((entry) => !isAnswered(entry));
   if (open >= 0) return { ...form, tab: open };
-  const answers = questions.map((question, index) => {
-    const { reply = "", note } = form.entries[index] ?? {};
-    return answerOf(question, reply, note);
-  });
+  const answers = questions.map((question, index) => answerOf(question, form.entries[index] ?? { picked: [] }));
   return { ...form, answers };
 }
 
 export function reduceForm(form: Form, event: FormEvent, questions: readonly Question[]): Form {
   const single = questions.length === 1;
   if (event.type === "visit") return single ? form : { ...form, tab: cycle(event.tab, questions.length + 1) };
-  const entry = form.entries[form.tab];
-  const other = questions[form.tab]?.options.length;
-  if (!entry || other === undefined) return event.type === "choose" ? submit(form, questions) : form;
+  const [entry, question] = [form.entries[form.tab], questions[form.tab]];
+  if (!entry || !question) return event.type === "choose" ? submit(form, questions) : form;
+  const { multiSelect } = question;
+  const other = question.options.length;
 
   const update = (change: Partial<Entry>, writing?: Form["writing"]): Form => ({
     tab: form.tab,
     entries: form.entries.with(form.tab, { ...entry, ...change }),
     writing,
   });
-  const record = (reply: number | string, writing?: Form["writing"]) => {
-    const typed = typeof reply === "string";
-    const sameChoice = typed ? typeof entry.reply === "string" : entry.reply === reply;
-    return update({ reply, cursor: typed ? other : reply, note: sameChoice ? entry.note : undefined }, writing);
-  };
+  // A note belongs to the answer that it was written on.
+  const pick = (row: number, writing?: Form["writing"]) =>
+    update(
+      { cursor: row, picked: [row], typed: undefined, note: entry.picked[0] === row ? entry.note : undefined },
+      writing,
+    );
   const advance = (next: Form) => (single ? submit(next, questions) : { ...next, tab: next.tab + 1 });
 
   switch (event.type) {
     case "move":
-      return update({ cursor: cycle(entry.cursor + event.by, other + 1) });
+      return update({ cursor: cycle(entry.cursor + event.by, other + (multiSelect ? 2 : 1)) });
     case "choose": {
       const row = event.row ?? entry.cursor;
-      if (row > other) return form;
-      return row === other ? update({ cursor: other }, "answer") : advance(record(row));
+      if (row === other) return update({ cursor: other }, "answer");
+      if (row > other) return multiSelect && isAnswered(entry) ? advance(update({})) : form;
+      return multiSelect ? update({ cursor: row, picked: toggled(entry.picked, row) }) : advance(pick(row));
     }
     case "note":
-      if (entry.cursor < other) return record(entry.cursor, "note");
-      return update({}, typeof entry.reply === "string" ? "note" : "answerThenNote");
-    case "wrote":
-      if (form.writing === "note") return update({ note: event.text });
-      if (event.text.trim() === "") return update({});
-      return form.writing === "answer" ? advance(record(event.text)) : record(event.text, "note");
+      return multiSelect ? update({}, "note") : pick(entry.cursor, "note");
+    case "wrote": {
+      const typed = event.text.trim() === "" ? undefined : event.text;
+      if (form.writing === "note") return update({ note: typed });
+      if (multiSelect) return update({ typed, cursor: other + 1 });
+      if (typed === undefined) return update({ typed });
+      return advance(update({ picked: [], typed, note: undefined }));
+    }
     case "back":
       return update({});
     default:

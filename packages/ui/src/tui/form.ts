@@ -1,64 +1,81 @@
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { OTHER } from "../questions.ts";
+import { DONE, isAnswered, OTHER, replyLines } from "../answers.ts";
 import { oneLine, sanitize } from "../sanitize.ts";
-import type { Answer, Question, QuestionsScreen } from "../screen.ts";
+import type { Answer, Question, QuestionAnswer, QuestionsScreen } from "../screen.ts";
+import { textRows } from "../text-rows.ts";
 import { clip, RESET } from "../width.ts";
 import type { Hint } from "./chrome.ts";
 import { type TextField, textField } from "./field.ts";
 import { type Entry, emptyForm, type Form, type FormEvent, reduceForm } from "./form-state.ts";
 import { horizontalStep, type Key, keyLabel, verticalStep } from "./keys.ts";
 import type { Host, View } from "./mount.ts";
-import { Panel, type PanelContent } from "./panel.ts";
+import { Panel, type PanelChoice, type PanelContent } from "./panel.ts";
 
-const replyText = ({ options }: Question, { reply }: Entry) =>
-  typeof reply === "number" ? options[reply]?.label : reply;
+const LAST_DIGIT = 9;
+
+/** Names in `host.unsent`. Each option has its own note. */
+const answerId = (tab: number) => `answer ${tab}`;
+const noteId = (tab: number, { multiSelect }: Question, { picked }: Entry) =>
+  `note ${tab} ${multiSelect ? "" : picked}`;
 
 function tabs(questions: readonly Question[], form: Form, width: number, { theme }: Host): string[] {
   const room = Math.max(3, Math.floor((width - 10) / questions.length) - 4);
+  const answered = form.entries.map(isAnswered);
   const labels = questions.map(({ header }, index) => {
-    const answered = form.entries[index]?.reply !== undefined;
     // Clipping ends with a reset, which would cut the highlight short.
-    return `${answered ? "✓" : "○"} ${clip(oneLine(header), room).replaceAll(RESET, "")}`;
+    return `${answered[index] ? "✓" : "○"} ${clip(oneLine(header), room).replaceAll(RESET, "")}`;
   });
   return [...labels, "Review"].map((label, index) => {
     if (index === form.tab) return theme.style(` ${label} `, { fg: "accent", bg: "selectedBg", bold: true });
-    return theme.fg(form.entries[index]?.reply === undefined ? "muted" : "success", ` ${label} `);
+    return theme.fg(answered[index] ? "success" : "muted", ` ${label} `);
   });
 }
 
-function questionContent(question: Question, entry: Entry, { theme }: Host): Omit<PanelContent, "hints"> {
-  const typed = typeof entry.reply === "string" ? entry.reply : undefined;
-  const chosen = typed === undefined ? entry.reply : question.options.length;
-  const rows = [...question.options, { label: OTHER, description: typed ?? "Type your own answer" }];
-  const note = entry.note?.trim() ? `\n${theme.fg("muted", "Note:")} ${sanitize(entry.note)}` : "";
-  return {
-    body: theme.bold(sanitize(question.question)) + note,
-    choices: rows.map((row, index) => ({
-      ...row,
-      mark: index === chosen ? theme.fg("success", "✓  ") : theme.fg("dim", `${index + 1}. `),
-    })),
-    selected: entry.cursor,
-  };
+/** The panel wraps its body a column narrower, behind a space. */
+const questionText = ({ question }: Question, width: number, { theme }: Host) =>
+  textRows(question, width - 2, theme, (line) => theme.bold(line)).join("\n");
+
+function choices({ options, multiSelect }: Question, { picked, typed }: Entry, { theme }: Host): PanelChoice[] {
+  const rows = [...options, { label: OTHER, description: typed ? oneLine(typed) : "Type your own answer" }];
+  const marked = rows.map((row, index) => {
+    const chosen = index < options.length ? picked.includes(index) : typed !== undefined;
+    const number = theme.fg("dim", index < LAST_DIGIT ? `${index + 1}. ` : "   ");
+    const box = chosen ? theme.fg("success", "[x] ") : theme.fg("dim", "[ ] ");
+    return { ...row, mark: multiSelect ? number + box : chosen ? theme.fg("success", "✓  ") : number };
+  });
+  return multiSelect ? [...marked, { label: DONE, disabled: !isAnswered({ picked, typed }) }] : marked;
 }
 
 function reviewText(questions: readonly Question[], form: Form, { theme }: Host): string {
   const lines = questions.flatMap((question, index) => {
-    const entry = form.entries[index] ?? { cursor: 0 };
-    const reply = replyText(question, entry);
-    const answer = reply === undefined ? theme.fg("warning", "not answered") : sanitize(reply);
-    const note = entry.note?.trim() ? [theme.fg("muted", `  Note: ${sanitize(entry.note)}`)] : [];
+    const entry = form.entries[index] ?? { picked: [], note: "" };
+    const answer = sanitize(replyLines(question, entry).join(", ")) || theme.fg("warning", "not answered");
+    const note = entry.note ? [theme.fg("muted", `  Note: ${sanitize(entry.note)}`)] : [];
     return [`${theme.fg("accent", oneLine(question.header))} ${theme.fg("muted", "→")} ${answer}`, ...note];
   });
   return lines.join("\n");
 }
 
-function eventOf(key: Key, form: Form): FormEvent | undefined {
+function eventOf(key: Key, form: Form, question: Question | undefined): FormEvent | undefined {
   if (key.name === "confirm") return { type: "choose" };
   if (horizontalStep(key)) return { type: "visit", tab: form.tab + horizontalStep(key) };
-  if (form.tab === form.entries.length) return undefined;
+  if (!question || key.pasted) return undefined;
   if (verticalStep(key)) return { type: "move", by: verticalStep(key) };
-  if (/^[1-9]$/.test(key.text)) return { type: "choose", row: Number(key.text) - 1 };
+  const row = /^[1-9]$/.test(key.text) ? Number(key.text) - 1 : undefined;
+  if (row !== undefined && row <= question.options.length) return { type: "choose", row };
+  if (key.text === " " && question.multiSelect) return { type: "choose" };
   return key.text === "n" ? { type: "note" } : undefined;
+}
+
+function questionHints({ options, multiSelect }: Question, { cursor }: Entry, single: boolean, host: Host): Hint[] {
+  const enter = keyLabel(host.keybindings, "confirm");
+  const onward: Hint = [enter, single ? "submit" : "next"];
+  const switching: Hint[] = single ? [] : [["←→", "question"]];
+  const above: Hint = ["PgUp", "text above"];
+  if (cursor === options.length) return [["type", "your answer"], ...switching, above, ["↑↓", "choose"]];
+  const confirm: Hint = multiSelect && cursor < options.length ? [`space ${enter}`, "tick"] : onward;
+  const numbers: Hint = [`↑↓ 1-${Math.min(options.length + 1, LAST_DIGIT)}`, "choose"];
+  return [confirm, ["n", "note"], ...switching, above, numbers];
 }
 
 export function formView(
@@ -66,44 +83,101 @@ export function formView(
   host: Host,
   done: (answer?: Answer<QuestionsScreen>) => void,
 ): View {
-  const { theme, keybindings } = host;
+  const { theme, keybindings, unsent } = host;
   const single = questions.length === 1;
   const panel = new Panel(host);
   let form = emptyForm(questions);
   let field: TextField | undefined;
+  /** How the highlight came to where it is. Someone who moves with j and k can move on past "Other" with them. */
+  let movedBy: "letter" | "key" | undefined;
   let tabWidths: number[] = [];
+
+  const current = () => {
+    const [question, entry] = [questions[form.tab], form.entries[form.tab]];
+    return question && entry && { question, entry };
+  };
+
+  const submit = (answers: readonly QuestionAnswer[]) => {
+    for (const [tab, question] of questions.entries()) {
+      const entry = form.entries[tab] ?? { cursor: 0, picked: [] };
+      const sent = { [answerId(tab)]: entry.typed, [noteId(tab, question, entry)]: entry.note };
+      for (const [id, text] of Object.entries(sent)) if (unsent.get(id) === text) unsent.delete(id);
+    }
+    done({ answers });
+  };
+
+  const openField = (question: Question, entry: Entry) => {
+    const isNote = form.writing === "note";
+    const id = isNote ? noteId(form.tab, question, entry) : answerId(form.tab);
+    const subject = question.multiSelect ? question.header : replyLines(question, entry).join("");
+    return textField(host, {
+      id,
+      title: isNote ? `Note on "${oneLine(subject)}"` : "Your answer",
+      onSubmit(text) {
+        // It is unsent until the form is, and may yet give way to another choice.
+        if (text) unsent.set(id, text);
+        dispatch({ type: "wrote", text });
+      },
+      onCancel: () => dispatch({ type: "back" }),
+    });
+  };
 
   const dispatch = (event: FormEvent) => {
     const before = form;
     form = reduceForm(form, event, questions);
-    if (form.answers) return done({ answers: form.answers });
     if (form.tab !== before.tab || form.writing !== before.writing) panel.rewind();
-    const { reply, note } = form.entries[form.tab] ?? {};
-    const chosen = typeof reply === "number" ? questions[form.tab]?.options[reply]?.label : reply;
-    field =
-      form.writing &&
-      textField(host, {
-        title: form.writing === "note" ? `Note on "${oneLine(chosen ?? "")}"` : "Your answer",
-        text: form.writing === "note" ? note : typeof reply === "string" ? reply : "",
-        onSubmit: (text) => dispatch({ type: "wrote", text }),
-        onCancel: () => dispatch({ type: "back" }),
-      });
+    const { answers, writing } = form;
+    const shown = current();
+    field = writing && shown && openField(shown.question, shown.entry);
+    if (answers) host.settle(() => submit(answers));
+  };
+
+  /** On "Other", text is the answer; but not that of someone who is writing a prompt and never came here. */
+  const takesText = () => {
+    const shown = current();
+    return (
+      shown?.entry.cursor === (shown?.question.options.length ?? -1) && (movedBy !== undefined || !host.hasDraft())
+    );
+  };
+
+  const listKey = (key: Key): boolean => {
+    const moves = movedBy === "letter" && !key.pasted && verticalStep(key) !== 0;
+    if (key.text && takesText() && !moves) {
+      // The k of "keep" has moved the highlight here.
+      if (host.inWord()) return false;
+      dispatch({ type: "choose" });
+      field?.key(key);
+      return true;
+    }
+    const event = eventOf(key, form, current()?.question);
+    if (event) {
+      movedBy = event.type === "move" && key.text ? "letter" : "key";
+      dispatch(event);
+    } else if (key.name === "cancel") done();
+    else if (verticalStep(key)) panel.scrollBy(verticalStep(key));
+    else return false;
+    return true;
   };
 
   const content = (width: number): PanelContent => {
-    const [question, entry] = [questions[form.tab], form.entries[form.tab]];
-    const enter = keyLabel(keybindings, "confirm");
-    const switching: Hint[] = single ? [] : [["←→", "question"]];
+    const shown = current();
     const cancel: Hint = [keyLabel(keybindings, "cancel"), "cancel"];
-    if (!question || !entry) {
-      const complete = form.entries.every(({ reply }) => reply !== undefined);
-      const hints: Hint[] = [[enter, complete ? "submit" : "answer the rest"], ...switching, cancel];
-      return { body: reviewText(questions, form, host), hints };
+    if (!shown) {
+      const enter: Hint = [
+        keyLabel(keybindings, "confirm"),
+        form.entries.every(isAnswered) ? "submit" : "answer the rest",
+      ];
+      return { body: reviewText(questions, form, host), hints: [enter, ["←→", "question"], cancel] };
     }
-    if (field) return { body: theme.bold(sanitize(question.question)), editor: field.render(width), hints: [] };
-    const numbers: Hint = [`↑↓ 1-${question.options.length + 1}`, "choose"];
-    const hints: Hint[] = [[enter, single ? "submit" : "next"], ["n", "note"], ...switching, numbers, cancel];
-    return { ...questionContent(question, entry, host), hints };
+    const { question, entry } = shown;
+    const body = questionText(question, width, host);
+    if (field) return { body, editor: field.render(width), hints: [] };
+    return {
+      body: entry.note ? `${body}\n${theme.fg("muted", "Note:")} ${sanitize(entry.note)}` : body,
+      choices: choices(question, entry, host),
+      selected: entry.cursor,
+      hints: [...questionHints(question, entry, single, host), cancel],
+    };
   };
 
   return {
@@ -115,13 +189,10 @@ export function formView(
       return panel.render({ header: cells.join(""), ...content(width) }, width, height);
     },
     key(key) {
-      const event = eventOf(key, form);
       if (key.name === "interrupt") done();
+      else if (panel.key(key)) return true;
       else if (field) field.key(key);
-      else if (key.name === "cancel") done();
-      else if (event) dispatch(event);
-      else if (verticalStep(key)) panel.scrollBy(verticalStep(key));
-      else return panel.key(key);
+      else return listKey(key);
       return true;
     },
     mouse(event) {
@@ -135,6 +206,12 @@ export function formView(
       });
       if (event.y === panel.headerRow && tab >= 0) dispatch({ type: "visit", tab });
     },
-    writing: () => field !== undefined,
+    writing: () => field !== undefined || (takesText() && movedBy !== "letter"),
+    checkpoint() {
+      const before = [form, field, movedBy] as const;
+      return () => {
+        [form, field, movedBy] = before;
+      };
+    },
   };
 }

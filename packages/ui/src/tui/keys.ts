@@ -31,6 +31,7 @@ export interface Key {
   name: KeyName;
   /** What was typed or pasted; empty for other keys. */
   text: string;
+  pasted?: boolean;
   /** The terminal's bytes, for a text field. */
   data: string;
 }
@@ -40,15 +41,22 @@ const PASTE_END = "\x1b[201~";
 
 export const asPaste = (text: string): string => PASTE_START + text + PASTE_END;
 
-function textOf(data: string): string {
-  if (data.startsWith(PASTE_START))
-    return data.slice(PASTE_START.length).replace(PASTE_END, "").replace(/\r\n?/g, "\n");
-  return decodePrintableKey(data) ?? (/\p{Cc}/u.test(data) ? "" : data);
-}
+/** With extended keys on, tmux sends a pasted line feed, return or tab as Ctrl+J, Ctrl+M or Ctrl+I. */
+const ENCODED_CONTROL = /\p{Cc}\[(10[569]);5u/gu;
+
+/** The text that Pi's editor would take from this paste. */
+const pastedText = (data: string) =>
+  data
+    .slice(PASTE_START.length)
+    .replace(PASTE_END, "")
+    .replace(ENCODED_CONTROL, (_, letter) => String.fromCharCode(Number(letter) - 96))
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\t\n]/gu, "");
 
 export function decodeKey(data: string, keybindings: KeybindingsManager): Key {
+  if (data.startsWith(PASTE_START)) return { name: "text", text: pastedText(data), pasted: true, data };
   if (matchesKey(data, "ctrl+c")) return { name: "interrupt", text: "", data };
-  const text = textOf(data);
+  const text = decodePrintableKey(data) ?? (/\p{Cc}/u.test(data) ? "" : data);
   const bound = (Object.keys(BOUND) as (keyof typeof BOUND)[]).find((name) => keybindings.matches(data, BOUND[name]));
   return { name: bound ?? FIXED.find((id) => matchesKey(data, id)) ?? (text ? "text" : "other"), text, data };
 }

@@ -1,8 +1,8 @@
 import { fuzzyFilter } from "@earendil-works/pi-tui";
-import { sanitize } from "../sanitize.ts";
+import { oneLine, sanitize } from "../sanitize.ts";
 import type { Answer, InputScreen, MenuScreen, PickerScreen } from "../screen.ts";
 import type { Hint } from "./chrome.ts";
-import { lineField } from "./field.ts";
+import { lineField, textField } from "./field.ts";
 import { cycle, type Key, keyLabel, verticalStep } from "./keys.ts";
 import type { Host, View } from "./mount.ts";
 import { Panel, type PanelChoice } from "./panel.ts";
@@ -121,15 +121,20 @@ export function pickerView(screen: PickerScreen, host: Host, done: (answer?: Ans
 }
 
 export function inputView(screen: InputScreen, host: Host, done: (answer?: Answer<InputScreen>) => void): View {
+  const { title, placeholder = "", text, multiline } = screen;
   const panel = new Panel(host);
-  const field = lineField(host, screen);
-  const hints = listHints(host, "submit").slice(1);
+  const cancel = () => {
+    // Half a file name is of no use in the prompt.
+    if (!multiline) host.unsent.clear();
+    done();
+  };
+  const onSubmit = (typed: string) => done({ text: typed });
+  const field = textField(host, { title: "", text, verb: "submit", oneLine: !multiline, onSubmit, onCancel: cancel });
+  const body = heading(host, title) + (placeholder && `\n${host.theme.fg("dim", oneLine(placeholder))}`);
   return {
-    render: (width, height) =>
-      panel.render({ body: heading(host, screen.title), field: field.render(width), hints }, width, height),
+    render: (width, height) => panel.render({ body, editor: field.render(width), hints: [] }, width, height),
     key(key) {
-      if (closes(key)) done();
-      else if (key.name === "confirm") done({ text: field.text() });
+      if (key.name === "interrupt") cancel();
       else if (!panel.key(key)) field.key(key);
       return true;
     },

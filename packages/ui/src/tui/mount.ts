@@ -1,16 +1,37 @@
 import { addAbortListener } from "node:events";
 import type { ExtensionUIContext, KeybindingsManager, Theme } from "@earendil-works/pi-coding-agent";
-import type { Component, Focusable, TUI, TuiMouseEvent } from "@earendil-works/pi-tui";
+import type { AutocompleteProvider, Component, Focusable, TUI, TuiMouseEvent } from "@earendil-works/pi-tui";
 import { oneLine } from "../sanitize.ts";
 import { clip } from "../width.ts";
 import { TypingGuard } from "./guard.ts";
 import { decodeKey, type Key } from "./keys.ts";
+import { TranscriptReader } from "./transcript.ts";
 
-export interface Host {
+/** What Pi provides. */
+interface Surroundings {
   tui: TUI;
   theme: Theme;
   keybindings: KeybindingsManager;
   customEditor?: ReturnType<ExtensionUIContext["getEditorComponent"]>;
+  /** The completions of Pi's prompt, such as files after `@`. */
+  completions?(): AutocompleteProvider | undefined;
+  /** Pi's `externalEditor` setting. */
+  externalEditor?: string;
+  /** Aborts when the screen is closed from outside. */
+  signal?: AbortSignal;
+  /** Leaves a warning in the transcript. */
+  warn?(message: string): void;
+}
+
+export interface Host extends Surroundings {
+  /** Text that was typed into a field and not sent, by field. What is left here at the end joins the user's draft. */
+  unsent: Map<string, string>;
+  /** Runs what cannot be undone, once the letter or digit that asked for it has not turned out to begin a word. */
+  settle(action: () => void): void;
+  /** True when this key follows letters at once, so that they may all be one word. */
+  inWord(): boolean;
+  /** Folds the screen away from the text above it. A full screen has none. */
+  showTranscript?(): void;
   focused(): boolean;
   /** True while keys are going to the user's draft. */
   holding(): boolean;
@@ -35,6 +56,16 @@ export interface MountOptions {
   signal: AbortSignal;
   fullScreen?: boolean;
   guarded?: boolean;
+  externalEditor?: string;
+}
+
+interface Placement {
+  guard?: TypingGuard;
+  overlay: boolean;
+  /** The screen leaves room for the transcript, or would in a taller terminal. */
+  belowTranscript?: boolean;
+  toggleTools?: () => void;
+  unsent?: Host["unsent"];
 }
 
 /** Pi's footer, status and widgets, and a glimpse of the transcript. */
@@ -44,12 +75,17 @@ const SHORT_TERMINAL = 20;
 
 export function toComponent(
   create: (host: Host) => View,
-  surroundings: Pick<Host, "tui" | "theme" | "keybindings" | "customEditor">,
-  { guard, overlay, toggleTools }: { guard?: TypingGuard; overlay: boolean; toggleTools?: () => void },
+  surroundings: Surroundings,
+  { guard, overlay, belowTranscript, toggleTools, unsent = new Map() }: Placement,
 ) {
   const { tui } = surroundings;
+  const transcript = new TranscriptReader(surroundings);
   const host: Host = {
     ...surroundings,
+    unsent,
+    settle: (action) => (guard ? guard.settle(action) : action()),
+    inWord: () => guard?.inWord === true,
+    showTranscript: belowTranscript ? () => transcript.setOpen(true) : undefined,
     focused: () => self.focused,
     holding: () => guard?.caught === true && guard.remaining(performance.now()) > 0,
     hasDraft: () => Boolean(guard?.draft.trim()),
@@ -68,10 +104,17 @@ export function toComponent(
     if (guard && host.holding())
       release = setTimeout(() => tui.requestRender(), guard.remaining(performance.now()) + 5);
   };
+  const press = (key: Key, now: number) => {
+    const deliver = () => view.key(key);
+    if (!guard) deliver();
+    else if (view.writing?.() && guard.remaining(now) === 0) guard.pressInField(key, now, deliver);
+    else guard.press(key, now, deliver, () => view.checkpoint?.() ?? (() => {}));
+  };
   const self: Component & Focusable & { dispose(): void } = {
     focused: false,
     capturesViewportInput: true,
     render(width) {
+      if (transcript.open) return transcript.render(width).map((line) => clip(line, width));
       const { rows } = tui.terminal;
       const height = overlay ? rows : Math.max(rows - ROWS_LEFT_TO_PI, Math.min(8, rows));
       const lines = view.render(width, height).slice(0, height);
@@ -85,17 +128,13 @@ export function toComponent(
       catchUp();
       const key = decodeKey(data, host.keybindings);
       if (!overlay && host.keybindings.matches(data, "app.tools.expand")) toggleTools?.();
-      else if (guard && !view.writing?.()) {
-        const checkpoint = () => view.checkpoint?.() ?? (() => {});
-        guard.press(key, performance.now(), () => view.key(key), checkpoint);
-      } else {
-        guard?.forgetBurst();
-        view.key(key);
-      }
+      else if (!transcript.open || !transcript.key(key)) press(key, performance.now());
       tui.requestRender();
     },
     handleMouse(event) {
       if (!view.mouse || event.type === "move" || (event.type !== "wheel" && event.button !== "left")) return undefined;
+      if (transcript.open) return undefined;
+      if (event.type === "click") guard?.forgetBurst();
       if (event.type === "wheel" || !guard?.remaining(performance.now())) view.mouse(event);
       return { handled: true };
     },
@@ -105,23 +144,47 @@ export function toComponent(
   return self;
 }
 
+/** Pi shows its provider only to a wrapper of it, and keeps every wrapper, so this one is added on first need. */
+function promptCompletions(ui: ExtensionUIContext): () => AutocompleteProvider | undefined {
+  let provider: AutocompleteProvider | undefined;
+  const remember = (current: AutocompleteProvider) => {
+    provider = current;
+    return current;
+  };
+  return () => {
+    if (!provider) ui.addAutocompleteProvider(remember);
+    return provider;
+  };
+}
+
 /** Shows a view until it calls `done` or the signal aborts. */
 export async function mount<T>(
   ui: ExtensionUIContext,
-  { title, signal, fullScreen, guarded }: MountOptions,
+  { title, signal, fullScreen, guarded, externalEditor }: MountOptions,
   create: (host: Host, done: (answer: T | undefined) => void) => View,
 ): Promise<T | undefined> {
   const overlay = fullScreen || process.stdout.rows < SHORT_TERMINAL;
   const draft = ui.getEditorText();
   const guard = guarded ? new TypingGuard(draft) : undefined;
+  const unsent = new Map<string, string>();
   let onAbort: Disposable | undefined;
   try {
     return await ui.custom<T | undefined>(
       (tui, theme, keybindings, done) => {
         onAbort = addAbortListener(signal, () => done(undefined));
-        const surroundings = { tui, theme, keybindings, customEditor: ui.getEditorComponent() };
+        const surroundings = {
+          tui,
+          theme,
+          keybindings,
+          signal,
+          externalEditor,
+          customEditor: ui.getEditorComponent(),
+          completions: promptCompletions(ui),
+          warn: (message: string) => ui.notify(message, "warning"),
+        };
         const toggleTools = () => ui.setToolsExpanded(!ui.getToolsExpanded());
-        return toComponent((host) => create(host, done), surroundings, { guard, overlay, toggleTools });
+        const placement = { guard, overlay, belowTranscript: !fullScreen, toggleTools, unsent };
+        return toComponent((host) => create(host, done), surroundings, placement);
       },
       {
         overlay,
@@ -131,6 +194,8 @@ export async function mount<T>(
     );
   } finally {
     onAbort?.[Symbol.dispose]();
-    if (guard && guard.draft !== draft) ui.setEditorText(guard.draft);
+    guard?.forgetBurst();
+    const left = [guard?.draft ?? draft, ...unsent.values()].filter(Boolean).join("\n");
+    if (left !== draft) ui.setEditorText(left);
   }
 }

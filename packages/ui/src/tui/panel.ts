@@ -1,6 +1,7 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { type TuiMouseEvent, visibleWidth } from "@earendil-works/pi-tui";
 import { oneLine } from "../sanitize.ts";
+import { hasLines, textRows } from "../text-rows.ts";
 import { clip, pad, wrap } from "../width.ts";
 import { type Hint, hintRow, rule } from "./chrome.ts";
 import { clamp, type Key } from "./keys.ts";
@@ -48,6 +49,11 @@ function choiceDrawer({ choices = [], selected, compact }: PanelContent, width: 
     const { mark = "", label = "", description = "", disabled = false } = choices[index] ?? {};
     const lead = (index === selected ? theme.fg("accent", " → ") : "   ") + mark;
     const name = theme.fg(index === selected ? "accent" : disabled ? "dim" : "text", oneLine(label));
+    if (!compact && hasLines(description)) {
+      const indent = " ".repeat(visibleWidth(lead));
+      const below = textRows(description, width - 1 - indent.length, theme).map((row) => indent + row);
+      return { full: [...wrap(name, width - 1, lead), ...below], brief: clip(lead + name, width - 1), cut: true };
+    }
     const detail = description && theme.fg(disabled ? "dim" : "muted", oneLine(description));
     const beside = roomy && detail !== "";
     const head = beside ? pad(lead + name, column) : lead + name;
@@ -79,10 +85,11 @@ export class Panel {
     this.#scroll = 0;
   }
 
-  /** Scrolls the body, if that is what the key does. */
+  /** Scrolls the body, and past its top the transcript, if that is what the key does. */
   key({ name }: Key): boolean {
     if (name !== "pageUp" && name !== "pageDown") return false;
-    this.scrollBy(name === "pageUp" ? -this.#page : this.#page);
+    if (name === "pageUp" && this.#scroll <= 0) this.#host.showTranscript?.();
+    else this.scrollBy(name === "pageUp" ? -this.#page : this.#page);
     return true;
   }
 
@@ -146,7 +153,11 @@ export class Panel {
     const { label = "", description } = choices[selected] ?? {};
     const whole = theme.fg("muted", oneLine(description ? `${label}: ${description}` : label));
     const rows = [...owners.map((index) => draw(index).brief), ...counter];
-    const overflow = draw(selected).cut ? wrap(whole, width - 1, " ") : [];
+    const spelledOut = () =>
+      hasLines(description ?? "")
+        ? textRows(`${oneLine(label)}:\n${description}`, width - 2, theme).map((row) => ` ${row}`)
+        : wrap(whole, width - 1, " ");
+    const overflow = draw(selected).cut ? spelledOut() : [];
     if (!compact || !owners.some((index) => draw(index).cut)) return { rows, owners, overflow };
     const labelFits = visibleWidth(oneLine(label)) < width - 8;
     const rest = description && labelFits ? theme.fg("muted", oneLine(description)) : whole;

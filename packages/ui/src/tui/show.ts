@@ -37,12 +37,13 @@ export function viewOf(
 
 export function showInTerminal(
   screen: Screen,
-  { ui, signal }: { ui: ExtensionUIContext; signal: AbortSignal },
+  { ui, signal, editor }: { ui: ExtensionUIContext; signal: AbortSignal; editor?: string },
   listeners: ShowOptions,
 ): Promise<Answer<Screen> | undefined> {
-  if (screen.kind === "editor") return editExternally(screen, ui, signal);
+  if (screen.kind === "editor") return editExternally({ ...screen, command: screen.command ?? editor }, ui, signal);
   const options = {
     signal,
+    externalEditor: editor,
     title: screen.kind === "questions" ? (screen.questions[0]?.question ?? "") : screen.title,
     fullScreen: screen.kind === "review" || screen.kind === "diff",
     guarded: screen.kind === "menu" ? screen.guarded : screen.kind === "review" || screen.kind === "questions",

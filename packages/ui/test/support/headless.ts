@@ -1,5 +1,6 @@
 import { initTheme } from "@earendil-works/pi-coding-agent";
 import { stripTerminalSequences, type Terminal, TuiAltScreen } from "@earendil-works/pi-tui";
+import type { TypingGuard } from "../../src/tui/guard.ts";
 import { toComponent } from "../../src/tui/mount.ts";
 import { type DrawnScreen, viewOf } from "../../src/tui/show.ts";
 
@@ -26,8 +27,12 @@ export const KEYS = {
   interrupt: "\x03",
 };
 
-/** A screen on Pi's real renderer, theme and key bindings, writing to no terminal. It has no typing guard. */
-export function headless(screen: DrawnScreen, { columns = 80, rows = 24, bindings = {} } = {}) {
+/** A screen on Pi's real renderer, theme and key bindings, writing to no terminal. It has no typing guard unless given one. */
+export function headless(
+  screen: DrawnScreen,
+  { columns = 80, rows = 24, bindings = {}, guard = undefined as TypingGuard | undefined } = {},
+) {
+  const unsent = new Map<string, string>();
   const size = { columns, rows, kittyProtocolActive: false };
   const terminal = new Proxy(size, { get: (known, name) => Reflect.get(known, name) ?? (() => {}) });
   const tui = new TuiAltScreen(terminal as unknown as Terminal);
@@ -35,7 +40,7 @@ export function headless(screen: DrawnScreen, { columns = 80, rows = 24, binding
   const component = toComponent(
     (host) => viewOf(screen, host, (answer) => answers.push(answer)),
     { tui, theme, keybindings: new KeybindingsManager(bindings) },
-    { overlay: true },
+    { overlay: true, guard, unsent },
   );
   const lines = () => component.render(size.columns);
   return {
@@ -43,6 +48,7 @@ export function headless(screen: DrawnScreen, { columns = 80, rows = 24, binding
     component,
     size,
     answers,
+    unsent,
     lines,
     text: () => lines().map(stripTerminalSequences).join("\n"),
     press(...keys: string[]) {
