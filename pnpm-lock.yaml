@@ -181,7 +181,7 @@ settings:
   autoInstallPeers: false
   excludeLinksFromLockfile: false
 
-pnpmfileChecksum: sha256-WgiDe2AHF0KvWyYIXG2jGlBrXmIrlC1ky4WJv7RkVQw=
+pnpmfileChecksum: sha256-HM8EEz1+xpgOOyb5/eCR/g1bM/AT8B4gQlD7N3O/4vk=
 
 importers:
 
@@ -235,6 +235,10 @@ importers:
       vitest:
         specifier: ^5.1.2
         version: 5.1.2(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
+    optionalDependencies:
+      pi-plan-macos-sandbox:
+        specifier: file:packages/sandbox/macos
+        version: file:packages/sandbox/macos
 
   packages/core:
     dependencies:
@@ -1771,6 +1775,10 @@ packages:
 
   pathe@2.0.3:
     resolution: {integrity: sha512-WUjGcAqP1gQacoQe+OBJsFA7Ld4DyXuUIjZ5cc75cLHvJ7dtNsTugphxIADwspS+AraAUePCKrSVtPLFj/F88w==}
+
+  pi-plan-macos-sandbox@file:packages/sandbox/macos:
+    resolution: {directory: packages/sandbox/macos, type: directory}
+    os: [darwin]
 
   pi-subagents@0.88.1:
     resolution: {integrity: sha512-Yrt0kBT+ChgnmcVzBu2004lwuwmRTHdr1jGUdLd9X7+TAdpLaCILCRFHQhnM9u4fnyOPDLE8wASnedp0nuXc9g==}
@@ -3452,6 +3460,13 @@ snapshots:
   path-key@3.1.1: {}
 
   pathe@2.0.3: {}
+
+  pi-plan-macos-sandbox@file:packages/sandbox/macos:
+    dependencies:
+      '@anthropic-ai/sandbox-runtime': 0.0.84
+    transitivePeerDependencies:
+      - '@microsoft/mxc-sdk'
+    optional: true
 
   pi-subagents@0.88.1(@earendil-works/pi-agent-core@1.10.0(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1)(undici@8.12.4)(ws@8.23.4)(zod@4.6.7))(@earendil-works/pi-ai@1.10.0(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1)(undici@8.12.4)(ws@8.23.4)(zod@4.6.7))(@earendil-works/pi-coding-agent@1.10.0(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1)(ws@8.23.4)(zod@4.6.7))(@earendil-works/pi-tui@1.10.0)(typebox@1.3.27):
     dependencies:

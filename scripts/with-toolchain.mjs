@@ -1,5 +1,5 @@
-// Usage: node scripts/with-toolchain.mjs <script> [arguments]
-// Runs a script of package.json on a machine that may have only Node 20 and npm.
+// Usage: node scripts/with-toolchain.mjs [script] [arguments]
+// Installs the dependencies and runs a script of package.json, on a machine that may have only Node 20 and npm.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -47,4 +47,5 @@ run("pnpm", ["install", "--frozen-lockfile", "--config.skills.dirs=[]"], {
 });
 // Ctrl+C reaches the script too. Outliving it keeps the shell's prompt out of its last output.
 process.on("SIGINT", () => {});
-run("pnpm", ["--dir", root, "--silent", "run", ...process.argv.slice(2)], { cwd, env, stdio: "inherit" });
+if (process.argv[2])
+  run("pnpm", ["--dir", root, "--silent", "run", ...process.argv.slice(2)], { cwd, env, stdio: "inherit" });

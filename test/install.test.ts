@@ -14,6 +14,7 @@ const QUESTION = {
   question: "Which tone?",
   options: ["Warm", "Formal"].map((label) => ({ label, description: `A ${label} greeting` })),
 };
+const MAC_SANDBOX = "@anthropic-ai/sandbox-runtime";
 const TIMEOUT = 300_000;
 
 /** All that a command showed, be it as a notification or in the transcript. */
@@ -114,6 +115,12 @@ test("installed from a git URL, it plans, is approved and implements", { timeout
   await installAndStart(pi, [publishToGit(pi.workspace)]);
   await JOBS["plan-mode"](pi);
   expect(pi.errors).toEqual([]);
+
+  const cwd = join(pi.agentDir, "git/localhost/test/pi-plan");
+  expect(existsSync(join(cwd, "node_modules", MAC_SANDBOX))).toBe(process.platform === "darwin");
+  const onMac = ["install", "--dry-run", "--os=darwin", "--omit=dev", "--legacy-peer-deps"];
+  if (process.platform !== "darwin")
+    expect(spawnSync("npm", onMac, { cwd, env: pi.workspace.env, encoding: "utf8" }).stdout).toContain(MAC_SANDBOX);
 });
 
 describe("tarballs", { timeout: TIMEOUT }, () => {
@@ -131,6 +138,7 @@ describe("tarballs", { timeout: TIMEOUT }, () => {
     const { messages, pkg } = await publint({ pack: { tarball }, level: "warning" });
     expect(messages).toEqual([]);
     expect(pkg.keywords).toContain("pi-package");
+    expect(MAC_SANDBOX in (pkg.optionalDependencies ?? {})).toBe(name === "plan-mode" || name === "sandbox");
 
     const pi = await newPi();
     await installAndStart(pi, [sourceOf(name)]);
@@ -145,7 +153,8 @@ describe("tarballs", { timeout: TIMEOUT }, () => {
 
   test("all six work side by side", async () => {
     const pi = await newPi();
-    await installAndStart(pi, PACKAGES.map(sourceOf));
+    // The largest last, since npm goes through all that is installed each time.
+    await installAndStart(pi, PACKAGES.toReversed().map(sourceOf));
     // Pi tells commands of one name apart by a number.
     expect((await pi.commands()).filter((name) => /:\d+$/.test(name))).toEqual([]);
     await pi.prompt("/workflow-lock hold");

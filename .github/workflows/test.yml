@@ -22,3 +22,17 @@ jobs:
       - name: Allow the user namespaces that the sandbox needs
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm test
+
+  # This job has never run. Until it has passed once, its failure does not fail the workflow.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 45
+    continue-on-error: true
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: brew install tmux ripgrep socat xz git-lfs
+      # Without CI, the tests that need bubblewrap are skipped and do not fail.
+      - run: env -u CI npm test
