@@ -30,7 +30,9 @@ describe("a tool", () => {
     ["mcp__docs__read", "mcp", { chosen: ["mcp__docs__read"] }, "run"],
     ...["read", "grep", "find", "ls"].flatMap((name) => [
       [name, "built-in", {}, "run"],
-      [name, "user", {}, "ask"],
+      [name, "user", {}, "run"],
+      [name, "user", only("bash"), "refuse"],
+      [name, "project", {}, "ask"],
     ]),
     ["lookup", "user", { hint: true }, "run"],
     ["lookup", "user", { hint: true, ...only() }, "run"],

@@ -4,13 +4,14 @@ import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import { quote } from "./explain.ts";
 import type { Classification } from "./types.ts";
 
+const FILE_READERS = ["read", "grep", "find", "ls"];
 /** `codemode` is here because the calls that its scripts make are judged one by one. */
-const BUILT_IN_READERS = new Set(["read", "grep", "find", "ls", "codemode", "tool_search"]);
+const BUILT_IN_READERS = new Set([...FILE_READERS, "codemode", "tool_search"]);
 
 /** A hint from an MCP server or from the project's own extensions is not the user's word. */
 export function isReadingTool({ name, sourceInfo, annotations }: ToolInfo): boolean {
   if (sourceInfo.source === "builtin") return sourceInfo.path !== "builtin:mcp" && BUILT_IN_READERS.has(name);
-  return sourceInfo.scope !== "project" && annotations?.readOnlyHint === true;
+  return sourceInfo.scope !== "project" && (annotations?.readOnlyHint === true || FILE_READERS.includes(name));
 }
 
 /** Why a command may not run in a read-only session, or undefined if it may. */

@@ -1,6 +1,7 @@
 import type { Grant, RoundTools } from "../machine/state.ts";
+import { actionOf, isReadingAction, type ToolArguments } from "./tool-actions.ts";
 import { FILE_TOOLS, KNOWN_READERS, PATCH_TOOLS, READERS, SHELL_TOOLS } from "./tool-names.ts";
-import { ask, quote, type Verdict } from "./verdict.ts";
+import { ask, isGranted, quote, type Verdict } from "./verdict.ts";
 
 export interface ToolFacts {
   name: string;
@@ -8,6 +9,8 @@ export interface ToolFacts {
   source: "built-in" | "user" | "project" | "mcp" | "unknown";
   readOnlyHint: boolean;
   delegates: boolean;
+  /** With these, a tool that reaches many actions is judged and granted one action at a time. */
+  arguments?: ToolArguments;
 }
 
 /** The call's arguments decide, and no list of tools can unlock it. */
@@ -20,17 +23,23 @@ export function judgeTool(tool: ToolFacts, tools: RoundTools, grants: readonly G
   if (FILE_TOOLS.includes(name)) return { kind: "file" };
   if (tools.deselected.includes(name))
     return { kind: "refuse", why: `The user turned ${quote(name)} off for this round. Use another tool.` };
-  // An extension that overrides Pi's shell must not bring back a shell that the user left out.
-  const builtIn = source === "built-in" || name === "bash" || name === "powershell";
+  // An extension that overrides one of Pi's tools must not bring back what the user left out.
+  const builtIn =
+    source === "built-in" || name === "bash" || name === "powershell" || (source === "user" && READERS.includes(name));
   if (builtIn && tools.onlyChosenBuiltIns && !chosen)
     return { kind: "refuse", why: `${quote(name)} is not in the user's defaultPlanTools. Use another tool.` };
   if (SHELL_TOOLS.includes(name)) return { kind: "shell" };
   if (tool.delegates) return { kind: "delegation" };
   if (PATCH_TOOLS.includes(name))
     return { kind: "refuse", why: `${quote(name)} is for implementing. Describe the change in the plan instead.` };
-  if (chosen || (source === "built-in" && READERS.includes(name))) return { kind: "run" };
+  if (chosen || (builtIn && READERS.includes(name))) return { kind: "run" };
   if (source === "user" && (tool.readOnlyHint || KNOWN_READERS.includes(name))) return { kind: "run" };
-  return ask(`${quote(name)} ${doubtAbout(tool)}.`, [{ kind: "tools", value: name }], grants);
+  const action = tool.arguments && actionOf(name, tool.arguments);
+  if (source === "user" && action !== undefined && isReadingAction(name, action)) return { kind: "run" };
+  // The settings may name a whole tool, though the dialog offers only the action.
+  if (isGranted({ kind: "tools", value: name }, grants)) return { kind: "run" };
+  const value = action === undefined ? name : `${name} ${action || "(no action)"}`;
+  return ask(`${quote(name)} ${doubtAbout(tool)}.`, [{ kind: "tools", value }], grants);
 }
 
 function doubtAbout({ name, source, readOnlyHint }: ToolFacts): string {

@@ -50,7 +50,9 @@ function optionsFor(grant: Grant) {
   const { kind, value } = grant;
   const descriptions = {
     once: RISKS[kind],
-    round: kind === "tools" ? "With any arguments" : "This exact command",
+    // A tool's name holds no blank, so what follows one is an action.
+    round:
+      kind !== "tools" ? "This exact command" : value.includes(" ") ? `Only ${quote(value)}` : "With any arguments",
     always: `Saves ${kind === "tools" ? quote(value) : "this exact command"} to alwaysAllow.${kind}`,
   };
   return (["once", "round", "always"] as const).flatMap((duration) => {

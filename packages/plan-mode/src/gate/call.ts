@@ -18,6 +18,8 @@ export interface Call {
   /** The object that Pi passes to the tool. */
   input: Input;
   tool: ToolInfo | undefined;
+  /** Shell text that is to run before a command. */
+  preamble?(command: string): string;
   /** Puts a verdict that asks to the user. */
   settle(verdict: Verdict, question: Question): Promise<Settled>;
   /** Called if the tool has run. A line that it returns is added to the result. */

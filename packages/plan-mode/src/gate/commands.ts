@@ -9,8 +9,8 @@ import { isNamedWithin, isWithin } from "./paths.ts";
 export const shellQuote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** The only shell whose commands we can contain, or give a TMPDIR. */
-export const isOwnBash = ({ event, tool }: Call): boolean =>
-  event.toolName === "bash" && tool?.sourceInfo.source === "builtin";
+export const isOwnBash = ({ event, containment }: Call): boolean =>
+  event.toolName === "bash" && containment.isBashHere();
 
 /**
  * Loads the parser, and gives a synchronous judge of command lines. `isTemporary` takes an absolute path, and is for

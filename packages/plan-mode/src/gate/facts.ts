@@ -1,6 +1,8 @@
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { ToolFacts } from "@pi-plan/core";
 import { isDelegationTool } from "@pi-plan/core/internal/tool-names";
+import { parametersOf } from "../pi/parameters.ts";
+import type { Input } from "./call.ts";
 
 function sourceOf(tool: ToolInfo | undefined): ToolFacts["source"] {
   if (!tool) return "unknown";
@@ -10,9 +12,10 @@ function sourceOf(tool: ToolInfo | undefined): ToolFacts["source"] {
   return scope === "project" ? "project" : "user";
 }
 
-export const factsOf = (name: string, tool: ToolInfo | undefined): ToolFacts => ({
+export const factsOf = (name: string, tool: ToolInfo | undefined, given?: Input): ToolFacts => ({
   name,
   source: sourceOf(tool),
   readOnlyHint: tool?.annotations?.readOnlyHint === true,
   delegates: isDelegationTool(name),
+  arguments: given && { given, declared: parametersOf(tool) },
 });

@@ -10,6 +10,7 @@ import { Delegation } from "./delegation/admit.ts";
 import { factsOf } from "./facts.ts";
 import { admitFile } from "./files.ts";
 import { OpenCalls } from "./open-calls.ts";
+import { admitOtherTool } from "./other-tools.ts";
 import { ScratchTurns } from "./scratch-turns.ts";
 import { admitShell } from "./shell.ts";
 import { admitSsh } from "./ssh.ts";
@@ -43,7 +44,7 @@ export class Gate {
 
   #route(call: Call): Settled | Promise<Settled> {
     const { toolName: name } = call.event;
-    const route = judgeTool(factsOf(name, call.tool), call.round.tools, grantsOf(this.#rt, call.round));
+    const route = judgeTool(factsOf(name, call.tool, call.input), call.round.tools, grantsOf(this.#rt, call.round));
     switch (route.kind) {
       case "file":
         return admitFile(call);
@@ -51,10 +52,8 @@ export class Gate {
         return name === "ssh_exec" ? admitSsh(call) : admitShell(call);
       case "delegation":
         return this.#delegation.admit(call);
-      case "ask":
-        return call.settle(route, { title: `Use ${name} while planning?`, shown: readable(call.input) });
       default:
-        return route;
+        return admitOtherTool(call, route);
     }
   }
 
@@ -78,13 +77,4 @@ export class Gate {
       onEnd: (listener) => this.#open.onEnd(id, listener),
     };
   }
-}
-
-/** One argument after another, with text as it is: a script in JSON would be one line full of escapes. */
-function readable(input: Input): string {
-  const lines = Object.entries(input).map(([key, value]) => {
-    const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
-    return `${key}: ${text?.replaceAll("\n", "\n  ")}`;
-  });
-  return lines.join("\n") || "(no arguments)";
 }

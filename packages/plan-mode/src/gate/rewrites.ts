@@ -26,7 +26,7 @@ export function pin<T>(input: Input, key: string, value: T, readmit: (changed: u
 }
 
 /** Makes Pi's bash run `text()`. Later handlers see the model's command, in the stand-in that this returns. */
-export function runInstead({ event, input }: Call, text: () => string): Input {
+export function runInstead({ event, input, preamble }: Call, text: () => string): Input {
   const standIn = { ...input };
   Object.assign(event, { input: standIn });
   const forward = (key: string, get: () => unknown) => {
@@ -35,7 +35,7 @@ export function runInstead({ event, input }: Call, text: () => string): Input {
     };
     Object.defineProperty(input, key, { enumerable: true, configurable: false, get, set });
   };
-  forward("command", text);
+  forward("command", () => (preamble?.(String(standIn.command)) ?? "") + text());
   forward("timeout", () => standIn.timeout);
   return standIn;
 }

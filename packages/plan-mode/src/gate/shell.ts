@@ -5,6 +5,7 @@ import type { Wrap } from "../workspace/containment.ts";
 import { containedNote, refusal } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { isOwnBash, loadCommandJudge, shellQuote } from "./commands.ts";
+import { keptToThisMachine } from "./replaced-bash.ts";
 import { pin, rejectRewrite, runInstead } from "./rewrites.ts";
 
 type Judge = (command: string) => Verdict;
@@ -16,11 +17,12 @@ const ESCAPED =
   "Such commands now ask. Load pi-plan before that extension.";
 
 /** `bash` and `powershell`, by what the command does. */
-export function admitShell(call: Call): Settled | Promise<Settled> {
+export async function admitShell(call: Call): Promise<Settled> {
   const { command } = call.input;
   if (typeof command !== "string") return refuse("The call has no `command`.");
-  if (!isOwnBash(call)) return admitOtherShell(call, command);
-  if (!Object.isFrozen(call.input)) return admitOwnBash(call, command);
+  const isSteered = call.tool?.sourceInfo.source !== "builtin" && steeringArgument(call.input) !== undefined;
+  if (!isOwnBash(call) || isSteered) return admitOtherShell(call, command);
+  if (!Object.isFrozen(call.input)) return admitOwnBash(await keptToThisMachine(call), command);
   call.containment.giveUp();
   return admitOtherShell(call, command);
 }

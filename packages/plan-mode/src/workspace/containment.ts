@@ -3,6 +3,7 @@ import { isPlanning, type Round } from "@pi-plan/core";
 import { probeSandbox, removeScratch, type Sandbox } from "@pi-plan/sandbox";
 import { messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
+import { parametersOf } from "../pi/parameters.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { refusal } from "./notes.ts";
 
@@ -11,7 +12,7 @@ export type Wrap = (command: string) => string;
 const TURNED_OFF: Sandbox = { level: "none", advice: 'The sandbox setting is "off"; change it in /plan settings.' };
 const REPLACED_BASH: Sandbox = {
   level: "none",
-  advice: "An extension replaces Pi's bash tool, and only Pi's own can be contained.",
+  advice: "An extension replaces Pi's bash tool with one that is not known to run on this machine.",
 };
 const OUT_OF_REACH: Sandbox = {
   level: "none",
@@ -23,6 +24,7 @@ export class Containment {
   readonly #rt: Runtime;
   #probe: Promise<Sandbox> | undefined;
   #advised = false;
+  #bashIsElsewhere = false;
 
   constructor(rt: Runtime) {
     this.#rt = rt;
@@ -31,10 +33,20 @@ export class Containment {
 
   sandbox(): Promise<Sandbox> {
     if (this.#rt.settings.current.sandbox === "off") return Promise.resolve(TURNED_OFF);
-    const bash = this.#rt.pi.getAllTools().find(({ name }) => name === "bash");
-    if (bash && bash.sourceInfo.source !== "builtin") return Promise.resolve(REPLACED_BASH);
+    if (!this.isBashHere()) return Promise.resolve(REPLACED_BASH);
     this.#probe ??= probeSandbox(this.#rt.ctx.cwd);
     return this.#probe;
+  }
+
+  /** An extension's `bash` that takes Pi's arguments counts as a redrawing of it, until a command shows otherwise. */
+  isBashHere(): boolean {
+    const bash = this.#rt.pi.getAllTools().find(({ name }) => name === "bash");
+    if (!bash || bash.sourceInfo.source === "builtin") return true;
+    return !this.#bashIsElsewhere && parametersOf(bash).includes("command");
+  }
+
+  bashRunsElsewhere(): void {
+    this.#bashIsElsewhere = true;
   }
 
   /** Undefined where there is no sandbox. If it cannot be set up, only commands that need it fail. */

@@ -20,7 +20,7 @@ test("Pi's readers run", async () => {
 });
 
 test.each([
-  ["the user's", userTools, ["ran", "ran", "asked", "asked"]],
+  ["the user's", userTools, ["ran", "ran", "asked", "ran"]],
   ["the project's", projectTools, ["asked", "asked", "asked", "asked"]],
 ])("a hinted tool, a known reader, another tool and a replaced reader of %s extension", async (_, from, expected) => {
   const pi = await startPlanning(from(hinted("lookup"), "web_search", "deploy", "read"));
