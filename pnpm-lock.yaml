@@ -268,6 +268,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      lovely-mermaid:
+        specifier: 0.3.3
+        version: 0.3.3
       marked:
         specifier: ^18.4.2
         version: 18.4.2
@@ -311,6 +314,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      lovely-mermaid:
+        specifier: 0.3.3
+        version: 0.3.3
     devDependencies:
       ansi-sequence-parser:
         specifier: ^1.1.3

@@ -10,7 +10,7 @@ export interface DiffLine {
 }
 
 export interface Diff {
-  lines: DiffLine[];
+  lines: readonly DiffLine[];
   /** Too much changed to match line by line, so the middle counts as replaced whole. */
   simplified: boolean;
 }

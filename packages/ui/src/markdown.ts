@@ -1,4 +1,5 @@
 import { type MarkdownTheme, Marked, type Token, visibleWidth } from "@earendil-works/pi-tui";
+import { type Entry, frontMatter } from "./front-matter.ts";
 import { sanitize, sourceLines } from "./sanitize.ts";
 import { pad, wrap } from "./width.ts";
 
@@ -6,9 +7,13 @@ import { pad, wrap } from "./width.ts";
 // positions. So blocks are told apart line by line here, and a line that is misjudged only gets the wrong colour.
 
 export interface RenderedLine {
+  /** None for a line that is drawn as part of the one before it. */
   rows: string[];
   heading?: boolean;
 }
+
+/** Draws a Mermaid block, and picks the lines of its source that must be shown as well. */
+export type Diagrams = (code: string[], width: number) => { rows: string[]; source: string[] } | undefined;
 
 const FENCE = /^[ >]*(?:(?:[-+*]|\d{1,9}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,}) *(\S*)/;
 const HEADING = /^ {0,3}(#{1,6}) +(.*)$/;
@@ -19,6 +24,14 @@ const MARKERS = /^( *)((?:> ?)*)( *(?:[-+*]|\d{1,9}[.)]) +(?:\[[ xX]\] +)?)?/;
 const MAX_STYLED_LINE = 2_000;
 const MAX_EMPHASIS_MARKS = 50;
 const MAX_HIGHLIGHTED_BLOCK = 20_000;
+
+/** Lines are taken for one paragraph when an editor seems to have broken them, between these columns. */
+const WRAP_COLUMNS = { least: 70, most: 130 };
+const MAX_PARAGRAPH = 1_500;
+/** What starts a block of its own, or a labelled line such as `Check:` or `**Goal:**`. */
+const OWN_LINE =
+  /^(?:[-+*] |\d{1,9}[.)] |#|\||<|>|```|~~~|[-=*_]{3}|\[[^\]]+\]:|\*\*[^*]+(?::\*\*|\*\*:)|\p{Lu}[\p{L} ]{0,20}: )/u;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、；：（）]/u;
 
 const costly = (line: string) =>
   line.length > MAX_STYLED_LINE || (line.match(/\*|\b_/g)?.length ?? 0) > MAX_EMPHASIS_MARKS;
@@ -59,11 +72,44 @@ function proseLine(line: string, width: number, theme: MarkdownTheme, inline: (t
     return { rows: wrap(styled, width), heading: true };
   }
   const [markers = "", indent = "", quotes = "", bullet = ""] = MARKERS.exec(line) ?? [];
-  const margin = indent + (quotes && theme.quoteBorder(quotes.replace(/> ?/g, "│ ")));
+  // However deep a list is, its text keeps half the row.
+  const margin = indent.slice(0, Math.floor(width / 2)) + (quotes && theme.quoteBorder(quotes.replace(/> ?/g, "│ ")));
   const text = inline(line.slice(markers.length));
   const prefix = margin + (bullet && theme.listBullet(bullet));
   return { rows: wrap(quotes ? theme.quote(text) : text, width, prefix, margin + " ".repeat(bullet.length)) };
 }
+
+/** The paragraph that starts at a line, if the lines after it only continue it, and how many lines it took. */
+function unwrap(lines: readonly string[], start: number): [text: string, count: number] {
+  let text = lines[start] ?? "";
+  const quotes = MARKERS.exec(text)?.[2]?.trim() ?? "";
+  let end = start + 1;
+  for (; end < lines.length && text.length < MAX_PARAGRAPH && !HEADING.test(text); end++) {
+    const [line = "", next = ""] = [lines[end - 1], lines[end]];
+    if (line.length > WRAP_COLUMNS.most || !next.trimStart().startsWith(quotes)) break;
+    const rest = next.trim().slice(quotes.length).trimStart();
+    const [word = ""] = UNSPACED.test(rest.charAt(0)) ? rest : rest.split(" ", 1);
+    const columns = visibleWidth(line);
+    const broken =
+      columns <= WRAP_COLUMNS.most && columns > WRAP_COLUMNS.least / 2 && columns + word.length >= WRAP_COLUMNS.least;
+    if (
+      !broken ||
+      rest === "" ||
+      OWN_LINE.test(rest) ||
+      /( {2}|\\|\|)$/.test(line) ||
+      TABLE_RULE.test(lines[end + 1] ?? "")
+    )
+      break;
+    text += (UNSPACED.test(text.at(-1) ?? "") && UNSPACED.test(rest.charAt(0)) ? "" : " ") + rest;
+  }
+  return [text, end - start];
+}
+
+/** Draws several lines as one. */
+const asOne = (first: RenderedLine, count: number): RenderedLine[] => [
+  first,
+  ...Array.from({ length: count - 1 }, () => ({ rows: [] })),
+];
 
 function codeLines(code: string[], language: string, width: number, theme: MarkdownTheme): RenderedLine[] {
   const text = code.join("\n");
@@ -98,8 +144,28 @@ function tableLines(table: string[], width: number, theme: MarkdownTheme, inline
   });
 }
 
+function entryLine(
+  entry: Omit<Entry, "count">,
+  width: number,
+  theme: MarkdownTheme,
+  inline: (text: string) => string,
+): RenderedLine {
+  const { kind, label, text, aside } = entry;
+  if (kind === "title") return proseLine(`# ${text}`, width, theme, inline);
+  if (kind === "border") return { rows: [theme.hr("─".repeat(Math.min(width, 80)))] };
+  const body = [label && theme.quoteBorder(label), inline(text), aside && theme.quoteBorder(`(${aside})`)]
+    .filter(Boolean)
+    .join(" ");
+  return { rows: wrap(body, width, kind === "item" ? theme.listBullet("- ") : "") };
+}
+
 /** Draws untrusted Markdown with nothing hidden. The result has one entry for each line of the source. */
-export function renderMarkdown(source: string, width: number, theme: MarkdownTheme): RenderedLine[] {
+export function renderMarkdown(
+  source: string,
+  width: number,
+  theme: MarkdownTheme,
+  diagrams?: Diagrams,
+): RenderedLine[] {
   const { Lexer } = new Marked();
   const inline = (text: string) => (costly(text) ? text : inlineTokens(Lexer.lexInline(text), theme));
   const prose = (line: string) => proseLine(line, width, theme, inline);
@@ -117,13 +183,26 @@ export function renderMarkdown(source: string, width: number, theme: MarkdownThe
       const closing = new RegExp(`^[ >]*${fence[0]}{${fence.length},} *$`);
       const code = takeWhile(start + 1, (next) => !closing.test(next));
       const end = lines.slice(start + 1 + code.length, start + 2 + code.length);
-      return [fenceLine(line), ...codeLines(code, language, width, theme), ...end.map(fenceLine)];
+      const bare = /^ *[`~]+ *mermaid *$/i.test(line);
+      const diagram = bare ? diagrams?.(code, width) : undefined;
+      const opening = fenceLine(line);
+      if (diagram && diagram.source.length < code.length) {
+        const source = codeLines(diagram.source, language, width, theme).flatMap(({ rows }) => rows);
+        return asOne({ rows: [...diagram.rows, ...source] }, 1 + code.length + end.length);
+      }
+      opening.rows.unshift(...(diagram?.rows ?? []));
+      return [opening, ...codeLines(code, language, width, theme), ...end.map(fenceLine)];
     }
-    if (!line.includes("|") || !TABLE_RULE.test(lines[start + 1] ?? "")) return [prose(line)];
+    if (!line.includes("|") || !TABLE_RULE.test(lines[start + 1] ?? "")) {
+      const [paragraph, count] = unwrap(lines, start);
+      return asOne(prose(paragraph), count);
+    }
     const table = takeWhile(start, (next) => next.includes("|"));
     return tableLines(table, width, theme, inline) ?? table.map(prose);
   };
-  const rendered: RenderedLine[] = [];
+  const rendered = frontMatter(lines).flatMap(({ count, ...entry }) =>
+    asOne(entryLine(entry, width, theme, inline), count),
+  );
   while (rendered.length < lines.length) for (const line of blockAt(rendered.length)) rendered.push(line);
   return rendered;
 }

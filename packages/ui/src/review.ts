@@ -1,7 +1,7 @@
 // What a review means, shared by its terminal form and its dialogs.
 import { type Diff, diffLines } from "./diff.ts";
 import { sourceLines } from "./sanitize.ts";
-import type { Alternative, Comment, ReviewScreen } from "./screen.ts";
+import type { Alternative, CodeComment, Comment, ReviewScreen } from "./screen.ts";
 
 export const VIEW_CHANGES = "View plan changes";
 export const VIEW_ALTERNATIVES = "Alternatives…";
@@ -12,6 +12,9 @@ export interface LineRange {
 }
 
 export const rangeLabel = ({ from, to }: LineRange): string => (from === to ? `line ${from}` : `lines ${from}-${to}`);
+
+export const covers = (range: LineRange | undefined, line: number | undefined): boolean =>
+  range !== undefined && line !== undefined && range.from <= line && line <= range.to;
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -28,18 +31,29 @@ export const blankComment = (plan: string, { from, to }: LineRange): Comment => 
   text: "",
 });
 
-/** The user's own comment on the very passage of a blank one, so that commenting there again edits it. */
-export const ownComment = (comments: readonly Comment[], { from, to, quote }: Comment): Comment | undefined =>
-  comments.findLast((one) => !one.author && one.from === from && one.to === to && one.quote === quote);
+/** A comment on a plan or on code. */
+export type AnyComment = Comment & Partial<CodeComment>;
+
+const PLACE = ["section", "path", "removed", "from", "to", "quote"] as const;
+
+/** The comment to write for a blank one: the user's own on that very passage, if there is one. */
+export const commentToWrite = (comments: readonly AnyComment[], blank: AnyComment): AnyComment =>
+  comments.findLast((one) => !one.author && PLACE.every((field) => one[field] === blank[field])) ?? blank;
+
+export const withAdded = (comments: readonly AnyComment[], added: AnyComment): AnyComment[] =>
+  [...comments, added].sort((a, b) => (a.path ?? "").localeCompare(b.path ?? "") || a.from - b.from || a.to - b.to);
 
 /** Gives `target` this text, or adds it; blank text removes it. Others on the same lines are left alone. */
-export function withComment(comments: readonly Comment[], target: Comment, text: string): Comment[] {
+export function withComment(comments: readonly AnyComment[], target: AnyComment, text: string): AnyComment[] {
   if (text.trim() === "") return comments.filter((comment) => comment !== target);
   const { suggested: _decided, ...kept } = target;
-  const saved = { ...kept, text: text.trim() };
-  if (comments.includes(target)) return comments.map((comment) => (comment === target ? saved : comment));
-  return [...comments, saved].sort((a, b) => a.from - b.from || a.to - b.to);
+  const saved = { ...kept, text: text === target.text ? text : text.trim() };
+  if (!comments.includes(target)) return withAdded(comments, saved);
+  return comments.map((comment) => (comment === target ? saved : comment));
 }
+
+/** Such as `line 4` or `removed lines 7-9`. */
+export const passageLabel = (comment: AnyComment): string => (comment.removed ? "removed " : "") + rangeLabel(comment);
 
 /** A comment on the previous revision. `line` is where its passage ends in the plan now, or where it was. */
 export interface EarlierComment {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { choose, needs, startPi } from "../../../test/support/index.ts";
-import { ALTERNATIVES, review, SCOPE, TESTS } from "./support/samples.ts";
+import { ALTERNATIVES, changes, review, SCOPE, TESTS } from "./support/samples.ts";
 import { SHOW_EXTENSION, stage, startTerminal } from "./support/stage.ts";
 
 const plan = "# Title\r\n1. one\r\n2. **two**\r\n3. three\r\n";
@@ -11,6 +11,7 @@ const twins = [
   { ...comment, id: "c1", text: "First" },
   { ...comment, id: "c2", author: "other/model", text: "Second" },
 ];
+const middleware = { section: "s2", path: "src/middleware.ts" };
 const rows = [
   { id: "read", label: "read" },
   { id: "write", label: "write", disabled: true },
@@ -133,6 +134,43 @@ const CASES = [
     reviewed({ action: "here" }, [twins[1], comment]),
   ],
   [
+    "a suggestion kept and one dropped",
+    review({ plan, comments: twins.map((twin) => ({ ...twin, author: "other/model", suggested: true })) }),
+    ["x", "y", "Escape"],
+    ["Keep or drop suggestions…", "Drop", "Keep", "Stay in Plan mode"],
+    reviewed({ action: "stay" }, [twins[1]]),
+  ],
+  [
+    "comments on added and on removed code",
+    changes({ openAt: "s2" }),
+    ["]", "Down", "S-Down", "c", "Why?", "Enter", "]", "c", "Keep", "Enter", "r", "Enter"],
+    [
+      "Add a comment…",
+      "middleware",
+      "99",
+      "11-12",
+      "Why?",
+      "Add a comment…",
+      "middleware",
+      "old 41",
+      "Keep",
+      "Send comments",
+    ],
+    {
+      ...reviewed({ action: "send" }, [
+        {
+          ...middleware,
+          from: 11,
+          to: 12,
+          quote: "+  const limit = 100;\n+  if (!take(request.key, limit)) return refuse(429);",
+          text: "Why?",
+        },
+        { ...middleware, from: 41, to: 41, removed: true, quote: "-const unused = true;", text: "Keep" },
+      ]),
+      section: "s2",
+    },
+  ],
+  [
     "an alternative, after the recommended one",
     review({ alternatives: ALTERNATIVES }),
     ["a", "Enter", "a", "Down", "Enter"],
@@ -159,9 +197,9 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
   afterAll(() => terminal.dispose());
 
   it.each(CASES)("%s", async (_name, screen, keys, _choices, expected) => {
-    await terminal.open(screen, /Pick|Which routes|Plan review/);
+    await terminal.open(screen, /Pick|Which routes|Plan review|Code review/);
     // The guard's half second began before the screen could be seen, so a slow machine cannot make this too short.
-    if (screen.kind === "review" || screen.kind === "questions") await sleep(550);
+    if (["review", "changes", "questions"].includes(screen.kind)) await sleep(550);
     await terminal.tui.keys(...keys);
     expect(await terminal.answer()).toEqual(expected);
   });

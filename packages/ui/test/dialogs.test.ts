@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { call, choose, extensionOf, LEAVE_OPEN, startPi } from "../../../test/support/index.ts";
-import { numberedPlan, PLAN, review, SCOPE } from "./support/samples.ts";
+import { changes, numberedPlan, PLAN, READING, review, SCOPE } from "./support/samples.ts";
 import { SHOW_EXTENSION, stage } from "./support/stage.ts";
 
 async function show(screens, options = {}) {
@@ -23,6 +23,31 @@ describe("the review in dialogs", () => {
     }
     expect(pi.dialogs[0].options).toEqual(expect.arrayContaining(screen.actions.map(({ label }) => label)));
     expect(pi.dialogs[1].prefill).toContain("\n+␛[2J");
+  });
+
+  it("shows how the plan was read, leaves a step out, and lets the reply and long hints be read", async () => {
+    const tried = [{ ...READING.checks[0], marks: ["passes already"] }];
+    const hints = [numberedPlan(200), "The last hint"];
+    const onDialog = choose("Leave a step out…", "Step 2", "Read the hints", "", "Implement here");
+    const { pi, logged } = await show([{ ...review({ ...READING, hints, reply: "It is shared" }), tried }], {
+      onDialog,
+    });
+    expect(pi.dialogs[0].title).toMatch(
+      /4 steps · 1 check.*It is shared.*Runs \(line 7\): pnpm test bucket · passes already/s,
+    );
+    expect(pi.dialogs[2].title).toMatch(/3 of 4 steps.*Step 2 \(line 8, left out\): 2\. Call it/s);
+    expect(pi.dialogs[3].prefill).toContain("The last hint");
+    expect([logged("skip"), logged("unwatched")]).toEqual([[["s2", true]], [true]]);
+  });
+
+  it("lists code by section, and answers with the one that was read", async () => {
+    const onDialog = choose("Read one part…", "Step 2", "", "Undo this step");
+    const { pi, answers } = await show([changes()], { onDialog });
+    expect(pi.dialogs[0].title).toMatch(
+      /Step 1: Add the bucket · verified.*Evidence: Six.*logo.png · binary · unplanned/s,
+    );
+    expect(pi.dialogs[2].prefill).toMatch(/old 11 +- {2}const limit = 50;\n +11 +\+ {2}const limit = 100;/);
+    expect(answers()).toEqual([{ choice: { action: "undo" }, comments: [], section: "s2" }]);
   });
 
   it("lets a long plan be read whole", async () => {

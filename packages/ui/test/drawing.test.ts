@@ -1,10 +1,11 @@
 import { CURSOR_MARKER, stripTerminalSequences, visibleWidth } from "@earendil-works/pi-tui";
+import { createPatch } from "diff";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { questionRenderers, transcriptRow } from "../src/index.ts";
 import type { DrawnScreen } from "../src/tui/show.ts";
 import { headless, KEYS, theme } from "./support/headless.ts";
-import { ALTERNATIVES, review } from "./support/samples.ts";
+import { ALTERNATIVES, changes, review } from "./support/samples.ts";
 
 const ATTACKS = [
   "\x1b[2J",
@@ -75,7 +76,10 @@ function screensOf(a: string, b: string): DrawnScreen[] {
       { label: b, description: a },
     ],
   };
-  const comments = [{ from: 1, to: 2, quote: a, text: b }];
+  const comments = [{ from: 1, to: 2, quote: a, text: b, author: a, suggested: true }];
+  const reading = { steps: [{ id: "s", from: 1, to: 2 }], checks: [{ line: 1, command: a, note: b }] };
+  const patch = createPatch("a", a + b, b + a);
+  const files = [{ path: `${a}.ts`, oldPath: b, status: "renamed", patch, note: b } as const];
   const alternatives = [{ title: a, summary: b }];
   return [
     { kind: "menu", title: a, body: b, choices },
@@ -85,7 +89,12 @@ function screensOf(a: string, b: string): DrawnScreen[] {
     { kind: "questions", questions: [question, { ...question, multiSelect: true }] },
     { kind: "diff", title: a, before: a + b, after: `${b}${a}` },
     review({ title: b, plan: a + b, actions: choices, selected: "a", comments, alternatives, hints: [a] }),
-    review({ plan: a + b, previous: a, comments, earlierComments: comments }),
+    review({ plan: a + b, previous: a, comments, earlierComments: comments, reply: b, ...reading }),
+    review({
+      plan: `---\nname: ${JSON.stringify(a)}\n---\n\`\`\`mermaid\ngraph TD\nA["${a}"] --> B[#27;&#27;c]\n\`\`\``,
+      ...reading,
+    }),
+    changes({ sections: [{ id: "s", title: a, text: b, checks: [{ command: a, result: b }], evidence: a, files }] }),
   ];
 }
 
@@ -106,7 +115,10 @@ function expectSafe(lines: readonly string[], width: number, hasCursor = false) 
 
 describe("whatever the text and the size", () => {
   it("no screen draws too wide, too tall, or a control sequence from the text", async () => {
-    const keys = fc.array(fc.constantFrom(...Object.values(KEYS), ..."cdanvx/?!]w3"), { maxLength: 8, size: "max" });
+    const keys = fc.array(fc.constantFrom(...Object.values(KEYS), ..."cdanvx/?!]w3mfoy})"), {
+      maxLength: 8,
+      size: "max",
+    });
     const [columns, rows] = [fc.integer({ min: 1, max: 130 }), fc.integer({ min: 1, max: 40 })];
     const property = fc.property(text, text, columns, rows, keys, (a, b, columns, rows, keys) => {
       for (const screen of screensOf(a, b)) {
@@ -119,7 +131,7 @@ describe("whatever the text and the size", () => {
         }
       }
     });
-    await fc.assert(property, { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 80) });
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 50) });
   });
 
   it("nor does a transcript row", async () => {

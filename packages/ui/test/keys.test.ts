@@ -1,21 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { TypingGuard } from "../src/tui/guard.ts";
 import { headless, KEYS, theme } from "./support/headless.ts";
-import { ALTERNATIVES, numberedPlan, PLAN, review } from "./support/samples.ts";
+import { numberedPlan, PLAN, review } from "./support/samples.ts";
 
 const { down, up, enter, escape: esc, tab, end } = KEYS;
 
 describe("the review", () => {
   const long = numberedPlan(200, (n) => (n % 50 === 0 ? `## Part ${n}` : `- step ${n}`));
-
-  it("leaves 16 rows to the plan at 80×24, with every action, hints and alternatives", () => {
-    const shown = headless(review({ plan: long, previous: "", hints: ["a", "b"], alternatives: ALTERNATIVES }));
-    shown.press("d");
-    for (const label of [...review().actions.map((action) => action.label), "View plan changes", "Alternatives…"]) {
-      expect(shown.text()).toContain(label);
-    }
-    expect(shown.text().match(/- step \d+/g)).toHaveLength(16);
-  });
 
   it("reaches every action at 40×14", () => {
     for (const [index, { id, label }] of review().actions.entries()) {

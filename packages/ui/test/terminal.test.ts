@@ -86,6 +86,7 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     await tui.click("Step 9 of");
     await tui.keys("c", "Clicked", "Enter");
     await tui.waitFor("2 comments");
+    await tui.click("More…");
     await tui.click("Save for later");
     expect(await answer()).toMatchObject({
       choice: { action: "save" },

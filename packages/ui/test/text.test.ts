@@ -56,6 +56,48 @@ describe("Markdown", () => {
     ]);
   });
 
+  const full = `${"word ".repeat(17)}last`;
+  it.each([
+    ["prose", `${full}\nnext`, [`${full} next`, ""]],
+    ["a list item, with emphasis across the break", `- **${full}\n  next**`, [`- ${full} next`, ""]],
+    ["a quotation", `> ${full}\n> next`, [`│ ${full} next`, ""]],
+    ["Chinese", `${"计划".repeat(20)}\n下一步`, [`${"计划".repeat(20)}下一步`, ""]],
+    ["no short line", "one\ntwo", ["one", "two"]],
+    ["no labelled line", `${full}\nCheck: it\n`, [full, "Check: it"]],
+    ["no list item", `${full}\n2. next`, [full, "2. next"]],
+    ["no line after a hard break", `${full}  \nnext`, [full, "next"]],
+    ["no line after a heading", `# ${full}\nnext`, [full, "next"]],
+  ])("joins wrapped lines: %s", (_name, source, shown) => expect(drawn(source, 200)).toEqual(shown));
+
+  it.each(["", "\uFEFF\r\n"])("draws front matter as a title, fields and a list, with every word", (start) => {
+    const todos = "todos:\n  - id: one\n    content: 'Do: it'\n    status: pending\n    after: [two]\n  - Test it";
+    const source = `${start}---\nname: Limits\noverview: >-\n  Slow\n  down\n# an order\n${todos}\n---\nText`;
+    expect(drawn(source, 50).filter(Boolean)).toEqual([
+      "Limits",
+      "overview: Slow down",
+      "# an order",
+      "todos:",
+      "- Do: it (one, pending, after: [two])",
+      "- Test it",
+      "─".repeat(50),
+      "Text",
+    ]);
+  });
+
+  it("takes prose between two rules for no front matter", () => {
+    expect(drawn("---\nNote: one\nand two\n---", 9)).toEqual(["─────────", "Note: one", "and two", "─────────"]);
+  });
+
+  it("gives each item of a list 420 deep one row", () => {
+    const rows = drawn(numberedPlan(420, (n) => `${"  ".repeat(n)}- item ${n}`));
+    expect(
+      rows
+        .join("\n")
+        .split("\n")
+        .map((row) => row.trim()),
+    ).toEqual(numberedPlan(420, (n) => `- item ${n}`).split("\n"));
+  });
+
   it("hangs a wrapped list item under its text", () => {
     expect(drawn("10. one two three four", 14)).toEqual(["10. one two\n    three four"]);
   });

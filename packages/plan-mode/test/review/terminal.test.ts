@@ -254,6 +254,7 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     t.pi.workspace.write({ [t.planFile()]: `${PLAN}\n3. Tell nobody.` });
     await t.tui.submit("/plan");
     expect(selected(await t.review())).toBeUndefined();
+    await t.tui.click("More…");
     await t.tui.click("Save for later");
     await t.footer("plan saved");
 

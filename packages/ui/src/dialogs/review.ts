@@ -3,97 +3,100 @@ import {
   alternativeLabel,
   blankComment,
   compareRevisions,
-  type LineRange,
-  ownComment,
   rangeLabel,
   VIEW_ALTERNATIVES,
   VIEW_CHANGES,
-  withComment,
 } from "../review.ts";
-import { sanitize, sourceLines } from "../sanitize.ts";
-import type { Comment, ReviewAnswer, ReviewScreen, ShowOptions } from "../screen.ts";
-import { choose, type Dialogs, edit, editLimited, paragraphs, read } from "./ask.ts";
+import { sourceLines } from "../sanitize.ts";
+import type { Alternative, ReviewAnswer, ReviewScreen, ReviewStep, ShowOptions } from "../screen.ts";
+import { checkFacts, checksToRun, isDone, isSkipped, readingCounts, STATE_LABELS, withSkipped } from "../steps.ts";
+import { choose, type Dialogs, paragraphs, read } from "./ask.ts";
+import { askLines, MAX_IN_TITLE, runReview } from "./review-loop.ts";
 
 const READ_PLAN = "Read the plan";
-/** A client may not scroll a dialog's title, so a longer plan is read in its editor. */
-const MAX_PLAN_IN_TITLE = 8_000;
+const READ_REPLY = "Read the model's reply";
+const READ_STEPS = "View steps and checks";
+const MAX_ASIDE_IN_TITLE = 2_000;
+const MAX_STEP_LABEL = 80;
 
-const describe = (comment: Comment) =>
-  `${rangeLabel(comment)}${comment.author ? `, by ${comment.author}` : ""}: ${comment.text}`;
+/** Text for the dialog's title if it is short, and else the option that shows it. */
+const orPointer = (text: string, limit: number, name: string, option: string) =>
+  text.length <= limit ? text : `${name} is too long for this dialog: choose "${option}".`;
 
-async function askRange(dialogs: Dialogs, plan: string): Promise<LineRange | undefined> {
-  const lines = sourceLines(plan);
-  const numbered = lines.map((line, index) => `${index + 1}  ${line}`).join("\n");
-  const fits = plan.length <= MAX_PLAN_IN_TITLE;
-  if (!fits) await edit(dialogs, "Find the lines to comment on, then close this", sanitize(numbered));
-  let problem: string | undefined;
-  while (!dialogs.signal.aborted) {
-    const title = sanitize(paragraphs("Comment on which lines?", problem, fits ? numbered : undefined));
-    const typed = await dialogs.ui.input(title, "12, or 12-15", { signal: dialogs.signal });
-    if (typed === undefined) break;
-    const [, first, last = first] = /^(\d+)(?: *[-–] *(\d+))?$/.exec(typed.trim()) ?? [];
-    const range = { from: Number(first), to: Number(last) };
-    if (range.from >= 1 && range.from <= range.to && range.to <= lines.length) return range;
-    problem = `Give one line or a range, such as 2-4, from 1 to ${lines.length}.`;
-  }
-  return undefined;
+async function chooseAlternative(alternatives: readonly Alternative[], dialogs: Dialogs) {
+  const options = alternatives.map((one, index) => ({
+    label: alternativeLabel(one),
+    description: one.summary,
+    choice: one.recommended ? undefined : { alternative: index },
+  }));
+  return (await choose(dialogs, "Alternatives: another approach asks for a revision", options))?.choice;
 }
 
 export async function reviewDialogs(
   screen: ReviewScreen,
   dialogs: Dialogs,
-  onComments: ShowOptions["onComments"],
+  { onComments, onSkipStep, watchChecks }: ShowOptions,
 ): Promise<ReviewAnswer> {
-  const { plan, alternatives = [], hints = [] } = screen;
+  const { plan, alternatives = [] } = screen;
+  const reply = screen.reply?.trim() ?? "";
+  const lines = sourceLines(plan);
   const { diff, earlier } = compareRevisions(screen);
   const title = diff ? `${screen.title} · ${summarize(diff)}` : screen.title;
-  let comments = screen.comments ?? [];
+  let { steps, checks } = screen;
 
-  const write = async (target: Comment | undefined): Promise<undefined> => {
-    if (!target) return;
-    const text = await editLimited(dialogs, `Comment on ${rangeLabel(target)} (empty deletes it)`, target.text);
-    if (text === undefined || dialogs.signal.aborted) return;
-    comments = withComment(comments, target, text);
-    onComments?.(comments);
+  const describeStep = (step: ReviewStep, index: number) => {
+    const state = step.state && step.state !== "open" ? `, ${STATE_LABELS[step.state]}` : "";
+    return `Step ${index + 1} (${rangeLabel(step)}${state}): ${lines[step.from - 1]?.trim().slice(0, MAX_STEP_LABEL) ?? ""}`;
   };
-  const addComment = async () => {
-    const range = await askRange(dialogs, plan);
-    const blank = range && blankComment(plan, range);
-    return write(blank && (ownComment(comments, blank) ?? blank));
-  };
-  const editComment = async () => {
-    const options = comments.map((comment) => ({ comment, label: describe(comment) }));
-    return write((await choose(dialogs, "Edit which comment?", options))?.comment);
-  };
-  const chooseAlternative = async () => {
-    const options = alternatives.map((one, index) => ({
-      label: alternativeLabel(one),
-      description: one.summary,
-      choice: one.recommended ? undefined : { alternative: index },
-    }));
-    return (await choose(dialogs, "Alternatives: another approach asks for a revision", options))?.choice;
+  const reading = () =>
+    [
+      ...(steps ?? []).map(describeStep),
+      ...checksToRun({ steps, checks }).map((check) =>
+        [`Runs (line ${check.line}): ${check.command}`, ...checkFacts(check)].join(" · "),
+      ),
+    ].join("\n");
+  const undone = () =>
+    (steps ?? []).flatMap((step, index) => (isDone(step) ? [] : { step, label: describeStep(step, index) }));
+  const skipStep = async (): Promise<undefined> => {
+    const step = (await choose(dialogs, "Leave out which step? One that is left out is taken back.", undone()))?.step;
+    if (!step || dialogs.signal.aborted) return;
+    steps = withSkipped(steps ?? [], step, !isSkipped(step));
+    onSkipStep?.(step.id, !isSkipped(step));
   };
 
-  type Step = { label: string; description?: string; run(): Promise<ReviewAnswer["choice"] | undefined> };
-  const steps = (): Step[] => [
-    ...screen.actions.map((action) => ({ ...action, run: async () => ({ action: action.id }) })),
-    { label: READ_PLAN, run: () => read(dialogs, screen.title, plan) },
-    ...(diff ? [{ label: VIEW_CHANGES, run: () => read(dialogs, title, unifiedDiff(diff)) }] : []),
-    ...(alternatives.length > 0 ? [{ label: VIEW_ALTERNATIVES, run: chooseAlternative }] : []),
-    { label: "Add a comment…", run: addComment },
-    ...(comments.length > 0 ? [{ label: "Edit a comment…", run: editComment }] : []),
-  ];
-
-  for (;;) {
-    const text = paragraphs(
-      title,
-      plan.length <= MAX_PLAN_IN_TITLE ? plan : `The plan is too long for this dialog: choose "${READ_PLAN}".`,
-      hints.map((hint) => `Hint: ${hint}`).join("\n"),
+  const page = () => ({
+    text: paragraphs(
+      [title, ...readingCounts({ steps, checks })].join(" · "),
+      reply && orPointer(`The model's reply: ${reply}`, MAX_ASIDE_IN_TITLE, "The model's reply", READ_REPLY),
+      orPointer(plan, MAX_IN_TITLE, "The plan", READ_PLAN),
+      orPointer(reading(), MAX_ASIDE_IN_TITLE, "The list of steps and checks", READ_STEPS),
       earlier.map(({ comment, status }) => `Earlier comment (${status}): ${comment.text}`).join("\n"),
-      comments.map((existing) => `Comment on ${describe(existing)}`).join("\n"),
+    ),
+    options: [
+      { label: READ_PLAN, run: () => read(dialogs, screen.title, plan) },
+      ...(diff ? [{ label: VIEW_CHANGES, run: () => read(dialogs, title, unifiedDiff(diff)) }] : []),
+      ...(reply ? [{ label: READ_REPLY, run: () => read(dialogs, "The model's reply", reply) }] : []),
+      ...(alternatives.length > 0
+        ? [{ label: VIEW_ALTERNATIVES, run: () => chooseAlternative(alternatives, dialogs) }]
+        : []),
+      ...(reading() ? [{ label: READ_STEPS, run: () => read(dialogs, "Steps and checks", reading()) }] : []),
+      ...(onSkipStep && undone().length > 0 ? [{ label: "Leave a step out…", run: skipStep }] : []),
+    ],
+  });
+  const askPassage = () => {
+    const numbered = lines.map((line, index) => `${index + 1}  ${line}`).join("\n");
+    const help = `Give one line or a range, such as 2-4, from 1 to ${lines.length}.`;
+    return askLines(dialogs, { numbered, help }, (range) =>
+      range.to <= lines.length && !range.removed ? blankComment(plan, range) : undefined,
     );
-    const step = await choose(dialogs, text, steps());
-    const choice = step ? await step.run() : "closed";
-    if (choice) return { choice, comments };
+  };
+
+  const stopWatching = watchChecks?.((tried) => {
+    checks = tried;
+  });
+  try {
+    return await runReview({ ...screen, page, askPassage }, dialogs, onComments);
+  } finally {
+    stopWatching?.();
   }
 }

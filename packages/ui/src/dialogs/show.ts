@@ -3,6 +3,7 @@ import { diffLines, summarize, unifiedDiff } from "../diff.ts";
 import { sanitize } from "../sanitize.ts";
 import type { Answer, InputScreen, PickerScreen, Question, QuestionAnswer, Screen, ShowOptions } from "../screen.ts";
 import { choose, type Dialogs, edit, editLimited, paragraphs, read } from "./ask.ts";
+import { changesDialogs } from "./changes.ts";
 import { reviewDialogs } from "./review.ts";
 
 async function pick({ title, rows, selected = [], confirmLabel }: PickerScreen, dialogs: Dialogs) {
@@ -86,9 +87,9 @@ export async function showDialogs(
     case "questions":
       return askQuestions(screen.questions, dialogs);
     case "review":
-      return reviewDialogs(screen, dialogs, listeners.onComments);
+      return reviewDialogs(screen, dialogs, listeners);
     case "changes":
-      throw new Error("The changes screen is not drawn yet.");
+      return changesDialogs(screen, dialogs, listeners);
     case "diff": {
       const diff = diffLines(screen.before, screen.after);
       return read(dialogs, `${screen.title} · ${summarize(diff)}`, unifiedDiff(diff));

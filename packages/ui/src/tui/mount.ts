@@ -49,6 +49,7 @@ export interface View {
   /** Returns a function that takes back every key from now on. */
   checkpoint?(): () => void;
   invalidate?(): void;
+  dispose?(): void;
 }
 
 export interface MountOptions {
@@ -139,7 +140,10 @@ export function toComponent(
       return { handled: true };
     },
     invalidate: () => view.invalidate?.(),
-    dispose: () => clearTimeout(release),
+    dispose() {
+      clearTimeout(release);
+      view.dispose?.();
+    },
   };
   return self;
 }

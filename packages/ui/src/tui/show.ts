@@ -4,7 +4,9 @@ import { editExternally } from "./external-editor.ts";
 import { formView } from "./form.ts";
 import { inputView, menuView, pickerView } from "./menu.ts";
 import { type Host, mount, type View } from "./mount.ts";
+import { codeSubject } from "./review/code-subject.ts";
 import { diffView } from "./review/diff-view.ts";
+import { planSubject } from "./review/plan-subject.ts";
 import { ReviewView } from "./review/view.ts";
 
 export type DrawnScreen = Exclude<Screen, EditorScreen>;
@@ -25,9 +27,13 @@ export function viewOf(
     case "questions":
       return formView(screen, host, done);
     case "review":
-      return new ReviewView(screen, host, done, listeners.onComments);
+      return new ReviewView(screen, (controls) => planSubject(screen, controls, listeners), {
+        host,
+        done,
+        ...listeners,
+      });
     case "changes":
-      throw new Error("The changes screen is not drawn yet.");
+      return new ReviewView(screen, (controls) => codeSubject(screen, controls), { host, done, ...listeners });
     case "diff":
       return diffView(screen, host, done);
     default:
@@ -45,8 +51,8 @@ export function showInTerminal(
     signal,
     externalEditor: editor,
     title: screen.kind === "questions" ? (screen.questions[0]?.question ?? "") : screen.title,
-    fullScreen: screen.kind === "review" || screen.kind === "diff",
-    guarded: screen.kind === "menu" ? screen.guarded : screen.kind === "review" || screen.kind === "questions",
+    fullScreen: ["review", "changes", "diff"].includes(screen.kind),
+    guarded: screen.kind === "menu" ? screen.guarded : ["review", "changes", "questions"].includes(screen.kind),
   };
   return mount<Answer<Screen>>(ui, options, (host, done) => viewOf(screen, host, done, listeners));
 }

@@ -30,7 +30,7 @@ export const KEYS = {
 /** A screen on Pi's real renderer, theme and key bindings, writing to no terminal. It has no typing guard unless given one. */
 export function headless(
   screen: DrawnScreen,
-  { columns = 80, rows = 24, bindings = {}, guard = undefined as TypingGuard | undefined } = {},
+  { columns = 80, rows = 24, bindings = {}, listeners = {}, guard = undefined as TypingGuard | undefined } = {},
 ) {
   const unsent = new Map<string, string>();
   const size = { columns, rows, kittyProtocolActive: false };
@@ -38,7 +38,7 @@ export function headless(
   const tui = new TuiAltScreen(terminal as unknown as Terminal);
   const answers: unknown[] = [];
   const component = toComponent(
-    (host) => viewOf(screen, host, (answer) => answers.push(answer)),
+    (host) => viewOf(screen, host, (answer) => answers.push(answer), listeners),
     { tui, theme, keybindings: new KeybindingsManager(bindings) },
     { overlay: true, guard, unsent },
   );

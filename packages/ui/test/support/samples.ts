@@ -1,4 +1,4 @@
-import type { Question, ReviewScreen } from "../../src/index.ts";
+import type { ChangesScreen, Question, ReviewScreen } from "../../src/index.ts";
 
 export const PLAN = `# Rate-limit the public API
 
@@ -73,3 +73,71 @@ export const TESTS: Question = {
 
 export const numberedPlan = (lines: number, line = (number: number) => `${number}. Step ${number} of the work`) =>
   Array.from({ length: lines }, (_, index) => line(index + 1)).join("\n");
+
+/** How `PLAN` is read. */
+export const READING = {
+  steps: [
+    { id: "s1", from: 6, to: 7 },
+    { id: "s2", from: 8, to: 8 },
+    { id: "s3", from: 9, to: 9 },
+    { id: "s4", from: 10, to: 10 },
+  ],
+  checks: [{ line: 7, command: "pnpm test bucket" }],
+};
+
+const MIDDLEWARE = `diff --git a/src/middleware.ts b/src/middleware.ts
+--- a/src/middleware.ts
++++ b/src/middleware.ts
+@@ -10,4 +10,5 @@
+ export function handle(request) {
+-  const limit = 50;
++  const limit = 100;
++  if (!take(request.key, limit)) return refuse(429);
+   return next(request);
+ }
+@@ -40,3 +41,2 @@
+ // Old limits
+-const unused = true;
+ export default handle;
+`;
+
+export const newFile = (
+  lines: number,
+  line = (number: number) => `export const value${number} = take("key", ${number});`,
+) => `@@ -0,0 +1,${lines} @@\n${numberedPlan(lines, (number) => `+${line(number)}`)}\n`;
+
+export const changes = (more: Partial<ChangesScreen> = {}): ChangesScreen => ({
+  kind: "changes",
+  title: "Code review",
+  sections: [
+    {
+      id: "s1",
+      title: "Step 1: Add the bucket",
+      text: "Add `src/bucket.ts` with `take(key, cost)`.",
+      state: "verified",
+      checks: [{ command: "pnpm test bucket", result: "passed" }],
+      evidence: "Six tests cover the refill.",
+      files: [{ path: "src/bucket.ts", status: "added", patch: newFile(30) }],
+    },
+    {
+      id: "s2",
+      title: "Step 2: Call it",
+      state: "claimed",
+      files: [
+        { path: "src/middleware.ts", status: "modified", patch: MIDDLEWARE },
+        { path: "logo.png", status: "modified", note: "binary", unplanned: true },
+      ],
+    },
+    {
+      id: "user",
+      title: "Your own edits",
+      files: [{ path: "notes.txt", status: "added", patch: newFile(30, (n) => `note ${n}`) }],
+    },
+  ],
+  actions: [
+    { id: "send", label: "Send comments", key: "r" },
+    { id: "undo", label: "Undo this step" },
+    { id: "close", label: "Close", role: "dismiss" },
+  ],
+  ...more,
+});

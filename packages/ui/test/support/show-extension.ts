@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CustomEditor, type ExtensionAPI, type ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { createScreens, type Screen } from "../../src/index.ts";
+import { createScreens, type ReviewCheck, type Screen } from "../../src/index.ts";
 
 /** Ctrl+Alt+O and `/show` open the screens in screens.json, all at once, and append what happens to log.jsonl. */
 export default function showExtension(pi: ExtensionAPI): void {
@@ -10,14 +10,21 @@ export default function showExtension(pi: ExtensionAPI): void {
 
   async function show(ctx: ExtensionContext) {
     const log = (record: object) => appendFileSync(join(ctx.cwd, "log.jsonl"), `${JSON.stringify(record)}\n`);
-    const wanted: (Screen & { abortAfterMs?: number })[] = JSON.parse(
+    const wanted: (Screen & { abortAfterMs?: number; tried?: ReviewCheck[] })[] = JSON.parse(
       readFileSync(join(ctx.cwd, "screens.json"), "utf8"),
     );
     const shown = wanted.map(async (screen) => {
       const signal = screen.abortAfterMs ? AbortSignal.timeout(screen.abortAfterMs) : scope.signal;
-      log({
-        answer: (await screens.show(screen, ctx, { signal, onComments: (comments) => log({ comments }) })) ?? null,
+      const answer = await screens.show(screen, ctx, {
+        signal,
+        onComments: (comments) => log({ comments }),
+        onSkipStep: (...skip) => log({ skip }),
+        watchChecks(update) {
+          if (screen.tried) update(screen.tried);
+          return () => log({ unwatched: true });
+        },
       });
+      log({ answer: answer ?? null });
     });
     await Promise.all(shown);
   }

@@ -16,6 +16,7 @@ export function stage(pi: Client) {
       .map((record) => record[key]);
   return {
     load: (...screens: Staged[]) => pi.workspace.write({ "screens.json": screens, "log.jsonl": "" }),
+    logged,
     answers: () => logged("answer"),
     commentChanges: () => logged("comments"),
     /** Null stands for a cancelled screen. */

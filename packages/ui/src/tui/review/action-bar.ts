@@ -1,88 +1,67 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { oneLine } from "../../sanitize.ts";
-import { clip, pad, wrap } from "../../width.ts";
+import { clip, wrap } from "../../width.ts";
 import { rule } from "../chrome.ts";
 
 export interface Button {
   label: string;
   description?: string;
   key?: string;
+  /** A word for the row of keys, for when the button has no room. */
+  hint?: string;
 }
 
-export interface ActionBar {
+export interface ActionBar<B extends Button> {
   rows: string[];
-  buttonAt(x: number, y: number): number | undefined;
+  /** The buttons that are behind `more`. */
+  hidden: B[];
+  buttonAt(x: number, y: number): B | undefined;
 }
 
 const cellWidth = ({ label }: Button) => visibleWidth(oneLine(label)) + 4;
 
 const sum = (sizes: readonly number[]) => sizes.reduce((total, size) => total + size, 0);
 
-/** The columns of the shortest grid that fits, if any does. */
-function gridColumns(sizes: readonly number[], width: number, maxRows: number): number[] | undefined {
-  for (let rows = 1; rows <= maxRows; rows++) {
-    const count = Math.ceil(sizes.length / rows);
-    const columns = Array.from({ length: count }, (_, column) =>
-      Math.max(...sizes.filter((_, index) => index % count === column)),
-    );
-    if (sum(columns) <= width) return columns;
-  }
-  return undefined;
-}
-
 /** Splits the buttons into rows, as many in each as fit. */
-function flow(sizes: readonly number[], width: number): number[][] {
-  const rows: number[][] = [];
+function flow<B extends Button>(buttons: readonly B[], width: number): B[][] {
+  const rows: B[][] = [];
   let used = Number.POSITIVE_INFINITY;
-  for (const [index, size] of sizes.entries()) {
-    if (used + size > width) {
+  for (const button of buttons) {
+    if (used + cellWidth(button) > width) {
       rows.push([]);
       used = 0;
     }
-    rows.at(-1)?.push(index);
-    used += size;
+    rows.at(-1)?.push(button);
+    used += cellWidth(button);
   }
   return rows;
 }
 
-/** Every button in a grid; where that cannot fit, the rows around the selected one, and a count of the rest. */
-export function actionBar(
-  buttons: readonly Button[],
-  selected: number | undefined,
+/** Every button if all fit. Otherwise the selected one, as many as fit of those that have a key, and `more`. */
+export function actionBar<B extends Button>(
+  { buttons, selected, more }: { buttons: readonly B[]; selected: B | undefined; more: B },
   { width, maxRows, theme }: { width: number; maxRows: number; theme: Theme },
-): ActionBar {
-  const natural = buttons.map(cellWidth);
-  const columns = gridColumns(natural, width, maxRows);
-  const sizes = columns ? natural.map((_, index) => columns[index % columns.length] ?? 0) : natural;
-  const fitsWhole = flow(sizes, width).length <= maxRows;
-  const all = flow(sizes, columns ? sum(columns) : fitsWhole ? width : width - 4);
-  const selectedRow = Math.max(
-    0,
-    all.findIndex((row) => row.includes(selected ?? 0)),
-  );
-  const first = Math.max(0, Math.min(selectedRow - (selectedRow % maxRows), all.length - maxRows));
-  const shown = all.slice(first, first + maxRows);
-
-  const draw = (index: number) => {
-    const { key = " ", label = "" } = buttons[index] ?? {};
-    const cell =
-      index === selected
-        ? theme.style(` → ${oneLine(label)} `, { fg: "accent", bg: "selectedBg", bold: true })
-        : ` ${theme.fg("accent", oneLine(key) || " ")} ${theme.fg("text", oneLine(label))} `;
-    return pad(cell, sizes[index] ?? 0);
+): ActionBar<B> {
+  const fits = (shown: readonly B[]) => flow(shown, width).length <= maxRows;
+  const arranged = (shown: readonly B[]) => [...buttons.filter((button) => shown.includes(button)), more];
+  const likely = buttons.some(({ key }) => key) ? buttons.filter(({ key }) => key) : buttons;
+  const filled = (shown: B[]) => {
+    for (const button of likely) if (fits(arranged([...shown, button]))) shown.push(button);
+    return arranged(shown);
   };
-  const hidden = buttons.length - shown.flat().length;
-  const rows = shown.map((row, y) => {
-    const text = row.map(draw).join("");
-    return hidden > 0 && y === shown.length - 1 ? pad(text, width - 4) + theme.fg("muted", `+${hidden}→`) : text;
-  });
+  const usual = fits(buttons) ? buttons : filled([]);
+  const shown = selected && !usual.includes(selected) ? filled([selected]) : usual;
+  const rows = flow(shown, width).slice(0, maxRows);
+
+  const draw = (button: B) =>
+    button === selected
+      ? theme.style(` → ${oneLine(button.label)} `, { fg: "accent", bg: "selectedBg", bold: true })
+      : ` ${theme.fg("accent", oneLine(button.key ?? "") || " ")} ${theme.fg("text", oneLine(button.label))} `;
   return {
-    rows,
-    buttonAt(x, y) {
-      const row = shown[y] ?? [];
-      return row.find((_, column) => x < sum(row.slice(0, column + 1).map((index) => sizes[index] ?? 0)));
-    },
+    rows: rows.map((row) => row.map(draw).join("")),
+    hidden: buttons.filter((button) => !usual.includes(button) || !shown.includes(button)),
+    buttonAt: (x, y) => rows[y]?.find((_, column, row) => x < sum(row.slice(0, column + 1).map(cellWidth))),
   };
 }
 
@@ -104,11 +83,11 @@ function leadingCaptions(buttons: readonly Button[], theme: Theme): string[] {
  */
 export function captionRows(
   buttons: readonly Button[],
-  selected: number | undefined,
+  selected: Button | undefined,
   width: number,
   theme: Theme,
 ): string[] {
-  const text = oneLine(buttons[selected ?? -1]?.description ?? "");
+  const text = oneLine(selected?.description ?? "");
   const description = text && theme.fg("muted", text);
   const leading = leadingCaptions(buttons, theme);
   if (width >= NARROW) {

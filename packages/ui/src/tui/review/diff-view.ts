@@ -1,31 +1,19 @@
-import type { Theme } from "@earendil-works/pi-coding-agent";
 import { type Diff, diffLines, summarize } from "../../diff.ts";
-import { oneLine } from "../../sanitize.ts";
 import type { DiffScreen } from "../../screen.ts";
 import { type Hint, hintRow, rule } from "../chrome.ts";
 import { keyLabel } from "../keys.ts";
 import type { Host, View } from "../mount.ts";
-import { diffRows, type Row } from "./document.ts";
+import { diffRows } from "./plan-rows.ts";
 import { Reader } from "./reader.ts";
-
-export const paintSummary = (summary: string, theme: Theme): string =>
-  summary
-    .replace(/\+\d+/, (added) => theme.fg("toolDiffAdded", added))
-    .replace(/−\d+/, (removed) => theme.fg("toolDiffRemoved", removed));
-
-export const titleRule = (theme: Theme, width: number, title: string, facts: readonly string[]): string =>
-  rule(
-    theme,
-    width,
-    theme.fg("accent", theme.bold(oneLine(title))),
-    facts.filter(Boolean).join(theme.fg("dim", " · ")),
-  );
+import type { Row } from "./row.ts";
+import { paintSummary, titleRule } from "./title.ts";
 
 export function diffView(screen: DiffScreen, host: Host, done: (answer: undefined) => void): View {
   const { theme } = host;
   const diff: Diff = diffLines(screen.before, screen.after);
   const summary = summarize(diff);
-  const reader = new Reader(host, diff.lines.length);
+  const reader = new Reader(host);
+  reader.fitGutter(diff.lines.length);
   const hints: Hint[] = [
     ["↑↓", "scroll"],
     ["[ ]", "change"],

@@ -5,47 +5,50 @@ import { keyLabel, verticalStep } from "../keys.ts";
 import type { Host, View } from "../mount.ts";
 import { Panel } from "../panel.ts";
 import type { Button } from "./action-bar.ts";
-import type { Reader } from "./reader.ts";
 
-/** The keys that matter where the cursor is, most useful first. */
-export function keyHints({ keybindings }: Host, reader: Reader): Hint[] {
+/** The keys that matter where the cursor is, most useful first. `particular` are those of the comments and the subject. */
+export function keyHints(
+  { keybindings }: Host,
+  selecting: boolean,
+  particular: readonly Hint[],
+  hasActions: boolean,
+): Hint[] {
   const cancel = keyLabel(keybindings, "cancel");
-  if (reader.selecting)
+  if (selecting)
     return [
       ["c", "comment"],
       ["shift+↑↓", "extend"],
       [cancel, "clear"],
     ];
-  const commenting: Hint[] = reader.row?.comment
-    ? [
-        ["c", "edit"],
-        ["x", "delete"],
-      ]
-    : [["c", "comment"]];
   return [
-    [`←→ ${keyLabel(keybindings, "confirm")}`, "choose"],
-    ...commenting,
-    ["↑↓", "scroll"],
-    ["/", "search"],
+    ...(hasActions ? [[`←→ ${keyLabel(keybindings, "confirm")}`, "choose"] as const] : []),
+    ...particular,
     [cancel, "close"],
-    ["[ ]", "jump"],
+    ["/", "search"],
+    ["↑↓", "scroll"],
     ["shift+↑↓", "select lines"],
     ["?", "keys"],
   ];
 }
 
-export function helpView(host: Host, buttons: readonly Button[], canEdit: boolean, close: () => void): View {
+export function helpView(
+  host: Host,
+  { own, buttons, canEdit }: { own: readonly Hint[]; buttons: readonly Button[]; canEdit: boolean },
+  close: () => void,
+): View {
   const { theme, keybindings } = host;
   const keys: Hint[] = [
     ["↑↓ j k", "move by line"],
     ["PgUp PgDn", "move by page (also space)"],
     ["Home End", "top, bottom (also g G)"],
-    ["[ ]", "jump by heading or change"],
+    ...own,
     ["/", "search"],
+    ["o", "unfold or fold"],
     ["!", "next comment or hint"],
     ["shift+↑↓", "select lines (also v)"],
     ["c", "write or edit a comment"],
     ["x u", "delete a comment, undo"],
+    ["y x", "keep or drop a suggestion"],
     ...(canEdit ? [[keyLabel(keybindings, "externalEditor"), "edit in your editor"] as const] : []),
     ["←→ tab", "select an action"],
     [keyLabel(keybindings, "confirm"), "run the selected action"],

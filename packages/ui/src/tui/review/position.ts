@@ -1,5 +1,5 @@
 import { clamp } from "../keys.ts";
-import type { Row } from "./document.ts";
+import { type Row, rowOfLine } from "./row.ts";
 
 /** Indexes of rows: the one under the cursor, and the first one on screen. */
 export interface Position {
@@ -13,7 +13,8 @@ export interface Page {
 }
 
 export type Motion =
-  | { type: "step" | "page" | "landmark"; by: number }
+  | { type: "step" | "page"; by: number }
+  | { type: "seek"; by: number; wanted(row: Row): boolean | undefined }
   | { type: "scroll"; rows: number }
   | { type: "point" | "jump"; row: number };
 
@@ -24,7 +25,8 @@ export function reveal({ cursor, top }: Position, page: Page): Position {
   const { rows, height } = page;
   const row = clamp(cursor, 0, rows.length - 1);
   let end = row;
-  const belongs = (next?: Row) => next !== undefined && (next.group === rows[row]?.group || next.comment !== undefined);
+  const belongs = (next?: Row) =>
+    next !== undefined && (next.group === rows[row]?.group || (next.remark !== undefined && next.line !== undefined));
   while (end - row < height - 1 && belongs(rows[end + 1])) end++;
   return { cursor: row, top: clamp(clamp(top, end - height + 1, row), 0, lastTop(page)) };
 }
@@ -35,6 +37,12 @@ function nextStop({ cursor, top }: Position, by: number, { rows, height }: Page)
   let row = cursor + by;
   while (rows[row] && !stops(row) && row < top + height && row > top - height) row += by;
   return row;
+}
+
+/** A change or a remark keeps the rows that lead up to it in sight. */
+function atTop(cursor: number, page: Page): Position {
+  const { changed, remark } = page.rows[cursor] ?? {};
+  return reveal({ cursor, top: cursor - (changed || remark ? Math.floor(page.height / 4) : 0) }, page);
 }
 
 export function move(position: Position, motion: Motion, page: Page): Position {
@@ -51,10 +59,11 @@ export function move(position: Position, motion: Motion, page: Page): Position {
       const next = clamp(top + motion.rows, 0, lastTop(page));
       return { cursor: clamp(cursor, next, next + height - 1), top: next };
     }
-    case "landmark": {
-      let row = cursor + motion.by;
-      while (rows[row] && !rows[row]?.landmark) row += motion.by;
-      return rows[row] ? reveal({ cursor: row, top: row }, page) : position;
+    case "seek": {
+      for (let index = cursor + motion.by, row = rows[index]; row; index += motion.by, row = rows[index]) {
+        if (motion.wanted(row)) return atTop(index, page);
+      }
+      return position;
     }
     case "point":
       return { cursor: clamp(motion.row, top, Math.min(top + height, rows.length) - 1), top };
@@ -67,8 +76,10 @@ export function move(position: Position, motion: Motion, page: Page): Position {
   }
 }
 
-/** A plan opens at its top, and a diff with its first change in sight and the cursor on the new text. */
-function opening(page: Page): Position {
+/** Unless a row is wanted, a plan opens at its top, and a diff with its first change in sight and the cursor on the new text. */
+export function opening(page: Page, wanted?: (row: Row) => boolean | undefined): Position {
+  const first = wanted ? page.rows.findIndex(wanted) : -1;
+  if (first >= 0) return atTop(first, page);
   const change = page.rows.findIndex((row) => row.changed);
   if (change < 0) return { cursor: 0, top: 0 };
   const kept = page.rows.findIndex((row, index) => index >= change && row.line !== undefined);
@@ -76,13 +87,21 @@ function opening(page: Page): Position {
   return { cursor, top: Math.min(top, change) };
 }
 
-/** Keeps the cursor on the same line of the plan, and at the same height, when the rows are laid out anew. */
+/** Keeps the cursor on the same row, or else the same line, and at the same height, when the rows are laid out anew. */
 export function relocate({ cursor, top }: Position, before: readonly Row[], page: Page): Position {
-  if (before.length === 0) return opening(page);
+  const { rows } = page;
+  const from = (old: number, row: number) => reveal({ cursor: row, top: row - Math.max(0, old - top) }, page);
+  const current = before[cursor];
+  const same = current ? rows.indexOf(current) : -1;
+  if (same >= 0) return from(cursor, same);
   if (cursor === 0) return { cursor, top: 0 };
-  const line = before.slice(0, cursor + 1).findLast((row) => row.line !== undefined)?.line ?? 0;
-  const found = page.rows.findIndex((row) => row.line !== undefined && row.line >= line);
-  const row = found < 0 ? page.rows.length - 1 : found;
-  const start = before.findIndex((old) => old.line === line);
-  return reveal({ cursor: row, top: row - Math.max(0, start - top) }, page);
+  // Above a row that has no line, such as a heading between files, its distance from the next line is kept.
+  let anchor = cursor;
+  while (anchor < before.length && anchor < cursor + page.height && before[anchor]?.line === undefined) anchor++;
+  const below = before[anchor]?.line;
+  const line = below ?? before.findLast((row, index) => index < cursor && row.line !== undefined)?.line ?? 0;
+  const row = Math.min(rowOfLine(rows, line), rows.length - 1);
+  if (below !== undefined && anchor > cursor && !current?.changed)
+    return from(cursor, Math.max(0, row - (anchor - cursor)));
+  return from(rowOfLine(before, line), row);
 }

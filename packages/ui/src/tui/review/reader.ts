@@ -1,12 +1,12 @@
 import type { TuiMouseEvent } from "@earendil-works/pi-tui";
-import type { LineRange } from "../../review.ts";
+import { covers, type LineRange } from "../../review.ts";
 import { clip, pad, RESET } from "../../width.ts";
 import { hintRow, rule } from "../chrome.ts";
 import { lineField } from "../field.ts";
 import { cycle, type Key, keyLabel, verticalStep } from "../keys.ts";
 import type { Host } from "../mount.ts";
-import type { Row } from "./document.ts";
-import { type Motion, move, type Page, type Position, relocate, reveal } from "./position.ts";
+import { type Motion, move, opening, type Page, type Position, relocate, reveal } from "./position.ts";
+import type { Row } from "./row.ts";
 import { highlight, searcher } from "./search.ts";
 
 interface Search {
@@ -22,26 +22,29 @@ function motionOf(key: Key, { rows }: Page): Motion | undefined {
   if (name === "pageUp" || name === "pageDown" || text === " ") return { type: "page", by: name === "pageUp" ? -1 : 1 };
   if (name === "home" || text === "g") return { type: "jump", row: 0 };
   if (name === "end" || text === "G") return { type: "jump", row: rows.length - 1 };
-  if (text === "[" || text === "]") return { type: "landmark", by: text === "[" ? -1 : 1 };
+  if (text === "[" || text === "]") return { type: "seek", by: text === "[" ? -1 : 1, wanted: (row) => row.landmark };
   return undefined;
 }
 
-const covers = (range: LineRange | undefined, line: number | undefined) =>
-  range !== undefined && line !== undefined && range.from <= line && line <= range.to;
+const linesOf = (row: Row | undefined): LineRange | undefined =>
+  row?.line === undefined ? undefined : { from: row.line, to: row.lastLine ?? row.line };
 
 /** A scrolling, searchable document with a cursor and a selection of lines. A frame costs only the rows on screen. */
 export class Reader {
   readonly #host: Host;
-  readonly #digits: number;
+  #digits = 2;
   #page: Page = { rows: [], height: 1 };
   #position: Position = { cursor: 0, top: 0 };
-  /** The line at which a selection began. A sticky one, begun with `v`, grows with every move. */
-  #anchor: { line: number; sticky: boolean } | undefined;
+  /** The lines at which a selection began. A sticky one, begun with `v`, grows with every move. */
+  #anchor: (LineRange & { sticky: boolean }) | undefined;
   #search: Search | undefined;
 
-  constructor(host: Host, lineCount: number) {
+  constructor(host: Host) {
     this.#host = host;
-    this.#digits = Math.max(2, String(lineCount).length);
+  }
+
+  fitGutter(lastNumber: number): void {
+    this.#digits = Math.max(2, String(lastNumber).length);
   }
 
   get row(): Row | undefined {
@@ -58,10 +61,9 @@ export class Reader {
 
   /** The selected lines, or the line under the cursor. */
   get range(): LineRange | undefined {
-    const line = this.row?.line ?? this.#anchor?.line;
-    const other = this.#anchor?.line ?? line;
-    if (line === undefined || other === undefined) return undefined;
-    return { from: Math.min(line, other), to: Math.max(line, other) };
+    const here = linesOf(this.row) ?? this.#anchor;
+    const other = this.#anchor ?? here;
+    return here && other && { from: Math.min(here.from, other.from), to: Math.max(here.to, other.to) };
   }
 
   /** How far the last row on screen is through the document. */
@@ -86,13 +88,32 @@ export class Reader {
     };
   }
 
-  /** Moves to the next row that is wanted, going round at the end. */
-  jumpTo(wanted: (row: Row) => boolean): boolean {
+  /** The nearest row that is wanted, from the cursor upwards. */
+  rowAbove(wanted: (row: Row) => boolean): Row | undefined {
+    for (let index = this.#position.cursor; index >= 0; index--) {
+      const row = this.#page.rows[index];
+      if (row && wanted(row)) return row;
+    }
+    return undefined;
+  }
+
+  /** Moves up or down to the nearest row that is wanted, and brings it to the top. */
+  seek(by: number, wanted: (row: Row) => boolean): void {
+    if (!this.#anchor?.sticky) this.clearSelection();
+    this.#move({ type: "seek", by, wanted });
+  }
+
+  /** Moves to the next line or remark that is wanted, going round at the end. */
+  goTo(wanted: (row: Row) => boolean): boolean {
     const { rows } = this.#page;
-    const starts = rows.flatMap((row, index) => (wanted(row) && rows[index - 1]?.group !== row.group ? index : []));
-    const row = starts.find((start) => start > this.#position.cursor) ?? starts[0];
-    if (row !== undefined) this.#move({ type: "jump", row });
-    return row !== undefined;
+    for (let step = 1; step <= rows.length; step++) {
+      const index = (this.#position.cursor + step) % rows.length;
+      const row = rows[index];
+      if (!row || !wanted(row) || rows[index - 1]?.group === row.group) continue;
+      this.#move({ type: "jump", row: index });
+      return true;
+    }
+    return false;
   }
 
   key(key: Key): boolean {
@@ -124,12 +145,12 @@ export class Reader {
     this.#move({ type: "point", row: this.#position.top + y });
   }
 
-  /** Call before `render` and after any change to the rows. */
-  setPage(page: Page): void {
+  /** Call before `render` and after any change to the rows. The first page opens on the first row that is wanted. */
+  setPage(page: Page, wanted?: (row: Row) => boolean | undefined): void {
     const before = this.#page;
     this.#page = page;
     if (page.rows !== before.rows) {
-      this.#position = relocate(this.#position, before.rows, page);
+      this.#position = before.rows.length === 0 ? opening(page, wanted) : relocate(this.#position, before.rows, page);
       if (!this.#search) return;
       this.#search.find = searcher(page.rows);
       this.#search.matches = this.#search.find(this.#search.field.text());
@@ -137,7 +158,7 @@ export class Reader {
   }
 
   /** `marked` are the passages that have comments. */
-  render(width: number, marked: readonly LineRange[] = []): string[] {
+  render(width: number, marked: readonly LineRange[] = [], draw = (row: Row) => row.text): string[] {
     const { theme } = this.#host;
     const { rows, height } = this.#page;
     const { top } = this.#position;
@@ -154,10 +175,12 @@ export class Reader {
         selected ? "accent" : "dim",
         String(row.blank ? "" : (row.number ?? "")).padStart(this.#digits),
       );
-      const commented = row.comment || (!row.remark && marked.some((range) => covers(range, row.line)));
-      const text = highlight(clip(row.text, room), this.#search?.field.text() ?? "", theme);
+      const commented =
+        row.comment ||
+        (!row.remark && marked.some((range) => covers(range, row.line) || covers(linesOf(row), range.from)));
+      const text = highlight(clip(draw(row), room), this.#search?.field.text() ?? "", theme);
       const line = ` ${number} ${commented ? theme.fg("accent", "▎") : " "}${pad(text + RESET, room + 1)}`;
-      const background = selected ? "selectedBg" : row.comment ? "customMessageBg" : undefined;
+      const background = selected ? "selectedBg" : row.background;
       const fill = background ? theme.getBgAnsi(background) : "";
       const onThumb = y >= thumbTop && y < thumbTop + thumb;
       const bar = onThumb ? theme.fg("scrollbarThumb", "┃") : theme.fg("scrollbarTrack", "│");
@@ -198,8 +221,8 @@ export class Reader {
   }
 
   #anchorHere(sticky: boolean): void {
-    const line = this.row?.line;
-    if (line !== undefined) this.#anchor ??= { line, sticky };
+    const lines = linesOf(this.row);
+    if (lines) this.#anchor ??= { ...lines, sticky };
   }
 
   #move(motion: Motion): void {

@@ -1,23 +1,26 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { sliceByColumn, stripTerminalSequences, visibleWidth } from "@earendil-works/pi-tui";
-import type { Row } from "./document.ts";
-
-const squeeze = (text: string) => text.replace(/\s/g, "").toLowerCase();
+import { type Row, squeeze } from "./row.ts";
 
 /** Returns a search for the rows in which a phrase begins. It ignores case and spaces, so wrapping hides no match. */
 export function searcher(rows: readonly Row[]): (query: string) => number[] {
-  const texts = rows.map((row) => squeeze(stripTerminalSequences(row.text)));
-  const withWrap = texts.map((text, index) =>
-    rows[index + 1]?.group === rows[index]?.group ? text + texts[index + 1] : text,
-  );
+  const begins = (index: number, wanted: string) => {
+    const [row, next] = [rows[index], rows[index + 1]];
+    if (!row || row.group !== next?.group) return row?.plain.includes(wanted);
+    const at = (row.plain + next.plain).indexOf(wanted);
+    return at >= 0 && at < row.plain.length;
+  };
+  // The matches of each start of the query: one more letter looks only among the last, and Backspace nowhere.
+  let narrowing: { wanted: string; matches: number[] }[] = [];
   return (query) => {
     const wanted = squeeze(query);
+    if (wanted === "") narrowing = [];
+    else narrowing = narrowing.filter((earlier) => wanted.startsWith(earlier.wanted));
+    const last = narrowing.at(-1);
+    if (wanted === (last?.wanted ?? "")) return last?.matches ?? [];
     const matches: number[] = [];
-    if (wanted === "") return matches;
-    withWrap.forEach((text, index) => {
-      const at = text.indexOf(wanted);
-      if (at >= 0 && at < (texts[index]?.length ?? 0)) matches.push(index);
-    });
+    for (const index of last?.matches ?? rows.keys()) if (begins(index, wanted)) matches.push(index);
+    narrowing.push({ wanted, matches });
     return matches;
   };
 }

@@ -1,309 +1,257 @@
 import type { TuiMouseEvent } from "@earendil-works/pi-tui";
-import { summarize } from "../../diff.ts";
-import {
-  alternativeLabel,
-  blankComment,
-  compareRevisions,
-  counted,
-  ownComment,
-  rangeLabel,
-  VIEW_ALTERNATIVES,
-  VIEW_CHANGES,
-  withComment,
-} from "../../review.ts";
-import { sourceLines } from "../../sanitize.ts";
-import type { Comment, ReviewAction, ReviewAnswer, ReviewScreen, ShowOptions } from "../../screen.ts";
-import { hintRow, rule } from "../chrome.ts";
-import { textField } from "../field.ts";
-import { clamp, cycle, horizontalStep, type Key } from "../keys.ts";
+import { type AnyComment, counted, passageLabel } from "../../review.ts";
+import type { ChangesScreen, ReviewAnswer, ReviewScreen, ShowOptions } from "../../screen.ts";
+import { type Hint, hintRow, rule } from "../chrome.ts";
+import { cycle, horizontalStep, type Key } from "../keys.ts";
 import { menuView } from "../menu.ts";
 import type { Host, View } from "../mount.ts";
-import { type ActionBar, actionBar, type Button, captionRows } from "./action-bar.ts";
-import { paintSummary, titleRule } from "./diff-view.ts";
+import { type ActionBar, actionBar, captionRows } from "./action-bar.ts";
+import { Commenting } from "./commenting.ts";
 import { helpView, keyHints } from "./help.ts";
-import { bannerText, reviewLayout } from "./layout.ts";
 import { Reader } from "./reader.ts";
+import { commentRemark, hintRemark, type Remark, remarkPlacer } from "./remarks.ts";
+import { lastResult, type Row } from "./row.ts";
+import type { Action, Controls, Subject } from "./subject.ts";
+import { bannerRows, titleRule } from "./title.ts";
 
-interface State {
-  comments: readonly Comment[];
-  showsDiff: boolean;
-  /** The button that Enter runs, once the user has picked one. */
-  picked?: number;
-  notice?: string;
-  /** The comment that was deleted last, until it is brought back. */
-  deleted?: Comment;
+interface Surroundings extends Pick<ShowOptions, "onComments"> {
+  host: Host;
+  done(answer: ReviewAnswer): void;
 }
 
-/** An `instant` button changes nothing, so its letter needs no Enter. */
-type Action = Button & { id?: string; run(): void; instant?: boolean };
+/** Below this width the actions get a second row, and below this height the banner gets only one. */
+const [NARROW, SHORT] = [72, 22];
+const HEAD_ROWS = 4;
 
+/** The review's frame: title, banner, document, actions and keys. Its subject supplies the document. */
 export class ReviewView implements View {
-  readonly #screen: ReviewScreen;
-  readonly #host: Host;
-  readonly #done: (answer: ReviewAnswer) => void;
-  readonly #onComments: ShowOptions["onComments"];
-  readonly #revisions: ReturnType<typeof compareRevisions>;
-  readonly #summary: string;
-  readonly #reader: Reader;
-  #layout: ReturnType<typeof reviewLayout>;
-  #state: State;
-  /** What stands in place of the actions: a comment being written, the alternatives or the keys. */
+  readonly #screen: ReviewScreen | ChangesScreen;
+  readonly #controls: Controls;
+  readonly #subject: Subject;
+  readonly #commenting: Commenting;
+  #layout: (width: number) => readonly Row[];
+  /** The index of the action that Enter runs, once the user has picked one. */
+  #picked: number | undefined;
+  #notice: string | undefined;
+  /** What stands in place of the actions: a comment being written, a list or the keys. */
   #dock: View | undefined;
-  /** Text that was left with Escape comes back when the same lines are commented on again. */
-  readonly #unsaved = new Map<Comment | string, string>();
-  #drawn: { readerTop: number; dockTop: number; barTop: number; bar?: ActionBar } = {
+  #drawn: { readerTop: number; dockTop: number; barTop: number; bar?: ActionBar<Action> } = {
     readerTop: 1,
     dockTop: 1,
     barTop: 1,
   };
 
   constructor(
-    screen: ReviewScreen,
-    host: Host,
-    done: (answer: ReviewAnswer) => void,
-    onComments: ShowOptions["onComments"],
+    screen: ReviewScreen | ChangesScreen,
+    createSubject: (controls: Controls) => Subject,
+    { host, done, onComments }: Surroundings,
   ) {
     this.#screen = screen;
-    this.#host = host;
-    this.#done = done;
-    this.#onComments = onComments;
-    this.#revisions = compareRevisions(screen);
-    const { diff, earlier } = this.#revisions;
-    this.#summary = diff ? summarize(diff) : "";
-    this.#reader = new Reader(host, sourceLines(screen.plan).length);
-    this.#layout = reviewLayout(screen, earlier, host.theme);
-    this.#state = { comments: screen.comments ?? [], showsDiff: diff !== undefined };
+    this.#controls = {
+      host,
+      reader: new Reader(host),
+      notify: (notice) => {
+        this.#notice = notice;
+      },
+      dock: (view) => {
+        this.#dock = view;
+      },
+      finish: (choice) => done({ choice, comments: this.#commenting.comments, ...this.#subject.answer?.() }),
+    };
+    this.#subject = createSubject(this.#controls);
+    this.#controls.reader.fitGutter(this.#subject.lastNumber);
+    this.#commenting = new Commenting(screen.comments ?? [], this.#subject, this.#controls, onComments);
+    this.#layout = this.#newLayout();
   }
 
   invalidate(): void {
-    this.#layout = reviewLayout(this.#screen, this.#revisions.earlier, this.#host.theme);
+    this.#subject.invalidate();
+    this.#layout = this.#newLayout();
+  }
+
+  dispose(): void {
+    this.#subject.dispose?.();
   }
 
   writing(): boolean {
-    return this.#reader.searching || this.#dock?.writing?.() === true;
+    return this.#controls.reader.searching || this.#dock?.writing?.() === true;
   }
 
   checkpoint(): () => void {
-    const [state, dock, restoreReader] = [this.#state, this.#dock, this.#reader.checkpoint()];
+    const [picked, dock] = [this.#picked, this.#dock];
+    const restores = [this.#commenting, this.#subject, this.#controls.reader].map((part) => part.checkpoint());
     return () => {
-      this.#setComments(state.comments);
-      [this.#state, this.#dock] = [state, dock];
-      restoreReader();
+      [this.#picked, this.#dock, this.#notice] = [picked, dock, undefined];
+      for (const restore of restores) restore();
     };
   }
 
   render(width: number, height: number): string[] {
-    const { theme } = this.#host;
-    const { comments, showsDiff } = this.#state;
-    const reader = this.#reader;
-    const warning = bannerText(this.#screen, this.#revisions.earlier);
-    const banner = warning ? [theme.fg("warning", ` ! ${warning}`)] : [];
-    const readerTop = 1 + banner.length;
+    const { host, reader } = this.#controls;
+    const { theme } = host;
+    const subject = this.#subject;
+    const { comments } = this.#commenting;
+    const fixedRows = subject.whereabouts ? 2 : 1;
+    const warnings = [...this.#commenting.warnings(), ...subject.warnings, ...(this.#screen.hints ?? [])];
+    const banner = bannerRows(warnings, width, height < SHORT ? 1 : HEAD_ROWS - fixedRows, theme);
+    const readerTop = fixedRows + banner.length;
     const other = this.#dock?.render(width, height - readerTop - 1) ?? reader.renderSearch(width);
-    const maxRows = clamp(Math.floor(height / 6), 1, 4);
-    const bar = other ? undefined : actionBar(this.#actions(), this.#selected(), { width, maxRows, theme });
-    const caption = this.#caption(width);
-    const dock = other ?? [
-      ...caption,
-      ...(bar?.rows ?? []),
-      hintRow(this.#host, keyHints(this.#host, reader), width, this.#state.notice),
-    ];
-    const rows = this.#layout({
-      width: reader.textWidth(width),
-      diff: showsDiff ? this.#revisions.diff : undefined,
-      comments,
-    });
-    const room = Math.max(1, height - readerTop - dock.length);
-    reader.setPage({ rows, height: room });
-    this.#drawn = { readerTop, dockTop: readerTop + room, barTop: readerTop + room + caption.length, bar };
+    const { dock, bar } = other ? { dock: other, bar: undefined } : this.#actionRows(width, height);
+    const room = Math.max(1, height - readerTop - dock.length - (bar ? 1 : 0));
+    const suggests = comments.some(({ suggested }) => suggested);
+    const rows = this.#layout(Math.max(2, reader.textWidth(width) - subject.margin));
+    reader.setPage({ rows, height: room }, suggests ? (row) => row.comment?.suggested : subject.opensAt);
+    const dockTop = readerTop + room;
+    this.#drawn = { readerTop, dockTop, barTop: dockTop + dock.length - (bar?.rows.length ?? 0), bar };
+    const kept = comments.filter(({ suggested }) => !suggested).length;
     const facts = [
-      paintSummary(this.#summary, theme),
-      comments.length > 0 ? theme.fg("accent", counted(comments.length, "comment")) : "",
+      ...subject.facts(),
+      kept > 0 ? theme.fg("accent", counted(kept, "comment")) : "",
       reader.progress && theme.fg("muted", reader.progress),
     ];
-    return [titleRule(theme, width, this.#screen.title, facts), ...banner, ...reader.render(width, comments), ...dock];
+    const commented = comments.flatMap((comment) => subject.linesOf(comment) ?? []);
+    return [
+      titleRule(theme, width, this.#screen.title, facts),
+      ...banner,
+      ...(subject.whereabouts ? [subject.whereabouts(width)] : []),
+      ...reader.render(width, commented, subject.draw),
+      ...dock,
+      ...(bar ? [this.#keyRow(bar, width)] : []),
+    ];
   }
 
   key(key: Key): boolean {
-    this.#update({ notice: undefined });
-    if (key.name === "interrupt") this.#finish("closed");
+    const { reader, finish } = this.#controls;
+    this.#notice = undefined;
+    if (key.name === "interrupt") finish("closed");
     else if (this.#dock) return this.#dock.key(key);
-    else if (this.#reader.searching) return this.#reader.key(key);
-    else return this.#letterKey(key) || this.#reader.key(key) || this.#reviewKey(key);
+    else if (reader.searching) return reader.key(key);
+    else {
+      const parts = [reader, this.#commenting, this.#subject];
+      return this.#letterKey(key) || parts.some((part) => part.key(key)) || this.#actionKey(key);
+    }
     return true;
   }
 
   mouse(event: TuiMouseEvent): void {
+    const { reader } = this.#controls;
     const { readerTop, dockTop, barTop, bar } = this.#drawn;
     const { type, x, y } = event;
     if (this.#dock && y >= dockTop) this.#dock.mouse?.({ ...event, y: y - dockTop });
-    else if (type === "wheel") this.#reader.mouse(event, y - readerTop);
+    else if (type === "wheel") reader.mouse(event, y - readerTop);
     else if (this.#dock) return;
     else if (y >= dockTop) {
-      const clicked = type === "click" ? bar?.buttonAt(x, y - barTop) : undefined;
-      if (clicked !== undefined) this.#actions()[clicked]?.run();
+      if (type === "click") bar?.buttonAt(x, y - barTop)?.run();
     } else if (y < readerTop) {
-      if (type === "click" && y > 0) this.#nextRemark();
-    } else if (type === "click" && event.clickCount === 2) this.#writeComment();
-    else this.#reader.mouse(event, y - readerTop);
+      if (type === "click" && y > 0) this.#commenting.toNextRemark();
+    } else if (type === "click" && event.clickCount === 2) this.#commenting.write();
+    else reader.mouse(event, y - readerTop);
+  }
+
+  #newLayout(): (width: number) => readonly Row[] {
+    const subject = this.#subject;
+    const hints = (this.#screen.hints ?? []).map(hintRemark);
+    const placer = lastResult((width: number) => remarkPlacer(width, this.#controls.host.theme));
+    const place = lastResult(
+      (width: number, rows: readonly Row[], remarks: readonly Remark[], comments: readonly AnyComment[]) => {
+        const written = comments.map((comment) => commentRemark(comment, subject.linesOf(comment)?.to));
+        return placer(width)(rows, [...remarks, ...written, ...hints]);
+      },
+    );
+    return (width) => {
+      const { comments } = this.#commenting;
+      const rows = subject.rows(width, comments);
+      return place(width, rows, subject.remarks(rows), comments);
+    };
+  }
+
+  #actionRows(width: number, height: number): { dock: string[]; bar: ActionBar<Action> } {
+    const { host, reader } = this.#controls;
+    const { theme } = host;
+    const buttons = this.#actions();
+    const selected = buttons[this.#selected() ?? -1];
+    const maxRows = width < NARROW && height >= 12 ? 2 : 1;
+    const bar = actionBar({ buttons, selected, more: this.#more() }, { width, maxRows, theme });
+    const passage = reader.selecting ? this.#subject.blankComment(reader.range) : undefined;
+    const selection = typeof passage === "object" ? `Selected ${passageLabel(passage)}` : passage;
+    const caption = selection
+      ? [rule(theme, width, theme.fg("accent", selection))]
+      : captionRows(buttons, selected, width, theme);
+    return { bar, dock: [...caption, ...bar.rows] };
+  }
+
+  #keyRow(bar: ActionBar<Action>, width: number): string {
+    const { host, reader } = this.#controls;
+    const unseen = bar.hidden.flatMap(({ key, hint }): Hint[] => (key && hint ? [[key, hint]] : []));
+    const particular = [...this.#commenting.hints(), ...this.#subject.hints(), ...unseen];
+    const hints = keyHints(host, reader.selecting, particular, this.#screen.actions.length > 0);
+    return hintRow(host, hints, width, this.#notice);
   }
 
   #letterKey({ text }: Key): boolean {
-    const actions = this.#actions();
+    const actions = [...this.#actions(), ...(this.#drawn.bar?.hidden.length ? [this.#more()] : [])];
     const index = actions.findIndex(({ key }) => key !== undefined && key.toLowerCase() === text.toLowerCase());
-    if (actions[index]?.instant) actions[index].run();
-    else if (index >= 0) this.#update({ picked: index });
-    return index >= 0;
-  }
-
-  #reviewKey(key: Key): boolean {
-    const { name, text } = key;
-    const actions = this.#actions();
-    const selected = this.#selected();
-    const [edit, dismiss] = [this.#withRole("edit"), this.#withRole("dismiss")];
-    const step = horizontalStep(key);
-    if (name === "cancel") this.#finish(dismiss ? { action: dismiss.id } : "closed");
-    else if (name === "externalEditor" && edit) this.#finish({ action: edit.id });
-    else if (name === "confirm" && selected !== undefined) actions[selected]?.run();
-    else if (name === "confirm") this.#update({ notice: "Select an action first: its letter, or ←→." });
-    else if (step) this.#update({ picked: cycle((selected ?? (step > 0 ? -1 : 0)) + step, actions.length) });
-    else if (text === "c") this.#writeComment();
-    else if (text === "x" || name === "delete") this.#deleteComment();
-    else if (text === "u" && this.#state.deleted) this.#restoreComment(this.#state.deleted);
-    else if (text === "!") this.#nextRemark();
-    else if (text === "?") this.#dock = helpView(this.#host, actions, edit !== undefined, this.#closeDock);
-    else return false;
+    if (index < 0) return false;
+    // Only the caller's actions have an id. The others change nothing, so their letter needs no Enter.
+    if (actions[index]?.id === undefined) actions[index]?.run();
+    else this.#picked = index;
     return true;
   }
 
+  #actionKey(key: Key): boolean {
+    const { host, finish, notify, dock } = this.#controls;
+    const { name, text } = key;
+    const actions = this.#actions();
+    const selected = this.#selected();
+    const [edit, dismiss] = ["edit", "dismiss"].map((role) => this.#screen.actions.find((one) => one.role === role));
+    const step = horizontalStep(key);
+    if (name === "cancel") finish(dismiss ? { action: dismiss.id } : "closed");
+    else if (name === "externalEditor" && edit) finish({ action: edit.id });
+    else if (name === "confirm" && selected !== undefined) actions[selected]?.run();
+    else if (name === "confirm") notify("Select an action first: its letter, or ←→.");
+    else if (step) this.#picked = cycle((selected ?? (step > 0 ? -1 : 0)) + step, actions.length);
+    else if (text === "?") {
+      const keys = { own: this.#subject.help, buttons: [...actions, this.#more()], canEdit: edit !== undefined };
+      dock(helpView(host, keys, () => dock()));
+    } else return false;
+    return true;
+  }
+
+  /** The caller's letters come before the review's own. */
+  #free(key: string | undefined): string | undefined {
+    return this.#screen.actions.some((action) => action.key?.toLowerCase() === key) ? undefined : key;
+  }
+
   #actions(): Action[] {
-    const { actions, alternatives = [] } = this.#screen;
-    const { showsDiff } = this.#state;
-    const free = (key: string) => (actions.some((action) => action.key?.toLowerCase() === key) ? undefined : key);
+    const { actions } = this.#screen;
     const given: Action[] = actions.map((action) => ({
       ...action,
-      key: action.key ?? (action.role === "edit" ? free("e") : undefined),
-      run: () => this.#finish({ action: action.id }),
+      key: action.key ?? (action.role === "edit" ? this.#free("e") : undefined),
+      run: () => this.#controls.finish({ action: action.id }),
     }));
-    const own: Action[] = [];
-    if (this.#revisions.diff) {
-      const run = () => this.#update({ showsDiff: !showsDiff });
-      own.push({ label: showsDiff ? "View whole plan" : VIEW_CHANGES, key: free("d"), run, instant: true });
-    }
-    if (alternatives.length > 0) {
-      own.push({ label: VIEW_ALTERNATIVES, key: free("a"), run: () => this.#showAlternatives(), instant: true });
-    }
+    const own = this.#subject.actions().map((action) => ({ ...action, key: this.#free(action.key) }));
     return given.toSpliced(actions.findIndex(({ role }) => role === "edit") + 1 || actions.length, 0, ...own);
+  }
+
+  #more(): Action {
+    const { host, dock } = this.#controls;
+    const run = () => {
+      const hidden = this.#drawn.bar?.hidden ?? [];
+      const choices = hidden.map(({ label, description }, index) => ({ id: `${index}`, label, description }));
+      dock(
+        menuView({ kind: "menu", title: "More actions", choices }, host, (answer) => {
+          dock();
+          if (answer) hidden[Number(answer.id)]?.run();
+        }),
+      );
+    };
+    return { label: "More…", key: this.#free("m"), run };
   }
 
   /** The caller's preselection is withheld from someone with a prompt half written, whose next Enter may be for that. */
   #selected(): number | undefined {
-    if (this.#state.picked !== undefined || this.#host.hasDraft()) return this.#state.picked;
+    if (this.#picked !== undefined || this.#controls.host.hasDraft()) return this.#picked;
     const index = this.#actions().findIndex(({ id }) => id !== undefined && id === this.#screen.selected);
     return index < 0 ? undefined : index;
-  }
-
-  #withRole(role: ReviewAction["role"]): ReviewAction | undefined {
-    return this.#screen.actions.find((action) => action.role === role);
-  }
-
-  #caption(width: number): string[] {
-    const { theme } = this.#host;
-    const { range, selecting } = this.#reader;
-    if (selecting && range) return [rule(theme, width, theme.fg("accent", `Selected ${rangeLabel(range)}`))];
-    return captionRows(this.#actions(), this.#selected(), width, theme);
-  }
-
-  #writeComment(): void {
-    const reader = this.#reader;
-    const blank = reader.range && blankComment(this.#screen.plan, reader.range);
-    const target =
-      (reader.selecting ? undefined : reader.row?.comment) ??
-      (blank && (ownComment(this.#state.comments, blank) ?? blank));
-    if (!target) {
-      this.#update({ notice: "Move to a numbered line to comment." });
-      return;
-    }
-    const label = target === blank ? rangeLabel(target) : target;
-    const field = textField(this.#host, {
-      title: `Comment on ${rangeLabel(target)}`,
-      text: this.#unsaved.get(label) ?? target.text,
-      onSubmit: (text) => {
-        this.#unsaved.delete(label);
-        this.#setComment(target, text);
-        this.#closeDock();
-      },
-      onCancel: () => {
-        if (field.text().trim()) this.#unsaved.set(label, field.text());
-        this.#closeDock();
-      },
-    });
-    this.#dock = {
-      render: field.render,
-      key(key) {
-        field.key(key);
-        return true;
-      },
-      writing: () => true,
-    };
-  }
-
-  #deleteComment(): void {
-    const { comment, line = 0 } = this.#reader.row ?? {};
-    const target = comment ?? this.#state.comments.findLast(({ from, to }) => from <= line && line <= to);
-    if (!target) {
-      this.#update({ notice: "No comment on this line." });
-      return;
-    }
-    this.#setComment(target, "");
-    this.#update({ deleted: target, notice: "Comment deleted; u brings it back." });
-  }
-
-  #restoreComment(deleted: Comment): void {
-    this.#setComments([...this.#state.comments, deleted].sort((a, b) => a.from - b.from || a.to - b.to));
-    this.#update({ deleted: undefined });
-  }
-
-  #nextRemark(): void {
-    if (!this.#reader.jumpTo((row) => row.remark !== undefined)) this.#update({ notice: "No comments or hints." });
-  }
-
-  #showAlternatives(): void {
-    const alternatives = this.#screen.alternatives ?? [];
-    const choices = alternatives.map((one, index) => ({
-      id: `${index}`,
-      label: alternativeLabel(one),
-      description: one.summary,
-    }));
-    const selected = `${alternatives.findIndex((one) => one.recommended)}`;
-    const title = "Alternatives: another approach asks for a revision";
-    this.#dock = menuView({ kind: "menu", title, choices, selected }, this.#host, (answer) => {
-      const alternative = Number(answer?.id);
-      if (answer && !alternatives[alternative]?.recommended) this.#finish({ alternative });
-      else this.#closeDock();
-    });
-  }
-
-  readonly #closeDock = (): void => {
-    this.#dock = undefined;
-  };
-
-  #setComment(target: Comment, text: string): void {
-    this.#reader.clearSelection();
-    this.#setComments(withComment(this.#state.comments, target, text));
-  }
-
-  #setComments(comments: readonly Comment[]): void {
-    if (comments === this.#state.comments) return;
-    this.#update({ comments });
-    this.#onComments?.(comments);
-  }
-
-  #update(change: Partial<State>): void {
-    this.#state = { ...this.#state, ...change };
-  }
-
-  #finish(choice: ReviewAnswer["choice"]): void {
-    this.#done({ choice, comments: this.#state.comments });
   }
 }

@@ -1,0 +1,116 @@
+// What a review of code means, shared by its terminal form and its dialogs.
+import { parsePatch, type StructuredPatchHunk } from "diff";
+import { type DiffLine, SIGNS, summarize } from "./diff.ts";
+import { sanitize } from "./sanitize.ts";
+import type { ChangedFile, ChangeSection, CodeComment } from "./screen.ts";
+
+export interface CodeLine extends DiffLine {
+  /** Unchanged lines were left out before this one, or it is the first. */
+  startsHunk?: boolean;
+  /** The file ends here, with no line break. */
+  unterminated?: boolean;
+}
+
+export interface FileDiff extends ChangedFile {
+  section: ChangeSection;
+  lines: readonly CodeLine[];
+  /** How many lines the files before it have, so that each line of the review has one number. */
+  offset: number;
+}
+
+const MAX_PATCH = 2_000_000;
+const MAX_ALL_PATCHES = 8_000_000;
+/** A minified file is a few lines that would each fill many screens. */
+const MAX_LINE = 1_000;
+
+const cut = (text: string) =>
+  text.length > MAX_LINE ? `${text.slice(0, MAX_LINE)}… (${text.length - MAX_LINE} more characters)` : text;
+
+function linesOf(hunks: readonly StructuredPatchHunk[]): CodeLine[] {
+  const lines: CodeLine[] = [];
+  for (const hunk of hunks) {
+    let { oldStart: before, newStart: after } = hunk;
+    for (const [index, line] of hunk.lines.entries()) {
+      if (line.startsWith("\\")) {
+        Object.assign(lines.at(-1) ?? {}, { unterminated: true });
+        continue;
+      }
+      const kind = line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same";
+      lines.push({ kind, text: line.slice(1), before, after, startsHunk: index === 0 });
+      if (kind !== "added") before++;
+      if (kind !== "removed") after++;
+    }
+  }
+  // A carriage return is worth showing only where some lines have one and others do not.
+  const crlf = lines.every(({ text, unterminated }) => unterminated || text.endsWith("\r"));
+  for (const line of lines) line.text = cut(crlf ? line.text.replace(/\r$/, "") : line.text);
+  return lines;
+}
+
+/** The lines of a patch, or why there are none to show. */
+function readPatch(patch: string): CodeLine[] | string {
+  const start = patch.search(/^@@ /m);
+  if (start < 0) return /^(Binary files|GIT binary patch)/m.test(patch) ? "binary" : [];
+  try {
+    return linesOf(parsePatch(patch.slice(start)).flatMap(({ hunks }) => hunks));
+  } catch {
+    return "its diff is malformed";
+  }
+}
+
+export function readChanges(sections: readonly ChangeSection[]): FileDiff[] {
+  let room = MAX_ALL_PATCHES;
+  let offset = 0;
+  return sections.flatMap((section) =>
+    section.files.map((file) => {
+      const { patch = "" } = file;
+      const fits = patch.length <= Math.min(MAX_PATCH, room);
+      if (fits) room -= patch.length;
+      const read = fits ? readPatch(patch) : "too large to show";
+      const [lines, problem] = typeof read === "string" ? [[], read] : [read, undefined];
+      const note = [...new Set([file.note, problem])].filter(Boolean).join(", ");
+      offset += lines.length;
+      return { ...file, note, section, lines, offset: offset - lines.length };
+    }),
+  );
+}
+
+/** A file's name may hold anything, and its spaces matter. */
+export const pathText = (path: string): string => sanitize(path.replaceAll("\n", "␊"));
+
+/** What follows a file's name, apart from `unplanned`. */
+export function fileFacts({ status, oldPath, lines, note }: FileDiff): string[] {
+  const change = { added: "new", modified: "", deleted: "deleted", renamed: "renamed" }[status];
+  return [
+    oldPath === undefined ? change : `renamed from ${pathText(oldPath)}`,
+    lines.length > 0 ? summarize({ lines, simplified: false }) : "",
+    pathText(note ?? ""),
+  ].filter(Boolean);
+}
+
+export const signed = ({ kind, text }: CodeLine): string => SIGNS[kind] + text;
+
+/** What a comment on these lines of a file's diff starts as. */
+export function blankCodeComment({ section, path }: FileDiff, lines: readonly CodeLine[]): CodeComment {
+  const kept = lines.filter(({ kind }) => kind !== "removed");
+  const numbers = kept.length > 0 ? kept.map(({ after }) => after) : lines.map(({ before }) => before);
+  return {
+    section: section.id,
+    path,
+    from: numbers[0] ?? 1,
+    to: numbers.at(-1) ?? 1,
+    ...(kept.length === 0 && { removed: true }),
+    quote: lines.map(signed).join("\n"),
+    text: "",
+  };
+}
+
+/** The indexes of the first and the last line of a diff that have these numbers, or -1. */
+export function linesNumbered(
+  { lines }: FileDiff,
+  { from, to, removed }: Pick<CodeComment, "from" | "to" | "removed">,
+): [first: number, last: number] {
+  const within = ({ kind, before, after }: CodeLine) =>
+    removed ? kind === "removed" && from <= before && before <= to : kind !== "removed" && from <= after && after <= to;
+  return [lines.findIndex(within), lines.findLastIndex(within)];
+}

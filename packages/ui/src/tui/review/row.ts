@@ -1,0 +1,80 @@
+import type { Theme, ThemeBg } from "@earendil-works/pi-coding-agent";
+import { stripTerminalSequences } from "@earendil-works/pi-tui";
+import { counted } from "../../review.ts";
+import type { Comment } from "../../screen.ts";
+
+/** One row of the terminal. Rows are laid out ahead, so that a key which only moves costs no more than a frame. */
+export interface Row {
+  text: string;
+  /** `text` in its full colours, where those cost too much to work out for rows that may never be seen. */
+  paint?(): string;
+  /** `text` as a search sees it. */
+  plain: string;
+  /** The line that this row draws, or that its remark follows. It never falls from one row to the next. */
+  line?: number;
+  /** Where several lines are drawn as one, such as a paragraph, the last of them. */
+  lastLine?: number;
+  /** The number in the gutter. */
+  number?: number;
+  /** The rows of one line or comment share this, and the cursor moves over them as one. */
+  group: object;
+  blank?: boolean;
+  background?: ThemeBg;
+  /** A heading, or the start of a change. */
+  landmark?: boolean;
+  /** An added or removed line. */
+  changed?: boolean;
+  comment?: Comment;
+  /** Not of the document. `!` stops at each `comment` and `hint`, and passes over a `fact`. */
+  remark?: "comment" | "hint" | "fact";
+}
+
+export const squeeze = (text: string): string => text.replace(/\s/g, "").toLowerCase();
+
+export function grouped(texts: readonly string[], shared: Partial<Row> = {}, first: Partial<Row> = {}): Row[] {
+  const group = {};
+  return texts.map((text, index) => ({
+    text,
+    plain: squeeze(stripTerminalSequences(text)),
+    group,
+    ...shared,
+    ...(index === 0 ? first : {}),
+  }));
+}
+
+/** Copies whole runs at once, which `flat` and spreading do not. */
+export const joined = (runs: readonly (readonly Row[])[]): Row[] => ([] as Row[]).concat(...runs);
+
+export const blankRow = (): Row[] => grouped([""], { blank: true });
+
+export const gapRow = (lines: number, theme: Theme): Row[] =>
+  lines > 0 ? grouped([theme.fg("dim", `⋯ ${counted(lines, "unchanged line")}`)], { blank: true }) : [];
+
+/** The start of a long text, with a row that names the key for the rest. */
+export function folded(texts: readonly string[], limit: number, theme: Theme): readonly string[] {
+  if (texts.length <= limit + 1) return texts;
+  return [...texts.slice(0, limit), theme.fg("dim", `⋯ ${counted(texts.length - limit, "more row")}: o shows them`)];
+}
+
+/** The index of the first row that draws this line or a later one; the number of rows if there is none. */
+export function rowOfLine(rows: readonly Row[], line: number): number {
+  let [low, high, found] = [0, rows.length, rows.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    let probe = middle;
+    while (probe < high && rows[probe]?.line === undefined) probe++;
+    const row = probe < high ? rows[probe] : undefined;
+    if (row && (row.lastLine ?? row.line ?? 0) < line) low = probe + 1;
+    else [high, found] = [middle, row ? probe : found];
+  }
+  return found;
+}
+
+/** Keeps a function's last result for as long as its arguments stay the same. */
+export function lastResult<Args extends unknown[], Result>(compute: (...args: Args) => Result) {
+  let last: { args: Args; result: Result } | undefined;
+  return (...args: Args): Result => {
+    if (!last?.args.every((arg, index) => arg === args[index])) last = { args, result: compute(...args) };
+    return last.result;
+  };
+}

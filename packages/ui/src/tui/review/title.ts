@@ -1,0 +1,33 @@
+import type { Theme } from "@earendil-works/pi-coding-agent";
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { oneLine } from "../../sanitize.ts";
+import { clip, wrap } from "../../width.ts";
+import { rule } from "../chrome.ts";
+
+const MIN_TITLE = 14;
+
+export const paintSummary = (summary: string, theme: Theme): string =>
+  summary
+    .replace(/\+\d+/, (added) => theme.fg("toolDiffAdded", added))
+    .replace(/−\d+/, (removed) => theme.fg("toolDiffRemoved", removed));
+
+/** A long title gives way to the facts. */
+export function titleRule(theme: Theme, width: number, title: string, facts: readonly string[]): string {
+  const right = facts.filter(Boolean).join(theme.fg("dim", " · "));
+  const room = Math.max(MIN_TITLE, width - visibleWidth(right) - 7);
+  return rule(theme, width, clip(theme.fg("accent", theme.bold(oneLine(title))), room), right);
+}
+
+/** What the user should know but might not scroll to: whole if it fits, and else a row each, with the key for the rest. */
+export function bannerRows(warnings: readonly string[], width: number, maxRows: number, theme: Theme): string[] {
+  // Only what can be shown is measured, however much there is.
+  const texts = warnings.slice(0, maxRows).map((warning) => oneLine(warning.slice(0, width * (maxRows + 1))));
+  const whole = texts.flatMap((text) => wrap(text, width - 1, " ! "));
+  const hidden = warnings.length - texts.length;
+  if (hidden === 0 && whole.length <= maxRows) return whole.map((row) => theme.fg("warning", row));
+  const pointer = ` · ${hidden > 0 ? `${hidden} more` : "more"}: press !`;
+  return texts.map((text, index) => {
+    const end = index === texts.length - 1 ? pointer : "";
+    return clip(theme.fg("warning", ` ! ${text}`), width - 1 - end.length) + theme.fg("muted", end);
+  });
+}
