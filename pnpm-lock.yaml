@@ -245,6 +245,9 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
+      yaml:
+        specifier: ^2.9.0
+        version: 2.9.1
 
   packages/mutex: {}
 
@@ -283,6 +286,9 @@ importers:
       web-tree-sitter:
         specifier: ^0.27.2
         version: 0.27.2
+      yaml:
+        specifier: ^2.9.0
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

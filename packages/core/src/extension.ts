@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { type NamedPath, namedPaths, type ParsedPlan, parsePlan } from "./plan/parse.ts";
+import { type Check, type NamedPath, namedPaths, type ReadPlan, readPlan } from "./plan/parse.ts";
 import { pathMayMean } from "./plan/path-shape.ts";
 import { checkPlanText, MAX_PLAN_BYTES } from "./plan/text.ts";
 
@@ -16,8 +16,8 @@ export default function planCheck(pi: ExtensionAPI): void {
     description: "Show a Markdown plan's title, steps, checks and missing paths",
     async handler(args, ctx) {
       try {
-        const plan = await readPlan(args, ctx.cwd);
-        const text = report(parsePlan(plan), await missingPaths(namedPaths(plan), ctx.cwd));
+        const plan = await readPlanFile(args, ctx.cwd);
+        const text = report(readPlan(plan), await missingPaths(namedPaths(plan), ctx.cwd));
         if (ctx.hasUI) ctx.ui.notify(text);
         else await print(ctx.mode === "print" ? 1 : 2, `${text}\n`);
       } catch (error) {
@@ -30,7 +30,7 @@ export default function planCheck(pi: ExtensionAPI): void {
   });
 }
 
-async function readPlan(typed: string, cwd: string): Promise<string> {
+async function readPlanFile(typed: string, cwd: string): Promise<string> {
   const name = typed.trim().replace(/^@?(["']?)(.*)\1$/s, "$2");
   if (name === "") throw new Error("Name a Markdown file: /plan-check PLAN.md");
   const path = resolve(cwd, name.replace(/^~(?=\/)/, homedir));
@@ -67,8 +67,9 @@ function repositoryAbove(folder: string): string | undefined {
   return folder === dirname(folder) ? undefined : repositoryAbove(dirname(folder));
 }
 
-function report({ title, steps }: ParsedPlan, missing: readonly string[]): string {
+function report({ title, steps, checks }: ReadPlan, missing: readonly string[]): string {
   const done = steps.filter((step) => step.done).length;
+  const named = ({ command, expect }: Check) => `${command}${expect === "fail" ? " (expected to fail)" : ""}`;
   const lines = [
     title ?? "(no title)",
     steps.length > 0
@@ -76,12 +77,14 @@ function report({ title, steps }: ParsedPlan, missing: readonly string[]): strin
       : "No steps found. Write them as a numbered list or a task list.",
     ...steps.flatMap((step, at) => [
       `  ${at + 1}. ${step.done ? "[x] " : ""}${step.text}`,
-      ...(step.check ? [`     Check: ${step.check}`] : []),
+      ...step.checks.map((check) => `     Check: ${named(check)}`),
     ]),
+    ...(checks.length > 0 ? ["Checks of the whole plan:"] : []),
+    ...checks.map((check) => `  ${named(check)}`),
     missing.length > 0 ? "Missing paths (named, absent and not called new):" : "No missing paths.",
     ...missing.map((path) => `  ${path}`),
   ];
-  return lines.map(printable).join("\n");
+  return lines.map((line) => printable(line.replaceAll("\n", "⏎"))).join("\n");
 }
 
 const printable = (line: string) => line.replace(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");

@@ -4,7 +4,7 @@ import { extensionOf, preparePi, startPi } from "../../../test/support/index.ts"
 const files = {
   "src/deep/db.ts": "",
   "my plan.md":
-    "\uFEFF# Add login\r\n\r\n- [x] Edit `db.ts` and `src/gone.ts`\r\n- [ ] Create `src/login.ts`. Check: `pnpm test \u001B[2J`\r\n",
+    "\uFEFF# Add login\r\n\r\n- [x] Edit `db.ts` and `src/gone.ts`\r\n- [ ] Create `src/login.ts`. Check: `pnpm test \u001B[2J`\r\n## Verification\r\n- `pnpm lint`\r\n- `rg old src` finds nothing\r\n",
   "empty.md": "\n",
 };
 const REPORT = `Add login
@@ -12,6 +12,9 @@ Steps: 2, 1 done
   1. [x] Edit db.ts and src/gone.ts
   2. Create src/login.ts.
      Check: pnpm test \uFFFD[2J
+Checks of the whole plan:
+  pnpm lint
+  rg old src (expected to fail)
 Missing paths (named, absent and not called new):
   src/gone.ts`;
 

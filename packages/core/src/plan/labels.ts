@@ -2,9 +2,9 @@
  * What a heading says about the lists below it.
  * - `steps`: they are the steps. `work`: they are, unless a `steps` section exists. `hint`: they may be.
  * - `tests`: steps beside other steps. `testing`: only inside a `steps` or `work` section.
- * - `summary`: only when there are no others. `aside`: never.
+ * - `summary`: only when there are no others. `proof`, which tells how to verify the work, and `aside`: never.
  */
-export type Topic = "steps" | "work" | "hint" | "tests" | "testing" | "summary" | "aside";
+export type Topic = "steps" | "work" | "hint" | "tests" | "testing" | "summary" | "proof" | "aside";
 
 const ADJECTIVES =
   "(?:(?:the|key|main|open|known|potential|possible|proposed|recommended|suggested|detailed|high-level|ordered|concrete|" +
@@ -36,17 +36,22 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
       "steps to reproduce|repro(?:duction)?(?: steps)?|roll ?back(?: plan| strategy| steps| procedure)?|follow[- ]?ups?(?: .*)?|future .*|later",
       "(?:acceptance|success|exit|completion) (?:criteria|metrics|tests)|acceptance|definition of done|done when",
       "(?:before|after) (?:merging|merge|you start|starting)|(?:pre|post)-\\w+ checklist|(?:data|user) flow|discoveries",
-      "(?:verification|validation|qa|review)(?: plan| steps| checklist| strategy)?|verify|checks?|how to (?:verify|test).*",
-      "test(?:ing)? (?:plan|strategy|cases|scenarios|steps|checklist)",
       ".{0,4}(?:背景|目标|目標|目的|概述|概要|摘要|现状|风险|風險|假设|前提|问题|方案对比|备选方案|注意事项|验收标准|参考|回滚).{0,5}",
-      "验证(?:方式|方法|步骤)?|测试计划|涉及文件",
-      "リスク.*|検証(?:方法|手順)?|注意点|未解決.*|懸念.*|テスト計画|動作確認",
-      "배경|목표|위험.*|리스크|검증(?: 방법)?|테스트 계획|미해결.*",
-      "risiken|(?:offene )?fragen|ziele?|kontext|hintergrund|annahmen|entscheidungen|(?:über)?prüfung|verifi[kz]\\p{L}+|testplan",
-      "riesgos|objetivos?|contexto|preguntas.*|supuestos|decisiones|verificación|plan de pruebas",
-      "risques|contexte|objectifs?|questions ouvertes|hypothèses|décisions|vérifications?|plan de tests?",
-      "riscos|(?:perguntas|questões).*|premissas|decisões|verificação|plano de testes",
-      "риски|цел[иь]|контекст|(?:открытые )?вопросы|допущения|решения|проверка",
+      "涉及文件|リスク.*|注意点|未解決.*|懸念.*|배경|목표|위험.*|리스크|미해결.*",
+      "risiken|(?:offene )?fragen|ziele?|kontext|hintergrund|annahmen|entscheidungen",
+      "riesgos|objetivos?|contexto|preguntas.*|supuestos|decisiones",
+      "risques|contexte|objectifs?|questions ouvertes|hypothèses|décisions",
+      "riscos|(?:perguntas|questões).*|premissas|decisões",
+      "риски|цел[иь]|контекст|(?:открытые )?вопросы|допущения|решения",
+    ),
+  ],
+  [
+    "proof",
+    whole(
+      "(?:verification|validation|qa|review)(?: plan| steps| checklist| strategy| commands)?|verify|checks?|how to (?:verify|test).*",
+      "test(?:ing)? (?:plan|strategy|cases|scenarios|steps|checklist)",
+      "[验驗][证證](?:方式|方法|步骤)?|测试计划|検証(?:方法|手順)?|テスト(?:計画|リスト)|動作確認|검증(?: 방법)?|테스트 계획",
+      "(?:über)?prüfung|verifi[kz]\\p{L}+|testplan|v[eé]rifica(?:ción|ção|tions?)|plano? de (?:pruebas|teste?s?)|проверка",
     ),
   ],
   ["tests", whole("(?:unit |integration |e2e )?tests|测试|テスト|테스트")],
@@ -54,7 +59,7 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
   [
     "steps",
     whole(
-      "(?:(?:implementation|execution|action|plan|work) )?(?:steps|tasks|phases|milestones|stages)(?: (?:to|for|in) .*)?",
+      "(?:(?:implementation|execution|action|plan|work) )?(?:steps|tasks|phases|milestones|stages|units)(?: (?:to|for|in) .*)?",
       "step[- ]by[- ]step.*|to[- ]?dos?(?: list)?|task (?:list|breakdown)|(?:action|work) items|work breakdown",
       "(?:implementation|execution) (?:order|sequence|checklist)|order of (?:work|operations)",
       ".{0,4}(?:步骤|步驟|任务|任務|待办|手順|ステップ|タスク|단계|작업)(?:列表|清单|一覧| 목록)?",

@@ -1,79 +1,105 @@
-// The commands that a step names as its proof.
-import type { MarkedToken } from "marked";
-import { known } from "./markdown.ts";
-import { pathIn } from "./path-shape.ts";
+// Where in a plan its checks stand.
+import { type Block, type BlockOf, newlinesIn } from "./blocks.ts";
+import { type Bar, type Check, checkOf, DECLARED, EXPECTED, lower, NO_CHECKS } from "./check.ts";
+import { FITNESS, fitnessOf, isFragment, unwrap } from "./command.ts";
+import { topicOf } from "./labels.ts";
+import { barAfterLabel, ENDS_IN_RUN, mentionsIn } from "./mentions.ts";
+import { leadIn, type Section } from "./outline.ts";
 
-const WORDS =
-  "[Cc]hecks?|CHECK|[Vv]erify|Verification|" +
-  "检查|验证|確認|検証|검증|확인|Prüfung|Verificación|Vérification|Verificação|Проверка";
-// The label starts a line or a sentence, so "Add a health check: `GET /health`" names none.
-const START = "(?<=^|[\\n.;,!。；，(（—–|→✅]|\\s-) {0,8}[*_]{0,2}";
-const COLON = "[*_]{0,2} ?[:：][*_]{0,2}";
-const LABEL =
-  `(?:${START}(?:${WORDS})(?: (?:with|by running)(?:${COLON})?|${COLON})` +
-  `|(?<=(?:^|\\s)[^A-Z\\s]\\S{0,80} )[*_]{0,2}Check${COLON})`;
-const SPAN = "(?:``(?:[^`]|`(?!`))+``|`[^`]+`)";
-const AND = "(?: passes| succeeds)?(?:,|,? and|,? then| &&) ";
-const INLINE_CHECK = new RegExp(`${LABEL}\\s*(?:[Rr]un )?(${SPAN}(?:${AND}${SPAN})*)`, "g");
-const TRAILING_LABEL = new RegExp(`${LABEL}\\s*$`);
-const SPANS = new RegExp(SPAN, "g");
+/** Of a heading or a caption: "Quality gates", "Build & smoke", "Run the tests". */
+const ABOUT_CHECKING =
+  /\b(?:verif|validat|test|check|acceptance|success|criteria|gate|smoke|done|run\b|qa\b)|[验驗][证證收]|测试|検証|確認|テスト|검증|테스트|pr[üu]f|prueba|провер/i;
+const SHELLS = /^(?:|(?:ba|z)?sh|shell|console|terminal|powershell|pwsh)$/;
+const SETS_UP = /^(?:cd|export|source|\.) [^&;|]*$|^\w+=\S*$/;
+const MAX_SET_UP = 10;
 
-/** A search that should find nothing, or a test that should fail, exits with 0 just when the step has not worked. */
-const EXPECTS_FAILURE =
-  /^[\s,(→—–-]*(?:(?:should|must|now|still) )*(?:fails?\b|(?:return|print|find|show|match|give|ha)(?:s|es|ve)? (?:no(?:thing)?|zero|0) ?(?:$|[.,;)\n]|match|result|hit|output))/i;
+/** `isInStep` tells the lines that belong to a step. Elsewhere, sections such as "Rollback" hold no checks. */
+export function checksOf(section: Section, isInStep: (line: number) => boolean, outer: Bar = NO_CHECKS): Check[] {
+  const label = section.depth === 0 ? "" : (section.numbering?.rest ?? section.label);
+  const bar = barBelow(label, outer);
+  const checks = [
+    ...inText(section.depth === 0 ? "" : section.source, section.from, NO_CHECKS),
+    ...inBlocks(section.blocks, bar),
+    ...section.children.flatMap((child) => checksOf(child, isInStep, bar)),
+  ];
+  const isAside = topicOf(label) === "aside" && !ABOUT_CHECKING.test(label);
+  return isAside ? checks.filter(({ line }) => isInStep(line)) : checks;
+}
 
-export function checksIn(blocks: readonly MarkedToken[]): string[] {
-  const content = blocks.filter((block) => block.type !== "space");
-  return content.flatMap((block, at) => {
-    if (block.type === "list") return block.items.flatMap((item) => checksIn(known(item.tokens)));
-    if (block.type === "blockquote") return checksIn(known(block.tokens));
-    if (block.type !== "paragraph" && block.type !== "text") return [];
-    const next = content[at + 1];
-    return [...inlineChecks(block.text), ...(next && TRAILING_LABEL.test(block.text) ? checksBelowLabel(next) : [])];
+function barBelow(label: string, outer: Bar): Bar {
+  if (/\bmanual/i.test(label)) return FITNESS.check;
+  if (topicOf(label) === "proof") return lower(outer, FITNESS.script);
+  return ABOUT_CHECKING.test(label) && !/^(?:add|create|write|update|edit|modify)\b/i.test(label)
+    ? lower(outer, FITNESS.check)
+    : outer;
+}
+
+/** `opening` is the bar for a command that opens the first block: an item in a list below a label. */
+function inBlocks(blocks: readonly Block[], bar: Bar, opening: Bar = NO_CHECKS): Check[] {
+  const textAt = (at: number) => (blocks[at]?.kind === "text" ? blocks[at].text : "");
+  return blocks.flatMap((block, at) => {
+    const [before, after] = [textAt(at - 1).slice(-200), textAt(at + 1).slice(0, 200)];
+    const below = () => barBelow(leadIn(blocks[at - 1]) ?? "", bar);
+    switch (block.kind) {
+      case "text":
+        return inText(block.text, block.from, bar, at === 0 ? opening : NO_CHECKS, after);
+      case "quote":
+        return inBlocks(block.blocks, bar);
+      case "list": {
+        const [inner, labelled] = [below(), barAfterLabel(before)];
+        return block.items.flatMap((item) => inBlocks(item.blocks, inner, labelled));
+      }
+      case "table":
+        return block.rows.flatMap((row, n) => {
+          const text = row.map((cell, column) => `${block.header[column]}: ${cell}`).join(" | ");
+          return inText(text, block.from + 2 + n, below());
+        });
+      case "code": {
+        const isRun = ENDS_IN_RUN.test(before) && EXPECTED.test(after);
+        return inCode(block, lower(isRun ? FITNESS.unknown : below(), barAfterLabel(before)), before, after);
+      }
+      default:
+        return [];
+    }
   });
 }
 
-function checksBelowLabel(block: MarkedToken): string[] {
-  if (block.type === "code") return commandLines(block.text);
-  return block.type === "list" ? block.items.flatMap((item) => inlineChecks(`Check: ${item.text}`)) : [];
-}
-
-export const inlineChecks = (text: string): string[] => labelledCommands(text).flatMap(({ commands }) => commands);
-
-/** A step's text without its checks. A label that names no command is part of the text. */
-export function withoutCheck(source: string): string {
-  const [match] = labelledCommands(source);
-  if (!match) return source.replace(TRAILING_LABEL, "");
-  const before = source.slice(0, match.start).trimEnd();
-  // What is left of the check's sentence ("passes") goes with it; what comes later belongs to the step.
-  const end = /[(（]$/.test(before) ? /[)）]/ : /[.。]\s|\n/;
-  const after = source.slice(match.end);
-  const later = end.test(after) ? after.slice(after.search(end) + 1) : "";
-  return before.replace(/\s?[(（,;，；—–→✅-]$/, "") + later.replace(INLINE_CHECK, "");
-}
-
-function labelledCommands(text: string): { start: number; end: number; commands: string[] }[] {
-  return [...text.matchAll(INLINE_CHECK)].flatMap(({ 0: whole, 1: spans = "", index: start }) => {
-    const end = start + whole.length;
-    const code = (spans.match(SPANS) ?? []).map((span) => span.replace(/^(``?)(.*)\1$/s, "$2").replaceAll("\n", " "));
-    const passing = EXPECTS_FAILURE.test(text.slice(end, end + 80)) ? code.slice(0, -1) : code;
-    const commands = passing.flatMap(commandLines).filter(isCommand);
-    return commands.length > 0 ? [{ start, end, commands }] : [];
+function inText(text: string, from: number, bar: Bar, opening: Bar = NO_CHECKS, next = ""): Check[] {
+  let [line, counted] = [from, 0];
+  return mentionsIn(text, bar, opening, next).map(({ command, expect, start }) => {
+    line += newlinesIn(text.slice(counted, start));
+    counted = start;
+    return { command, expect, line };
   });
 }
 
-/** Not a request, a route, an identifier or a file to look at: "Check: `src/a.ts` exports it". */
-function isCommand(code: string): boolean {
-  if (/^(?:GET|POST|PUT|PATCH|DELETE) \/|^https?:|^[\w.]+\(|^[a-z]*[A-Z]\w*$/.test(code)) return false;
-  return (
-    /\s|^\.\/|\.(?:sh|ps1)$|(?:^|\/)(?:bin|scripts)\//.test(code) || (!code.startsWith("/") && !pathIn(code, true))
-  );
-}
-
-function commandLines(code: string): string[] {
-  return code
-    .replaceAll("\\\n", "")
-    .split("\n")
-    .map((line) => line.trim().replace(/^\$ /, ""))
-    .filter((line) => line !== "" && !line.startsWith("#"));
+function inCode({ text, language, textFrom }: BlockOf<"code">, bar: Bar, before: string, after: string): Check[] {
+  if (bar === NO_CHECKS || !SHELLS.test(language)) return [];
+  // In a transcript, the lines with no prompt are output.
+  const hasPrompts = /^ *\$ /m.test(text) && (bar !== DECLARED || !language.endsWith("sh"));
+  let next = textFrom;
+  const lines = text.split(/(?<!\\|&&|\|)\n/).map((source) => {
+    const line = next;
+    next += newlinesIn(source) + 1;
+    const whole = hasPrompts && !/^ *[$#] /.test(source) ? "" : unwrap(source.replaceAll("\\\n", "\n"));
+    const hash = whole.search(/^#|\s#(?![^'"#]*['"][^'"]*$)/);
+    const [code, comment] = hash < 0 ? [whole, ""] : [whole.slice(0, hash), whole.slice(hash)];
+    return { code: code.trim().replace(/^\$ /, ""), comment, line };
+  });
+  if (
+    lines.some(({ code }) => isFragment(code)) ||
+    lines.filter(({ code }) => SETS_UP.test(code)).length > MAX_SET_UP
+  ) {
+    return bar === DECLARED ? [{ command: text.trim(), expect: "pass", line: textFrom }] : [];
+  }
+  const remark = (at: number) => (lines[at]?.code === "" ? lines[at].comment : "");
+  // Each check runs in a shell of its own, so it takes along the lines that set that shell up.
+  const setUp: string[] = [];
+  return lines.flatMap(({ code, comment, line }, at) => {
+    if (SETS_UP.test(code)) setUp.push(code.replace(/^(?=\w+=)/, "export "));
+    if (SETS_UP.test(code) || fitnessOf(code) === FITNESS.none) return [];
+    const outcome = comment || ([remark(at + 1), after].find((words) => EXPECTED.test(words)) ?? "");
+    const check = checkOf([...setUp, code].join(" && "), bar, remark(at - 1) || before, outcome);
+    return check ? [{ ...check, line }] : [];
+  });
 }

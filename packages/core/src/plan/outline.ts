@@ -1,8 +1,11 @@
-import type { MarkedToken } from "marked";
+import { type Block, blocksOf, type Span } from "./blocks.ts";
+import { frontMatterOf } from "./front-matter.ts";
+import { plainText } from "./inline.ts";
 import { type Numbering, numberingOf, topicOf } from "./labels.ts";
-import { lexBlocks, plainText } from "./markdown.ts";
+import { type Line, linesOf } from "./lines.ts";
+import type { PlacedStep } from "./step.ts";
 
-export interface Section {
+export interface Section extends Span {
   /** The heading as written, and as plain text. The root has the title's. */
   source: string;
   label: string;
@@ -10,125 +13,90 @@ export interface Section {
   /** 1 to 6 for a heading; more for a line that only acts as one. */
   depth: number;
   /** What stands between the heading and the first subsection. */
-  blocks: MarkedToken[];
+  blocks: Block[];
   children: Section[];
 }
 
 interface Outline {
   title: string | undefined;
+  todos: PlacedStep[];
   /** Everything, with the title's heading dissolved: a title names the plan and says nothing of its lists. */
   root: Section;
 }
 
-const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
-
-/** Left in text that was copied from a terminal. */
-const COLOUR_CODE = /\p{Cc}(?<!\s)\[[\d;]*m/gu;
-
-const REPAIRS: readonly (readonly [RegExp, string])[] = [
-  // 1、a   （1）a   (1) a   1.A   and a number before a wide space
-  [/^[(（]?(\d{1,3})(?:[、．）]|\.(?=[^\P{L}a-z])|(?<=^\(\d+)\)|[.)]\u3000)\s*/u, "$1. "],
-  [/^[•・]\s*/, "- "],
-  [/^([-*+]) \[\] /, "$1 [ ] "],
-  [/^([-*+]) \[[✅✓✔]\uFE0F?\] /u, "$1 [x] "],
-  [/^(#{1,6})(?=[^\P{L}a-z])/u, "$1 "],
-  // A label or a tag ends the block above it, and a tag must not swallow the one below.
-  [/^(?:\p{L}[\p{L} ]{0,30}[:：]|\*\*[^*]{1,40}\*\*:?)\s*$/u, "\n$&"],
-  [/^<\/?(?:\w*plan|steps|details|summary)\b.*/i, "\n$&\n"],
-];
-
 export function outlineOf(markdown: string): Outline {
-  const text = markdown
-    .replace(/\r\n?/g, "\n")
-    .replace(/[\u00A0\u202F]/g, " ")
-    .replace(COLOUR_CODE, "")
-    .replace(/^\uFEFF?\s*\n|^\uFEFF/, "");
-  const front = FRONT_MATTER.exec(text);
-  const blocks = unwrap(lexBlocks(text.slice(front?.[0].length))).flatMap(repair);
+  const { title, todos, body } = frontMatterOf(linesOf(markdown));
+  const blocks = unwrapped(body);
   const heading = titleHeading(blocks);
-  const declared = /^title *[:=] *(["']?)([^>|\s].*)\1$/im.exec(front?.[2] ?? "")?.[2];
-  return {
-    title: plainText(heading?.text ?? "") || plainText(declared ?? "") || undefined,
-    root: nest(
-      heading?.text ?? "",
-      blocks.filter((block) => block !== heading),
-    ),
-  };
+  const below = blocks.filter((block) => block !== heading);
+  return { title: plainText(heading?.text ?? "") || title, todos, root: nest(heading?.text ?? "", below) };
 }
 
 /** Models sometimes put the whole plan in a `markdown` fence. */
-function unwrap(blocks: readonly MarkedToken[]): readonly MarkedToken[] {
-  const [only, ...rest] = blocks.filter((block) => block.type !== "paragraph");
-  return only?.type === "code" && rest.length === 0 && /^(?:markdown|md)$/i.test(only.lang ?? "")
-    ? lexBlocks(only.text)
-    : blocks;
-}
-
-/** Gives list and heading syntax to what a reader takes for such, though Markdown does not. */
-function repair(block: MarkedToken): readonly MarkedToken[] {
-  const isWrapper = block.type === "html" && /^<\/?(?:\w*plan|steps|details|summary)\b/i.test(block.raw);
-  if (block.type !== "paragraph" && block.type !== "list" && !isWrapper) return [block];
-  // An indented line belongs to a list item, and may be code.
-  const repaired = block.raw.replace(/^\S.*/gm, (line) =>
-    headingDepth(line)
-      ? `\n###### ${line}\n`
-      : REPAIRS.reduce((text, [from, to]) => text.replace(from, to), asciiNumber(line)),
-  );
-  if (repaired === block.raw) return [block];
-  return lexBlocks(repaired).map((token) =>
-    token.type === "heading" && token.depth === 6 ? { ...token, depth: headingDepth(token.text) ?? 6 } : token,
-  );
-}
-
-const asciiNumber = (line: string) => line.replace(/^（?[０-９]+/, (digits) => digits.normalize("NFKC"));
-
-/** For `Step 1: …`, `**Phase 2**` and `**3. …**`; not for the sentence "Step 1 must come first". */
-function headingDepth(line: string): number | undefined {
-  const bare = line.slice(0, 200).replaceAll("**", "");
-  const numbering = numberingOf(bare);
-  if (!numbering) return undefined;
-  const lead = bare.slice(0, bare.length - numbering.rest.length);
-  const isHeading = line.startsWith("**") || (numbering.kind !== "bare" && /[:：.、)—–-]\s*$/.test(lead));
-  return isHeading ? { phase: 7, step: 8, bare: 9 }[numbering.kind] : undefined;
+function unwrapped(lines: readonly Line[]): Block[] {
+  const blocks = blocksOf(lines);
+  const [only, ...rest] = blocks.filter((block) => block.kind !== "text");
+  if (only?.kind !== "code" || rest.length > 0 || !/^(?:markdown|md)$/.test(only.language)) return blocks;
+  return blocksOf(lines.filter(({ number }) => number > only.from && number <= only.to));
 }
 
 /** The first heading, unless it is one section among its like. */
-function titleHeading(blocks: readonly MarkedToken[]) {
-  const [first, ...others] = blocks.filter((block) => block.type === "heading");
+function titleHeading(blocks: readonly Block[]) {
+  const [first, ...others] = blocks.filter((block) => block.kind === "heading");
   if (!first || first.depth > 6) return undefined;
   const label = plainText(first.text);
   const hasPeers = others.some((other) => other.depth <= first.depth);
-  if (numberingOf(label)) return first.depth === 1 && !hasPeers ? first : undefined;
+  const isSerial = others.some((other) => follows(serialOf(label), serialOf(plainText(other.text))));
+  if (numberingOf(label) || isSerial) return first.depth === 1 && !hasPeers ? first : undefined;
   const topic = topicOf(label);
   const isSection = topic !== undefined && topic !== "hint" && !/[:：—–-]\s*\S/.test(label);
   if (!isSection || (!hasPeers && (first.depth === 1 || topic === "work") && topic !== "steps")) return first;
   return others.find((other) => other.depth === 1 && first.depth > 1);
 }
 
-function nest(title: string, blocks: readonly MarkedToken[]): Section {
-  const section = (source: string, depth: number): Section => {
+function nest(title: string, blocks: readonly Block[]): Section {
+  const section = (source: string, depth: number, from: number): Section => {
     const label = plainText(source);
-    return { source, label, numbering: numberingOf(label), depth, blocks: [], children: [] };
+    return { source, label, numbering: numberingOf(label), depth, from, to: from, blocks: [], children: [] };
   };
-  const root = section(title, 0);
+  const root = section(title, 0, 1);
   const open = [root];
   for (const block of blocks) {
-    if (block.type === "heading") {
+    if (block.kind === "heading") {
       while ((open.at(-1)?.depth ?? 0) >= block.depth) open.pop();
-      const child = section(block.text, block.depth);
-      open.at(-1)?.children.push(child);
+      const child = section(block.text, block.depth, block.from);
+      const siblings = open.at(-1)?.children ?? [];
+      numberAsSeries(siblings.at(-1), child);
+      siblings.push(child);
       open.push(child);
     } else {
       open.at(-1)?.blocks.push(block);
     }
+    if (block.kind !== "rule") for (const parent of open) parent.to = block.to;
   }
   return root;
 }
 
-/** The line that introduces what follows a paragraph: `Steps:`, `**Risks**`. */
-export function leadIn(block: MarkedToken | undefined): string | undefined {
-  if (block?.type !== "paragraph" && block?.type !== "text") return undefined;
-  const line = block.text.trimEnd().split("\n").at(-1) ?? "";
-  const label = plainText(line);
-  return /[:：]$/.test(label) || !/[.。!?]$/.test(label) ? label.split(/[.!?] /).at(-1) : undefined;
+type Serial = { name: string; number: number; rest: string } | undefined;
+
+function serialOf(label: string): Serial {
+  const [, name, number, rest = ""] = /^\P{L}{0,4}(\p{L}{1,12})[ -]?(\d{1,3})[\s:：.)—–-]+(.*)/u.exec(label) ?? [];
+  return name && topicOf(name) !== "aside" ? { name, number: Number(number), rest } : undefined;
+}
+
+const follows = (a: Serial, b: Serial) => a !== undefined && a.name === b?.name && a.number + 1 === b.number;
+
+/** `T1`, `U1.` and `Slice 1:` are numbers when the next heading counts on. `S3 bucket` is none. */
+function numberAsSeries(previous: Section | undefined, next: Section): void {
+  if (!previous || !follows(serialOf(previous.label), serialOf(next.label))) return;
+  for (const section of [previous, next]) {
+    section.numbering ??= { kind: "bare", rest: serialOf(section.label)?.rest ?? "" };
+  }
+}
+
+/** The line that introduces what follows a paragraph: `Steps:`, `**Risks**`. Not `**Purpose**: to be fast`. */
+export function leadIn(block: Block | undefined): string | undefined {
+  if (block?.kind !== "text") return undefined;
+  const label = plainText(block.text.trimEnd().split("\n").at(-1) ?? "");
+  return /[:：]$/.test(label) || !/[.。!?]$|[:：]/.test(label) ? label.split(/[.!?] /).at(-1) : undefined;
 }

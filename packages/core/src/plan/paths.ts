@@ -1,5 +1,4 @@
-import type { MarkedToken } from "marked";
-import { known } from "./markdown.ts";
+import type { Block } from "./blocks.ts";
 import { callsNew, type Scope, scopeOf } from "./novelty.ts";
 import { leadIn, type Section } from "./outline.ts";
 import { pathIn } from "./path-shape.ts";
@@ -46,23 +45,22 @@ function inSection(section: Section, outer: Scope): NamedPath[] {
   ];
 }
 
-function inBlocks(blocks: readonly MarkedToken[], scope: Scope): NamedPath[] {
-  const content = blocks.filter((block) => block.type !== "space");
-  return content.flatMap((block, at) => {
-    switch (block.type) {
-      case "paragraph":
+function inBlocks(blocks: readonly Block[], scope: Scope): NamedPath[] {
+  return blocks.flatMap((block, at) => {
+    switch (block.kind) {
+      case "heading":
       case "text":
         return inText(block.text, scope);
-      case "blockquote":
-        return inBlocks(known(block.tokens), scope);
+      case "quote":
+        return inBlocks(block.blocks, scope);
       case "list": {
-        const inner = scopeOf(leadIn(content[at - 1]) ?? "") ?? scope;
-        return block.items.flatMap((item) => inBlocks(known(item.tokens), inner));
+        const inner = scopeOf(leadIn(blocks[at - 1]) ?? "") ?? scope;
+        return block.items.flatMap((item) => inBlocks(item.blocks, inner));
       }
       case "table":
         return block.rows.flatMap((row) => {
-          const inner = row.map((cell) => scopeOf(cell.text)).find(Boolean) ?? scope;
-          return row.flatMap((cell) => inText(cell.text, inner));
+          const inner = row.map(scopeOf).find(Boolean) ?? scope;
+          return row.flatMap((cell) => inText(cell, inner));
         });
       case "code":
         return block.text.split("\n").flatMap(inTreeLine);

@@ -1,62 +1,55 @@
-import type { MarkedToken, Tokens } from "marked";
+// One step, from a list item, a heading or a table's row.
+import type { Block, BlockOf, Item, Span } from "./blocks.ts";
+import { plainText } from "./inline.ts";
 import { numberingOf } from "./labels.ts";
-import { known, plainText } from "./markdown.ts";
-import { checksIn, inlineChecks, withoutCheck } from "./named-checks.ts";
+import { withoutCheck } from "./mentions.ts";
 import type { Section } from "./outline.ts";
 
-export interface Step {
+export interface PlacedStep extends Span {
+  /** One line of plain text, without its number or its check. */
   text: string;
-  /** The step's first paragraph or heading, as written. */
-  source: string;
-  commands: string[];
+  /** Whether the plan itself ticks the step. */
   done: boolean;
 }
 
-/** `following` is what stands below the last item. */
-export function stepsOfItems(items: readonly Tokens.ListItem[], following: readonly MarkedToken[]): Step[] {
-  const parts = items.map((item) => {
-    const blocks = known(item.tokens).filter((block) => block.type !== "checkbox" && block.type !== "space");
-    return { blocks, source: firstText(blocks).replace(/^\[[ xX~-]\]\*?\s+/, ""), done: item.checked === true };
-  });
-  const isNumbered = parts.length > 1 && parts.every(({ source }) => numberingOf(source.slice(0, 40)));
-  return parts.map(({ blocks, source, done }, at) => {
-    const checks = checksIn(at === parts.length - 1 ? [...blocks, ...following] : blocks);
-    return stepOf(source, checks, { done, isNumbered });
-  });
+export function stepsOfItems(items: readonly Item[]): PlacedStep[] {
+  const isNumbered = items.length > 1 && items.every((item) => numberingOf(openingOf(item)));
+  return items.map(({ blocks, ticked, from, to }) => ({
+    text: textOf(firstText(blocks), isNumbered),
+    done: ticked === true,
+    from,
+    to,
+  }));
 }
 
-export function stepOfSection(section: Section): Step {
+/** Enough of an item to tell its number. */
+export const openingOf = (item: Item): string => firstText(item.blocks).slice(0, 40).replaceAll("**", "");
+
+export function stepOfSection(section: Section): PlacedStep {
+  const { label, numbering, source, from, to } = section;
   const blocks = blocksBelow(section);
-  const boxes = blocks.flatMap((block) => (block.type === "list" ? block.items.filter((item) => item.task) : []));
-  const done = /^\[x\]/i.test(section.label) || (boxes.length > 0 && boxes.every((box) => box.checked));
-  const source = section.numbering?.rest === "" ? firstText(blocks) || section.source : section.source;
-  return stepOf(source, [...inlineChecks(section.source), ...checksIn(blocks)], { done, isNumbered: true });
+  const boxes = blocks.flatMap((block) => (block.kind === "list" ? block.items.flatMap((i) => i.ticked ?? []) : []));
+  const done = /^\[x\]/i.test(label) || (boxes.length > 0 && boxes.every(Boolean));
+  return { text: textOf((numbering?.rest === "" && firstText(blocks)) || source, true), done, from, to };
 }
-
-/** Whether a table calls its own rows steps, and so needs no heading that does. */
-export const namesSteps = (table: Tokens.Table): boolean =>
-  table.header.some((cell) => /^(?:step|task|步骤|任务)$/i.test(plainText(cell.text)));
 
 /** One step a row, from a table that has a column of steps. */
-export function stepsOfTable(table: Tokens.Table): Step[] {
-  const columns = table.header.map((cell) => plainText(cell.text).toLowerCase());
-  const hasWords = (at: number) => table.rows.some((row) => /\p{L}{2}/u.test(row[at]?.text ?? ""));
-  const action = columns.findIndex(
-    (name, at) => /^(?:step|task|action|change|description|what|步骤|任务)$/.test(name) && hasWords(at),
+export function stepsOfTable({ header, rows, from }: BlockOf<"table">): PlacedStep[] {
+  const column = header.findIndex(
+    (name, at) =>
+      /^(?:step|task|action|change|description|what|步骤|任务)$/i.test(plainText(name)) &&
+      rows.some((row) => /\p{L}{2}/u.test(row[at] ?? "")),
   );
-  const check = columns.findIndex((name) => /^(?:check|verify|verification)$/.test(name));
-  if (action < 0) return [];
-  return table.rows.map((row) => {
-    const source = row[action]?.text ?? "";
-    return stepOf(source, inlineChecks(`${source}\nCheck: ${row[check]?.text ?? ""}`));
+  return (column < 0 ? [] : rows).map((row, at) => {
+    const line = from + 2 + at;
+    return { text: textOf(row[column] ?? "", false), done: false, from: line, to: line };
   });
 }
 
-function stepOf(source: string, checks: readonly string[], { done = false, isNumbered = false } = {}): Step {
+function textOf(source: string, isNumbered: boolean): string {
   // A bold first line is a caption for the lines after it.
   const captioned = source.replace(/^(\*\*[^*\n]*[^*\n.:：。]\*\*) *\n(?=\s*\S)/, "$1: ");
-  const text = sentence(withoutCheck(captioned), isNumbered) || sentence(source, isNumbered);
-  return { text, source, commands: [...new Set(checks)], done };
+  return sentence(withoutCheck(captioned), isNumbered) || sentence(source, isNumbered);
 }
 
 /** `isNumbered` says that a number at the start is known to be a label, as in a heading. */
@@ -69,13 +62,11 @@ function sentence(source: string, isNumbered: boolean): string {
   return isNumbered || isLabel ? rest : text;
 }
 
-function firstText(blocks: readonly MarkedToken[]): string {
-  const [first] = blocks;
-  if (first?.type === "list")
-    return firstText(known(first.items[0]?.tokens ?? []).filter((t) => t.type !== "checkbox"));
+function firstText([first]: readonly Block[]): string {
+  if (first?.kind === "list") return firstText(first.items[0]?.blocks ?? []);
   return first && "text" in first ? first.text : "";
 }
 
-function blocksBelow(section: Section): MarkedToken[] {
+export function blocksBelow(section: Section): Block[] {
   return [...section.blocks, ...section.children.flatMap(blocksBelow)];
 }

@@ -1,78 +1,92 @@
-import type { MarkedToken, Tokens } from "marked";
+// Which of a plan's headings, lists and tables are its steps.
+import type { Block, BlockOf, Item } from "./blocks.ts";
+import { plainText } from "./inline.ts";
 import { numberingOf, type Topic, topicOf } from "./labels.ts";
-import { known } from "./markdown.ts";
 import { leadIn, type Section } from "./outline.ts";
-import { namesSteps, type Step, stepOfSection, stepsOfItems, stepsOfTable } from "./step.ts";
+import { pathIn } from "./path-shape.ts";
+import { blocksBelow, openingOf, type PlacedStep, stepOfSection, stepsOfItems, stepsOfTable } from "./step.ts";
 
-type Form = "headings" | "tasks" | "numbers" | "table" | "bullets" | "subsections" | "lone heading" | "quote";
+type Form = "headings" | "tasks" | "numbers" | "subsections" | "table" | "bullets";
 
 /** Something that could be the plan's steps, or a part of them. */
 interface Run {
   form: Form;
   topic: Topic | undefined;
   /** The first number of a numbered list. */
-  start?: number;
-  steps: Step[];
+  start?: number | undefined;
+  /** `Phase 2`, for the steps of a phase. */
+  phase?: string | undefined;
+  steps: PlacedStep[];
 }
-
-interface Choice {
-  forms: readonly Form[];
-  under: readonly (Topic | undefined)[];
-}
-
-const LOOSE = ["hint", undefined] as const;
-const ANY_WORK = ["steps", "work", ...LOOSE] as const;
 
 /** The first row that matches any run decides, and every run that it matches is taken. */
-const PREFERENCE: readonly Choice[] = [
-  { forms: ["headings"], under: ["steps"] },
-  { forms: ["tasks", "numbers"], under: ["steps"] },
-  { forms: ["table"], under: ["steps"] },
-  { forms: ["bullets"], under: ["steps"] },
-  { forms: ["subsections"], under: ["steps"] },
-  { forms: ["headings"], under: ["work"] },
-  { forms: ["tasks", "numbers"], under: ["work"] },
-  { forms: ["headings"], under: LOOSE },
-  { forms: ["tasks"], under: LOOSE },
-  { forms: ["numbers"], under: LOOSE },
-  { forms: ["lone heading"], under: ANY_WORK },
-  { forms: ["bullets"], under: ["work"] },
-  { forms: ["table"], under: ["work"] },
-  { forms: ["bullets"], under: ["hint"] },
-  { forms: ["subsections"], under: ["work"] },
-  { forms: ["headings", "tasks", "numbers"], under: ["summary"] },
-  { forms: ["quote"], under: ANY_WORK },
-];
+type Preference = readonly (readonly [forms: readonly Form[], under: readonly (Topic | undefined)[]])[];
 
-const INSIDE_A_PHASE: readonly Choice[] = [
-  { forms: ["headings", "lone heading"], under: ANY_WORK },
-  { forms: ["tasks", "numbers"], under: ["steps"] },
-  { forms: ["tasks", "numbers"], under: ANY_WORK },
-  { forms: ["bullets", "table"], under: ["steps"] },
+const LOOSE = ["hint", undefined] as const;
+const ANY_WORK = ["steps", "work", "tests", "testing", "summary", ...LOOSE] as const;
+
+const IN_A_PLAN: Preference = [
+  [["headings"], ["steps"]],
+  [["tasks", "numbers"], ["steps"]],
+  [["subsections"], ["steps"]],
+  [["table"], ["steps"]],
+  [["bullets"], ["steps"]],
+  [["headings"], ["work"]],
+  [["tasks", "numbers"], ["work"]],
+  [["headings"], LOOSE],
+  [["tasks"], LOOSE],
+  [["subsections"], ["work"]],
+  [["numbers"], LOOSE],
+  [["bullets"], ["work"]],
+  [["table"], ["work"]],
+  [["bullets"], ["hint"]],
+  [["headings", "tasks", "numbers"], ["summary"]],
 ];
 
 /** A numbered list below `## 2. Add the route` is that step's detail. */
-const INSIDE_A_NUMBERED_HEADING: readonly Choice[] = [{ forms: ["headings", "tasks"], under: ANY_WORK }];
+const IN_A_HEADING: Preference = [
+  [["headings"], ANY_WORK],
+  [["tasks"], ANY_WORK],
+];
 
-export function stepsOf(root: Section, title: string | undefined): Step[] {
-  const named = topicOf(title ?? "");
+const IN_A_PHASE: Preference = [
+  ...IN_A_HEADING,
+  [["numbers"], ["steps"]],
+  [["numbers"], ["work", ...LOOSE]],
+  [["bullets", "table"], ["steps"]],
+];
+
+export function stepsOf(root: Section, title: string | undefined): PlacedStep[] {
   // Bullets right below "# Plan" are steps; those below its other headings are not.
-  const opening = named === "work" || named === "steps" ? "hint" : undefined;
-  const runs = [...runsInBlocks(root.blocks, opening), ...runsInSections(root.children, undefined)];
-  return choose(runs, PREFERENCE).filter((step) => step.text !== "");
+  const opening = isWork(topicOf(title ?? "")) ? "hint" : undefined;
+  return choose([...runsInBlocks(root.blocks, opening), ...runsInSections(root.children, undefined)], IN_A_PLAN);
 }
 
-function choose(runs: readonly Run[], preference: readonly Choice[]): Step[] {
-  const matches = (run: Run, { forms, under }: Choice) => forms.includes(run.form) && under.includes(run.topic);
-  const choice = preference.find((row) => runs.some((run) => matches(run, row)));
-  if (!choice) return [];
-  const steps: Step[] = [];
-  for (const run of runs) {
-    const continues = steps.length > 0 && run.start === steps.length + 1;
-    const isTestWork = run.topic === "tests" && choice.under.includes(undefined) && choice.forms.includes(run.form);
-    if (matches(run, choice) || continues || isTestWork) steps.push(...run.steps);
+function choose(runs: readonly Run[], preference: Preference): PlacedStep[] {
+  const [forms, under] =
+    preference.find(([forms, under]) => runs.some((run) => forms.includes(run.form) && under.includes(run.topic))) ??
+    [];
+  if (!forms || !under) return [];
+  const steps: PlacedStep[] = [];
+  const phases = new Set<string | undefined>();
+  for (const { form, topic, start, phase, steps: more } of runs) {
+    const matches = forms.includes(form) && (under.includes(topic) || (topic === "tests" && under.includes(undefined)));
+    const continues = steps.length > 0 && start === steps.length + 1;
+    // A phase that is named again, in a timeline or a log, is the same phase.
+    if (!(matches || continues) || (phase && phases.has(phase))) continue;
+    phases.add(phase);
+    steps.push(...more);
   }
   return steps;
+}
+
+const isWork = (topic: Topic | undefined) => topic === "steps" || topic === "work";
+const isAside = (topic: Topic | undefined) => topic === "aside" || topic === "proof";
+
+/** A vague label inside "Steps" is still about steps, and anything inside "Alternatives" is about alternatives. */
+function narrow(outer: Topic | undefined, inner: Topic | undefined): Topic | undefined {
+  if (isAside(outer) || inner === undefined) return outer;
+  return isWork(outer) && !isAside(inner) && inner !== "summary" && inner !== "steps" ? outer : inner;
 }
 
 function runsInSection(section: Section, topic: Topic | undefined): Run[] {
@@ -80,106 +94,131 @@ function runsInSection(section: Section, topic: Topic | undefined): Run[] {
 }
 
 function runsInSections(sections: readonly Section[], outer: Topic | undefined): Run[] {
-  const numbered = sections.filter((section) => section.numbering);
-  const chapters = new Set(outer === "steps" || outer === "work" ? [] : chaptersAmong(numbered));
+  const units = unitsAmong(sections, outer);
+  const steps = stepsOfUnits(units);
+  const ofKind = Map.groupBy(units, (unit) => unit.numbering?.kind);
+  const areHeadings = units.some((unit) => unit.numbering || namesFile(unit));
   return sections.flatMap((section): Run[] => {
     const { numbering, label } = section;
-    if (!numbering || chapters.has(section)) {
+    const own = steps.get(section);
+    if (!own) {
       const topic = narrow(outer, topicOf(numbering?.rest ?? label));
-      const runs = runsInSection(section, topic);
-      const isWork = runs.length === 0 && topic === outer;
-      return isWork ? [{ form: "subsections", topic, steps: [stepOfSection(section)] }] : runs;
+      // Below a chapter that is about no work, 4.1 and 4.2 are subchapters.
+      return runsInSection(section, topic).filter((run) => !numbering || topic || run.form !== "headings");
     }
-    const topic = numbering.kind !== "bare" && [...ANY_WORK, "summary"].includes(outer) ? "steps" : outer;
-    const whole: Run = { form: "headings", topic, steps: stepsOfNumbered(section) };
-    const isFirst = /^\D*[01](?!\d)/.test(label);
-    if (numbered.length > 1 || (topic === "steps" && isFirst) || outer === "steps") return [whole];
-    return [{ ...whole, form: "lone heading" }];
+    if (!numbering) return [{ form: areHeadings ? "headings" : "subsections", topic: outer, steps: own }];
+    const isStray =
+      ofKind.get(numbering.kind)?.length === 1 &&
+      !isWork(outer) &&
+      !/^\D*(?:[01]|\b[AI])\s*(?:$|[^\p{L}\p{N}\s])/u.test(label);
+    const topic = isStray ? narrow(outer, "summary") : numbering.kind === "bare" ? outer : narrow(outer, "steps");
+    const number = label.slice(0, label.length - numbering.rest.length).replace(/[^\p{L}\p{N}]/gu, "");
+    return [{ form: "headings", topic, phase: numbering.kind === "phase" ? number : undefined, steps: own }];
   });
 }
+
+/** The sections that are units of work: the numbered ones, or else the parts of a section on the work. */
+function unitsAmong(sections: readonly Section[], outer: Topic | undefined): Section[] {
+  const numbered = sections.filter((section) => section.numbering);
+  if (!isWork(outer)) {
+    const chapters = new Set(chaptersAmong(numbered));
+    if (numbered.length > 0) return numbered.filter((section) => !chapters.has(section));
+    const files = sections.filter(({ label }) => pathIn(label.split(/[\s:]/)[0] ?? "", false));
+    return files.length > 1 || outer === "summary" ? files : [];
+  }
+  const parts = sections.filter((section) => section.numbering || narrow(outer, topicOf(section.label)) === outer);
+  if (numbered.length > 0) return parts.filter((part) => part.numbering || blocksBelow(part).some(hasBoxes));
+  if (parts.some(namesFile)) return parts;
+  // "Backend" and "Frontend", with nothing but lists below them, only group those lists.
+  const blocks = parts.flatMap(blocksBelow);
+  const isList = (block: Block) => block.kind === "list";
+  return blocks.every(isList) || (parts.length === 1 && blocks.some(isList)) ? [] : parts;
+}
+
+/**
+ * Steps are of one size: either the units are broken down, or each is a step and its lists are its detail. One unit's
+ * numbered list does not break the others down, but boxes are there to be ticked.
+ */
+function stepsOfUnits(units: readonly Section[]): Map<Section, PlacedStep[]> {
+  const inner = units.map((unit) => {
+    const kind = unit.numbering?.kind;
+    if (kind === "step" || (!kind && namesFile(unit))) return [];
+    return choose(runsInSection(unit, undefined), kind === "bare" ? IN_A_HEADING : IN_A_PHASE);
+  });
+  const whole = units.filter((_, at) => inner[at]?.length === 0);
+  const isBrief = (unit: Section) => blocksBelow(unit).length <= 1 && unit.blocks[0]?.kind !== "list";
+  const areTasks = units.every((unit, at) => inner[at]?.length === 0 || blocksBelow(unit).some(hasBoxes));
+  const breaksDown = whole.length <= units.length / 2 && (areTasks || (whole.length <= 1 && whole.every(isBrief)));
+  return new Map(units.map((unit, at) => [unit, breaksDown && inner[at]?.length ? inner[at] : [stepOfSection(unit)]]));
+}
+
+const namesFile = ({ label }: Section) => label.split(/[\s:,()]+/).some((word) => pathIn(word, false));
 
 /** In `## 1. Background`, `## 2. Design`, the numbers count chapters. One `## 3. Risks` after two steps is alone in that. */
 function chaptersAmong(numbered: readonly Section[]): readonly Section[] {
-  const chapters = numbered.filter(isChapter);
+  const bare = numbered.filter((section) => section.numbering?.kind === "bare");
+  const topicAfterNumber = (section: Section) => topicOf(section.numbering?.rest ?? "");
+  const chapters = bare.filter((section) => ["steps", "summary", "aside"].includes(topicAfterNumber(section) ?? ""));
   const [first] = chapters;
-  if (!first) return [];
-  const isOutline = chapters.length > 1 || first === numbered[0] || topicOf(first.numbering?.rest ?? "") === "steps";
-  return isOutline ? numbered.filter((section) => section.numbering?.kind === "bare") : chapters;
+  if (!first || bare.every((section) => blocksBelow(section).some(hasBoxes))) return [];
+  return chapters.length > 1 || first === numbered[0] || topicAfterNumber(first) === "steps" ? bare : chapters;
 }
 
-function isChapter({ numbering }: Section): boolean {
-  if (numbering?.kind !== "bare") return false;
-  const topic = topicOf(numbering.rest);
-  return (
-    topic === "steps" ||
-    topic === "summary" ||
-    (topic === "aside" && !/^(?:verif|valid|review|check|dependenc|research|test|验证)/i.test(numbering.rest))
-  );
-}
-
-function stepsOfNumbered(section: Section): Step[] {
-  const kind = section.numbering?.kind;
-  const preference = kind === "phase" ? INSIDE_A_PHASE : INSIDE_A_NUMBERED_HEADING;
-  const inner = kind === "step" ? [] : choose(runsInSection(section, undefined), preference);
-  return inner.length > 0 ? inner : [stepOfSection(section)];
-}
-
-/** A vague label inside "Steps" is still about steps, and anything inside "Alternatives" is about alternatives. */
-function narrow(outer: Topic | undefined, inner: Topic | undefined): Topic | undefined {
-  if (outer === "aside" || inner === undefined) return outer;
-  if (inner === "aside" || inner === "summary" || inner === "steps") return inner;
-  return outer === "steps" || outer === "work" ? outer : inner;
-}
-
-function runsInBlocks(blocks: readonly MarkedToken[], outer: Topic | undefined): Run[] {
+function runsInBlocks(blocks: readonly Block[], outer: Topic | undefined): Run[] {
   return blocks.flatMap((block, at): Run[] => {
-    if (block.type === "blockquote") {
-      const quoted = runsInBlocks(known(block.tokens), outer).filter((run) => run.form !== "bullets");
-      return quoted.map((run) => ({ form: "quote", topic: run.topic, steps: run.steps }));
-    }
-    if (block.type !== "list" && block.type !== "table") return [];
+    if (block.kind === "quote") return runsInBlocks(block.blocks, narrow(outer, "summary"));
+    if (block.kind !== "list" && block.kind !== "table") return [];
     const label = topicOf(leadIn(blocks[at - 1]) ?? "");
     // "Steps:" may follow "## Context" with no heading of its own.
-    const topic = (label === "steps" || label === "work") && outer === "aside" ? "hint" : narrow(outer, label);
-    if (block.type === "list") return runsInList(block, topic, detailsAfter(blocks, at));
+    const topic = isWork(label) && outer === "aside" ? "hint" : narrow(outer, label);
+    if (block.kind === "list") return runsInList(block, topic, endOfDetails(blocks, at));
     const steps = stepsOfTable(block);
-    const isWork = namesSteps(block) && (topic === undefined || topic === "hint");
-    return steps.length > 0 ? [{ form: "table", topic: isWork ? "work" : topic, steps }] : [];
+    const namesSteps = block.header.some((cell) => /^(?:step|task|步骤|任务)$/i.test(plainText(cell)));
+    const isLoose = topic === undefined || topic === "hint";
+    return steps.length > 0 ? [{ form: "table", topic: namesSteps && isLoose ? "work" : topic, steps }] : [];
   });
 }
 
-/** What a writer forgot to indent below a list's last item. */
-function detailsAfter(blocks: readonly MarkedToken[], at: number): MarkedToken[] {
-  const details: MarkedToken[] = [];
-  for (let next = at + 1; next < blocks.length; next++) {
-    const block = blocks[next];
-    if (!block || block.type === "hr" || (block.type === "list" && (block.ordered || details.length > 0))) break;
-    details.push(block);
+/** The last line of what a writer forgot to indent below a list's last item. */
+function endOfDetails(blocks: readonly Block[], at: number): number {
+  let last = at;
+  for (let next = blocks[last + 1]; next && next.kind !== "rule"; next = blocks[++last + 1]) {
+    if (next.kind === "list" && (next.start !== undefined || last > at || hasBoxes(next))) break;
+    const label = leadIn(next) ?? "";
+    if (topicOf(label) && !/^check/i.test(label)) break;
   }
-  return details;
+  return blocks[last]?.to ?? 0;
 }
 
-function runsInList(list: Tokens.List, topic: Topic | undefined, following: readonly MarkedToken[]): Run[] {
-  const toSteps = (items: readonly Tokens.ListItem[]) =>
-    stepsOfItems(items, items.at(-1) === list.items.at(-1) ? following : []);
-  const hasBoxes = list.items.some((item) => item.task);
+const hasBoxes = (block: Block) => block.kind === "list" && block.items.some((item) => item.ticked !== undefined);
+
+function runsInList(list: BlockOf<"list">, topic: Topic | undefined, end: number): Run[] {
+  const { start } = list;
+  const items = list.items.map((item, at) => (at === list.items.length - 1 ? { ...item, to: end } : item));
   // A line that happens to begin with a year.
-  if (Number(list.start) > 999) return [];
-  if (list.ordered) {
-    return [{ form: hasBoxes ? "tasks" : "numbers", topic, start: Number(list.start), steps: toSteps(list.items) }];
+  if (start !== undefined && start > 999) return [];
+  if (start !== undefined)
+    return [{ form: hasBoxes(list) ? "tasks" : "numbers", topic, start, steps: stepsOfItems(items) }];
+  if (hasBoxes(list)) {
+    const tasks = items.filter((item, at) => item.ticked !== undefined && !isParent(item, items[at + 1]));
+    // A task with an id of its own is a step under any heading.
+    const haveIds = tasks.every((task) => /^(?:T\d+|\d+\.\d+)\b/.test(openingOf(task)));
+    return [{ form: "tasks", topic: haveIds && isAside(topic) ? undefined : topic, steps: stepsOfItems(tasks) }];
   }
-  if (hasBoxes)
-    return [{ form: "tasks", topic, steps: toSteps(list.items.filter((item) => /^\W+\[.\]/.test(item.raw))) }];
-  const groups = list.items.flatMap((item) => runsInGroup(item, topic));
-  const isNumbered = list.items.every((item) => numberingOf(item.text.slice(0, 40).replaceAll("**", "")));
-  if (isNumbered && groups.length === 0) return [{ form: "numbers", topic, steps: toSteps(list.items) }];
-  return [...groups, { form: "bullets", topic, steps: toSteps(list.items) }];
+  const groups = items.flatMap((item) => runsInGroup(item, topic));
+  const isNumbered = groups.length === 0 && items.every((item) => numberingOf(openingOf(item)));
+  return [...groups, { form: isNumbered ? "numbers" : "bullets", topic, steps: stepsOfItems(items) }];
+}
+
+/** Task 2 only groups tasks 2.1 and 2.2, when they follow it in the same list. */
+function isParent(item: Item, next: Item | undefined): boolean {
+  const number = /^\d+(?:\.\d+)*/.exec(openingOf(item))?.[0];
+  return number !== undefined && next !== undefined && openingOf(next).startsWith(`${number}.1`);
 }
 
 /** A bullet that only groups the list inside it: `- Backend` above tasks, `- Steps:` above numbers. */
-function runsInGroup(item: Tokens.ListItem, topic: Topic | undefined): Run[] {
-  const blocks = known(item.tokens).filter((block) => block.type !== "space");
-  const label = leadIn(blocks[0]) ?? "";
+function runsInGroup(item: Item, topic: Topic | undefined): Run[] {
+  const label = openingOf(item);
   const isGroup = topicOf(label) === "steps" || numberingOf(label)?.kind === "phase";
-  return runsInBlocks(blocks, topic).filter((run) => run.form === "tasks" || (isGroup && run.form === "numbers"));
+  return runsInBlocks(item.blocks, topic).filter((run) => run.form === "tasks" || (isGroup && run.form === "numbers"));
 }

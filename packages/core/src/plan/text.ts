@@ -1,3 +1,5 @@
+import { fencesOf, isTooDeep, MAX_INDENT } from "./lines.ts";
+
 export const MAX_PLAN_BYTES = 200 * 1024;
 
 /** Removes the BOM, turns CRLF into LF and trims; or says why the text is no plan, without quoting it. */
@@ -13,6 +15,11 @@ export function checkPlanText(text: string): { text: string } | { error: string 
     return { error: `The plan is ${Math.ceil(bytes / 1024)} KiB, over the limit of 200 KiB. Shorten it.` };
   }
   if (clean.includes("\0")) return { error: "The plan holds NUL characters. Write it as plain UTF-8 text." };
+  const lines = clean.split("\n");
+  const deep = fencesOf(lines).findIndex((place, at) => place === "prose" && isTooDeep(lines[at] ?? ""));
+  if (deep >= 0) {
+    return { error: `Line ${deep + 1} nests a list or quote past the limit of ${MAX_INDENT} columns. Flatten it.` };
+  }
   return { text: clean };
 }
 
@@ -22,8 +29,9 @@ export function checkPlanText(text: string): { text: string } | { error: string 
  */
 export function proposedPlanBlock(reply: string): { text: string } | { error: string } | undefined {
   const lines = reply.replace(/^\uFEFF/, "").split(/\r?\n/);
-  const tags = linesOutsideFences(lines).flatMap((at) => {
-    const tag = /^ {0,3}<(\/?)proposed_plan>\s*$/i.exec(lines[at] ?? "");
+  // A Markdown lexer is no help here: it reads the tag as the start of raw HTML, and misses the fences that follow.
+  const tags = fencesOf(lines).flatMap((place, at) => {
+    const tag = place === "prose" && /^ {0,3}<(\/?)proposed_plan>\s*$/i.exec(lines[at] ?? "");
     return tag ? [{ at, closes: tag[1] === "/" }] : [];
   });
   const [open, ...others] = tags.filter((tag) => !tag.closes);
@@ -38,19 +46,4 @@ export function proposedPlanBlock(reply: string): { text: string } | { error: st
     };
   }
   return checkPlanText(lines.slice(open.at + 1, close.at).join("\n"));
-}
-
-/** A Markdown lexer is no help here: it reads the tag as the start of raw HTML, and misses the fences that follow. */
-function linesOutsideFences(lines: readonly string[]): number[] {
-  const outside: number[] = [];
-  let fence: string | undefined;
-  for (const [at, line] of lines.entries()) {
-    if (fence === undefined) {
-      fence = /^\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
-      if (fence === undefined) outside.push(at);
-    } else if (line.trim().startsWith(fence) && /^(?:`+|~+)$/.test(line.trim())) {
-      fence = undefined;
-    }
-  }
-  return outside;
 }

@@ -103,6 +103,23 @@ const FORMS = {
     "# T\n## Étapes de mise en œuvre\n- A\n- B\n## Questions ouvertes\n1. Quoi\n## Vérification\n1. Clic",
   "Portuguese headings": "# T\n## Plano de implementação\n1. A\n2. B\n## Testes\n1. Clicar",
   "Russian headings": "# T\n## План работ\n1. A\n2. B\n## Тестирование\n1. Клик\n## Открытые вопросы\n1. Что",
+  "a caption above a phase's tasks":
+    "## Phase 1: Data\n**Purpose**: Storage\n\n- [ ] A\n## Phase 2: API\n**Goal**: Access\n\n- [ ] B",
+  "files above a heading's tasks": "## Tasks\n### 1. Data\n**Files:**\n- a.ts\n\n- [ ] A\n### 2. API\n- [ ] B",
+  "tasks under a heading that begins like an aside": "## 1. Context and rules\n- [ ] A\n## 2. Dependencies\n- [ ] B",
+  "tasks with ids under an aside": "## Phase 1\n- [ ] 1.1 A\n### Verification\n- [ ] 1.2 B",
+  "tests among a phase's tasks": "## Phase 1\n### Tests\n- [ ] A\n### Implementation\n- [ ] B",
+  "tasks beside numbered groups": "## Tasks\n### First days\n- [ ] A\n### Phase 2\n- [ ] B",
+  "a parent task beside its children": "- [ ] 1. Data\n- [ ] 1.1 A\n- [ ] 2. B",
+  "a phase that a timeline names again":
+    "## Plan\n### Phase 1\n1. A\n### Phase 2\n1. B\n## Timeline\n### Phase 1\n1. Monday",
+  "a phase's checklist": "### Task 1: A\n### Task 2: B\n## Phase 1 completion\n- [ ] Works",
+  "a quoted Markdown file that holds a fence":
+    "## Step 1: A\n```markdown\n```sh\nx\n```\n## Step 9: no\n```\n## Step 2: B",
+  "headings with prose and bullets": "# T\n## Changes\n### A\nText.\n- column\n- index\n### B\n- GET",
+  "todos in front matter":
+    '---\ntodos:\n  - id: a\n    content: "A"\n  - id: b\n    content: >-\n      B\n---\n# T\n1. Slow\n2. Ugly\n3. Old',
+  "no todos in front matter": "---\ntodos: []\n---\n1. A\n2. B",
   "an empty item": "1. A\n2.\n3. B",
 };
 
@@ -133,6 +150,12 @@ describe("steps", () => {
     ["## 구현 단계\n- 테이블 추가\n- 라우트 연결", ["테이블 추가", "라우트 연결"]],
     ["## Шаг 1. Добавить таблицу\n## Шаг 2. Подключить", ["Добавить таблицу", "Подключить"]],
     ["### 2.1 OAuth client\n### 2.2 `db.ts`", ["OAuth client", "db.ts"]],
+    ["## Tasks\n### T1: Data\n- a\n- b\n### T2: API\n- c", ["T1: Data", "T2: API"]],
+    ["# T\n## U1. Data\n1. a\n2. b\n## U2. API\n- c", ["U1. Data", "U2. API"]],
+    ["## Slice 1 — Data\n- a\n## Slice 2 — API\n- c", ["Slice 1 — Data", "Slice 2 — API"]],
+    ["# T\n## Option 1: Cache\n## Option 2: Index\n## S3 bucket\n## S3 policy", []],
+    ["## Changes\n### `src/a.ts`\n- a\n- b\n### src/b.ts (new)\n1. c\n2. d", ["src/a.ts", "src/b.ts (new)"]],
+    ["## Phase 1: Data\n1. a\n2. b\n## Phase 2: API\n- c\n- d", ["Phase 1: Data", "Phase 2: API"]],
     ["- [ ] 1.1 API client\n- [ ] 1.2 wire it", ["API client", "wire it"]],
     ["# T\n| Option | Description |\n|-|-|\n| -v | Says more |", []],
     ["Just do it.\n\n2024. What a year\n3.5 seconds is slow.", []],
@@ -160,6 +183,10 @@ describe("steps", () => {
   test("ticked boxes are done", () => {
     const done = (plan) => parsePlan(plan).steps.map((step) => step.done);
     expect(done("- [x] a\n- [ ] b\n\n- [✅] c")).toEqual([true, false, true]);
+    expect(done("---\ntodos:\n- {content: a, status: completed}\n- {content: b, status: pending}\n---")).toEqual([
+      true,
+      false,
+    ]);
     expect(done("## Step 1: a\n- [x] p\n## Step 2: b\n- [x] p\n- [ ] q\n## Step 3: c")).toEqual([true, false, false]);
   });
 
@@ -231,6 +258,7 @@ test.each([
   ["# Phase 2: Billing\n## Steps", "Phase 2: Billing"],
   ["Add login\n===", "Add login"],
   ['---\ntitle: "Add login"\n---\n## Steps', "Add login"],
+  ["---\nname: Add login\ntodos: []\n---\n## Steps", "Add login"],
   ["```sh\n# a comment\n```\n## Steps\n1. a", undefined],
   ["## Step 1: a\n## Step 2: b", undefined],
   ["## Summary\n## Steps", undefined],

@@ -56,3 +56,11 @@ describe("proposedPlanBlock", () => {
     [block(block("a")), /several/],
   ])("refuses %j", (reply, error) => expect(proposedPlanBlock(reply).error).toMatch(error));
 });
+
+test("nesting past the limit is refused by its line, but not in code", () => {
+  const nested = (depth) => Array.from({ length: depth }, (_, level) => `${"  ".repeat(level)}- x`).join("\n");
+  expect(checkPlanText(nested(30))).toHaveProperty("text");
+  expect(checkPlanText(nested(420)).error).toMatch(/^Line 31 .* limit of 60 columns/);
+  expect(checkPlanText(`${">".repeat(5000)} x`).error).toMatch(/^Line 1 /);
+  expect(checkPlanText(`\`\`\`yaml\n${nested(40)}\n\`\`\``)).toHaveProperty("text");
+});

@@ -2,29 +2,7 @@ import { getDefaults, Lexer, type MarkedToken, type Token } from "marked";
 
 /** Inline syntax can cost marked quadratic time, so longer text is taken as written. */
 const MAX_INLINE_LENGTH = 2000;
-const MAX_RUN_OF_LINES = 300;
 const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: " " };
-
-/** We add no marked extensions, so every token is one of marked's own. */
-export const known = (tokens: readonly Token[]) => tokens as readonly MarkedToken[];
-
-/** Block tokens only: their inline text is left unparsed. Options are ours, whatever the host set on marked. */
-export function lexBlocks(markdown: string): readonly MarkedToken[] {
-  return known(new Lexer(getDefaults()).blockTokens(tame(markdown))).filter((token) => token.type !== "space");
-}
-
-/** marked recurses into each level of nesting, and rescans a run of lines from each of them. Both get a bound. */
-function tame(markdown: string): string {
-  let run = 0;
-  return markdown
-    .split("\n")
-    .map((line) => {
-      run = line.trim() === "" ? 0 : run + 1;
-      const shallow = line.replace(/^(?: {0,80}(?:>|[-*+] |\d{1,9}[.)] )){20,}/, "");
-      return run > 0 && run % MAX_RUN_OF_LINES === 0 ? `${shallow}\n` : shallow;
-    })
-    .join("\n");
-}
 
 /** Inline Markdown as one line of plain text, with no control or direction characters. */
 export function plainText(inline: string): string {
@@ -33,7 +11,7 @@ export function plainText(inline: string): string {
 }
 
 function flatten(tokens: readonly Token[]): string {
-  return known(tokens).map(textOf).join("");
+  return (tokens as MarkedToken[]).map(textOf).join("");
 }
 
 function textOf(token: MarkedToken): string {
