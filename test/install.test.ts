@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { publint } from "publint";
@@ -91,10 +91,11 @@ async function installAndStart(pi, sources) {
 
 /** Type-checks a file that imports the package from where it is installed, with only its peers added. */
 function typeErrors(project, name, peers) {
-  for (const peer of [...peers, "@types/node"]) {
-    const link = join(project, "node_modules", peer);
+  const links = [...peers, "@types/node"].map((peer) => ({ peer, link: join(project, "node_modules", peer) }));
+  const added = links.filter(({ link }) => !existsSync(link));
+  for (const { peer, link } of added) {
     mkdirSync(dirname(link), { recursive: true });
-    if (!existsSync(link)) symlinkSync(join(REPOSITORY, "node_modules", peer), link);
+    symlinkSync(join(REPOSITORY, "node_modules", peer), link);
   }
   writeFiles(project, {
     "consumer.mts": `export * as library from "@pi-plan/${name}";`,
@@ -104,7 +105,9 @@ function typeErrors(project, name, peers) {
     },
   });
   const tsc = join(REPOSITORY, "node_modules/.bin/tsc");
-  const { stdout } = spawnSync(tsc, ["--listFiles", "--pretty", "false"], { cwd: project, encoding: "utf8" });
+  const args = ["--listFiles", "--singleThreaded", "--pretty", "false"];
+  const { stdout } = spawnSync(tsc, args, { cwd: project, encoding: "utf8" });
+  for (const { link } of added) unlinkSync(link);
   expect(stdout).toContain(`@pi-plan/${name}/dist/index.d.ts`);
   // Errors inside the peers' own declarations are theirs.
   return stdout.split("\n").filter((line) => line.includes("error TS") && !line.includes("node_modules/.pnpm/"));
@@ -133,7 +136,8 @@ describe("tarballs", { timeout: TIMEOUT }, () => {
   });
   afterAll(() => rmSync(directory, { recursive: true }));
 
-  test.each(PACKAGES)("%s packs cleanly, installs alone, does its job and has types", async (name) => {
+  /** The package packs cleanly, installs alone, does its job and has types. Returns the Pi that has it. */
+  async function worksAlone(name) {
     const tarball = new Uint8Array(readFileSync(tarballOf(name))).buffer;
     const { messages, pkg } = await publint({ pack: { tarball }, level: "warning" });
     expect(messages).toEqual([]);
@@ -149,12 +153,18 @@ describe("tarballs", { timeout: TIMEOUT }, () => {
     const shipped = ["README.md", "LICENSE", ...(name === "plan-mode" ? ["settings.schema.json"] : [])];
     expect.soft(shipped.filter((file) => !existsSync(join(project, "node_modules", pkg.name, file)))).toEqual([]);
     expect(typeErrors(project, name, Object.keys(pkg.peerDependencies))).toEqual([]);
-  });
+    return pi;
+  }
+  const PARTS = PACKAGES.filter((name) => name !== "plan-mode");
 
-  test("all six work side by side", async () => {
-    const pi = await newPi();
-    // The largest last, since npm goes through all that is installed each time.
-    await installAndStart(pi, PACKAGES.toReversed().map(sourceOf));
+  test.each(PARTS)("%s works alone", worksAlone);
+
+  // One test, since installing and transpiling plan-mode is most of the cost of either half.
+  test("plan-mode works alone, and then beside the other five", async () => {
+    const pi = await worksAlone("plan-mode");
+    await pi.stop();
+    rmSync(join(pi.cwd, "greeting.txt"));
+    await installAndStart(pi, PARTS.map(sourceOf));
     // Pi tells commands of one name apart by a number.
     expect((await pi.commands()).filter((name) => /:\d+$/.test(name))).toEqual([]);
     await pi.prompt("/workflow-lock hold");
