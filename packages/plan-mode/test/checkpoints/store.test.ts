@@ -48,7 +48,7 @@ describe("a checkpoint", () => {
     const first = await project.take();
     project.write({ "a.txt": "other\n", "new.txt": "" });
     const second = await project.take();
-    project.commit();
+    project.commitAll();
     expect(await project.take()).toBe(second);
     project.write(FILES);
     rmSync(project.at("new.txt"));
@@ -59,8 +59,7 @@ describe("a checkpoint", () => {
   it("leaves the repository as it was, to the times of its files, and runs no hook or filter", async () => {
     const project = checkpointed({ ...FILES, ".gitattributes": "*.txt filter=mark\n" });
     const marker = join(project.base, "ran");
-    project.write({ ".git/hooks/post-index-change": `#!/bin/sh\ntouch ${marker}\n` });
-    chmodSync(project.at(".git/hooks/post-index-change"), 0o755);
+    project.hook("post-index-change", `touch ${marker}`);
     project.git("config", "--global", "core.hooksPath", project.at(".git/hooks"));
     project.git("config", "--global", "filter.mark.clean", `touch ${marker}; cat`);
     vi.stubEnv("GIT_INDEX_FILE", project.at(".git/index"));
@@ -90,12 +89,12 @@ describe("a checkpoint", () => {
     for (const branch of ["one", "two"]) {
       merging.git("checkout", "-b", branch, branch === "two" ? "HEAD~" : "HEAD");
       merging.write({ "a.txt": branch });
-      merging.commit();
+      merging.commitAll();
     }
     expect(() => merging.git("merge", "one")).toThrow();
     const long = checkpointed(FILES, { repository: false });
     long.git("init", "--object-format=sha256");
-    long.commit();
+    long.commitAll();
     for (const project of [merging, checkpointed(), long]) {
       expect(await project.changedBy(() => project.write({ "a.txt": "settled" }))).toEqual(["a.txt"]);
     }
@@ -146,11 +145,13 @@ describe("a checkpoint", () => {
   it("holds the bytes on disk where git would convert them", async () => {
     const project = checkpointed();
     project.git("config", "core.autocrlf", "true");
-    project.write({ "dos.txt": "a\r\n", "unix.txt": "a\n" });
-    for (const name of ["dos.txt", "unix.txt"]) utimesSync(project.at(name), 1e9, 1e9);
-    project.commit();
+    project.git("config", "filter.shout.clean", "tr a A");
+    const files = { "dos.txt": "a\r\n", "unix.txt": "a\n", filtered: "a", ".gitattributes": "filtered filter=shout" };
+    project.write(files);
+    for (const name of Object.keys(files)) utimesSync(project.at(name), 1e9, 1e9);
+    project.commitAll();
     const tree = await project.take();
-    expect([await stored(project, tree, "dos.txt"), await stored(project, tree, "unix.txt")]).toEqual(["a\r\n", "a\n"]);
+    for (const [name, text] of Object.entries(files)) expect(await stored(project, tree, name)).toBe(text);
   });
 
   it.runIf(needs("git-lfs"))("holds an LFS file, not its pointer", async () => {
@@ -158,7 +159,7 @@ describe("a checkpoint", () => {
     project.git("lfs", "install", "--local");
     project.write({ ".gitattributes": "*.bin filter=lfs -text\n", "a.bin": "picture" });
     utimesSync(project.at("a.bin"), 1e9, 1e9);
-    project.commit();
+    project.commitAll();
     expect(await stored(project, await project.take(), "a.bin")).toBe("picture");
   });
 });

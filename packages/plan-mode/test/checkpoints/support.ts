@@ -1,11 +1,16 @@
 import { createHash } from "node:crypto";
-import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../src/project/checkpoints/limits.ts";
 import { openCheckpoints } from "../../src/project/checkpoints/store.ts";
 import { makeProject } from "../store/project.ts";
+import { storyOf } from "./story.ts";
 
 export const PLAN = "plan-1";
+
+/** Nine lines, far enough apart at 1, 5 and 9 for git to merge changes to them. */
+export const lines = (changed: Record<number, string> = {}, end = "\n") =>
+  Array.from({ length: 9 }, (_, at) => (changed[at + 1] ?? `line ${at + 1}`) + end).join("");
 
 export function checkpointed(files = {}, { repository = true, limits = {} } = {}) {
   const project = makeProject(files, { repository });
@@ -27,8 +32,31 @@ export function checkpointed(files = {}, { repository = true, limits = {} } = {}
     project.git("-c", "protocol.file.allow=always", "submodule", "add", source, path);
     project.commit();
   };
+  const hook = (name: string, script: string) => {
+    project.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` });
+    chmodSync(project.at(`.git/hooks/${name}`), 0o755);
+  };
+  /** The commits that the engine made, oldest first, each with its files. */
+  const log = () =>
+    project
+      .git("log", "--reverse", "--author=Ada", "--format=%x01%s:", "--name-only", "--no-renames")
+      .split("\x01")
+      .slice(1)
+      .map((commit) => commit.trim().split(/\n+/).join(" "));
   const read = (name: string) => readFileSync(project.at(name), "utf8");
-  return { ...project, place, store, take, changedBy, addSubmodule, read };
+  return {
+    ...project,
+    place,
+    store,
+    take,
+    changedBy,
+    addSubmodule,
+    read,
+    hook,
+    log,
+    commitAll: project.commit,
+    ...storyOf(place),
+  };
 }
 
 /** Every file and link below a folder, with its mode and content. */

@@ -30,3 +30,7 @@ export function statAt(root: string, path: GitPath): Stats | undefined {
     return undefined;
   }
 }
+
+/** The folders that lead to a path, outermost first. */
+export const foldersOf = (path: GitPath): GitPath[] =>
+  Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));

@@ -49,3 +49,6 @@ export async function findProject(folder: string): Promise<Project> {
   const config = new Map(pairs.map(([name = "", value = "true"]) => [name, value]));
   return { root: repository?.root ?? cwd, cwd, repository, config };
 }
+
+export const isOn = (config: Project["config"], name: string): boolean =>
+  !/^(?:false|no|off|0|)$/i.test(config.get(name) ?? "");

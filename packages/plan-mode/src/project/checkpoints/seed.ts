@@ -2,11 +2,11 @@ import { copyFileSync, existsSync, statSync, utimesSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { entriesOf } from "../files.ts";
-import { git } from "../git.ts";
+import { git, splitNul } from "../git.ts";
 import { type GitPath, nulJoined, statAt, toText } from "./paths.ts";
-import { findRepository, type Repository } from "./repository.ts";
-import { indexLine, LEFT_OUT } from "./trees.ts";
-import { addLender, inVault, type Vault } from "./vault.ts";
+import { findRepository, isOn, type Project, type Repository } from "./repository.ts";
+import { type Entry, indexLine, LEFT_OUT, UNKNOWN } from "./trees.ts";
+import { addLender, inVault, objectSizes, type Vault } from "./vault.ts";
 
 /** An index of ours that is being brought up to date. */
 export interface Draft {
@@ -16,33 +16,37 @@ export interface Draft {
   isOurs(path: GitPath): boolean;
 }
 
-/** The id of the empty file. An entry that has it claims nothing, so the file is read. */
-const UNKNOWN = { mode: "100644", id: "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391" };
-
 export async function setEntries({ vault, index }: Draft, lines: readonly string[]): Promise<void> {
   if (lines.length === 0) return;
   await inVault(vault, ["update-index", "-z", "--index-info"], { index, input: nulJoined(lines) });
 }
 
-async function trackedBy({ root }: Repository): Promise<string> {
-  return (await git(["ls-files", "-z", "--stage", "-v"], { cwd: root })).toString("latin1");
+interface Tracked extends Entry {
+  path: GitPath;
+  /** False for a conflict, and for a file that git was told not to look at. */
+  isPlain: boolean;
 }
 
-/**
- * Index lines for a repository's tracked files and its submodules'. With `isCopied`, only for those whose entries in a
- * copy of its index cannot stand: conflicts, submodules, and files that git was told not to look at.
- */
-async function linesFor(draft: Draft, repository: Repository, tracked: string, prefix: GitPath, isCopied: boolean) {
-  const lines: string[] = [];
-  for (const [, tag, mode = "", id = "", name] of tracked.matchAll(/(.) (\d+) (\w+) \d\t([^\0]+)\0/g)) {
-    const path = prefix + name;
-    const isDropped = mode === LEFT_OUT || draft.isOurs(path);
-    if (isCopied && tag === "H" && !isDropped) continue;
-    if (isCopied) lines.push(indexLine(path));
-    if (!isDropped) lines.push(indexLine(path, repository.isSha1 ? { mode, id } : UNKNOWN));
-    else if (!draft.isOurs(`${path}/`)) for (const line of await nestedLines(draft, `${path}/`)) lines.push(line);
+async function trackedBy({ root }: Repository, prefix: GitPath = ""): Promise<Tracked[]> {
+  const listing = (await git(["ls-files", "-z", "--stage", "-v"], { cwd: root })).toString("latin1");
+  const records = listing.matchAll(/(.) (\d+) (\w+) \d\t([^\0]+)\0/g);
+  return Array.from(records, ([, tag, mode = "", id = "", name]) => ({
+    path: prefix + name,
+    mode,
+    id,
+    isPlain: tag === "H",
+  }));
+}
+
+/** Index lines for tracked files, and for those of the submodules among them. They have no times, so each is read. */
+async function linesFor(draft: Draft, { isSha1 }: Repository, tracked: readonly Tracked[]): Promise<string[]> {
+  const lines: string[][] = [];
+  for (const file of tracked) {
+    if (draft.isOurs(`${file.path}/`)) continue;
+    if (file.mode === LEFT_OUT) lines.push(await nestedLines(draft, `${file.path}/`));
+    else lines.push([indexLine(file.path, isSha1 ? file : UNKNOWN)]);
   }
-  return lines;
+  return lines.flat();
 }
 
 /** Index lines that make git treat a repository inside the project as an ordinary folder. */
@@ -55,22 +59,34 @@ export async function nestedLines(draft: Draft, folder: GitPath): Promise<string
   const repository = existsSync(path) ? await findRepository(path) : undefined;
   if (repository?.root !== path) return [opener];
   if (repository.isSha1) addLender(draft.vault, repository.objects);
-  return [opener, ...(await linesFor(draft, repository, await trackedBy(repository), folder, false))];
+  return [opener, ...(await linesFor(draft, repository, await trackedBy(repository, folder)))];
 }
 
-/** Whether the user's index is one plain file, and each unchanged file on disk has exactly the bytes that it names. */
-function canCopyIndex(repository: Repository, config: ReadonlyMap<string, string>, tracked: string): boolean {
-  const isOn = (name: string) => !/^(?:false|no|off|0|)$/i.test(config.get(name) ?? "");
+/** Whether git may store other bytes than those on disk. */
+function mayConvert(repository: Repository, config: Project["config"], tracked: readonly Tracked[]): boolean {
   const ownAttributes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "attributes");
-  const mayConvert =
-    isOn("core.autocrlf") ||
+  return (
+    isOn(config, "core.autocrlf") ||
     config.has("core.attributesfile") ||
-    tracked.includes(".gitattributes\0") ||
     [repository.attributesFile, ownAttributes, join(repository.root, ".gitattributes")].some((file) =>
       existsSync(file),
-    );
-  const isSplit = entriesOf(repository.gitDir).some(({ name }) => name.startsWith("sharedindex."));
-  return tracked !== "" && repository.isSha1 && !mayConvert && !isSplit && !isOn("index.sparse");
+    ) ||
+    tracked.some(({ path }) => path.endsWith(".gitattributes"))
+  );
+}
+
+/** The files whose bytes may not be those that git has. A change of line endings shows in the size; a filter need not. */
+async function convertedAmong(vault: Vault, tracked: readonly Tracked[]): Promise<Set<GitPath>> {
+  const { root } = vault.project;
+  const [sizes, filtered] = await Promise.all([
+    objectSizes(
+      vault,
+      tracked.map(({ id }) => id),
+    ),
+    git(["ls-files", "-z", "--", ":(exclude,attr:!filter !working-tree-encoding)"], { cwd: root }),
+  ]);
+  const resized = tracked.filter(({ path, id }) => statAt(root, path)?.size !== sizes.get(id));
+  return new Set([...resized.map(({ path }) => path), ...splitNul(filtered.toString("latin1"))]);
 }
 
 /** Copies an index with its time, by which git tells which entries are too recent to trust. */
@@ -85,7 +101,15 @@ export async function seed(draft: Draft): Promise<void> {
   const { repository, config } = draft.vault.project;
   if (!repository) return;
   const tracked = await trackedBy(repository);
-  const isCopied = canCopyIndex(repository, config, tracked);
-  if (isCopied) copyIndex(join(repository.gitDir, "index"), draft.index);
-  await setEntries(draft, await linesFor(draft, repository, tracked, "", isCopied));
+  const isSplit = entriesOf(repository.gitDir).some(({ name }) => name.startsWith("sharedindex."));
+  if (tracked.length === 0 || !repository.isSha1 || isSplit || isOn(config, "index.sparse")) {
+    return setEntries(draft, await linesFor(draft, repository, tracked));
+  }
+  // The copy brings each file's time, which spares reading it. The entries that cannot stand are made again.
+  copyIndex(join(repository.gitDir, "index"), draft.index);
+  const converted = mayConvert(repository, config, tracked) ? await convertedAmong(draft.vault, tracked) : undefined;
+  const unfit = tracked.filter(
+    ({ path, mode, isPlain }) => !isPlain || mode === LEFT_OUT || draft.isOurs(path) || converted?.has(path),
+  );
+  await setEntries(draft, [...unfit.map(({ path }) => indexLine(path)), ...(await linesFor(draft, repository, unfit))]);
 }

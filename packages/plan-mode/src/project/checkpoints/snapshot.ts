@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, renameSync, rmSync, type Stats, utim
 import { isAbsolute, join, posix } from "node:path";
 import { MAX_WALKED_ENTRIES, NOT_SOURCE, realPath, relativePath, walk } from "../files.ts";
 import { splitNul } from "../git.ts";
+import { openLedger } from "./commit/ledger.ts";
 import { inMiB, type Limits } from "./limits.ts";
 import { type GitPath, nulJoined, onDisk, statAt, toGitPath, toText } from "./paths.ts";
 import { copyIndex, type Draft, nestedLines, seed, setEntries } from "./seed.ts";
@@ -42,7 +43,7 @@ export async function snapshot(vault: Vault, options: SnapshotOptions): Promise<
   // Each snapshot works on its own copy, so two processes need no lock and a killed one leaves none.
   const draft = { vault, index: join(vault.folder, `draft-${randomUUID()}`), isOurs };
   try {
-    if (isFirst) await seed(draft);
+    if (isFirst) await Promise.all([seed(draft), openLedger(vault)]);
     else copyIndex(saved, draft.index);
     const leftOut = await update(draft, own, options, isFirst);
     const tree = String(await inVault(vault, ["write-tree", "--missing-ok"], draft)).trim();

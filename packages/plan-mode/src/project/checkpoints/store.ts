@@ -7,7 +7,7 @@ import { pruneVaults } from "./prune.ts";
 import { findProject } from "./repository.ts";
 import { snapshot } from "./snapshot.ts";
 import { changesBetween } from "./trees.ts";
-import { holds } from "./vault.ts";
+import { holds, type Vault } from "./vault.ts";
 
 /** Paths are relative to the working directory, with `/`. Errors are worded for the user. */
 export interface Checkpoints {
@@ -30,9 +30,20 @@ const homeOf = (agentDir: string) => resolve(agentDir, "checkpoints", "v1");
 
 export const vaultFolder = (agentDir: string, planId: string): string => join(homeOf(agentDir), digest(planId));
 
-export const GONE =
+const GONE =
   `This plan's checkpoints are not here: they were taken on another machine, or removed after ${LIMITS.days} days ` +
   "or to make room. Use git to see what changed.";
+
+/** The vault of a plan that has these checkpoints. */
+export async function openVault(
+  { cwd, agentDir }: CheckpointPlace,
+  planId: string,
+  trees: readonly string[],
+): Promise<Vault> {
+  const folder = vaultFolder(agentDir, planId);
+  if (!trees.every((tree) => holds(folder, tree))) throw new Error(GONE);
+  return { folder, project: await findProject(cwd) };
+}
 
 /** Touches nothing until it is used. */
 export function openCheckpoints({ cwd, agentDir, limits = LIMITS }: CheckpointPlace): Checkpoints {

@@ -45,3 +45,18 @@ export async function changesBetween(vault: Vault, from: string, to: string): Pr
   if (from === to) return [];
   return parseChanges(await inVault(vault, ["diff-tree", "-r", "--ignore-submodules=none", ...RAW, from, to]));
 }
+
+/** The empty file. An index entry that has its id claims nothing, so git reads the real one. */
+export const UNKNOWN: Entry = { mode: "100644", id: "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391" };
+
+export const isLeftOut = ({ before, after }: Change): boolean => before?.mode === LEFT_OUT || after?.mode === LEFT_OUT;
+
+export const idsOf = (changes: readonly Change[]): string[] =>
+  changes.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat());
+
+/** What changes that follow one another come to. */
+export function netOf(changes: readonly Change[]): Change[] {
+  const net = new Map<GitPath, Change>();
+  for (const change of changes) net.set(change.path, { ...(net.get(change.path) ?? change), after: change.after });
+  return [...net.values()].filter(({ before, after }) => !sameEntry(before, after));
+}

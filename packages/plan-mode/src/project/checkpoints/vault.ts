@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { devNull } from "node:os";
 import { delimiter, join, relative, resolve } from "node:path";
 import { attempt, replaceFile } from "../../base/disk.ts";
@@ -104,4 +104,14 @@ export async function keepCopies(vault: Vault, ids: readonly string[]): Promise<
   const input = Buffer.from(`${[...borrowed.keys()].join("\n")}\n`);
   const pack = join(vault.folder, "objects", "pack", "pack");
   await inVault(vault, ["pack-objects", "-q", "--window=0", pack], { input, borrow: true });
+}
+
+/** Lends `work` an empty folder in the vault. */
+export async function withScratch<T>(vault: Vault, work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(vault.folder, "draft-"));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

@@ -1,0 +1,52 @@
+import { makeCommit } from "../../src/project/checkpoints/commit/make.ts";
+import { planCommits, readyBranch } from "../../src/project/checkpoints/commit/plan.ts";
+import { type Mark, stretchesOf, undoToRedo, workOf } from "../../src/project/checkpoints/history.ts";
+import { restore } from "../../src/project/checkpoints/restore.ts";
+import { reverse } from "../../src/project/checkpoints/revert.ts";
+import { openCheckpoints, openVault } from "../../src/project/checkpoints/store.ts";
+
+const planId = "plan-1";
+
+/** A plan's life as the engines see it, without Pi. */
+export function storyOf(place, marks: Mark[] = []) {
+  const mark = async (cause: Mark["cause"], step?: number) => {
+    const { tree } = await openCheckpoints(place).take(planId);
+    if (step || tree !== marks.at(-1)?.tree) marks.push({ tree, cause: marks.length > 0 ? cause : "approved", step });
+    return tree;
+  };
+  const open = async () => ({ now: await mark("user"), vault: await openVault(place, planId, []) });
+  const takeBack = async (cause: "undo" | "redo", step: number, stretches) => {
+    const { now, vault } = await open();
+    const reversal = await reverse(vault, stretches, now);
+    if (reversal.conflicts.length + reversal.lost.length > 0) return { ...reversal, isDone: false };
+    const work = { planId, cause, step, from: now, changes: reversal.changes };
+    await restore(vault, work, place, (tree) => marks.push({ tree, cause, step }));
+    return { ...reversal, isDone: true };
+  };
+  return {
+    marks,
+    open,
+    async step(step: number, work: () => unknown) {
+      await mark("user");
+      await work();
+      await mark("step", step);
+    },
+    undo: (step: number) => takeBack("undo", step, workOf(stretchesOf(marks), step)),
+    redo() {
+      const undo = undoToRedo(stretchesOf(marks));
+      if (!undo?.step) throw new Error("Nothing to redo");
+      return takeBack("redo", undo.step, [undo]);
+    },
+    async commit() {
+      const { vault } = await open();
+      await readyBranch(vault);
+      const plan = await planCommits(vault, stretchesOf(marks), () => true);
+      let parent = plan.head.commit;
+      for (const commit of plan.commits) {
+        const message = `${commit.isUndo ? "Undo" : "Step"} ${commit.stretch.step}`;
+        parent = await makeCommit(vault, commit, { ...place, planId, converter: plan.head.converter, parent, message });
+      }
+      return plan;
+    },
+  };
+}
