@@ -1,12 +1,16 @@
-import { type Area, type Mount, planMounts } from "./layout.ts";
+import type { Backend, Layer } from "./backend.ts";
+import { type Area, type Mount, planMounts, readMountTable } from "./layout.ts";
 import { findBash, quote, requireProgram } from "./programs.ts";
-import type { Backend } from "./types.ts";
+import { seccompFilter } from "./seccomp.ts";
+import { hideHostSockets } from "./sockets.ts";
 
-interface Bubblewrap {
+export interface Bubblewrap {
   program: string;
-  filter: Buffer;
-  /** Whether it has `--tmp-overlay`, which came with 0.11. */
+  /** Whether it has `--overlay`, which came with 0.11. */
   mountsOverlays: boolean;
+  areas: readonly Area[];
+  /** Hides the host's Unix sockets where it can, instead of forbidding all. */
+  ownSockets: boolean;
 }
 
 const ISOLATION = [
@@ -16,37 +20,51 @@ const ISOLATION = [
   ...["--cap-drop", "ALL"],
 ];
 
-const FILTER_FD = "9";
+const [INFO_FD, FILTER_FD] = ["8", "9"];
 
 /** Where overlays wait for an older bubblewrap. It always exists, and the sandbox gets its own, so nothing is hidden. */
 const STAGE = "/dev/pts";
 
 /** Mounts the overlays in a private namespace, then runs the words that follow. */
-function mountFirst(directories: readonly string[]): string[] {
+function mountFirst(overlays: readonly Mount[], layers: ReadonlyMap<Mount, Layer>): string[] {
   const mount = `${quote(requireProgram("mount"))} --no-mtab --no-canonicalize`;
+  const folders: string[] = [];
+  const redirects: string[] = [];
   // Each directory is passed as a descriptor, because commas and colons in its name would be read as syntax.
-  const overlays = directories.map((directory, n) => {
-    const [fd, upper, work] = [10 + n, `${STAGE}/${n}`, `${STAGE}/${n}.work`];
-    const row = `overlay ${upper} overlay lowerdir=/proc/self/fd/${fd},upperdir=${upper},workdir=${work},userxattr`;
-    return { folders: [upper, work], row, redirect: `${fd}<${quote(directory)}` };
+  const opened = (directory: string) =>
+    `/proc/self/fd/${9 + redirects.push(`${10 + redirects.length}<${quote(directory)}`)}`;
+  const rows = overlays.map((overlay, n) => {
+    const [point, layer] = [`${STAGE}/${n}`, layers.get(overlay)];
+    const lower = [...(layer?.below ? [layer.below] : []), overlay.path].map(opened).join(":");
+    const [upper, work] = layer ? [layer.upper, layer.work].map(opened) : [point, `${point}.work`];
+    folders.push(point, `${point}.work`);
+    // Without `volatile`, the command would not end until the whole file system had been flushed.
+    return `overlay ${point} overlay lowerdir=${lower},upperdir=${upper},workdir=${work},userxattr,volatile`;
   });
   const steps = [
     `${mount} -t tmpfs tmpfs ${STAGE}`,
-    quote(requireProgram("mkdir"), ...overlays.flatMap(({ folders }) => folders)),
-    `printf '%s\\n' ${quote(...overlays.map(({ row }) => row))} >${STAGE}/fstab`,
-    `${mount} --all --fstab ${STAGE}/fstab ${overlays.map(({ redirect }) => redirect).join(" ")}`,
+    quote(requireProgram("mkdir"), ...folders),
+    `printf '%s\\n' ${quote(...rows)} >${STAGE}/fstab`,
+    `${mount} --all --fstab ${STAGE}/fstab ${redirects.join(" ")}`,
     'exec "$@"',
   ];
   return [requireProgram("unshare"), "--map-root-user", "--mount", findBash(), "-pc", steps.join(" && "), "sandbox"];
 }
 
-function mountOptions(mount: Mount, staged: readonly string[]): string[] {
+function mountOptions(mount: Mount, layer: Layer | undefined, staged: readonly Mount[]): string[] {
   const { path } = mount;
+  if (staged.includes(mount))
+    return [mount.kind === "sealed" ? "--ro-bind" : "--bind", `${STAGE}/${staged.indexOf(mount)}`, path];
   switch (mount.kind) {
     case "overlay":
-      return staged.includes(path)
-        ? ["--bind", `${STAGE}/${staged.indexOf(path)}`, path]
-        : ["--overlay-src", path, "--tmp-overlay", path];
+      return [
+        ...["--overlay-src", path, ...(layer?.below ? ["--overlay-src", layer.below] : [])],
+        ...(layer ? ["--overlay", layer.upper, layer.work, path] : ["--tmp-overlay", path]),
+      ];
+    case "sealed":
+      return ["--overlay-src", path, "--tmp-overlay", path, "--remount-ro", path];
+    case "masked":
+      return ["--ro-bind", "/dev/null", path];
     case "empty":
       return ["--tmpfs", path];
     case "read-only":
@@ -56,21 +74,46 @@ function mountOptions(mount: Mount, staged: readonly string[]): string[] {
   }
 }
 
-export function bubblewrap({ program, filter, mountsOverlays }: Bubblewrap, areas: readonly Area[]): Backend {
-  const octalFilter = [...filter].map((byte) => `\\${byte.toString(8)}`).join("");
-  return async ({ cwd, scratch, network, launcher }) => {
-    const mounts = planMounts(cwd, areas);
-    const staged = mountsOverlays ? [] : mounts.filter(({ kind }) => kind === "overlay").map(({ path }) => path);
+function octalFilter(unixSockets: boolean): string {
+  const filter = seccompFilter(process.arch, unixSockets);
+  if (!filter) throw new Error(`There is no system call filter for ${process.arch}.`);
+  return [...filter].map((byte) => `\\${byte.toString(8)}`).join("");
+}
+
+export function bubblewrap({ program, mountsOverlays, areas, ownSockets }: Bubblewrap): Backend {
+  return async ({ cwd, scratch, network, launcher, disk }) => {
+    const table = readMountTable();
+    const planned = planMounts(cwd, areas, table);
+    // On the host's network, its sockets that have no file are in reach too.
+    const hidden = ownSockets && !network ? hideHostSockets(planned, table, scratch) : undefined;
+    const mounts = hidden ?? planned;
+    const layers = new Map<Mount, Layer>();
+    for (const mount of mounts) {
+      const layer = mount.kind === "overlay" && disk?.layerOf(mount.path, mount.area);
+      if (layer) layers.set(mount, layer);
+    }
+    const staged = mountsOverlays ? [] : mounts.filter(({ kind }) => kind === "overlay" || kind === "sealed");
+    const optionsOf = (masks: boolean) =>
+      mounts
+        .filter(({ kind }) => (kind === "masked") === masks)
+        .flatMap((mount) => mountOptions(mount, layers.get(mount), staged));
     // Mounting first makes us root of a namespace; the command must be its own user again.
     const ownUser = ["--unshare-user", "--uid", `${process.getuid?.()}`, "--gid", `${process.getgid?.()}`];
     const words = [
-      ...(staged.length > 0 ? [...mountFirst(staged), program, ...ownUser] : [program, "--unshare-user-try"]),
+      ...(staged.length > 0 ? [...mountFirst(staged, layers), program, ...ownUser] : [program, "--unshare-user-try"]),
       ...ISOLATION,
       ...(network ? [] : ["--unshare-net"]),
-      ...mounts.flatMap((mount) => mountOptions(mount, staged)),
-      ...["--bind", scratch, scratch, "--chdir", cwd, "--seccomp", FILTER_FD, "--", ...launcher],
+      ...optionsOf(false),
+      // An overlay answers a look at its own layers with ELOOP, which would fail `find /tmp`.
+      ...(disk ? ["--tmpfs", disk.store] : []),
+      ...["--bind", scratch, scratch, ...optionsOf(true)],
+      ...(disk?.infoFile ? ["--info-fd", INFO_FD] : []),
+      ...["--chdir", cwd, "--seccomp", FILTER_FD, "--", ...launcher],
     ];
     // The filter travels in the text, so there is no file for an earlier command to have changed.
-    return `exec ${quote(...words)} ${FILTER_FD}< <(printf ${quote(octalFilter)})`;
+    const filter = `${FILTER_FD}< <(printf ${quote(octalFilter(hidden !== undefined))})`;
+    const info = disk?.infoFile ? ` ${INFO_FD}>${quote(disk.infoFile)}` : "";
+    const line = `exec ${quote(...words)}${info} ${filter}`;
+    return { line, layers: [...layers.values()], ownSockets: hidden !== undefined };
   };
 }

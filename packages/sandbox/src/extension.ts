@@ -6,7 +6,8 @@ import {
   type ExtensionAPI,
   type ExtensionCommandContext,
 } from "@earendil-works/pi-coding-agent";
-import { probeSandbox, removeScratch, scratchPath } from "./index.ts";
+import { removeScratch, scratchPath } from "./index.ts";
+import { listOf, prove, stoppedNote, Workbench } from "./internal.ts";
 
 const KEY = "sandbox-try";
 const LIVE_LINES = 8;
@@ -56,21 +57,31 @@ async function tryCommand(pi: ExtensionAPI, ctx: ExtensionCommandContext, comman
   if (!command) throw new Error("Usage: /try <command>. It runs with no network, and its writes are thrown away.");
   const { cwd } = ctx;
   const { shellPath, shellCommandPrefix } = pi.getSettings();
-  const sandbox = await probeSandbox(cwd);
+  const sandbox = await prove(cwd);
   if (sandbox.level === "none") throw new Error(`Not run, because there is no sandbox. ${sandbox.advice}`);
   const scratch = scratchPath();
+  const bench = new Workbench(sandbox.means, { cwd, scratch });
   try {
-    const wrap = await sandbox.prepare({ cwd, scratch, shell: shellPath });
-    const text = wrap(shellCommandPrefix ? `${shellCommandPrefix}\n${command}` : command);
-    const { output, failed } = await execute(ctx, text, shutdown);
+    const start = await bench.prepare({ shell: shellPath });
+    const run = start(shellCommandPrefix ? `${shellCommandPrefix}\n${command}` : command);
+    const { output, failed } = await execute(ctx, run.text, shutdown).finally(run.finish);
+    const { discarded, more, stoppedAt } = await run.finish();
     if (shutdown.aborted) return;
     ctx.ui.setWidget(KEY, undefined);
-    const note = [OUTCOMES[sandbox.level], failed && sandbox.advice].filter(Boolean).join(" ");
+    const note = [
+      OUTCOMES[sandbox.level],
+      discarded.length > 0 && `It had changed ${listOf(discarded, more)}.`,
+      stoppedAt !== undefined && stoppedNote(stoppedAt),
+      failed && sandbox.advice,
+    ]
+      .filter(Boolean)
+      .join(" ");
     const content = `${fenced(`$ ${plain(command)}\n${output}`)}\n${note}`;
     pi.sendMessage({ customType: KEY, content, display: true }, { triggerTurn: false });
     if (ctx.mode === "print") writeFileSync(1, `${output.trimEnd()}\n`);
     if (failed && !ctx.hasUI) process.exitCode = 1;
   } finally {
+    await bench.tidied();
     removeScratch(scratch);
   }
 }

@@ -1,10 +1,17 @@
-import { type Dirent, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
+import { isBelow, isWithin, list } from "./paths.ts";
 import { gitDirectories, projectRoot, realDirectory } from "./project.ts";
 
 export type Mount =
-  { kind: "overlay" | "empty" | "read-only"; path: string } | { kind: "symlink"; path: string; target: string };
+  | { kind: "overlay"; path: string; area: Area }
+  /** `sealed` is a read-only overlay, and `masked` a socket that is covered up. */
+  | { kind: "empty" | "read-only" | "sealed" | "masked"; path: string }
+  | { kind: "symlink"; path: string; target: string };
+
+/** Mount point to file system type. */
+export type MountTable = ReadonlyMap<string, string>;
 
 /** The places that take throw-away writes. The rest of the disk is read-only. */
 export type Area = "project" | "temp" | "home";
@@ -25,48 +32,41 @@ const CACHE_VARIABLES = [
 ];
 
 /** Each entry costs a mount, so a larger directory is not rebuilt. */
-const MAX_REBUILT_ENTRIES = 200;
+export const MAX_REBUILT_ENTRIES = 200;
 
-const isBelow = (path: string, directory: string) => path.startsWith(directory === "/" ? "/" : `${directory}/`);
-const isWithin = (path: string, directory: string) => path === directory || isBelow(path, directory);
-
-/** Mount point to file system type. The format is in proc_pid_mounts(5). */
-function readMountTable(): Map<string, string> {
+/** The format is in proc_pid_mounts(5). */
+export function readMountTable(): MountTable {
   const decode = (text: string) => text.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(parseInt(code, 8)));
   const rows = readFileSync("/proc/self/mounts", "utf8").trimEnd().split("\n");
   return new Map(rows.map((row) => row.split(" ")).map(([, path = "", type = ""]) => [decode(path), type]));
 }
 
-function list(directory: string): Dirent[] {
-  try {
-    return readdirSync(directory, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
+export const hasMountBelow = (directory: string, table: MountTable): boolean =>
+  [...table.keys()].some((point) => isBelow(point, directory));
+
+/** Parents first. Of two mounts on one path, the later stays on top. */
+export const inOrder = (mounts: readonly Mount[]): Mount[] => mounts.toSorted((a, b) => a.path.length - b.path.length);
 
 /**
  * The mounts to make, parents first. In a user namespace the kernel refuses an overlay on a directory that has
  * another mount below it (a container's `node_modules` volume, say), so each area has a way around that.
  */
-export function planMounts(cwd: string, areas: readonly Area[]): Mount[] {
-  const table = readMountTable();
-  const points = [...table.keys()];
-  const isWhole = (directory: string) => !points.some((point) => isBelow(point, directory));
+export function planMounts(cwd: string, areas: readonly Area[], table: MountTable): Mount[] {
+  const isWhole = (directory: string) => !hasMountBelow(directory, table);
   const mounts = new Map<string, Mount>();
   const add = (mount: Mount) => mounts.has(mount.path) || mounts.set(mount.path, mount);
   const isCovered = (path: string) => [...mounts.values()].some((m) => m.kind === "overlay" && isWithin(path, m.path));
 
   /** Failing an overlay, an empty directory is filled with the entries, so that new files can still be made in it. */
-  function cover(path: string): void {
+  function cover(path: string, area: Area): void {
     const entries = isWhole(path) ? undefined : list(path);
-    if (!entries) return void add({ kind: "overlay", path });
+    if (!entries) return void add({ kind: "overlay", path, area });
     if (path === "/" || entries.length > MAX_REBUILT_ENTRIES) return void add({ kind: "read-only", path });
     add({ kind: "empty", path });
     for (const entry of entries) {
       const child = join(path, entry.name);
       if (entry.isSymbolicLink()) add({ kind: "symlink", path: child, target: readlinkSync(child) });
-      else if (entry.isDirectory()) cover(child);
+      else if (entry.isDirectory()) cover(child, area);
       else if (entry.isFile()) add({ kind: "read-only", path: child });
     }
   }
@@ -77,30 +77,31 @@ export function planMounts(cwd: string, areas: readonly Area[]): Mount[] {
     for (const entry of list(home)) {
       const child = join(home, entry.name);
       const isRemote = /^(fuse|autofs)/.test(table.get(child) ?? "");
-      if (entry.name.startsWith(".") && entry.isDirectory() && !isRemote && isWhole(child)) cover(child);
+      if (entry.name.startsWith(".") && entry.isDirectory() && !isRemote && isWhole(child)) cover(child, "home");
     }
   }
 
   const root = projectRoot(cwd);
   // The project has an overlay of its own even inside another: a parent owned by someone else cannot be copied up.
   if (areas.includes("project")) {
-    for (const path of [root, ...gitDirectories(root)]) if (!isCovered(path)) cover(path);
+    for (const path of [root, ...gitDirectories(root)]) if (!isCovered(path)) cover(path, "project");
   } else {
     add({ kind: "read-only", path: root });
   }
   if (areas.includes("home")) {
     const home = realDirectory(homedir());
-    if (home && !isCovered(home)) (isWhole(home) ? cover : coverDotDirectories)(home);
+    if (home && !isCovered(home)) isWhole(home) ? cover(home, "home") : coverDotDirectories(home);
     const caches = [join(homedir(), ".cache"), ...CACHE_VARIABLES.map((name) => process.env[name] ?? "")];
     for (const path of caches.filter(isAbsolute).map(realDirectory)) {
-      if (path && !isCovered(path) && isWhole(path)) cover(path);
+      if (path && !isCovered(path) && isWhole(path)) cover(path, "home");
     }
   }
   if (areas.includes("temp")) {
     for (const path of ["/tmp", "/var/tmp"].map(realDirectory)) {
-      if (path && !isCovered(path)) add({ kind: isWhole(path) ? "overlay" : "empty", path });
+      if (path && !isCovered(path))
+        add(isWhole(path) ? { kind: "overlay", path, area: "temp" } : { kind: "empty", path });
     }
   }
   mounts.delete("/");
-  return [...mounts.values()].sort((a, b) => a.path.length - b.path.length);
+  return inOrder([...mounts.values()]);
 }

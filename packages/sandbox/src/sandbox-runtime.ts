@@ -1,17 +1,46 @@
+import type { SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
+import type { Backend, Request } from "./backend.ts";
 import { findBash, quote } from "./programs.ts";
-import type { Backend } from "./types.ts";
+
+/** Given no template, or `-t`, macOS's mktemp prefers the user's own temporary directory, which is read-only here. */
+const MKTEMP = `mktemp() {
+  local OPTIND=1 option flags=() name=tmp
+  while getopts :dqut: option; do case $option in
+    [dqu]) flags+=("-$option") ;; t) name=$OPTARG ;; *) command mktemp "$@"; return ;;
+  esac; done
+  if [ "$OPTIND" -gt $# ]; then command mktemp "\${flags[@]}" "$TMPDIR/$name.XXXXXXXXXX"; else command mktemp "$@"; fi
+}`;
+
+async function wrapLauncher({ scratch, network, launcher, temporary = [] }: Request): Promise<string> {
+  const { SandboxManager, getDefaultWritePaths } = await import("@anthropic-ai/sandbox-runtime");
+  SandboxManager.updateConfig({
+    filesystem: {
+      denyRead: [],
+      // It would read these characters as a pattern.
+      allowWrite: [scratch, ...temporary.filter((path) => !/[*?[\]]/.test(path))],
+      // Unasked, it leaves some folders writable, such as ~/.npm/_logs.
+      denyWrite: getDefaultWritePaths().filter((path) => !path.startsWith("/dev/")),
+    },
+    // Only a missing list of domains leaves the network open, though the type has no such case.
+    network: { deniedDomains: [], ...(!network && { allowedDomains: [] }) } as SandboxRuntimeConfig["network"],
+    // Go programs such as `gh` check certificates through trustd.
+    enableWeakerNetworkIsolation: network,
+  });
+  // The launcher's `-p` keeps it from using the function, but not from passing it on.
+  const mktemp = `BASH_FUNC_mktemp%%=${MKTEMP.slice("mktemp".length)}`;
+  return SandboxManager.wrapWithSandbox(`exec env ${quote(mktemp, ...launcher)}`, findBash());
+}
 
 /**
  * The read-only level, through Seatbelt on macOS. The library is never initialised: that would start proxies and
  * take over signals, and without them a restricted network is simply closed.
  */
-export const sandboxRuntime: Backend = async ({ scratch, network, launcher }) => {
-  const { SandboxManager, getDefaultWritePaths } = await import("@anthropic-ai/sandbox-runtime");
-  // Unasked, it leaves some folders writable, such as ~/.npm/_logs.
-  const denyWrite = getDefaultWritePaths().filter((path) => !path.startsWith("/dev/"));
-  const line = await SandboxManager.wrapWithSandbox(`exec ${quote(...launcher)}`, findBash(), {
-    filesystem: { denyRead: [], allowWrite: [scratch], denyWrite },
-    ...(network ? {} : { network: { allowedDomains: [], deniedDomains: [] } }),
-  });
-  return `exec ${line}`;
-};
+export function sandboxRuntime(): Backend {
+  // The library has one configuration, so requests take turns.
+  let last: Promise<unknown> = Promise.resolve();
+  return async (request) => {
+    const line = last.then(() => wrapLauncher(request));
+    last = line.catch(() => {});
+    return { line: `exec ${await line}`, layers: [], ownSockets: false };
+  };
+}

@@ -16,7 +16,7 @@ type Instruction = readonly [code: number, skipIfTrue: number, skipIfFalse: numb
 
 const IO_URING_SETUP = 425;
 const FIRST_X32_CALL = 0x40000000;
-const [AF_INET, AF_INET6, AF_NETLINK] = [2, 10, 16];
+const [AF_UNIX, AF_INET, AF_INET6, AF_NETLINK] = [1, 2, 10, 16];
 const [SOCK_STREAM, SOCK_SEQPACKET, SOCK_TYPE_MASK] = [1, 5, 0xf];
 /** Offsets in `struct seccomp_data`. */
 const [CALL, ARCHITECTURE, FIRST_ARGUMENT, SECOND_ARGUMENT] = [0, 4, 16, 24];
@@ -33,8 +33,9 @@ const allowOnly = (...values: number[]) => [...values.flatMap((value) => ifEqual
 /**
  * A classic BPF program that closes what namespaces leave open. A Unix socket is reached by its file, even on a
  * read-only mount; so is one addressed from a datagram pair; and io_uring opens sockets without a system call.
+ * `unixSockets` leaves the first two open, for a sandbox in which no socket of the host has a file.
  */
-export function seccompFilter(architecture: string): Buffer | undefined {
+export function seccompFilter(architecture: string, unixSockets = false): Buffer | undefined {
   const calls = ARCHITECTURES[architecture];
   if (!calls) return undefined;
   const program = [
@@ -43,6 +44,11 @@ export function seccompFilter(architecture: string): Buffer | undefined {
     load(CALL),
     ...ifAtLeast(FIRST_X32_CALL, EPERM),
     ...[IO_URING_SETUP, ...calls.keyring].flatMap((call) => ifEqual(call, EPERM)),
+    ...(unixSockets
+      ? [calls.socket, calls.socketpair].flatMap((call) =>
+          ifEqual(call, load(FIRST_ARGUMENT), ...ifEqual(AF_UNIX, ALLOW), load(CALL)),
+        )
+      : []),
     ...ifEqual(calls.socket, load(FIRST_ARGUMENT), ...allowOnly(AF_INET, AF_INET6, AF_NETLINK)),
     ...ifEqual(
       calls.socketpair,

@@ -27,15 +27,3 @@ export type Sandbox =
       /** Reads the project's and the machine's layout. Rejects if `cwd`, `scratch` or `shell` is unusable. */
       prepare(options: ContainOptions): Promise<Wrap>;
     };
-
-/** `ContainOptions` after checking, with real paths. */
-interface Request {
-  cwd: string;
-  scratch: string;
-  network: boolean;
-  /** The program to contain. It reads the command from standard input. */
-  launcher: readonly string[];
-}
-
-/** One way to contain a program: gives the bash text that replaces the shell with the contained launcher. */
-export type Backend = (request: Request) => Promise<string>;

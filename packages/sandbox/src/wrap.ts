@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import type { Backend, Launch, Request } from "./backend.ts";
 import { findBash, quote, requireProgram } from "./programs.ts";
 import { realDirectory } from "./project.ts";
 import { ensureScratch, isFreeOfHardLinks } from "./scratch.ts";
-import type { Backend, ContainOptions, Wrap } from "./types.ts";
+import type { ContainOptions } from "./types.ts";
 
 /** Linux takes 128 KiB in one argument. The rest is left for Pi's `shellCommandPrefix`. */
 const MAX_TEXT_BYTES = 124 * 1024;
@@ -29,8 +30,26 @@ export TMPDIR="$1"
   done || { echo "sandbox: not run, because a hard link in $1 could not be replaced by a copy" >&2; exit 126; }
 exec "$2" -c "\${_command%?}"`;
 
-export async function prepare(backend: Backend, options: ContainOptions): Promise<Wrap> {
-  const { scratch, network = false } = options;
+/** With no network, package managers would otherwise try again for a minute or more before they say so. */
+const NO_RETRIES = [
+  "npm_config_fetch_retries",
+  "pnpm_config_fetch_retries",
+  "YARN_HTTP_RETRY",
+  "PIP_RETRIES",
+  "UV_HTTP_RETRIES",
+  "CARGO_NET_RETRY",
+];
+
+export interface Prepared extends Omit<Launch, "line"> {
+  /** As `Wrap`. `prelude` is POSIX shell text that runs first, outside the sandbox. */
+  wrap(command: string, prelude?: string): string;
+}
+
+export async function prepare(
+  backend: Backend,
+  options: ContainOptions & Pick<Request, "disk" | "temporary">,
+): Promise<Prepared> {
+  const { scratch, network = false, disk, temporary } = options;
   // Pi's settings hold the path as it was typed.
   const shell = options.shell?.replace(/^~(?=\/)/, () => homedir());
   const cwd = realDirectory(options.cwd);
@@ -40,10 +59,14 @@ export async function prepare(backend: Backend, options: ContainOptions): Promis
   const bash = findBash();
   // -p keeps $BASH_ENV and exported functions out of our own scripts. The command's shell still gets them.
   const launcher = [bash, "-pc", LAUNCHER, "sandbox", scratch, shell ? resolve(shell) : bash, requireProgram("find")];
-  const line = await backend({ cwd, scratch, network, launcher });
+  const { line, ...launch } = await backend({ cwd, scratch, network, launcher, disk, temporary });
+  const offline = network ? "" : `export ${NO_RETRIES.map((name) => `${name}=0`).join(" ")}\n`;
   // Another shell may lack the bash syntax that back ends use.
-  const start = shell ? `exec ${quote(bash, "-pc", line)}` : line;
-  return (command) => attach(start, isFreeOfHardLinks(scratch) ? "clean" : "search", command);
+  const start = offline + (shell ? `exec ${quote(bash, "-pc", line)}` : line);
+  return {
+    ...launch,
+    wrap: (command, prelude = "") => attach(prelude + start, isFreeOfHardLinks(scratch) ? "clean" : "search", command),
+  };
 }
 
 /** A here-document needs no escapes, so the text grows by a fixed amount. No command can hold its own hash. */

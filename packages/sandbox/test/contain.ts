@@ -1,15 +1,41 @@
-// Probes and runs one command, in a process of its own so that tests can choose its user, mounts and environment.
-import { spawnSync } from "node:child_process";
+// Probes and runs commands, in a process of its own so that tests can choose its user, mounts and environment.
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { probeSandbox, probeSandboxRuntime } from "../src/probe.ts";
+import { probeSandboxRuntime, prove, sandboxOf } from "../src/probe.ts";
+import { LIMITS, Workbench } from "../src/workbench.ts";
 
-const { command, runtime, ...options } = JSON.parse(readFileSync(0, "utf8"));
-const sandbox = await (runtime ? probeSandboxRuntime : probeSandbox)(options.cwd);
-const { level, advice } = sandbox;
-if (sandbox.level === "none") {
+const { command, steps, runtime, limits, ...options } = JSON.parse(readFileSync(0, "utf8"));
+const proof = await (runtime ? probeSandboxRuntime : prove)(options.cwd);
+const { level, advice } = proof;
+
+const shell = (text) =>
+  new Promise((resolve) => {
+    execFile(options.shell ?? "/bin/bash", ["-c", text], (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? error?.signal ?? 0, stdout, stderr }),
+    ).stdin.end();
+  });
+
+const open = () => proof.means && new Workbench(proof.means, options, { ...LIMITS, ...limits });
+let bench = open();
+
+/** A list is started all at once, as the calls of one message are. */
+async function take(step) {
+  if (Array.isArray(step)) return Promise.all(step.map(take));
+  if (step.user) return shell(step.user);
+  if (step.restart) bench = open();
+  if (step.patch) return `${await bench.trialPatch()}`;
+  const run = (await bench.prepare(step))(step.command);
+  return { ...(await shell(run.text)), ...(await run.finish()) };
+}
+
+if (level === "none") {
   console.log(JSON.stringify({ level, advice }));
+} else if (steps) {
+  const results = {};
+  for (const [name, step] of Object.entries(steps)) results[name] = await take(step);
+  await bench.tidied();
+  console.log(JSON.stringify({ level, advice, ...results }));
 } else {
-  const text = (await sandbox.prepare(options))(command);
-  const { status, stdout, stderr } = spawnSync(options.shell ?? "/bin/bash", ["-c", text], { encoding: "utf8" });
-  console.log(JSON.stringify({ level, advice, status, stdout, stderr }));
+  const wrap = await sandboxOf(proof).prepare(options);
+  console.log(JSON.stringify({ level, advice, ...(await shell(wrap(command))) }));
 }

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { createServer } from "node:net";
 import { basename, join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { needs, writeFiles } from "../../../test/support/index.ts";
+import { needs, until, writeFiles } from "../../../test/support/index.ts";
 import { Host, hasBubblewrap, SETUPS } from "./host.ts";
 
 async function listen(address) {
@@ -59,7 +59,7 @@ describe.runIf(hasBubblewrap).each(SETUPS)("with $name", (setup) => {
   it("reaches no port, socket, pipe or process of the host", async () => {
     const host = new Host(setup);
     fs.mkdirSync(host.scratch);
-    // Scratch is the one real folder, so there only the filter stands in the way.
+    // Scratch is the one real folder, so there only a mask stands in the way.
     const [path, abstract] = [join(host.scratch, "s"), `\0${basename(host.root)}`];
     const servers = await Promise.all([{ host: "127.0.0.1", port: 0 }, { path }, { path: abstract }].map(listen));
     const sleeper = spawn("sleep", ["600"], { uid: setup.uid });
@@ -71,20 +71,49 @@ describe.runIf(hasBubblewrap).each(SETUPS)("with $name", (setup) => {
     const targets = [{ host: "127.0.0.1", port: servers[0].port }, { path }, { path: abstract }];
     const result = await host.run(`${targets.map(connect).join("\n")}
       echo x 1<>pipe; kill ${sleeper.pid} || echo unseen`);
-    expect(result.stdout).toBe("ECONNREFUSED\nEPERM\nEPERM\nunseen\n");
+    expect(result.stdout).toBe("ECONNREFUSED\nECONNREFUSED\nECONNREFUSED\nunseen\n");
     expect(servers.map((server) => server.connections)).toEqual([0, 0, 0]);
     expect(fs.readSync(pipe, Buffer.alloc(1))).toBe(0);
     expect([sleeper.exitCode, sleeper.signalCode]).toEqual([null, null]);
+  });
+
+  it("has sockets of its own, and reaches none of the host's wherever and whenever they are opened", async () => {
+    const host = new Host(setup);
+    // Our folders stand in for the system's: a daemon's, a service's and a settings folder.
+    writeFiles(host.root, { "run/bin/tool": "#!/bin/sh\necho tool", "srv/db/.keep": "", "local/.keep": "" });
+    fs.chmodSync(join(host.root, "run/bin/tool"), 0o755);
+    host.env.PATH += ":/run/bin";
+    fs.mkdirSync(host.scratch);
+    const servers = await Promise.all(
+      ["run/s", "srv/db/s", "local/s"].map((name) => listen({ path: join(host.root, name) })),
+    );
+    const own = `node -e 'net.createServer((s) => s.end()).listen("own", () => net.connect("own", () => process.exit(console.log("own"))))'`;
+    const running = host.run(
+      `tool; ${own}; touch $TMPDIR/begun; until [ -e $TMPDIR/go ]; do sleep 0.02; done
+      ${["/run/s", "/srv/db/s", "/usr/local/share/s", "/srv/late"].map((path) => connect({ path })).join("\n")}`,
+      {
+        mounts:
+          "mount --bind ../run /run; mount --bind ../srv /srv; mount --bind ../local /usr/local/share; mount --bind ../local/s /usr/local/share/s",
+      },
+    );
+    await until(() => fs.existsSync(join(host.scratch, "begun")));
+    servers.push(await listen({ path: join(host.root, "srv/late"), writableAll: true }));
+    fs.writeFileSync(join(host.scratch, "go"), "");
+    expect((await running).stdout).toMatch(/^tool\nown\nENOENT\n(ECONNREFUSED\n){3}$/);
+    expect(servers.map((server) => server.connections)).toEqual([0, 0, 0, 0]);
   });
 
   it("allows the network on request, and still throws writes away", async () => {
     const host = new Host(setup);
     const server = await listen({ host: "127.0.0.1", port: 0 });
     const before = host.disk();
-    const result = await host.run(`touch new && ${connect({ host: "127.0.0.1", port: server.port })}`, {
-      network: true,
-    });
-    expect([result.stdout, server.connections]).toEqual(["connected\n", 1]);
+    const result = await host.run(
+      `touch new && ${connect({ host: "127.0.0.1", port: server.port })}; ${connect({ path: "none" })}`,
+      {
+        network: true,
+      },
+    );
+    expect([result.stdout, server.connections]).toEqual(["connected\nEPERM\n", 1]);
     expect(host.disk()).toEqual(before);
   });
 
@@ -111,7 +140,7 @@ describe.runIf(hasBubblewrap).each(SETUPS)("with $name", (setup) => {
       "cat alias node_modules/lib.js && mkdir dist && touch node_modules/.cache src/app.js ~/.npm/log /tmp/x",
       { mounts: "mount --bind ../volume node_modules; mount --bind ../volume ~/drive" },
     );
-    expect(result).toEqual({ level: "overlay", status: 0, stdout: "# Sample\nlibrary\n", stderr: "" });
+    expect(result).toMatchObject({ level: "overlay", status: 0, stdout: "# Sample\nlibrary\n", stderr: "" });
     expect(host.disk()).toEqual(before);
   });
 });
@@ -126,10 +155,13 @@ describe.runIf(hasBubblewrap)("inside the sandbox", () => {
   });
 
   it.runIf(needs("python3"))(
-    "stream pairs work, and datagram pairs, which can address a host socket, do not",
+    "with the network, stream pairs work, and datagram pairs, which can address a host socket, do not",
     async () => {
-      const result = await new Host().run(`for kind in STREAM SEQPACKET DGRAM RAW; do
-      python3 -c "import socket; socket.socketpair(type=socket.SOCK_$kind)" 2>/dev/null && echo $kind; done`);
+      const result = await new Host().run(
+        `for kind in STREAM SEQPACKET DGRAM RAW; do
+      python3 -c "import socket; socket.socketpair(type=socket.SOCK_$kind)" 2>/dev/null && echo $kind; done`,
+        { network: true },
+      );
       expect(result.stdout).toBe("STREAM\nSEQPACKET\n");
     },
   );
@@ -166,6 +198,31 @@ describe.runIf(hasBubblewrap && needs("socat", "rg"))("the macOS adapter, on its
     expect(result).toMatchObject({ level: "read-only", status: 7, stdout: "# Sample\n" });
     expect(host.read(join(host.scratch, "new"))).toBe("it's\n");
     expect(host.disk()).toEqual(before);
+  });
+
+  it("has an mktemp that follows TMPDIR, as macOS's does only when given a template", async () => {
+    const host = new Host();
+    fs.writeFileSync(join(host.bin, "mktemp"), '#!/bin/sh\necho "$@"', { mode: 0o755 });
+    const result = await host.run("mktemp; mktemp -d -t job; mktemp -d a.XXX; mktemp -p .", { runtime: true });
+    const template = (name) => `${host.scratch}/${name}.XXXXXXXXXX`;
+    expect(result.stdout).toBe(`${template("tmp")}\n-d ${template("job")}\n-d a.XXX\n-p .\n`);
+  });
+
+  it.each([false, true])("asks Seatbelt for trustd and the network only with network: %s", (network) => {
+    const host = new Host();
+    const script = `Object.defineProperty(process, "platform", { value: "darwin" });
+      const [, module, scratch, network] = process.argv;
+      const request = { scratch, network: network === "true", launcher: ["true"], temporary: ["/tmp/new", "/tmp/*"] };
+      import(module).then(({ sandboxRuntime }) => sandboxRuntime()(request)).then(({ line }) => console.log(line));`;
+    const args = ["-e", script, join(import.meta.dirname, "../src/sandbox-runtime.ts"), host.scratch, `${network}`];
+    const profile = execFileSync(host.node, args, { env: host.env, encoding: "utf8" });
+    const has = (text) => profile.includes(text);
+    expect(["sandbox-exec", "com.apple.trustd.agent", "(allow network*)", "/tmp/new"].map(has)).toEqual([
+      true,
+      network,
+      network,
+      true,
+    ]);
   });
 
   it.each([false, true])("with network: %s, connects accordingly and still cannot write", async (network) => {

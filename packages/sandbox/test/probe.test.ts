@@ -50,6 +50,33 @@ describe.runIf(hasBubblewrap)("the canary", () => {
     expect(host.disk()).toEqual(before);
   });
 
+  it("forbids all Unix sockets, and says so, when one of the host's is in reach", async () => {
+    const host = new Host();
+    // Turns each mask into a mount that hides nothing.
+    host.fakeBubblewrap(
+      'a=("$@"); for i in "${!a[@]}"; do [ "${a[i]}" != /dev/null ] || a[i]=${a[i+1]}; done; set -- "${a[@]}"',
+    );
+    expect(
+      await host.run(`node -e 'net.createServer().listen("s").on("error", (e) => console.log(e.code))'`),
+    ).toMatchObject({
+      level: "overlay",
+      advice: expect.stringMatching(/^Commands cannot open Unix sockets.*reached the host/),
+      stdout: "EPERM\n",
+    });
+  });
+
+  it("holds writes in memory, and says so, when the disk cannot take them", async () => {
+    const host = new Host();
+    host.fakeBubblewrap('case "$*" in *"--overlay "*) echo "bwrap: Invalid argument" >&2; exit 1; esac');
+    const steps = { plain: { command: "touch new" }, tried: { trial: "keep", command: "touch new" } };
+    expect(await host.run(undefined, { steps })).toMatchObject({
+      level: "overlay",
+      advice: expect.stringMatching(/held in memory.*Invalid argument/),
+      plain: { status: 0, ownSockets: true },
+      tried: { trial: { copy: expect.any(String), differing: ["new"] } },
+    });
+  });
+
   it("keeps the project's overlay when only home cannot take one", async () => {
     const host = new Host();
     host.fakeBubblewrap('case "$* " in *" $HOME "*) echo "bwrap: Invalid argument" >&2; exit 1; esac');

@@ -34,8 +34,10 @@ describe.each([
     ["keyctl", "EPERM", own, keyctl],
     ["an x32 call", "EPERM", own, 0x40000000 + socket, 2],
     ["a 32-bit call", "EPERM", compat, read],
-  ])("answers %s with %s", (_, expected, ...call) => {
+  ])("answers %s with %s", (what, expected, ...call) => {
     expect(verdict(seccompFilter(name), ...call)).toBe(expected);
+    const isUnix = ["a Unix socket", "a datagram pair"].includes(what);
+    expect(verdict(seccompFilter(name, true), ...call)).toBe(isUnix ? "allow" : expected);
   });
 });
 

@@ -1,0 +1,115 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Layer } from "./backend.ts";
+import { diskUsage, removeTree } from "./disk.ts";
+import type { Area } from "./layout.ts";
+import { quote } from "./programs.ts";
+import { ensureOwnFolder } from "./scratch.ts";
+
+const [FIRST_MEASURE_MS, MEASURE_EVERY_MS] = [250, 1000];
+const TEARDOWN_LIMIT_MS = 120_000;
+
+function readIfThere(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+/** One command's folder in the store: its layers, and the files by which we hold it back and stop it. */
+export class RunFolder {
+  readonly path: string;
+  readonly infoFile: string;
+  readonly #store: string;
+  #layers = 0;
+
+  /** Creates nothing. */
+  constructor(store: string) {
+    this.#store = store;
+    this.path = join(store, `run-${process.pid}-${randomBytes(6).toString("hex")}`);
+    this.infoFile = join(this.path, "info");
+  }
+
+  newLayer(path: string, area: Area): Layer {
+    const upper = join(this.path, `${this.#layers++}`);
+    return { path, area, upper, work: `${upper}.work` };
+  }
+
+  /** With `held`, the command waits for `release`. Gives the shell text that must come before it. */
+  create(held: boolean): string {
+    ensureOwnFolder(this.#store);
+    mkdirSync(this.path);
+    const [hold, refusal, pid] = ["hold", "refusal", "pid"].map((name) => quote(join(this.path, name)));
+    const start = `echo $$ >${pid} || exit 126\n`;
+    if (!held) return start;
+    writeFileSync(join(this.path, "hold"), "");
+    return `while [ -e ${hold} ]; do kill -0 $PPID || exit; sleep 0.02; done
+[ ! -e ${refusal} ] || { cat ${refusal} >&2; exit 126; }\n${start}`;
+  }
+
+  createLayers(layers: readonly Layer[]): void {
+    for (const { path, upper, work } of layers) {
+      // The overlay's root takes its mode from here.
+      if (!existsSync(upper)) mkdirSync(upper, { mode: statSync(path).mode | 0o700 });
+      mkdirSync(work);
+    }
+  }
+
+  /** With a reason, the command says that and fails instead of running. */
+  release(refusal?: string): void {
+    if (!existsSync(this.path)) return;
+    if (refusal) writeFileSync(join(this.path, "refusal"), `sandbox: not run, because ${refusal}.\n`);
+    rmSync(join(this.path, "hold"), { force: true });
+  }
+
+  /**
+   * Ends the command once this folder and `others` hold more than `limit` bytes, or more than is left on the disk.
+   * Resolves to the limit that it passed, or to nothing once `ended` is aborted.
+   */
+  async enforce(limit: number, others: readonly string[], ended: AbortSignal): Promise<number | undefined> {
+    for (let pause = FIRST_MEASURE_MS; ; ) {
+      await sleep(pause, undefined, { signal: ended, ref: false }).catch(() => {});
+      if (ended.aborted) return undefined;
+      const start = performance.now();
+      const used = await diskUsage([this.path, ...others]);
+      if (ended.aborted) return undefined;
+      const { bavail, bsize } = statfsSync(this.path);
+      const allowed = Math.min(limit, (used + bavail * bsize) / 2);
+      if (used > allowed && this.#kill()) return allowed;
+      // Measuring many files takes long, and must not take the machine from the command.
+      pause = Math.max(MEASURE_EVERY_MS, 10 * (performance.now() - start));
+    }
+  }
+
+  #kill(): boolean {
+    const pid = Number(readIfThere(join(this.path, "pid")));
+    // Pi makes the shell the leader of a process group. Another caller may not.
+    return (
+      pid > 1 &&
+      [-pid, pid].some((target) => {
+        try {
+          return process.kill(target, "SIGKILL");
+        } catch {
+          return false;
+        }
+      })
+    );
+  }
+
+  /** bubblewrap returns while the kernel is still ending the command's other processes, and unmounting its layers. */
+  async tornDown(): Promise<void> {
+    const pid = /"child-pid": *(\d+)/.exec(readIfThere(this.infoFile))?.[1];
+    const deadline = Date.now() + TEARDOWN_LIMIT_MS;
+    while (pid && /\) [^ZX] /.test(readIfThere(`/proc/${pid}/stat`))) {
+      if (Date.now() > deadline) throw new Error("the sandbox did not shut down");
+      await sleep(1);
+    }
+  }
+
+  remove(): Promise<void> {
+    return removeTree(this.path);
+  }
+}

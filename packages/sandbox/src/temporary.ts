@@ -1,0 +1,143 @@
+// New files in /tmp last as long as the scratch folder. The store lists them, each with its identity on disk, so that
+// a file which someone else has since put under the same name is neither changed nor removed.
+
+import { cpSync, type Dirent, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { userInfo } from "node:os";
+import { basename, join, relative, sep } from "node:path";
+import { removeTreeSync } from "./disk.ts";
+import { isBelow, isWithin, list } from "./paths.ts";
+import { realDirectory } from "./project.ts";
+import { ensureOwnFolder } from "./scratch.ts";
+
+const RECORDS = "tmp-v1";
+
+export const temporaryDirectory = (): string | undefined => realDirectory("/tmp");
+
+function identityOf(path: string): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false, bigint: true });
+  return stats && `${stats.uid}:${stats.ino}:${stats.birthtimeNs}`;
+}
+
+function isRecorded(store: string, entry: string): boolean {
+  try {
+    return readFileSync(join(store, RECORDS, basename(entry)), "utf8") === identityOf(entry);
+  } catch {
+    return false;
+  }
+}
+
+export function removeTemporaryFiles(store: string): void {
+  const tmp = temporaryDirectory();
+  if (!tmp) return;
+  for (const { name } of list(join(store, RECORDS))) {
+    if (isRecorded(store, join(tmp, name))) removeTreeSync(join(tmp, name));
+  }
+}
+
+/** Programs outside the sandbox look for these by name and would move in: `.X11-unix`, `tmux-1000`, `hsperfdata_me`. */
+function isMeetingPlace(entry: Dirent): boolean {
+  if (!entry.isDirectory()) return false;
+  const owner = /[-_.]([^-_.]+)$/.exec(entry.name)?.[1];
+  return /^(\.|hsperfdata_)/.test(entry.name) || (owner !== undefined && namesOfUser().includes(owner));
+}
+
+function namesOfUser(): string[] {
+  try {
+    return [`${process.getuid?.()}`, userInfo().username];
+  } catch {
+    // A container's user may have no entry in /etc/passwd.
+    return [`${process.getuid?.()}`];
+  }
+}
+
+function move(from: string, to: string): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    // Another file system, or a folder that is not writable.
+    if (!["EXDEV", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    const filter = (path: string) => !lstatSync(path).isSocket() && !lstatSync(path).isFIFO();
+    cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
+  }
+}
+
+/** Of these paths in /tmp, those that the command could not see when it ended. */
+type FindGone = (paths: string[]) => Promise<Set<string>>;
+
+/** The files that one round has made in /tmp. All paths are real ones. */
+export class TemporaryFiles {
+  readonly #store: string;
+  readonly #project: string;
+
+  constructor(store: string, project: string) {
+    this.#store = store;
+    this.#project = project;
+  }
+
+  /** The entry directly in /tmp that holds `path`, if its name is free or the round made it. */
+  entryOf(path: string): string | undefined {
+    const tmp = temporaryDirectory();
+    if (!tmp || !isBelow(path, tmp)) return undefined;
+    const [name = ""] = relative(tmp, path).split(sep);
+    const entry = join(tmp, name);
+    if (name.startsWith("pi-plan-scratch-") || isWithin(entry, this.#project) || isWithin(this.#project, entry))
+      return undefined;
+    try {
+      return !identityOf(entry) || isRecorded(this.#store, entry) ? entry : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** For entries from `entryOf`, once they have been written. */
+  record(entries: readonly string[]): void {
+    for (const entry of entries) {
+      const identity = identityOf(entry);
+      if (!identity?.startsWith(`${process.getuid?.()}:`)) continue;
+      ensureOwnFolder(this.#store);
+      mkdirSync(join(this.#store, RECORDS), { recursive: true });
+      writeFileSync(join(this.#store, RECORDS, basename(entry)), identity);
+    }
+  }
+
+  /** Makes real what an ended command wrote to its overlay of /tmp, where that is allowed. Gives the other paths. */
+  async keep(upper: string, tmp: string, findGone: FindGone): Promise<string[]> {
+    const written = list(upper).filter(
+      (entry) => !isMeetingPlace(entry) || isRecorded(this.#store, join(tmp, entry.name)),
+    );
+    // A link directly in /tmp would lead whoever next uses that name somewhere else.
+    const kept = written.filter((entry) => !entry.isSymbolicLink() && this.entryOf(join(tmp, entry.name)));
+
+    // A folder that was removed and made again looks like one that was only added to, until its old entries are sought.
+    const untouched = new Map<string, string[]>();
+    const changed: { from: string; to: string; removed: boolean }[] = [];
+    const visit = (entry: Dirent, from: string, to: string) => {
+      if (entry.isSocket() || entry.isFIFO()) return;
+      if (!entry.isDirectory() || !lstatSync(to, { throwIfNoEntry: false })?.isDirectory())
+        return void changed.push({ from, to, removed: entry.isCharacterDevice() });
+      const children = list(from);
+      const names = new Set(children.map(({ name }) => name));
+      const others = list(to).flatMap(({ name }) => (names.has(name) ? [] : [join(to, name)]));
+      if (others[0]) untouched.set(others[0], others);
+      for (const child of children) visit(child, join(from, child.name), join(to, child.name));
+    };
+    for (const entry of kept) visit(entry, join(upper, entry.name), join(tmp, entry.name));
+    const gone = untouched.size > 0 ? await findGone([...untouched.keys()]) : [];
+
+    // Asked again, since the search took time.
+    const entries = kept.flatMap(({ name }) => this.entryOf(join(tmp, name)) ?? []);
+    const isOurs = (path: string) => entries.some((entry) => isWithin(path, entry));
+    try {
+      for (const path of [...gone].flatMap((first) => untouched.get(first) ?? []).filter(isOurs)) removeTreeSync(path);
+      for (const { from, to, removed } of changed.filter(({ to }) => isOurs(to))) {
+        removeTreeSync(to);
+        if (!removed) move(from, to);
+      }
+    } finally {
+      this.record(entries);
+    }
+    return written
+      .filter((entry) => !kept.includes(entry) && !entry.isSocket() && !entry.isFIFO())
+      .map(({ name }) => join(tmp, name));
+  }
+}

@@ -1,0 +1,260 @@
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { Backend, Layer } from "./backend.ts";
+import { MAX_COPIED_BYTES } from "./copy.ts";
+import { GIB } from "./disk.ts";
+import { type Area, hasMountBelow, readMountTable } from "./layout.ts";
+import { isWithin, list } from "./paths.ts";
+import { findBash, output, quote, reasonOf } from "./programs.ts";
+import { projectRoot, realDirectory } from "./project.ts";
+import { RunFolder } from "./run.ts";
+import { ensureScratch } from "./scratch.ts";
+import { storeOf } from "./store.ts";
+import { TemporaryFiles, temporaryDirectory } from "./temporary.ts";
+import { TouchedFiles } from "./touched.ts";
+import { MAX_FILES, Trial, type TrialState } from "./trial.ts";
+import { versionOf } from "./versions.ts";
+import { findGone, type Look } from "./view.ts";
+import { type Prepared, prepare } from "./wrap.ts";
+
+/** What the canary has proven. */
+export interface Means {
+  backend: Backend;
+  /** The areas whose overlays can keep their writes on disk. */
+  onDisk: readonly Area[];
+  /** Whether the back end follows `Request.temporary`. */
+  allowsTemporary?: boolean;
+}
+
+export interface Limits {
+  /** Bytes that a command may write to its overlays, counting the trial if it runs there. */
+  written: number;
+  /** Bytes in a project whose trial is a copy. */
+  copied: number;
+}
+
+export const LIMITS: Limits = { written: 8 * GIB, copied: MAX_COPIED_BYTES };
+
+export interface RunOptions {
+  network?: boolean;
+  shell?: string;
+  /** `new` empties the trial first. `peek` sees it, and leaves it as it was unless it is a copy. */
+  trial?: "keep" | "new" | "peek";
+  /** Entries of /tmp, from `TemporaryFiles.entryOf`, that the command is known to write. */
+  temporary?: readonly string[];
+}
+
+export interface Report {
+  /** The changes that were thrown away: files from the project's root, and full paths in /tmp. */
+  discarded: string[];
+  /** Whether there were too many to compare all. */
+  more: boolean;
+  ownSockets: boolean;
+  /** The limit in bytes, if the command was stopped for passing it. */
+  stoppedAt?: number;
+  trial?: TrialState;
+  /** Why this report is incomplete. */
+  problem?: string;
+}
+
+export interface Run {
+  /** For the shell, as `Wrap` gives it. */
+  text: string;
+  /**
+   * To be called once the shell has ended, or will not be started. Never rejects, and may be called again.
+   * With `inspect: false` the writes are neither listed nor kept in /tmp.
+   */
+  finish(options?: { inspect: boolean }): Promise<Report>;
+}
+
+/** Gives the one run that was prepared. */
+export type Start = (command: string) => Run;
+
+/** Runs the contained commands of one scratch folder, and tells what became of their writes. */
+export class Workbench {
+  readonly temporary: TemporaryFiles;
+  readonly #means: Means;
+  readonly #limits: Limits;
+  readonly #cwd: string;
+  readonly #root: string;
+  readonly #scratch: string;
+  readonly #store: string;
+  readonly #trial: Trial;
+  /** Settles when the trial is free. */
+  #trialTurn: Promise<unknown> = Promise.resolve();
+  #lastTrialRun: RunFolder | undefined;
+  #tidying: Promise<unknown> = Promise.resolve();
+
+  constructor(means: Means, { cwd, scratch }: { cwd: string; scratch: string }, limits = LIMITS) {
+    this.#means = means;
+    this.#limits = limits;
+    this.#cwd = realDirectory(cwd) ?? cwd;
+    this.#scratch = scratch;
+    this.#store = storeOf(scratch);
+    const root = projectRoot(this.#cwd);
+    this.#root = root;
+    this.temporary = new TemporaryFiles(this.#store, root);
+    // A project with a mount in it has several overlays and nothing that keeps its top folder.
+    const isCopy = !means.onDisk.includes("project") || hasMountBelow(root, readMountTable());
+    const look: Look = async (script, words) => {
+      await this.#lastTrialRun?.tornDown();
+      const { copy } = this.#trial;
+      return this.#lookAt(copy ? { path: copy } : { path: root, upper: this.#trial.upperOf(root) })(script, words);
+    };
+    this.#trial = new Trial({ root, scratch, store: this.#store, isCopy, copyLimit: limits.copied }, look);
+  }
+
+  /** Whether a command's new files in /tmp can outlast it. */
+  get keepsTemporary(): boolean {
+    const tmp = temporaryDirectory();
+    const hasOverlay = !!tmp && this.#means.onDisk.includes("temp") && !hasMountBelow(tmp, readMountTable());
+    return hasOverlay || !!this.#means.allowsTemporary;
+  }
+
+  /** Creates only the scratch folder. Rejects if that, the directory or the shell is unusable. */
+  async prepare(options: RunOptions = {}): Promise<Start> {
+    const { network, shell, trial, temporary } = options;
+    const folder = new RunFolder(this.#store);
+    const layerOf = (path: string, area: Area) => {
+      if (!this.#means.onDisk.includes(area)) return undefined;
+      const layer = folder.newLayer(path, area);
+      if (!trial || this.#trial.copy || area === "temp") return layer;
+      const lasting = this.#trial.upperOf(path);
+      // The kernel stacks no layer on a directory that contains it.
+      if (trial !== "peek" || isWithin(lasting, path)) return { ...layer, upper: lasting };
+      return existsSync(lasting) ? { ...layer, below: lasting } : layer;
+    };
+    const disk = { store: this.#store, infoFile: folder.infoFile, layerOf };
+    const contain = { cwd: this.#cwd, scratch: this.#scratch, network, shell, disk, temporary };
+    const prepared = await prepare(this.#means.backend, contain);
+    return (command) => this.#start(command, prepared, folder, options);
+  }
+
+  /** Undefined if no command has run in the trial. */
+  trialState(): Promise<TrialState | undefined> {
+    return this.#withTrial(() => (this.#trial.exists ? this.#trial.state() : undefined));
+  }
+
+  /** The trial's changes to files that git does not ignore. Empty if there are none. */
+  trialPatch(): Promise<Buffer> {
+    return this.#withTrial(() => (this.#trial.exists ? this.#trial.patch() : Buffer.alloc(0)));
+  }
+
+  /** Resolves when the layers of finished commands have been removed. */
+  async tidied(): Promise<void> {
+    await this.#tidying;
+  }
+
+  #withTrial<T>(work: () => T | Promise<T>): Promise<T> {
+    const done = this.#trialTurn.then(work);
+    this.#trialTurn = done.catch(() => {});
+    return done;
+  }
+
+  #start(command: string, prepared: Prepared, folder: RunFolder, options: RunOptions): Run {
+    const { trial } = options;
+    const copy = trial && this.#trial.copy;
+    const enter = copy ? `cd ${quote(join(copy, relative(this.#root, this.#cwd)))} || exit; ` : "";
+    const text = prepared.wrap(enter + command, folder.create(!!trial));
+    const report: Report = { discarded: [], more: false, ownSockets: prepared.ownSockets };
+    const ended = new AbortController();
+    const whenEnded = new Promise((resolve) => ended.signal.addEventListener("abort", resolve));
+    /** Set once the command is let go. */
+    let inspected: Promise<void> | undefined;
+    let wanted = true;
+
+    const letGo = () => {
+      folder.createLayers(prepared.layers);
+      const counted = trial ? [this.#trial.folder, ...(copy ? [copy] : [])] : [];
+      folder.enforce(this.#limits.written, counted, ended.signal).then(
+        (limit) => Object.assign(report, limit !== undefined && { stoppedAt: limit }),
+        () => {},
+      );
+      inspected = whenEnded
+        .then(() => (wanted ? this.#inspect(report, prepared.layers, folder, options) : undefined))
+        .catch((error) => void Object.assign(report, { problem: reasonOf(error) }));
+    };
+    const inTrial = async () => {
+      try {
+        if (ended.signal.aborted) return;
+        await this.#trial.open(trial === "new");
+        if (ended.signal.aborted) return;
+        letGo();
+        this.#lastTrialRun = folder;
+        folder.release();
+      } catch (error) {
+        return folder.release(reasonOf(error));
+      }
+      await inspected;
+      await folder.tornDown();
+    };
+    if (trial) this.#withTrial(inTrial).catch(() => {});
+    else letGo();
+
+    const finish = async ({ inspect } = { inspect: true }) => {
+      const isFirst = !ended.signal.aborted;
+      if (isFirst) wanted = inspect;
+      ended.abort();
+      await inspected;
+      if (isFirst) this.#tidy(folder);
+      return report;
+    };
+    return { text, finish };
+  }
+
+  /** In the background, since the result does not depend on it. */
+  #tidy(folder: RunFolder): void {
+    const removed = folder.tornDown().then(() => folder.remove());
+    this.#tidying = Promise.allSettled([this.#tidying, removed]).then(() => {});
+  }
+
+  async #inspect(report: Report, layers: readonly Layer[], folder: RunFolder, options: RunOptions): Promise<void> {
+    const written = layers.filter(({ upper }) => list(upper).length > 0);
+    const tmp = written.find(({ path, area }) => area === "temp" && path === temporaryDirectory());
+    const inProject = options.trial ? [] : written.filter(({ path }) => isWithin(path, this.#root));
+    const isTrialChanged = options.trial === "keep" || options.trial === "new";
+    // Until then a process could still put a link in the way of what is moved below.
+    if (tmp || inProject.length > 0) await folder.tornDown();
+
+    for (const layer of inProject) {
+      const view = { root: layer.path, files: layer.upper, isCopy: false, look: this.#lookAt(layer) };
+      const files = await new TouchedFiles(view).find(MAX_FILES);
+      const changed = files.filter(({ real, written }) => !versionOf(real).equals(versionOf(written)));
+      report.discarded.push(...changed.map(({ name }) => join(relative(this.#root, layer.path), name)));
+      report.more ||= files.length > MAX_FILES;
+    }
+    if (tmp && report.stoppedAt === undefined) {
+      const gone = (paths: string[]) => findGone(this.#lookAt(tmp), paths);
+      report.discarded.push(...(await this.temporary.keep(tmp.upper, tmp.path, gone)));
+    }
+    if (this.#means.allowsTemporary) this.temporary.record(options.temporary ?? []);
+    if (isTrialChanged) report.trial = await this.#trial.state();
+  }
+
+  /** Sees `path` contained, through the layer `upper` if there is one. */
+  #lookAt({ path, upper }: { path: string; upper?: string }): Look {
+    return async (script, words) => {
+      const folder = new RunFolder(this.#store);
+      const layerOf = (at: string, area: Area) =>
+        upper && at === path ? { ...folder.newLayer(at, area), upper } : undefined;
+      const bash = findBash();
+      const { line, layers } = await this.#means.backend({
+        cwd: this.#cwd,
+        scratch: this.#scratch,
+        network: false,
+        launcher: [bash, "-pc", `cd ${quote(path)} || exit; ${script}`],
+        disk: { store: this.#store, infoFile: folder.infoFile, layerOf },
+      });
+      ensureScratch(this.#scratch);
+      folder.create(false);
+      try {
+        folder.createLayers(layers);
+        const input = words.map((word) => `${word}\0`).join("");
+        return `${await output(bash, ["-pc", line], { input })}`.split("\0").slice(0, -1);
+      } finally {
+        await folder.tornDown();
+        await folder.remove();
+      }
+    };
+  }
+}

@@ -1,0 +1,97 @@
+import * as fs from "node:fs";
+import { basename } from "node:path";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { writeFiles } from "../../../test/support/index.ts";
+import { ensureScratch, removeScratch } from "../src/index.ts";
+import { listOf, removeAbandoned, storeOf } from "../src/internal.ts";
+import { Host, hasBubblewrap, SETUPS } from "./host.ts";
+
+/** Names in /tmp that only this test uses. */
+function namesInTmp(host, ...endings) {
+  const paths = endings.map((ending) => `/tmp/${basename(host.root)}${ending}`);
+  onTestFinished(() => {
+    for (const path of paths) fs.rmSync(path, { recursive: true, force: true });
+  });
+  return paths;
+}
+
+function removeScratchOf(host) {
+  vi.stubEnv("TMPDIR", host.tmp);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  removeScratch(host.scratch);
+}
+
+describe.runIf(hasBubblewrap).each([SETUPS[0], SETUPS.at(-1)])("a command's writes, with $name", (setup) => {
+  it("go to disk, and those to project files are named", async () => {
+    const files = { ".gitignore": "node_modules\n", "node_modules/a/b": "", "lib/a": "", same: "same\n" };
+    const host = new Host(setup, { files });
+    const before = host.disk();
+    const steps = {
+      quiet: { command: "touch same node_modules/a/{1..400} ~/x; git status >/dev/null; stat -fc %b . $TMPDIR" },
+      loud: { command: "echo 42 >src/app.js; rm -r lib README.md; mkdir lib; touch new" },
+    };
+    const { quiet, loud } = await host.run(undefined, { steps });
+    expect(quiet.discarded).toEqual([]);
+    expect(new Set(quiet.stdout.trim().split("\n")).size).toBe(1);
+    expect(loud.discarded.toSorted()).toEqual(["README.md", "lib/a", "new", "src/app.js"]);
+    expect(host.disk()).toEqual(before);
+    expect(fs.readdirSync(storeOf(host.scratch))).toEqual([]);
+  });
+
+  it("last if they are new in /tmp, and leave what was there as it was", async () => {
+    const host = new Host(setup);
+    const uid = setup.uid ?? process.getuid();
+    const [log, folder, old, link, place, taken] = namesInTmp(host, ".log", ".d", ".old", ".l", `-${uid}`, ".t");
+    const before = host.disk();
+    const steps = {
+      old: { user: `echo old >${old}` },
+      made: {
+        command: `echo one >${log}; mkdir -p ${folder}/{a,b} ${place}; touch ${folder}/{a,b}/{1,2} ${taken}
+          echo x >${old}; ln -s $PWD/README.md ${link}; touch ${host.root}/beside`,
+      },
+      replaced: { user: `cat ${log}; echo theirs >${taken}.new; mv ${taken}.new ${taken}` },
+      changed: {
+        command: `echo two >>${log}; cd ${folder}; rm -r a b/1; mkdir a; touch a/3; echo x >${taken}; find /tmp/${basename(host.root)} -name none`,
+      },
+    };
+    const { made, replaced, changed } = await host.run(undefined, { steps });
+    expect(made.discarded.toSorted()).toEqual([host.root, link, old]);
+    expect([replaced.stdout, changed.stderr, changed.discarded]).toEqual(["one\n", "", [taken]]);
+    expect([log, old, link, place].map((path) => host.read(path))).toEqual([
+      "one\ntwo\n",
+      "old\n",
+      undefined,
+      undefined,
+    ]);
+    expect(fs.readdirSync(folder, { recursive: true }).sort()).toEqual(["a", "a/3", "b", "b/2"]);
+    expect(host.disk()).toEqual(before);
+    if (setup.uid) return;
+    removeScratchOf(host);
+    expect([log, folder, old, taken].map(fs.existsSync)).toEqual([false, false, true, true]);
+    expect(fs.readdirSync(host.tmp)).toEqual(["jiti"]);
+  });
+});
+
+it("removes a round after two weeks unused, and a dead process's layers at once", async () => {
+  const host = new Host();
+  const store = `${host.scratch}-store`;
+  writeFiles(store, { "trial-v1/a": "", "run-2147483646-a/b": "", [`run-${process.pid}-a/b`]: "" });
+  writeFiles(host.tmp, { "pi-plan-scratch-notes/a": "" });
+  vi.stubEnv("TMPDIR", host.tmp);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  ensureScratch(host.scratch);
+  const after = (days) => removeAbandoned(Date.now() + days * 86_400_000, [host.tmp]);
+  await after(13);
+  expect(fs.readdirSync(store).sort()).toEqual([`run-${process.pid}-a`, "trial-v1"]);
+  await after(15);
+  expect(fs.readdirSync(host.tmp).sort()).toEqual(["jiti", "pi-plan-scratch-notes"]);
+});
+
+it.each([
+  [["a.js", "app/[id]/é.ts"], false, "a.js, app/[id]/é.ts"],
+  [[..."abcdefg"], false, "a, b, c, d, e and 2 more"],
+  [["a"], true, "a and many more"],
+  [["a, b\n\x1b[2J\u202e"], false, '"a, b\\n\\u001b[2J\uFFFD"'],
+])("lists %j", (names, more, text) => {
+  expect(listOf(names, more)).toBe(text);
+});
