@@ -11,7 +11,14 @@ import { ensureOwnFolder } from "./scratch.ts";
 
 const RECORDS = "tmp-v1";
 
-export const temporaryDirectory = (): string | undefined => realDirectory("/tmp");
+/** Ours, and names by which git and other programs find the settings for every folder below. */
+const RESERVED = /^(pi-plan-(scratch|here)-|\.|HEAD$)/i;
+
+/** A project takes these from the folders above it. */
+const INHERITED = /^(node_modules|package\.json|pnpm-workspace\.yaml|Cargo\.toml|go\.work|(AGENTS|CLAUDE)\.md)$/i;
+
+export const temporaryDirectory = (): string | undefined =>
+  process.platform === "win32" ? undefined : realDirectory("/tmp");
 
 function identityOf(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false, bigint: true });
@@ -80,8 +87,8 @@ export class TemporaryFiles {
     if (!tmp || !isBelow(path, tmp)) return undefined;
     const [name = ""] = relative(tmp, path).split(sep);
     const entry = join(tmp, name);
-    if (name.startsWith("pi-plan-scratch-") || isWithin(entry, this.#project) || isWithin(this.#project, entry))
-      return undefined;
+    if (RESERVED.test(name) || isWithin(entry, this.#project) || isWithin(this.#project, entry)) return undefined;
+    if (isBelow(this.#project, tmp) && INHERITED.test(name)) return undefined;
     try {
       return !identityOf(entry) || isRecorded(this.#store, entry) ? entry : undefined;
     } catch {

@@ -1,8 +1,9 @@
-import type { ToolCallEvent, ToolInfo, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type { ToolCallEvent, ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Round, Verdict } from "@pi-plan/core";
 import type { Runtime } from "../session/runtime.ts";
 import type { Containment } from "../workspace/containment.ts";
 import type { Question } from "./ask.ts";
+import type { ResultListener } from "./open-calls.ts";
 import type { ScratchTurns } from "./scratch-turns.ts";
 
 export type Input = Record<string, unknown>;
@@ -23,7 +24,7 @@ export interface Call {
   /** Puts a verdict that asks to the user. */
   settle(verdict: Verdict, question: Question): Promise<Settled>;
   /** Called if the tool has run. A line that it returns is added to the result. */
-  onResult(listener: (result: ToolResultEvent) => string | undefined): void;
+  onResult(listener: ResultListener): void;
   /** Called whether the tool has run or was blocked. */
   onEnd(listener: () => void): void;
 }

@@ -1,28 +1,36 @@
-import { checkPlanText, quote, type Round } from "@pi-plan/core";
+import { checkPlanText, quote } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
 import { despiteFailure, KEEP_HAND_EDIT, recordDraft, syncPlanFile } from "../plans/working-copy.ts";
+import { TRIAL_LINE } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { destination, isPlainFileOrAbsent, isWithin, toolPath } from "./paths.ts";
 import { pin, rejectRewrite } from "./rewrites.ts";
+import { recordWhenWritten, temporaryEntry } from "./temporary.ts";
 
 /** `path` is where the call really leads. */
-type FileVerdict = { kind: "plan" | "scratch"; path: string } | { kind: "refuse"; why: string };
+type FileVerdict =
+  { kind: "plan" | "scratch" | "temporary"; path: string } | { kind: "refuse"; why: string; isEdit?: boolean };
 
 const PIS_ARGUMENTS = ["path", "content", "edits", "oldText", "newText"];
 
-/** `write` and `edit` may touch the round's plan file and its scratch folder. */
-export function admitFile(call: Call): Settled {
+/** `write` and `edit` may touch the round's plan file, its scratch folder, and its own files in /tmp. */
+export async function admitFile(call: Call): Promise<Settled> {
   const { input, tool } = call;
   const other = tool?.sourceInfo.source === "builtin" ? undefined : foreignArgument(input);
   if (other) return refuse(`The argument ${quote(other)} could reach another file. Send the call without it.`);
 
   const verdict = admitPath(call, input.path);
-  if (verdict.kind === "refuse") return verdict;
+  if (verdict.kind === "refuse") return verdict.isEdit ? refuse(await withTrialHint(call, verdict.why)) : verdict;
   pin(input, "path", verdict.path, (changed) => {
     const again = admitPath(call, changed);
     return again.kind === "refuse" ? rejectRewrite(again.why) : again.path;
   });
   return RUN;
+}
+
+async function withTrialHint({ containment }: Call, why: string): Promise<string> {
+  if ((await containment.sandbox()).level === "none") return why;
+  return `${why} To settle a doubt first, change a private copy with bash, under ${TRIAL_LINE}.`;
 }
 
 /** An extension's own `edit` may take a patch, or a path for each edit. */
@@ -36,15 +44,18 @@ function foreignArgument(input: Input): string | undefined {
 }
 
 function admitPath(call: Call, given: unknown): FileVerdict {
-  const verdict = judgePath(given, call.round, call.rt.ctx.cwd);
+  const verdict = judgePath(call, given);
   if (verdict.kind === "refuse") return verdict;
   const why = verdict.kind === "plan" ? claimPlanFile(call) : claimScratch(call);
+  if (!why && verdict.kind === "temporary") recordWhenWritten(call, [verdict.path]);
   return why ? refuse(why) : verdict;
 }
 
-function judgePath(given: unknown, { file, scratch }: Round, cwd: string): FileVerdict {
+function judgePath(call: Call, given: unknown): FileVerdict {
+  const { file, scratch } = call.round;
+  const { cwd } = call.rt.ctx;
   const allowed = file ? `the plan file ${file} and files in ${scratch}` : `files in ${scratch}`;
-  const refuseFor = (cause: string) => refuse(`${cause} You can write only ${allowed}.`);
+  const refuseFor = (cause: string) => refuse(`${cause} You can write only ${allowed}, or new files in /tmp.`);
   if (typeof given !== "string") return refuseFor("The call names no `path`.");
   if (/^\$\{?TMPDIR\b/.test(given)) return refuseFor("Only the shell expands $TMPDIR, so give the full path.");
 
@@ -52,12 +63,15 @@ function judgePath(given: unknown, { file, scratch }: Round, cwd: string): FileV
   const path = asked && destination(asked);
   if (!asked || !path) return refuseFor(`${quote(given)} is a broken link, or no usable path.`);
   const isPlan = file !== undefined && path === destination(file) && isPlainFileOrAbsent(file);
-  if (!isPlan && !isWithin(path, scratch))
-    return refuseFor(`${quote(given)} must not change before the user approves; put the change in the plan.`);
+  const kind = isPlan ? "plan" : isWithin(path, scratch) ? "scratch" : temporaryEntry(call, asked) && "temporary";
+  if (!kind) {
+    const cause = `${quote(given)} must not change before the user approves; put the change in the plan.`;
+    return { ...refuseFor(cause), isEdit: true };
+  }
   if (!isPlainFileOrAbsent(asked)) return refuseFor(`${quote(given)} is a link, or not a regular file.`);
   // Pi reads the path once more, and must arrive at the same place.
   if (toolPath(path, cwd) !== path) return refuseFor(`${quote(given)} leads to a name with unusual spaces.`);
-  return { kind: isPlan ? "plan" : "scratch", path };
+  return { kind, path };
 }
 
 /** Gives the reason if the plan file cannot be written now. */
@@ -77,7 +91,5 @@ function claimPlanFile({ rt, event, input, onResult }: Call): string | undefined
 /** Gives the reason if the scratch folder cannot be written now. */
 function claimScratch({ round, turns, onEnd }: Call): string | undefined {
   ensureScratch(round.scratch);
-  if (!turns.beginWrite()) return "A contained command is using that folder. Write the file once it has ended.";
-  onEnd(() => turns.endWrite());
-  return undefined;
+  return turns.claimWrite(onEnd);
 }

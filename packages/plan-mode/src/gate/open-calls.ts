@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 
-type ResultListener = (result: ToolResultEvent) => string | undefined;
+export type ResultListener = (result: ToolResultEvent) => string | undefined | Promise<string | undefined>;
 
 /** What is to be done when a judged call has a result, and when it ends. */
 export class OpenCalls {
@@ -29,9 +29,10 @@ export class OpenCalls {
     return listeners;
   }
 
-  #addNotes(result: ToolResultEvent) {
+  async #addNotes(result: ToolResultEvent) {
     const { toolCallId, parentToolCallId, content, structuredContent } = result;
-    const notes = new Set(this.#calls.get(toolCallId)?.onResult.flatMap((listener) => listener(result) ?? []));
+    const lines = await Promise.all(this.#calls.get(toolCallId)?.onResult.map((listener) => listener(result)) ?? []);
+    const notes = new Set(lines.flatMap((line) => line ?? []));
     if (notes.size === 0) return undefined;
     // A script gets only the structured result, so the model would never see the note.
     if (parentToolCallId) for (const note of notes) this.onResult(parentToolCallId, () => note);

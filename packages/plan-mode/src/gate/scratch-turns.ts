@@ -12,14 +12,15 @@ export class ScratchTurns {
   /** Folders that exist for as long as commands must wait. They lie outside scratch, where only we can remove them. */
   readonly #barriers: string[] = [];
 
-  /** False while a contained command runs. */
-  beginWrite(): boolean {
-    if (this.#commands > 0) return false;
+  /** Holds commands back until the call ends. Gives the reason if one is running already. */
+  claimWrite(onEnd: (listener: () => void) => void): string | undefined {
+    if (this.#commands > 0) return "A contained command is using that folder. Write the file once it has ended.";
     this.#writes++;
-    return true;
+    onEnd(() => this.#endWrite());
+    return undefined;
   }
 
-  endWrite(): void {
+  #endWrite(): void {
     if (--this.#writes > 0) return;
     for (const barrier of this.#barriers.splice(0)) rmSync(barrier, { recursive: true, force: true });
   }

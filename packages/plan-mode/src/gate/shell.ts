@@ -1,15 +1,17 @@
 import { quote, type Verdict } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
+import type { Run, RunOptions, Start } from "@pi-plan/sandbox/internal";
 import { notify } from "../pi/output.ts";
-import type { Wrap } from "../workspace/containment.ts";
 import { containedNote, refusal } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { isOwnBash, loadCommandJudge, shellQuote } from "./commands.ts";
 import { keptToThisMachine } from "./replaced-bash.ts";
 import { pin, rejectRewrite, runInstead } from "./rewrites.ts";
+import { needsTurn, recordWhenWritten, temporaryEntries, temporaryEntry } from "./temporary.ts";
 
 type Judge = (command: string) => Verdict;
 type Allowed = Extract<Verdict, { kind: "run" | "contain" }>;
+type Started = Pick<Run, "text"> & Partial<Run>;
 
 const TITLE = "Run this command while planning?";
 const ESCAPED =
@@ -37,49 +39,78 @@ function judgeRewrite(judge: Judge, command: unknown): { command: string; verdic
 async function admitOwnBash(call: Call, command: string): Promise<Settled> {
   const { containment, round } = call;
   // Prepared for reads too: a later handler may turn one into a command to contain, and cannot wait.
-  const offline = await containment.prepare(round, false);
-  const judge = await loadCommandJudge(call, offline !== undefined);
+  const plain = await containment.prepare(round);
+  const keepsTemporary = (await containment.workbench(round))?.keepsTemporary ?? true;
+  const isTemporary = (path: string) => keepsTemporary && temporaryEntry(call, path) !== undefined;
+  const judge = await loadCommandJudge(call, plain !== undefined, isTemporary);
   const judged = judge(command);
   if (judged.kind === "ask") await containment.advise();
   const verdict = await call.settle(judged, { title: TITLE, shown: command });
   if (verdict.kind === "refuse") return verdict;
-  const online = verdict.kind === "contain" && verdict.network ? await containment.prepare(round, true) : undefined;
+  const busy = claimTurn(call, verdict);
+  if (busy) return refuse(busy);
+  const options = optionsFor(call, verdict);
+  const isPlain = verdict.kind === "run" || !(options.network || options.trial || options.temporary?.length);
+  const chosen = isPlain ? undefined : await containment.prepare(round, options);
 
   let allowed = { command, verdict };
-  let text: string | undefined;
+  let started: Started | undefined;
   const standIn = runInstead(call, () => {
-    text ??= start(call, allowed, { offline, online });
-    return text;
+    const { network, trial } = optionsFor(call, allowed.verdict);
+    const isAsChosen = chosen && network === options.network && trial === options.trial;
+    started ??= start(call, allowed, isAsChosen ? chosen : network || trial ? undefined : plain);
+    return started.text;
   });
   pin(standIn, "command", command, (changed) => {
-    allowed = judgeRewrite(judge, changed);
+    const again = judgeRewrite(judge, changed);
+    const why = claimTurn(call, again.verdict);
+    allowed = why ? rejectRewrite(why) : again;
     return allowed.command;
   });
-  call.onResult((result) => {
+  call.onResult(async (result) => {
     const ranOurs = result.input === call.input;
     if (ranOurs) Object.assign(result, { input: standIn });
     else containment.giveUp();
     if (allowed.verdict.kind !== "contain") return undefined;
     if (!ranOurs) notify(call.rt.ctx, ESCAPED, "error");
+    if (!started?.finish) return undefined;
     const failed = result.isError && !call.rt.ctx.signal?.aborted;
-    return text === undefined ? undefined : containedNote(allowed.verdict.network, failed);
+    const failure = failed ? result.content.map((part) => ("text" in part ? part.text : "")).join("") : undefined;
+    const { network, trial } = allowed.verdict;
+    return containedNote({ network, inTrial: !!trial, failure, report: await started.finish() });
   });
   return RUN;
 }
 
+function optionsFor(call: Call, verdict: Allowed): RunOptions {
+  if (verdict.kind === "run") return {};
+  const { network, trial, temporary = [] } = verdict;
+  const entries = temporary.flatMap((path) => temporaryEntry(call, path) ?? []);
+  return { network, trial: trial && (trial.fresh ? "new" : "keep"), temporary: entries };
+}
+
+/** Gives the reason if an uncontained command cannot write its temporary files now. */
+const claimTurn = (call: Call, { kind, temporary = [] }: Allowed): string | undefined =>
+  kind === "run" && needsTurn(call, temporary) ? call.turns.claimWrite(call.onEnd) : undefined;
+
 /** The text for Pi's shell, made as the tool starts. */
 function start(
-  { round: { scratch }, turns, onEnd }: Call,
+  call: Call,
   { command, verdict }: { command: string; verdict: Allowed },
-  wraps: Record<"offline" | "online", Wrap | undefined>,
-): string {
-  if (verdict.kind === "run") return withScratch(command, scratch);
-  const wrap = verdict.network ? wraps.online : wraps.offline;
-  if (!wrap) throw new Error(refusal("The sandbox was not set up for what this command became. Send that instead."));
-  const contained = wrap(command);
-  const wait = turns.beginCommand(scratch);
+  contain: Start | undefined,
+): Started {
+  const { round, turns, onEnd } = call;
+  if (verdict.kind === "run") {
+    if (verdict.temporary) recordWhenWritten(call, verdict.temporary);
+    return { text: withScratch(command, round.scratch) };
+  }
+  if (!contain) throw new Error(refusal("The sandbox was not set up for what this command became. Send that instead."));
+  temporaryEntries(call, verdict.temporary ?? []);
+  const run = contain(command);
+  onEnd(() => void run.finish({ inspect: false }));
+  const wait = turns.beginCommand(round.scratch);
   onEnd(() => turns.endCommand());
-  return wait + contained;
+  return { text: wait + run.text, finish: run.finish };
 }
 
 /** An unusable scratch folder stops only the commands that were judged to use it. */

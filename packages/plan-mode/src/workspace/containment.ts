@@ -1,20 +1,29 @@
-import { readdirSync } from "node:fs";
 import { isPlanning, type Round } from "@pi-plan/core";
-import { probeSandbox, removeScratch, type Sandbox } from "@pi-plan/sandbox";
+import { removeScratch } from "@pi-plan/sandbox";
+import {
+  isScratchUnused,
+  type Proof,
+  prove,
+  type RunOptions,
+  removeAbandoned,
+  type Start,
+  storeOf,
+  TemporaryFiles,
+  Workbench,
+} from "@pi-plan/sandbox/internal";
 import { messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
 import { parametersOf } from "../pi/parameters.ts";
+import { projectRoot } from "../project/root.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { refusal } from "./notes.ts";
 
-export type Wrap = (command: string) => string;
-
-const TURNED_OFF: Sandbox = { level: "none", advice: 'The sandbox setting is "off"; change it in /plan settings.' };
-const REPLACED_BASH: Sandbox = {
+const TURNED_OFF: Proof = { level: "none", advice: 'The sandbox setting is "off"; change it in /plan settings.' };
+const REPLACED_BASH: Proof = {
   level: "none",
   advice: "An extension replaces Pi's bash tool with one that is not known to run on this machine.",
 };
-const OUT_OF_REACH: Sandbox = {
+const OUT_OF_REACH: Proof = {
   level: "none",
   advice: "Another extension keeps commands from being contained. Load pi-plan before it, then run /reload.",
 };
@@ -22,7 +31,8 @@ const OUT_OF_REACH: Sandbox = {
 /** The session's sandbox, proven on first use, and the scratch folders of its rounds. */
 export class Containment {
   readonly #rt: Runtime;
-  #probe: Promise<Sandbox> | undefined;
+  readonly #benches = new Map<string, Workbench>();
+  #probe: Promise<Proof> | undefined;
   #advised = false;
   #bashIsElsewhere = false;
 
@@ -31,10 +41,12 @@ export class Containment {
     rt.pi.on("session_shutdown", () => this.#removeEmptyScratch());
   }
 
-  sandbox(): Promise<Sandbox> {
+  sandbox(): Promise<Proof> {
     if (this.#rt.settings.current.sandbox === "off") return Promise.resolve(TURNED_OFF);
     if (!this.isBashHere()) return Promise.resolve(REPLACED_BASH);
-    this.#probe ??= probeSandbox(this.#rt.ctx.cwd);
+    // What could not be removed now is found again by the next session.
+    if (!this.#probe) removeAbandoned().catch(() => {});
+    this.#probe ??= prove(this.#rt.ctx.cwd);
     return this.#probe;
   }
 
@@ -49,20 +61,31 @@ export class Containment {
     this.#bashIsElsewhere = true;
   }
 
-  /** Undefined where there is no sandbox. If it cannot be set up, only commands that need it fail. */
-  async prepare({ scratch }: Round, network: boolean): Promise<Wrap | undefined> {
+  /** What runs the round's contained commands and holds its trial. Undefined where there is no sandbox. */
+  async workbench({ scratch }: Pick<Round, "scratch">): Promise<Workbench | undefined> {
     const sandbox = await this.sandbox();
     if (sandbox.level === "none") return undefined;
+    const bench = this.#benches.get(scratch) ?? new Workbench(sandbox.means, { cwd: this.#rt.ctx.cwd, scratch });
+    this.#benches.set(scratch, bench);
+    return bench;
+  }
+
+  /** Undefined where there is no sandbox. If it cannot be set up, only commands that need it fail. */
+  async prepare(round: Pick<Round, "scratch">, options: RunOptions = {}): Promise<Start | undefined> {
     const { shellPath: shell, shellCommandPrefix: prefix } = this.#rt.pi.getSettings();
     try {
-      const wrap = await sandbox.prepare({ cwd: this.#rt.ctx.cwd, scratch, network, shell });
+      const start = await (await this.workbench(round))?.prepare({ ...options, shell });
       // Pi runs the user's prefix outside, where its aliases and functions are of no use to the command.
-      return (command) => wrap(prefix ? `${prefix}\n${command}` : command);
+      return start && ((command) => start(prefix ? `${prefix}\n${command}` : command));
     } catch (error) {
       return () => {
         throw new Error(refusal(`The sandbox cannot start: ${messageOf(error)} Only reading commands run.`));
       };
     }
+  }
+
+  temporaryFiles({ scratch }: Pick<Round, "scratch">): TemporaryFiles {
+    return new TemporaryFiles(storeOf(scratch), projectRoot(this.#rt.ctx.cwd));
   }
 
   /** Says why commands ask, unless the user chose that. */
@@ -79,16 +102,18 @@ export class Containment {
   }
 
   /** A round outlives Pi, but many are never resumed, and the folder is made again when it is needed. */
-  #removeEmptyScratch(): void {
+  async #removeEmptyScratch(): Promise<void> {
     const { state } = this.#rt;
+    await Promise.all([...this.#benches.values()].map((bench) => bench.tidied()));
     try {
-      if (isPlanning(state) && readdirSync(state.round.scratch).length === 0) removeScratch(state.round.scratch);
+      if (isPlanning(state) && isScratchUnused(state.round.scratch)) removeScratch(state.round.scratch);
     } catch {
       // It was never made, or is not ours to remove.
     }
   }
 
   removeScratch({ scratch }: Round): void {
+    this.#benches.delete(scratch);
     try {
       removeScratch(scratch);
     } catch (error) {

@@ -1,8 +1,68 @@
-/** Short, because Pi shows the user only the last five rows of a command's output. */
-export function containedNote(network: boolean, failed: boolean): string {
-  const ran = `Ran contained${network ? "" : ", with no network"}: only writes in $TMPDIR were kept.`;
-  const wayOut = ` If that is why it failed, resend it under a first line \`# ${network ? "uncontained" : "outside"}: <reason>\`.`;
-  return `[${ran}${failed ? wayOut : ""}]`;
-}
+import { listOf, type Report, stoppedNote, type TrialState } from "@pi-plan/sandbox/internal";
 
 export const refusal = (why: string): string => `Plan mode refused this. ${why}`;
+
+export const TRIAL_LINE = "a first line `# trial: <the doubt>`";
+
+/** A contained command that has ended. */
+export interface Ended {
+  network: boolean;
+  inTrial: boolean;
+  /** Its output, if it failed by itself. */
+  failure: string | undefined;
+  report: Report;
+}
+
+const NO_NETWORK =
+  /EAI_AGAIN|ENOTFOUND|ENETUNREACH|not resolve|name resolution|network is unreachable|dns error|failed to (?:fetch|lookup)|FETCH_FAIL/i;
+const DENIED = /EPERM|not permitted/i;
+
+/** What a write to the project says where there is no overlay. macOS says the second. */
+export const isReadOnlyFailure = (output: string): boolean =>
+  /EROFS|read-only file system/i.test(output) || (process.platform === "darwin" && DENIED.test(output));
+
+/** One short line, because Pi shows the user only the last five rows of a command's output. */
+export function containedNote(ended: Ended): string {
+  const { network, inTrial, report } = ended;
+  const { trial, discarded, more, stoppedAt, problem } = report;
+  const where = inTrial ? `in the trial${trial?.copy ? ` (a copy at ${trial.copy})` : ""}` : "contained";
+  const ran = `Ran ${where}${network ? "" : ", with no network"}`;
+  const hasLostEdit = !inTrial && discarded.some((path) => !path.startsWith("/"));
+  const sentences = [
+    inTrial ? `${ran}.` : `${ran}: only temporary files were kept.`,
+    ...(trial ? trialSentences(trial) : []),
+    discarded.length > 0 && `Its changes to ${listOf(discarded, more)} were thrown away.`,
+    hasLostEdit && `Later commands see such changes only if all run under ${TRIAL_LINE}.`,
+    problem && `What it changed is not known (${problem}).`,
+    stoppedAt === undefined ? adviceOn(ended) : stoppedNote(stoppedAt),
+    stoppedAt !== undefined && inTrial && "`# new trial:` empties the trial.",
+  ];
+  return `[${sentences.filter(Boolean).join(" ")}]`;
+}
+
+function trialSentences({ differing, more, stale, isBehind }: TrialState): string[] {
+  const differs = differing.length > 0 ? `Changed there: ${listOf(differing, more)}.` : "No file is changed there.";
+  const since = [stale.length > 0 && `changed ${listOf(stale)}`, isBehind && "moved to another commit"].filter(Boolean);
+  if (since.length === 0) return [differs];
+  return [differs, `The user has since ${since.join(" and ")}, which the trial hides; \`# new trial:\` starts afresh.`];
+}
+
+function adviceOn({ failure, network, inTrial, report }: Ended): string | undefined {
+  if (failure === undefined) return undefined;
+  if (isReadOnlyFailure(failure))
+    return inTrial
+      ? "It tried to write outside the trial, where the disk is read-only."
+      : `It tried to write where the disk is read-only. Under ${TRIAL_LINE} it can write to a copy of the project.`;
+  const needsSocket = !report.ownSockets && DENIED.test(failure);
+  const cause = needsSocket
+    ? "Unix sockets are closed here, even its own."
+    : !network && NO_NETWORK.test(failure)
+      ? "It seems to need the network."
+      : undefined;
+  // The network is all that a trial can be given, and that does not open sockets.
+  const way = inTrial
+    ? !network && !needsSocket && "add a second line `# outside: <reason>`"
+    : `resend it under a first line \`# ${network || needsSocket ? "uncontained" : "outside"}: <reason>\``;
+  const condition = inTrial && !cause ? "If it needs the network" : "If that is why it failed";
+  return [cause, way && `${condition}, ${way}.`].filter(Boolean).join(" ");
+}

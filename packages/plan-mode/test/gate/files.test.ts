@@ -18,7 +18,6 @@ test("no file of the project can be written, Markdown included, and the refusal 
     expect(text).toContain(scratch);
   }
   expect((await attempt(pi, write("$TMPDIR/a"))).text).toContain("give the full path");
-  expect((await attempt(pi, bash("git -C $TMPDIR commit"))).text).toContain("put the commands in a script");
   expect((await attempt(pi, write("a".repeat(100_000)))).text.length).toBeLessThan(700);
   expect(pi.snapshot()).toEqual(before);
 });

@@ -63,7 +63,7 @@ describe.each(SETUPS)("$name", ({ sandbox, unproven }) => {
       [bash("# outside: it must be\ntouch f"), "refused", "touch"],
       [bash(scriptThatWrites("f")), unproven, sandbox === "off" ? "did not allow" : CONTAINED],
       ...(needs("python3") ? [[bash(`python3 -c 'open("f", "w")'`), unproven, /python3|contained/]] : []),
-      [bash("echo x > $TMPDIR/f"), unproven, /did not allow|contained/],
+      [bash("echo x > $TMPDIR/f"), sandbox === "off" ? "ran" : "contained", "no output"],
     ]) {
       expect(await outcome(pi, one), one.args.command).toBe(expected);
       expect(pi.toolResults.at(-1).text).toMatch(cause);

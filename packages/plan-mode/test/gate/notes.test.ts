@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { containedNote } from "../../src/workspace/notes.ts";
+
+const note = (ended, report = {}) =>
+  containedNote({ network: false, inTrial: false, ...ended, report: { discarded: [], ownSockets: true, ...report } });
+
+test.each([
+  [{}, {}, /^\[Ran contained, with no network: only temporary files were kept\.\]$/],
+  [{ failure: "1 test failed" }, {}, /kept\. If that is why it failed.*# outside/],
+  [{ failure: "getaddrinfo EAI_AGAIN example.invalid" }, {}, /seems to need the network.*# outside/],
+  [
+    { failure: "listen EPERM: operation not permitted" },
+    { ownSockets: false },
+    /Unix sockets are closed.*# uncontained/,
+  ],
+  [{ failure: "listen EPERM", inTrial: true }, { ownSockets: false }, /even its own\.\]$/],
+  [{ failure: "" }, { stoppedAt: 2 ** 33 }, /passed the limit of 8 GiB\.\]$/],
+  [{ failure: "", inTrial: true }, { stoppedAt: 2 ** 29 }, /512 MiB\. `# new trial:` empties/],
+  [{}, { discarded: ["/tmp/old"] }, /changes to \/tmp\/old were thrown away\.\]$/],
+  [{}, { problem: "no room" }, /not known \(no room\)/],
+])("%j with %j", (ended, report, expected) => {
+  expect(note(ended, report)).toMatch(expected);
+});

@@ -1,0 +1,101 @@
+import * as fs from "node:fs";
+import { basename, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { afterTest, call, needs, Workspace, writeFiles } from "../../../../test/support/index.ts";
+import { findProgram } from "../../../sandbox/src/programs.ts";
+import { bash, write } from "../fixtures.ts";
+import { attempt, hasSandbox, outcome, scratchOf, startPlanning, startServer } from "./support.ts";
+
+const trial = (command) => bash(`# trial: is it 42?\n${command}`);
+const PATCH_IT = `node -e 'fs.writeFileSync("src/app.js", "42")'`;
+
+/** A machine whose bubblewrap cannot mount overlays, which leaves the level that macOS has. */
+function readOnlyWorkspace() {
+  const workspace = new Workspace();
+  const bin = join(workspace.root, "bin");
+  const script = `#!/bin/sh\ncase "$*" in *--overlay-src*) exit 1; esac\nexec ${findProgram("bwrap")} "$@"\n`;
+  writeFiles(bin, { bwrap: script });
+  fs.chmodSync(join(bin, "bwrap"), 0o755);
+  workspace.env.PATH = `${bin}:${workspace.env.PATH}`;
+  return workspace;
+}
+
+describe.runIf(hasSandbox).each([
+  {
+    level: "overlay",
+    workspace: () => new Workspace(),
+    lost: /Its changes to src\/app\.js were thrown away.*# trial:/,
+  },
+  { level: "read-only", workspace: readOnlyWorkspace, lost: /the disk is read-only.*# trial:/ },
+])("at the $level level", ({ level, workspace, lost }) => {
+  test("the trial is offered, lasts the round and a restart, is seen by nothing else, and ends with the round", async () => {
+    const pi = await startPlanning({ workspace: workspace() });
+    const [before, scratch] = [pi.snapshot(), await scratchOf(pi)];
+    expect((await attempt(pi, bash(PATCH_IT))).text).toMatch(lost);
+    expect((await attempt(pi, write("src/app.js"))).text).toMatch(/put the change in the plan.*# trial:/);
+    expect(pi.requests[0].text).toContain("# trial: <the doubt>");
+
+    const { toolResults, dialogs } = await pi.prompt("Try", [
+      trial("sleep 0.2; sed -i s/41/42/ src/app.js"),
+      trial("git commit -qam Tried; cat src/app.js"),
+    ]);
+    const place = level === "overlay" ? "" : ` (a copy at ${scratch}/trial)`;
+    const note = `[Ran in the trial${place}, with no network. Changed there: src/app.js.]`;
+    expect([toolResults[1].text.replace(/\n+/g, "\n"), dialogs]).toEqual([`export const answer = 42;\n${note}`, []]);
+    await pi.restart();
+    expect((await attempt(pi, trial("cat src/app.js"))).text).toContain("= 42");
+    for (const look of [
+      bash("cat src/app.js"),
+      bash("sh -c 'cat src/app.js; :' | node -e 'process.stdin.pipe(process.stdout)'"),
+      call("read", { path: "src/app.js" }),
+    ])
+      expect((await attempt(pi, look)).text).toContain("= 41");
+    expect(pi.snapshot()).toEqual(before);
+
+    pi.workspace.write({ "src/app.js": "mine\n" });
+    pi.workspace.git("commit", "-qam", "Mine");
+    expect((await attempt(pi, trial("false"))).text).toMatch(
+      /The user has since changed src\/app\.js and moved to another commit.*second line `# outside/,
+    );
+    expect((await attempt(pi, bash("# new trial: again\ncat src/app.js"))).text).toMatch(
+      /^mine\n.*No file is changed there\.\]$/s,
+    );
+    await pi.prompt("/plan exit");
+    expect(fs.readdirSync(pi.workspace.tmp)).toEqual(["jiti"]);
+  });
+});
+
+describe.each([...(hasSandbox ? ["auto"] : []), "off"])("new files in /tmp, with sandbox %s", (sandbox) => {
+  test("can be written, read and changed until the round ends, and older ones cannot", async () => {
+    const pi = await startPlanning({ config: { sandbox } });
+    const [log, note, fetched, old] = ["log", "d/note", "got", "old"].map(
+      (name) => `/tmp/${basename(pi.workspace.root)}.${name}`,
+    );
+    afterTest(() => fs.rmSync(old));
+    fs.writeFileSync(old, "old");
+    const before = pi.snapshot();
+    const ran = sandbox === "off" ? "ran" : "contained";
+    expect(await outcome(pi, bash(`cat README.md | tee ${log}`))).toBe(ran);
+    expect(await outcome(pi, write(note))).toBe("ran");
+    if (needs("curl")) expect(await outcome(pi, bash(`curl -s ${(await startServer()).url} > ${fetched}`))).toBe("ran");
+    await pi.restart();
+    expect(await outcome(pi, bash(`cat ${note} >> ${log}`))).toBe(ran);
+    expect(await outcome(pi, call("edit", { path: log, edits: [{ oldText: "Sample", newText: "Log" }] }))).toBe("ran");
+    expect((await attempt(pi, call("read", { path: log }))).text).toMatch(/^# Log\nhello/);
+
+    fs.symlinkSync(pi.cwd, `${note}.link`);
+    fs.linkSync(join(pi.cwd, "README.md"), `${note}.hard`);
+    for (const path of [
+      old,
+      `${pi.cwd}/new`,
+      `${pi.workspace.root}/new`,
+      `${note}.link/new`,
+      `${note}.hard`,
+      "/tmp/.git/config",
+    ])
+      for (const one of [write(path), bash(`echo x > ${path}`)]) expect(await outcome(pi, one), path).toBe("refused");
+    await pi.prompt("/plan exit");
+    expect([log, note, fetched, old].map((path) => pi.read(path))).toEqual([undefined, undefined, undefined, "old"]);
+    expect(pi.snapshot()).toEqual(before);
+  });
+});
