@@ -1,12 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, writeSync } from "node:fs";
-import { glob, readFile, stat } from "node:fs/promises";
+import { glob, readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { type Check, type NamedPath, namedPaths, type ReadPlan, readPlan } from "./plan/parse.ts";
-import { pathMayMean } from "./plan/path-shape.ts";
+import { missingPaths, type Project } from "./plan/named-files.ts";
+import { type Check, type ReadPlan, readPlan } from "./plan/parse.ts";
 import { checkPlanText, MAX_PLAN_BYTES } from "./plan/text.ts";
 
 const MAX_SEARCHED_ENTRIES = 20_000;
@@ -17,7 +17,7 @@ export default function planCheck(pi: ExtensionAPI): void {
     async handler(args, ctx) {
       try {
         const plan = await readPlanFile(args, ctx.cwd);
-        const text = report(readPlan(plan), await missingPaths(namedPaths(plan), ctx.cwd));
+        const text = report(readPlan(plan), missingPaths(plan, await projectAround(ctx.cwd)));
         if (ctx.hasUI) ctx.ui.notify(text);
         else await print(ctx.mode === "print" ? 1 : 2, `${text}\n`);
       } catch (error) {
@@ -45,22 +45,21 @@ async function readPlanFile(typed: string, cwd: string): Promise<string> {
   return checked.text;
 }
 
-/** A path may be spelled from any folder of the repository. In one too large to search, nothing is called missing. */
-async function missingPaths(paths: readonly NamedPath[], cwd: string): Promise<string[]> {
+async function projectAround(folder: string): Promise<Project> {
+  const cwd = await realpath(folder);
   const root = repositoryAbove(cwd) ?? cwd;
-  let missing = paths
-    .filter(({ path, isNew }) => !isNew && (!isAbsolute(path) || path.startsWith(`${root}/`)))
-    .map(({ path }) => path)
-    .filter((path) => ![cwd, root].some((base) => isAt(base, path) || isAt(join(base, "node_modules"), path)));
-  let searched = 0;
-  for await (const entry of glob(["**", ".github/**"], { cwd: root, exclude: ["**/node_modules"] })) {
-    if (missing.length === 0 || ++searched > MAX_SEARCHED_ENTRIES) return [];
-    missing = missing.filter((path) => !pathMayMean(path, entry.replaceAll("\\", "/")));
+  const files: string[] = [];
+  let seen = 0;
+  for await (const entry of glob(["**", ".github/**"], {
+    cwd: root,
+    exclude: ["**/node_modules"],
+    withFileTypes: true,
+  })) {
+    if (++seen > MAX_SEARCHED_ENTRIES) break;
+    if (!entry.isDirectory()) files.push(relative(root, join(entry.parentPath, entry.name)).replaceAll("\\", "/"));
   }
-  return missing;
+  return { root, cwd, list: () => ({ files, complete: seen <= MAX_SEARCHED_ENTRIES }) };
 }
-
-const isAt = (base: string, path: string) => existsSync(resolve(base, path));
 
 function repositoryAbove(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;

@@ -1,7 +1,10 @@
-/** How a plan says that a file does not exist yet. Where the wording is open to doubt, the file counts as new. */
+// What a plan says of a file: that it does not exist yet, or that it does. In doubt it is new, or nothing is claimed.
 
-/** What a heading or lead-in says of the paths below it: all are new, or those that stand alone on a line are. */
-export type Scope = "all new" | "creating" | undefined;
+/** What a heading or lead-in says of the paths below it: all are new, or those that stand alone on a line are new or edited. */
+export type Scope = "all new" | "creating" | "editing" | undefined;
+
+/** A file that is `edited` must be in the project. One that is `cited` exists, though perhaps in another. */
+export type Claim = "new" | "edited" | "cited" | undefined;
 
 interface Wording {
   /** From the start of the sentence to the path. */
@@ -9,8 +12,8 @@ interface Wording {
   /** The end of `sentence` that follows the previous path. */
   gap: string;
   after: string;
-  /** Whether the previous path in this sentence is new. */
-  followsNew: boolean;
+  /** What this sentence claims of the previous path. */
+  previous: Claim;
 }
 
 const CREATES = "creat(?:e|es|ing)|generat(?:e|es|ing)|scaffold|introduc(?:e|es|ing)|touch|mkdir|produces?|emits?";
@@ -45,12 +48,35 @@ export function scopeOf(label: string): Scope {
   const all =
     /^(?:new(?: files?| modules?)?|(?:files? )?(?:to (?:be )?)?(?:created?|add(?:ed)?)|create (?:\w+ ){0,3}files|(?:新[增建規]|신규)(?:的?文件|作成|ファイル| 파일)?)$/i;
   if (all.test(words)) return "all new";
+  if (/^(?:files? to (?:modify|edit|update)|(?:modified|edited|existing) files|modify|edit|update)$/i.test(words))
+    return "editing";
   return /^(?:(?:create|new|scaffold|add (?:a )?new)\b|新[增建規]|신규)/i.test(words) ? "creating" : undefined;
 }
 
-export function callsNew({ sentence, gap, after, followsNew }: Wording, scope: Scope): boolean {
+const NEAR = "(?:[\\s*:：[]*|[\\s*]+(?:[\\w`-]+ ){1,4}[\\s*[]*)$";
+const EDITS = new RegExp(
+  `(?:(?<!or |/)\\b(?:edit|modify|update|change|fix|refactor|extend|patch|existing)\\b|修改|更新)${NEAR}`,
+  "i",
+);
+const CITES = new RegExp(
+  `\\b(?:see|read|reuse|follow(?:ing)?|like|mirror(?:ing)?|similar to|modell?ed on|already)\\b${NEAR}|\\badd [^,:]* to[\\s*]*$`,
+  "i",
+);
+const STANDS_ALONE = /(?:^|\n)\W*(?:(?:file|path|location)s?\W*)?$/i;
+
+export function claimOf(wording: Wording, scope: Scope): Claim {
+  const { sentence, gap, after, previous } = wording;
+  if (callsNew(wording, scope)) return "new";
+  if (previous && CONJUNCTION.test(gap)) return previous;
+  if (/^[^.\n]{0,20}(?:\b(?:or|if)\b|->|→)/.test(after) || /\b(?:not|never|don['’]t)\b|不/i.test(gap)) return undefined;
+  if (EDITS.test(gap) || (scope === "editing" && STANDS_ALONE.test(sentence))) return "edited";
+  return CITES.test(gap) ? "cited" : undefined;
+}
+
+function callsNew({ sentence, gap, after, previous }: Wording, scope: Scope): boolean {
+  const followsNew = previous === "new";
   if (scope === "all new" || (followsNew && CONJUNCTION.test(gap))) return true;
-  if (scope === "creating" && /(?:^|\n)\W*(?:(?:file|path|location)s?\W*)?$/i.test(sentence)) return true;
+  if (scope === "creating" && STANDS_ALONE.test(sentence)) return true;
   if (MARKS_BEFORE.some((mark) => mark.test(gap)) || MARKS_AFTER.some((mark) => mark.test(after))) return true;
   if (/\b(?:to|into|as)(?: an?| the)?[\s*]*$/i.test(gap) && MOVES.test(sentence)) return true;
   // Otherwise the nearest verb decides. A word in code, such as `create()`, is no verb.

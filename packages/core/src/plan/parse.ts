@@ -76,4 +76,5 @@ const mustPass = (checks: readonly Check[]) =>
   checks.filter(({ expect }) => expect === "pass").map(({ command }) => command);
 
 /** The files and folders that a plan names: each once, in the order of first mention. */
-export const namedPaths = (markdown: string): NamedPath[] => pathsOf(outlineOf(markdown).root);
+export const namedPaths = (markdown: string): NamedPath[] =>
+  pathsOf(outlineOf(markdown).root).map(({ path, claim }) => ({ path, isNew: claim === "new" }));

@@ -7,7 +7,7 @@ const EXTENSION = new RegExp(
 const WEAK_EXTENSION = /[^./]\.(?:[chmr]|log|lock|env|mod|properties|snap|tmpl|j2|less|csv|tsv|svg|png)$/;
 const WELL_KNOWN =
   /^(?:Makefile|Dockerfile|Gemfile|Justfile|go\.(?:mod|sum)|(?:Cargo|yarn|uv|poetry)\.lock|\.env\.(?:example|sample)|\.[a-z]+(?:ignore|rc)|\.editorconfig|\.gitattributes)$/;
-const SOURCE_FOLDER = /^(?:\.\.?|src|lib|apps?|packages|crates|cmd|pkg|internal|tests?|scripts|docs|\.github)\//;
+export const SOURCE_FOLDER = /^(?:\.\.?|src|lib|apps?|packages|crates|cmd|pkg|internal|tests?|scripts|docs|\.github)\//;
 
 /** With a space it is a command, unless it starts like a path and goes on like a name: docs/Release Notes.md. */
 const SPACED_NAME = /^(?:[^ ./]+\/[^ .]*[^ ./]|\p{Lu}\p{Ll}+(?= \p{Lu}.*\/))(?: [^ ./-][^ .]*)+\.\w+$/u;
@@ -57,8 +57,14 @@ export function pathIn(word: string, isCode: boolean): string | undefined {
   return isFolder ? short : undefined;
 }
 
-/** Whether a path in a plan may mean `file`: by its last parts, or as an import, which has `../db.js` for `src/db.ts`. */
+/**
+ * Whether a path in a plan may mean `file`: by its last parts, as an import, which has `../db.js` for `src/db.ts`, or
+ * with a dotted folder's name cut short, as `Api/Db.cs` for `Shop.Api/Db.cs`.
+ */
 export function pathMayMean(path: string, file: string): boolean {
-  const tail = `/${path.replace(/^(?:\.\.\/)+|\/$/g, "")}`;
-  return [file, file.replace(/\.\w+$/, ""), file.replace(/\.tsx?$/, ".js")].some((form) => `/${form}`.endsWith(tail));
+  const tail = path.replace(/^(?:\.\.\/)+|\/$/g, "");
+  const forms = [file, file.replace(/\.\w+$/, ""), file.replace(/\.tsx?$/, ".js")];
+  return forms.some(
+    (form) => `/${form}`.endsWith(`/${tail}`) || (/^[A-Z].*\//.test(tail) && form.endsWith(`.${tail}`)),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Block } from "./blocks.ts";
-import { callsNew, type Scope, scopeOf } from "./novelty.ts";
+import { type Claim, claimOf, type Scope, scopeOf } from "./novelty.ts";
 import { leadIn, type Section } from "./outline.ts";
 import { pathIn } from "./path-shape.ts";
 
@@ -10,19 +10,28 @@ export interface NamedPath {
   isNew: boolean;
 }
 
+export interface Mention {
+  path: string;
+  claim: Claim;
+}
+
 /** A code span, a link, or a run of characters that neither punctuation nor CJK prose interrupts. */
 const MENTION =
   /`([^`\n]+)`|\[[^[\]\n]*\]\(([^()\s]+)\)|(?:\/\(\w+\)|[\p{Script=Latin}\p{Script=Cyrillic}\d_./\\@~$<>{}*:#=?&%+[\]-])+/gu;
 const CONTEXT_LENGTH = 200;
 
-export function pathsOf(root: Section): NamedPath[] {
+/** Each path once, with the strongest of its claims. */
+export function pathsOf(root: Section): Mention[] {
   const mentions = [
     ...inText(root.source, undefined),
     ...inBlocks(root.blocks, undefined),
     ...root.children.flatMap((child) => inSection(child, undefined)),
   ];
-  const isNew = relatedTo(mentions.filter((mention) => mention.isNew).map(({ path }) => path));
-  return [...new Set(mentions.map(({ path }) => path))].map((path) => ({ path, isNew: isNew(path) }));
+  const isNew = relatedTo(mentions.filter((mention) => mention.claim === "new").map(({ path }) => path));
+  return [...Map.groupBy(mentions, ({ path }) => path)].map(([path, all]) => {
+    const claim = (["edited", "cited"] as const).find((claim) => all.some((mention) => mention.claim === claim));
+    return { path, claim: isNew(path) ? "new" : claim };
+  });
 }
 
 /** A new path may be named again by a shorter or longer spelling, and its folder and contents may be new too. */
@@ -36,7 +45,7 @@ function relatedTo(newPaths: readonly string[]): (path: string) => boolean {
     pieces.has(parts(path).join("/")) || [...heads(path), ...tails(path)].some((piece) => whole.has(piece));
 }
 
-function inSection(section: Section, outer: Scope): NamedPath[] {
+function inSection(section: Section, outer: Scope): Mention[] {
   const scope = scopeOf(section.numbering?.rest ?? section.label) ?? outer;
   return [
     ...inText(section.source, outer),
@@ -45,7 +54,7 @@ function inSection(section: Section, outer: Scope): NamedPath[] {
   ];
 }
 
-function inBlocks(blocks: readonly Block[], scope: Scope): NamedPath[] {
+function inBlocks(blocks: readonly Block[], scope: Scope): Mention[] {
   return blocks.flatMap((block, at) => {
     switch (block.kind) {
       case "heading":
@@ -71,14 +80,14 @@ function inBlocks(blocks: readonly Block[], scope: Scope): NamedPath[] {
 }
 
 /** Code names much that is no file of the project, so only a file tree's `a.ts  # new` is taken from it. */
-function inTreeLine(line: string): NamedPath[] {
+function inTreeLine(line: string): Mention[] {
   const word = /^[\s│├└─|`+-]*(\S+)\s+(?:#|\/\/|\(|←|<-|\[)\s*new\b/i.exec(line.slice(0, CONTEXT_LENGTH))?.[1];
   const path = word && pathIn(word, true);
-  return path ? [{ path, isNew: true }] : [];
+  return path ? [{ path, claim: "new" }] : [];
 }
 
-function inText(text: string, scope: Scope): NamedPath[] {
-  const found: NamedPath[] = [];
+function inText(text: string, scope: Scope): Mention[] {
+  const found: Mention[] = [];
   let previousEnd = -Infinity;
   for (const { 0: whole, 1: code, 2: target, index } of text.matchAll(MENTION)) {
     const word = code ?? target ?? whole.slice(0, 400).replace(/^[*[]+|[*.:?\]]+$/g, "");
@@ -87,10 +96,14 @@ function inText(text: string, scope: Scope): NamedPath[] {
     const before = text.slice(Math.max(0, index - CONTEXT_LENGTH), index);
     const sentence = before.split(/[.!?;]\s|[。；]/).at(-1) ?? "";
     const gap = sentence.slice(Math.max(0, sentence.length - (index - previousEnd)));
-    const followsNew = gap.length < sentence.length && found.at(-1)?.isNew === true;
+    const previous = gap.length < sentence.length ? found.at(-1)?.claim : undefined;
     previousEnd = index + whole.length;
     const after = text.slice(previousEnd, previousEnd + CONTEXT_LENGTH);
-    found.push({ path, isNew: callsNew({ sentence, gap, after, followsNew }, scope) });
+    const citesLine = /\.\w+(?::|#L)\d/.test(word);
+    found.push({
+      path,
+      claim: claimOf({ sentence, gap, after, previous }, scope) ?? (citesLine ? "cited" : undefined),
+    });
   }
   return found;
 }

@@ -47,7 +47,7 @@ test("below the repository's root, paths may be spelled from either", () => {
 test("an installed package, or a file in one, is not missing", () => {
   const { cwd, write } = makeProject({ ...FILES, ".gitignore": "node_modules" });
   write({ "node_modules/fuse.js/index.js": "", "node_modules/flow/style.css": "" });
-  expect(missingPaths("Import `fuse.js`, `flow/style.css` and `flow/gone.css`", cwd)).toEqual(["flow/gone.css"]);
+  expect(missingPaths("Patch `fuse.js`, `flow/style.css` and `gone.js`", cwd)).toEqual(["gone.js"]);
 });
 
 test("a file that git tracks but that was deleted is missing, and an ignored one is not", () => {
