@@ -1,7 +1,7 @@
-import { type MarkdownTheme, Marked, type Token, visibleWidth } from "@earendil-works/pi-tui";
+import { type MarkdownTheme, Marked, sliceByColumn, type Token, visibleWidth } from "@earendil-works/pi-tui";
 import { type Entry, frontMatter } from "./front-matter.ts";
 import { sanitize, sourceLines } from "./sanitize.ts";
-import { pad, wrap } from "./width.ts";
+import { pad, wrap, wrapCode } from "./width.ts";
 
 // Pi's Markdown component hides comments, link targets and definitions, and neither it nor marked's block lexer keeps
 // positions. So blocks are told apart line by line here, and a line that is misjudged only gets the wrong colour.
@@ -32,6 +32,9 @@ const MAX_PARAGRAPH = 1_500;
 const OWN_LINE =
   /^(?:[-+*] |\d{1,9}[.)] |#|\||<|>|```|~~~|[-=*_]{3}|\[[^\]]+\]:|\*\*[^*]+(?::\*\*|\*\*:)|\p{Lu}[\p{L} ]{0,20}: )/u;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、；：（）]/u;
+
+const BOX = /[\u2500-\u257F]/;
+const BOX_AT_END = /(?<![\u2500-\u257F ])[\u2500-\u257F ]+$/;
 
 const costly = (line: string) =>
   line.length > MAX_STYLED_LINE || (line.match(/\*|\b_/g)?.length ?? 0) > MAX_EMPHASIS_MARKS;
@@ -114,7 +117,13 @@ const asOne = (first: RenderedLine, count: number): RenderedLine[] => [
 function codeLines(code: string[], language: string, width: number, theme: MarkdownTheme): RenderedLine[] {
   const text = code.join("\n");
   const highlighted = text.length <= MAX_HIGHLIGHTED_BLOCK ? theme.highlightCode?.(text, language) : undefined;
-  return code.map((line, index) => ({ rows: wrap(highlighted?.[index] ?? theme.codeBlock(line), width, "  ") }));
+  const margin = code.every((line) => visibleWidth(line) <= width - 2) ? "  " : "";
+  return code.map((line, index) => {
+    const styled = highlighted?.[index] ?? theme.codeBlock(line);
+    // Wrapping shatters a drawing, so one that loses only its lines and corners is cut instead.
+    const drawn = BOX.test(line) && visibleWidth(line.replace(BOX_AT_END, "")) <= width;
+    return { rows: drawn ? [margin + sliceByColumn(styled, 0, width, true)] : wrapCode(styled, width, margin) };
+  });
 }
 
 /** Undefined when the columns cannot fit. */

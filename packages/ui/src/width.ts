@@ -1,4 +1,10 @@
-import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import {
+  sliceByColumn,
+  stripTerminalSequences,
+  truncateToWidth,
+  visibleWidth,
+  wrapTextWithAnsi,
+} from "@earendil-works/pi-tui";
 
 export const RESET = "\x1b[0m";
 
@@ -16,4 +22,13 @@ export function wrap(text: string, width: number, prefix = "", hanging = " ".rep
   const room = width - visibleWidth(prefix);
   if (prefix !== "" && room < width / 3) return wrap(prefix + text, width);
   return wrapTextWithAnsi(text, Math.max(2, room)).map((row, index) => (index === 0 ? prefix : hanging) + row);
+}
+
+/** Wraps a line of code, so that its later rows stand further in than it does. */
+export function wrapCode(line: string, width: number, prefix: string): string[] {
+  const [margin, length] = [visibleWidth(prefix), visibleWidth(line)];
+  if (margin + length <= width) return [prefix + line];
+  const indent = Math.min(Math.max(0, stripTerminalSequences(line).search(/\S/)), Math.floor(width / 3));
+  const rows = wrapTextWithAnsi(sliceByColumn(line, indent, length), Math.max(2, width - margin - indent - 2));
+  return rows.map((row, index) => (index === 0 ? prefix : " ".repeat(margin + 2)) + " ".repeat(indent) + row);
 }

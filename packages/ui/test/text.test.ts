@@ -48,6 +48,16 @@ describe("Markdown", () => {
     expect(drawn("~~~sh an order\n# **a**\n\n    b")).toEqual(["~~~sh an order", "  # **a**", "", "      b"]);
   });
 
+  it("cuts a drawing that loses only its border, and hangs other code under its own indentation", () => {
+    const source = "```\n┌────────────────────┐\n│ box                │\n│ a long label stays │\n  call(first, second)";
+    expect(drawn(source, 16).slice(1)).toEqual([
+      "┌───────────────",
+      "│ box",
+      "│ a long label\n  stays │",
+      "  call(first,\n    second)",
+    ]);
+  });
+
   it("aligns a table, and keeps a cell beyond its header", () => {
     expect(drawn("| a | b |\n|---|---|\n| long | c | extra |")).toEqual([
       "a    │ b  │",

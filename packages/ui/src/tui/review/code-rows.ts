@@ -6,7 +6,7 @@ import { renderMarkdown } from "../../markdown.ts";
 import { oneLine, sanitize } from "../../sanitize.ts";
 import type { ChangeSection } from "../../screen.ts";
 import { STATE_LABELS } from "../../steps.ts";
-import { RESET, wrap } from "../../width.ts";
+import { RESET, wrap, wrapCode } from "../../width.ts";
 import { DIFF_COLORS, startsChange } from "./plan-rows.ts";
 import { folded, gapRow, grouped, lastResult, type Row } from "./row.ts";
 import { STATE_LOOKS } from "./step-marks.ts";
@@ -50,7 +50,7 @@ function batchRows(file: FileDiff, start: number, end: number, width: number, th
   return lines.flatMap(({ kind, text, before, after, unterminated }, index) => {
     const tint = (part: string) => theme.fg(DIFF_COLORS[kind], part);
     const ending = unterminated ? theme.fg("dim", " (no line break)") : "";
-    const wrapped = (code: string) => wrap(code + ending, width, `${tint(SIGNS[kind])} `, "  ");
+    const wrapped = (code: string) => wrapCode(code + ending, width, `${tint(SIGNS[kind])} `);
     const painted = lastResult(() => {
       const { texts, words } = colours();
       const [coloured = text, marks] = [texts[index], words[index]];

@@ -189,7 +189,7 @@ export class ReviewView implements View {
   }
 
   #letterKey({ text }: Key): boolean {
-    const actions = [...this.#actions(), ...(this.#drawn.bar?.hidden.length ? [this.#more()] : [])];
+    const actions = this.#withMore();
     const index = actions.findIndex(({ key }) => key !== undefined && key.toLowerCase() === text.toLowerCase());
     if (index < 0) return false;
     // Only the caller's actions have an id. The others change nothing, so their letter needs no Enter.
@@ -211,7 +211,7 @@ export class ReviewView implements View {
     else if (name === "confirm") notify("Select an action first: its letter, or ←→.");
     else if (step) this.#picked = cycle((selected ?? (step > 0 ? -1 : 0)) + step, actions.length);
     else if (text === "?") {
-      const keys = { own: this.#subject.help, buttons: [...actions, this.#more()], canEdit: edit !== undefined };
+      const keys = { own: this.#subject.help, buttons: this.#withMore(), canEdit: edit !== undefined };
       dock(helpView(host, keys, () => dock()));
     } else return false;
     return true;
@@ -231,6 +231,10 @@ export class ReviewView implements View {
     }));
     const own = this.#subject.actions().map((action) => ({ ...action, key: this.#free(action.key) }));
     return given.toSpliced(actions.findIndex(({ role }) => role === "edit") + 1 || actions.length, 0, ...own);
+  }
+
+  #withMore(): Action[] {
+    return [...this.#actions(), ...(this.#drawn.bar?.hidden.length ? [this.#more()] : [])];
   }
 
   #more(): Action {
