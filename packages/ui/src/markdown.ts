@@ -55,7 +55,9 @@ function inlineTokens(tokens: readonly Token[], theme: MarkdownTheme): string {
       case "link": {
         const label = `[${token.text}]`;
         if (!token.raw.startsWith(label)) return theme.link(token.raw);
-        return `${theme.link(theme.underline(inner()))} ${theme.linkUrl(token.raw.slice(label.length))}`;
+        const name = theme.link(theme.underline(inner()));
+        if (token.raw.slice(label.length) === `(${token.text.replaceAll("`", "")})`) return name;
+        return `${name} ${theme.linkUrl(token.raw.slice(label.length))}`;
       }
       case "del":
         return token.raw.startsWith("~~") ? theme.strikethrough(token.raw) : token.raw;

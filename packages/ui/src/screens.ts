@@ -3,8 +3,9 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { showDialogs } from "./dialogs/show.ts";
 import type { OptionsFor, Screen, Shown, ShowOptions } from "./screen.ts";
 import { showInTerminal } from "./tui/show.ts";
+import { followsLongRun } from "./waiting.ts";
 
-type Context = Pick<ExtensionContext, "ui" | "mode" | "hasUI">;
+type Context = Pick<ExtensionContext, "ui" | "mode" | "hasUI"> & Partial<Pick<ExtensionContext, "sessionManager">>;
 
 export interface Screens {
   show<S extends Screen>(screen: S, ctx: Context, options?: OptionsFor<S>): Promise<Shown<S>>;
@@ -25,16 +26,20 @@ async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T
 /** Make one for each extension instance: it shows concurrent screens one after another. Pass `pi.getSettings`. */
 export function createScreens(settings?: () => { externalEditor?: string }): Screens {
   let queue: Promise<unknown> = Promise.resolve();
+  let lastAnswered = 0;
   return {
-    async show<S extends Screen>(screen: S, { ui, mode, hasUI }: Context, options: OptionsFor<S> = {}) {
+    async show<S extends Screen>(screen: S, { ui, mode, hasUI, sessionManager }: Context, options: OptionsFor<S> = {}) {
       if (!hasUI || (mode !== "tui" && mode !== "rpc")) return "unavailable";
       // A screen hands back comments of the kind that it takes.
       const { signal = new AbortController().signal, ...listeners } = options as ShowOptions;
       const turn = queue.then(() => {
         if (signal.aborted) return undefined;
-        if (mode === "tui")
-          return showInTerminal(screen, { ui, signal, editor: settings?.().externalEditor }, listeners);
-        return untilAborted(showDialogs(screen, { ui, signal }, listeners), signal);
+        if (mode === "rpc") return untilAborted(showDialogs(screen, { ui, signal }, listeners), signal);
+        const afterLongRun = () => followsLongRun(sessionManager?.getBranch() ?? [], lastAnswered, Date.now());
+        const editor = settings?.().externalEditor;
+        return showInTerminal(screen, { ui, signal, editor, afterLongRun }, listeners).finally(() => {
+          lastAnswered = Date.now();
+        });
       });
       queue = turn.catch(() => {});
       return (await untilAborted(turn, signal)) as Shown<S>;

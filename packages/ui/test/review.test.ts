@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { followsLongRun } from "../src/waiting.ts";
 import { headless, KEYS } from "./support/headless.ts";
 import { ALTERNATIVES, numberedPlan, PLAN, READING, review } from "./support/samples.ts";
 
@@ -81,7 +82,7 @@ describe("how the plan was read", () => {
     const shown = open();
     shown.press("s");
     expect(shown.text()).toContain("Move to a step first");
-    shown.press("}", down, "s");
+    shown.press(")", "s");
     expect(shown.text()).toMatch(/3 of 4 steps · no checks.*Step 1: left out.*s take back/s);
     expect(shown.text()).not.toContain("Runs:");
     shown.press("s");
@@ -145,6 +146,22 @@ describe("the model's reply", () => {
     shown.press("o");
     expect(shown.text()).toContain("reason 12");
   });
+});
+
+describe("the bell", () => {
+  const now = 1_000_000;
+  const at = (role: string, secondsAgo: number) => ({
+    ...(role === "custom" ? { type: "custom_message" } : { type: "message", message: { role } }),
+    timestamp: new Date(now - secondsAgo * 1000).toISOString(),
+  });
+  it.each([
+    ["a long run", [at("user", 40), at("assistant", 1), at("custom", 0)], 0, true],
+    ["a short run", [at("user", 99), at("assistant", 90), at("user", 9), at("toolResult", 1)], 0, false],
+    ["a short run that an extension began", [at("user", 99), at("custom", 9), at("assistant", 1)], 0, false],
+    ["a run that ended a while ago", [at("user", 99), at("assistant", 20)], 0, false],
+    ["a question that was just answered", [at("user", 99), at("assistant", 1)], now - 5_000, false],
+    ["no run", [], 0, false],
+  ])("after %s", (_name, branch, lastAnswered, rings) => expect(followsLongRun(branch, lastAnswered, now)).toBe(rings));
 });
 
 describe("a real plan", () => {

@@ -38,6 +38,7 @@ describe("Markdown", () => {
     ["<!-- a hidden order -->", "<!-- a hidden order -->"],
     ["[note]: https://example.com 'an order'", "[note]: https://example.com 'an order'"],
     ['[guide](docs/a.md "an order")', 'guide (docs/a.md "an order")'],
+    ["[`src/a.ts`](src/a.ts)", "src/a.ts"],
     ["![an order](a.png)", "![an order](a.png)"],
     ["&#27;[2J <script>", "&#27;[2J <script>"],
     ["Edit __init__.py, src/*.ts and lib/*.ts", "Edit __init__.py, src/*.ts and lib/*.ts"],

@@ -41,9 +41,18 @@ export function viewOf(
   }
 }
 
+interface Terminal {
+  ui: ExtensionUIContext;
+  signal: AbortSignal;
+  editor?: string;
+  afterLongRun(): boolean;
+}
+
+const BELL = "\x07";
+
 export function showInTerminal(
   screen: Screen,
-  { ui, signal, editor }: { ui: ExtensionUIContext; signal: AbortSignal; editor?: string },
+  { ui, signal, editor, afterLongRun }: Terminal,
   listeners: ShowOptions,
 ): Promise<Answer<Screen> | undefined> {
   if (screen.kind === "editor") return editExternally({ ...screen, command: screen.command ?? editor }, ui, signal);
@@ -54,5 +63,9 @@ export function showInTerminal(
     fullScreen: ["review", "changes", "diff"].includes(screen.kind),
     guarded: screen.kind === "menu" ? screen.guarded : ["review", "changes", "questions"].includes(screen.kind),
   };
-  return mount<Answer<Screen>>(ui, options, (host, done) => viewOf(screen, host, done, listeners));
+  return mount<Answer<Screen>>(ui, options, (host, done) => {
+    // Pi reports the wait as program status, which many terminals ignore and tmux does not pass on.
+    if (options.guarded && afterLongRun()) host.tui.terminal.write(BELL);
+    return viewOf(screen, host, done, listeners);
+  });
 }

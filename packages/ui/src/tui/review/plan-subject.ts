@@ -145,8 +145,9 @@ export function planSubject(
     key({ text }) {
       if (text === "s" && canSkip) toggleStep();
       else if (text === "o") unfolded = !unfolded;
+      else if (text === "(" || text === ")") reader.seek(text === "(" ? -1 : 1, (row) => row.remark === "check");
       else if ((text === "{" || text === "}") && hasSteps) {
-        reader.seek(text === "{" ? -1 : 1, (row) => row.number !== undefined && startsStep(row, stepAt(row)));
+        reader.seek(text === "{" ? -1 : 1, (row) => startsStep(row, stepAt(row)));
       } else return false;
       return true;
     },
@@ -157,6 +158,7 @@ export function planSubject(
     help: [
       ["[ ]", "jump by heading or change"],
       ...(hasSteps ? [["{ }", "jump by step"] as const] : []),
+      ...(screen.checks?.length ? [["( )", "jump by check"] as const] : []),
       ...(canSkip ? [["s", "leave a step out, take back"] as const] : []),
     ],
     blankComment: (range) => (range ? blankComment(plan, range) : "Move to a numbered line to comment."),

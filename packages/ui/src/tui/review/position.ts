@@ -61,7 +61,7 @@ export function move(position: Position, motion: Motion, page: Page): Position {
     }
     case "seek": {
       for (let index = cursor + motion.by, row = rows[index]; row; index += motion.by, row = rows[index]) {
-        if (motion.wanted(row)) return atTop(index, page);
+        if (motion.wanted(row) && rows[index - 1]?.group !== row.group) return atTop(index, page);
       }
       return position;
     }

@@ -8,8 +8,9 @@ export interface Row {
   text: string;
   /** `text` in its full colours, where those cost too much to work out for rows that may never be seen. */
   paint?(): string;
-  /** `text` as a search sees it. */
+  /** `text` as a search sees it, then the next row of the same line; `plainLength` is this row's share. */
   plain: string;
+  plainLength: number;
   /** The line that this row draws, or that its remark follows. It never falls from one row to the next. */
   line?: number;
   /** Where several lines are drawn as one, such as a paragraph, the last of them. */
@@ -25,17 +26,19 @@ export interface Row {
   /** An added or removed line. */
   changed?: boolean;
   comment?: Comment;
-  /** Not of the document. `!` stops at each `comment` and `hint`, and passes over a `fact`. */
-  remark?: "comment" | "hint" | "fact";
+  /** Not of the document. `!` stops at each `comment` and `hint`, and passes over the rest. */
+  remark?: "comment" | "hint" | "check" | "state";
 }
 
 export const squeeze = (text: string): string => text.replace(/\s/g, "").toLowerCase();
 
 export function grouped(texts: readonly string[], shared: Partial<Row> = {}, first: Partial<Row> = {}): Row[] {
   const group = {};
+  const plains = texts.map((text) => squeeze(stripTerminalSequences(text)));
   return texts.map((text, index) => ({
     text,
-    plain: squeeze(stripTerminalSequences(text)),
+    plain: plains.slice(index, index + 2).join(""),
+    plainLength: plains[index]?.length ?? 0,
     group,
     ...shared,
     ...(index === 0 ? first : {}),

@@ -5,10 +5,9 @@ import { type Row, squeeze } from "./row.ts";
 /** Returns a search for the rows in which a phrase begins. It ignores case and spaces, so wrapping hides no match. */
 export function searcher(rows: readonly Row[]): (query: string) => number[] {
   const begins = (index: number, wanted: string) => {
-    const [row, next] = [rows[index], rows[index + 1]];
-    if (!row || row.group !== next?.group) return row?.plain.includes(wanted);
-    const at = (row.plain + next.plain).indexOf(wanted);
-    return at >= 0 && at < row.plain.length;
+    const row = rows[index];
+    const at = row?.plain.indexOf(wanted) ?? -1;
+    return at >= 0 && at < (row?.plainLength ?? 0);
   };
   // The matches of each start of the query: one more letter looks only among the last, and Backspace nowhere.
   let narrowing: { wanted: string; matches: number[] }[] = [];
@@ -18,8 +17,8 @@ export function searcher(rows: readonly Row[]): (query: string) => number[] {
     else narrowing = narrowing.filter((earlier) => wanted.startsWith(earlier.wanted));
     const last = narrowing.at(-1);
     if (wanted === (last?.wanted ?? "")) return last?.matches ?? [];
-    const matches: number[] = [];
-    for (const index of last?.matches ?? rows.keys()) if (begins(index, wanted)) matches.push(index);
+    const matches = last?.matches.filter((index) => begins(index, wanted)) ?? [];
+    if (!last) for (let index = 0; index < rows.length; index++) if (begins(index, wanted)) matches.push(index);
     narrowing.push({ wanted, matches });
     return matches;
   };

@@ -60,14 +60,14 @@ export function markedRow(row: Row, steps: readonly ReviewStep[], index: number 
 function checkRemark(check: ReviewCheck, theme: Theme): Remark {
   const facts = checkFacts(check).map((fact) => theme.fg(FACT_COLORS.get(fact) ?? "muted", sanitize(fact)));
   const text = [theme.fg("mdCode", sanitize(check.command)), ...facts].join(theme.fg("dim", " · "));
-  return { line: check.line, kind: "fact", color: "accent", sign: "▸", label: "Runs: ", text };
+  return { line: check.line, kind: "check", color: "accent", sign: "▸", label: "Runs: ", text };
 }
 
 /** The state of each step that is not open, and each command that will be run. */
 export function readingRemarks(reading: Reading, theme: Theme): Remark[] {
   const states = (reading.steps ?? []).flatMap(({ from, state = "open" }, index): Remark[] => {
     const label = `Step ${index + 1}: ${STATE_LABELS[state]}`;
-    return state === "open" ? [] : [{ line: from, kind: "fact", ...STATE_LOOKS[state], label, text: "" }];
+    return state === "open" ? [] : [{ line: from, kind: "state", ...STATE_LOOKS[state], label, text: "" }];
   });
   return [...states, ...checksToRun(reading).map((check) => checkRemark(check, theme))];
 }
