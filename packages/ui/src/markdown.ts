@@ -1,5 +1,6 @@
 import { type MarkdownTheme, Marked, sliceByColumn, type Token, visibleWidth } from "@earendil-works/pi-tui";
 import { type Entry, frontMatter } from "./front-matter.ts";
+import { paragraphAt } from "./paragraph.ts";
 import { sanitize, sourceLines } from "./sanitize.ts";
 import { pad, wrap, wrapCode } from "./width.ts";
 
@@ -24,14 +25,6 @@ const MARKERS = /^( *)((?:> ?)*)( *(?:[-+*]|\d{1,9}[.)]) +(?:\[[ xX]\] +)?)?/;
 const MAX_STYLED_LINE = 2_000;
 const MAX_EMPHASIS_MARKS = 50;
 const MAX_HIGHLIGHTED_BLOCK = 20_000;
-
-/** Lines are taken for one paragraph when an editor seems to have broken them, between these columns. */
-const WRAP_COLUMNS = { least: 70, most: 130 };
-const MAX_PARAGRAPH = 1_500;
-/** What starts a block of its own, or a labelled line such as `Check:` or `**Goal:**`. */
-const OWN_LINE =
-  /^(?:[-+*] |\d{1,9}[.)] |#|\||<|>|```|~~~|[-=*_]{3}|\[[^\]]+\]:|\*\*[^*]+(?::\*\*|\*\*:)|\p{Lu}[\p{L} ]{0,20}: )/u;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、；：（）]/u;
 
 const BOX = /[\u2500-\u257F]/;
 const BOX_AT_END = /(?<![\u2500-\u257F ])[\u2500-\u257F ]+$/;
@@ -82,32 +75,6 @@ function proseLine(line: string, width: number, theme: MarkdownTheme, inline: (t
   const text = inline(line.slice(markers.length));
   const prefix = margin + (bullet && theme.listBullet(bullet));
   return { rows: wrap(quotes ? theme.quote(text) : text, width, prefix, margin + " ".repeat(bullet.length)) };
-}
-
-/** The paragraph that starts at a line, if the lines after it only continue it, and how many lines it took. */
-function unwrap(lines: readonly string[], start: number): [text: string, count: number] {
-  let text = lines[start] ?? "";
-  const quotes = MARKERS.exec(text)?.[2]?.trim() ?? "";
-  let end = start + 1;
-  for (; end < lines.length && text.length < MAX_PARAGRAPH && !HEADING.test(text); end++) {
-    const [line = "", next = ""] = [lines[end - 1], lines[end]];
-    if (line.length > WRAP_COLUMNS.most || !next.trimStart().startsWith(quotes)) break;
-    const rest = next.trim().slice(quotes.length).trimStart();
-    const [word = ""] = UNSPACED.test(rest.charAt(0)) ? rest : rest.split(" ", 1);
-    const columns = visibleWidth(line);
-    const broken =
-      columns <= WRAP_COLUMNS.most && columns > WRAP_COLUMNS.least / 2 && columns + word.length >= WRAP_COLUMNS.least;
-    if (
-      !broken ||
-      rest === "" ||
-      OWN_LINE.test(rest) ||
-      /( {2}|\\|\|)$/.test(line) ||
-      TABLE_RULE.test(lines[end + 1] ?? "")
-    )
-      break;
-    text += (UNSPACED.test(text.at(-1) ?? "") && UNSPACED.test(rest.charAt(0)) ? "" : " ") + rest;
-  }
-  return [text, end - start];
 }
 
 /** Draws several lines as one. */
@@ -205,8 +172,8 @@ export function renderMarkdown(
       return [opening, ...codeLines(code, language, width, theme), ...end.map(fenceLine)];
     }
     if (!line.includes("|") || !TABLE_RULE.test(lines[start + 1] ?? "")) {
-      const [paragraph, count] = unwrap(lines, start);
-      return asOne(prose(paragraph), count);
+      const { text, count } = paragraphAt(lines, start);
+      return asOne(prose(text), count);
     }
     const table = takeWhile(start, (next) => next.includes("|"));
     return tableLines(table, width, theme, inline) ?? table.map(prose);

@@ -81,11 +81,12 @@ describe("the review of code", () => {
   });
 
   it("folds a long step, so that its code is in sight", () => {
-    const [first] = changes().sections;
-    const shown = headless(changes({ sections: [{ ...first, text: `${"- detail\n".repeat(12)}- last` }] }));
-    expect(shown.text()).toMatch(/10 more rows: o.*\+ export/s);
-    shown.press("o");
-    expect(shown.text()).toContain("- last");
+    const [first, second] = changes().sections;
+    const text = `- first\n${"- detail\n".repeat(30)}`;
+    const shown = headless(changes({ sections: [second, { ...first, text }], openAt: "s1" }));
+    expect(shown.text()).toMatch(/28 more rows: o.*\+ export/s);
+    shown.press(down, "o");
+    expect(shown.text()).toMatch(/- first.*\n(.*- detail.*\n){10}/);
   });
 
   it("shows names and contents as text", () => {

@@ -90,13 +90,16 @@ export function fileRows(file: FileDiff, width: number, theme: Theme): Row[] {
   return rows;
 }
 
-/** The section's title and state, its text, and what shows that it works. */
-export function sectionRows(section: ChangeSection, width: number, unfolded: boolean, theme: Theme): Row[] {
-  const { title, state, text = "", checks = [], evidence, files } = section;
+export function headingRows({ title, state }: ChangeSection, width: number, theme: Theme): Row[] {
   const { sign, color } = state ? STATE_LOOKS[state] : ({ sign: "◆", color: "accent" } as const);
+  const label = state ? theme.fg("dim", " · ") + theme.fg(color, STATE_LABELS[state]) : "";
+  return grouped(wrap(theme.fg("mdHeading", theme.bold(oneLine(title))) + label, width, theme.fg(color, `${sign} `)));
+}
+
+/** A section's text, and what shows that it works. */
+export function accountRows(section: ChangeSection, width: number, unfolded: boolean, theme: Theme): Row[] {
+  const { text = "", checks = [], evidence, files } = section;
   const dot = theme.fg("dim", " · ");
-  const heading =
-    theme.fg("mdHeading", theme.bold(oneLine(title))) + (state ? dot + theme.fg(color, STATE_LABELS[state]) : "");
   const aside = (rows: readonly string[]) =>
     (unfolded ? rows : folded(rows, TEXT_ROWS, theme)).flatMap((row) => grouped([`  ${row}`], { blank: row === "" }));
   const labelled = (label: string, value: string) => wrap(theme.fg("muted", `${label}: `) + value, width - 2);
@@ -104,7 +107,6 @@ export function sectionRows(section: ChangeSection, width: number, unfolded: boo
     labelled("Check", theme.fg("mdCode", sanitize(command)) + (result ? dot + oneLine(result) : "")),
   );
   return [
-    ...grouped(wrap(heading, width, theme.fg(color, `${sign} `))),
     ...aside(renderMarkdown(text.trim(), width - 2, getMarkdownTheme()).flatMap((line) => line.rows)),
     ...aside(checkRows),
     ...aside(evidence ? labelled("Evidence", sanitize(evidence.trim())) : []),

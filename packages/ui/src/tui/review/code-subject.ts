@@ -7,7 +7,7 @@ import { oneLine } from "../../sanitize.ts";
 import type { ChangeSection, ChangesScreen } from "../../screen.ts";
 import { clip } from "../../width.ts";
 import { pickerView } from "../menu.ts";
-import { fileLabel, fileRows, sectionRows } from "./code-rows.ts";
+import { accountRows, fileLabel, fileRows, headingRows } from "./code-rows.ts";
 import { blankRow, grouped, joined, lastResult, type Row } from "./row.ts";
 import type { Controls, Subject } from "./subject.ts";
 import { paintSummary } from "./title.ts";
@@ -24,19 +24,23 @@ function codeLayout(sections: readonly ChangeSection[], files: readonly FileDiff
     if (rows[0]) places.set(rows[0], place);
     return rows;
   };
-  const diffs = lastResult((width: number) =>
-    Map.groupBy(
-      files.map((file) => ({ file, rows: placed(fileRows(file, width, theme), { section: file.section, file }) })),
-      ({ file }) => file.section,
-    ),
+  const parts = lastResult((width: number) =>
+    sections.map((section) => ({
+      section,
+      heading: placed(headingRows(section, width, theme), { section }),
+      diffs: files
+        .filter((file) => file.section === section)
+        .flatMap((file) => [blankRow(), placed(fileRows(file, width, theme), { section, file })]),
+    })),
   );
   const rows = lastResult((width: number, unfolded: boolean) => {
     if (sections.length === 0) return grouped([theme.fg("muted", "No changes.")]);
     return joined(
-      sections.flatMap((section, index) => [
+      parts(width).flatMap(({ section, heading, diffs }, index) => [
         index > 0 ? blankRow() : [],
-        placed(sectionRows(section, width, unfolded, theme), { section }),
-        ...(diffs(width).get(section) ?? []).flatMap(({ rows }) => [blankRow(), rows]),
+        heading,
+        accountRows(section, width, unfolded, theme),
+        ...diffs,
       ]),
     );
   });
@@ -70,8 +74,8 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
   const listFiles = () => {
     const rows = files.map((file, index) => ({
       id: `${index}`,
-      label: pathText(file.path),
-      description: [...(file.unplanned ? ["unplanned"] : []), ...fileFacts(file), file.section.title].join(" · "),
+      label: pathText(file.path) + (file.unplanned ? " (unplanned)" : ""),
+      description: [...fileFacts(file), file.section.title].join(" · "),
     }));
     const current = place()?.file;
     const selected = current ? [`${files.indexOf(current)}`] : [];

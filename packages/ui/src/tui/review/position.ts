@@ -95,13 +95,14 @@ export function relocate({ cursor, top }: Position, before: readonly Row[], page
   const same = current ? rows.indexOf(current) : -1;
   if (same >= 0) return from(cursor, same);
   if (cursor === 0) return { cursor, top: 0 };
-  // Above a row that has no line, such as a heading between files, its distance from the next line is kept.
-  let anchor = cursor;
-  while (anchor < before.length && anchor < cursor + page.height && before[anchor]?.line === undefined) anchor++;
-  const below = before[anchor]?.line;
-  const line = below ?? before.findLast((row, index) => index < cursor && row.line !== undefined)?.line ?? 0;
-  const row = Math.min(rowOfLine(rows, line), rows.length - 1);
-  if (below !== undefined && anchor > cursor && !current?.changed)
-    return from(cursor, Math.max(0, row - (anchor - cursor)));
-  return from(rowOfLine(before, line), row);
+  if (current?.line !== undefined) return from(rowOfLine(before, current.line), rowOfLine(rows, current.line));
+  // A row with no line, such as a step's text, is found by a heading above it that was not drawn anew.
+  for (let above = cursor - 1; above >= Math.max(0, cursor - page.height); above--) {
+    const row = before[above];
+    if (row && rows.includes(row)) return from(above, rows.indexOf(row));
+  }
+  // Failing that, it keeps its distance from the next line.
+  const next = before.findIndex((row, index) => index > cursor && row.line !== undefined);
+  const row = rowOfLine(rows, before[next]?.line ?? Number.POSITIVE_INFINITY);
+  return from(cursor, next < 0 ? rows.length - 1 : Math.max(0, row - (next - cursor)));
 }
