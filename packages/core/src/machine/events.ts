@@ -1,16 +1,47 @@
-import type { Alternative, Comment, Decision, DoneStep, Grant, Plan, Retention, Round, State, Work } from "./state.ts";
+import type { Grant, Retention } from "../released/state.ts";
+import type { Alternative, Checkpoint, Comment, Decision, Plan, PlanRecord } from "./record.ts";
+import type { Round, Slot, State, Work } from "./state.ts";
+
+/** What we saw when we ran a check. Without a `failure` it went as the plan expects. */
+export interface CheckResult {
+  command: string;
+  expect: "pass" | "fail";
+  failure?: string;
+}
+
+/** What a plan's file, and the record beside it, were seen to hold. */
+interface FileRead {
+  type: "fileRead";
+  slot: Slot;
+  holds: { text: string; digest: string } | "nothing" | "unreadable";
+  /** Who put the text there, where the reader knows. */
+  writer?: "us" | "model";
+  /** The user is about to review or approve, so a draft of the model's should be put before them. */
+  takeDraft?: boolean;
+  /** Absent if it was not read. */
+  record?: { content: Partial<PlanRecord>; by: "thisSession" | "another" };
+}
 
 /** Only the user may cause `approved`, `saved` and `left`: they are the events that open the gate. */
 export type PlanEvent =
-  | { type: "entered"; round: Round }
-  | { type: "opened"; round: Round; text: string }
-  | { type: "roundUpdated"; change: Partial<Pick<Round, "file" | "written" | "draft" | "models" | "scratch">> }
+  /** `plan` is blank. With `amend`, a running plan takes its place; without, a running plan is put aside. */
+  | { type: "entered"; round: Round; plan: Plan; amend: boolean }
+  /** `plan` has the record that was found. It gives way to the session's own, if the session holds that plan. */
+  | { type: "opened"; round: Round; plan: Plan; text: string; amend: boolean }
+  | { type: "roundUpdated"; change: Partial<Pick<Round, "models" | "scratch">> }
+  | { type: "taskGiven"; task: string }
   | { type: "granted"; grant: Grant }
   | { type: "asked"; decisions: readonly Decision[] }
-  | { type: "proposed"; text: string; alternatives: readonly Alternative[] }
-  | { type: "fileChanged"; text: string; by: "user" | "model" }
+  /** Without `alternatives` the last ones stay. */
+  | { type: "proposed"; text: string; alternatives?: readonly Alternative[]; fromFile?: boolean }
+  | { type: "edited"; text: string; by: "user" | "model" }
+  | { type: "fileNamed"; slot: Slot; file: string | undefined }
+  | FileRead
+  | { type: "exported"; path: string }
   | { type: "shown" }
-  | { type: "commented"; comments: readonly Comment[] }
+  /** It replaces the comment with the same id. */
+  | { type: "commentAdded"; comment: Comment }
+  | { type: "commentRemoved"; id: string }
   | { type: "followed" }
   | { type: "declined" }
   | { type: "reproposalAllowed" }
@@ -19,14 +50,37 @@ export type PlanEvent =
   | { type: "finalizeRetried" }
   /** `todos` is the state of the list that a todo extension made of the plan, if one did. */
   | { type: "settled"; completed: boolean; todos?: "open" | "closed" }
-  | { type: "approved"; text: string; planId: string; steps: number; done: readonly DoneStep[]; retention?: Retention }
+  /** `tree` is the project now. `steps` are numbers from 1, as in all the events below. */
+  | {
+      type: "approved";
+      text: string;
+      approvalId: string;
+      retention?: Retention;
+      pace: Work["pace"];
+      steps?: readonly number[];
+      tree?: string;
+    }
+  | { type: "continued"; steps?: readonly number[]; pace?: Work["pace"] }
+  | { type: "skipped"; steps: readonly number[] }
+  | { type: "unskipped"; step: number }
   | { type: "stepsHandedOver" }
-  | { type: "stepDone"; step: DoneStep }
+  | { type: "stepTicked"; step: number; evidence: string; results: readonly CheckResult[]; tree?: string }
+  | { type: "stepGivenUp"; step: number; why: string; tree?: string }
+  /** Every check that should pass was run on the files of `tree`. */
+  | { type: "checked"; results: readonly CheckResult[]; tree?: string }
+  | { type: "checkpointed"; checkpoint: Checkpoint }
+  | { type: "reminded" }
+  | { type: "userSteered" }
   | { type: "saved" }
   | { type: "left" };
 
+export type EventOf<T extends PlanEvent["type"]> = Extract<PlanEvent, { type: T }>;
+
 export type Effect =
-  | { type: "storePlan" }
+  /** `lost` says that the file had the text once, and was deleted or emptied. */
+  | { type: "storeText"; slot: Slot; lost?: boolean }
+  | { type: "storeRecord"; slot: Slot }
+  | { type: "editedAfterApproval"; plan: Plan }
   | { type: "openReview" }
   | { type: "usePlanModel" }
   | { type: "leavePlanModel"; round: Round }
@@ -34,13 +88,16 @@ export type Effect =
   | { type: "requestPlan" }
   | { type: "noPlanCame" }
   | { type: "announce" }
-  | { type: "storeProgress" }
+  | { type: "startsAgain" }
+  | { type: "paused" }
   | { type: "closingCard"; plan: Plan; work: Work }
   | { type: "putAside"; plan: Plan; displaced?: Plan };
 
 export interface Env {
   idle: boolean;
   confirmReproposal: boolean;
+  /** Nobody is watching, so every run of an approved plan ends with a report. */
+  unattended?: boolean;
 }
 
 export type Refusal =
@@ -52,6 +109,8 @@ export type Refusal =
   | "needsConfirmation"
   | "notImplementing"
   | "noSuchStep"
+  | "stepClosed"
+  | "noOpenStep"
   | "nothingToLeave";
 
 export type Outcome = { state: State; effects: readonly Effect[] } | { refused: Refusal };

@@ -1,46 +1,45 @@
-import type { Alternative, Comment, In, Review } from "./state.ts";
+import type { Comment, Plan, PlanRecord } from "./record.ts";
+import type { In, Review } from "./state.ts";
+import { withText } from "./steps.ts";
 
 export const UNREVIEWED: Review = {
-  offered: false,
-  shown: false,
-  followed: false,
-  declined: false,
-  mayRepropose: false,
-  comments: [],
-  commentsSent: false,
-  earlierComments: [],
+  sight: "unseen",
+  standing: "undecided",
+  place: "last",
+  comments: "held",
+  answered: [],
 };
 
-/**
- * The state with `text` as its plan. The same text again is no new revision, and no comment is dropped unread.
- * The alternatives stay unless a proposal brings its own.
- */
-export function revise(
-  state: In<"planning" | "ready">,
-  text: string,
-  by: "user" | "model",
-  alternatives: readonly Alternative[] = state.phase === "ready" ? state.revision.alternatives : [],
-): In<"ready"> {
-  const round = { ...state.round, draft: false };
-  if (state.phase === "planning")
-    return { ...state, phase: "ready", round, revision: { number: 1, text, alternatives }, review: UNREVIEWED };
+/** The plan's next revision. The same text again is none. */
+export function revised(plan: Plan, text: string): Plan {
+  if (text === plan.text) return plan;
+  const notes = plan.notes.map((note) => reanchor(note, text));
+  return { ...withText(plan, text), notes, revision: plan.revision + 1, previous: plan.text || undefined };
+}
 
-  const { revision, review } = state;
-  if (text === revision.text)
-    return { ...state, round, revision: { ...revision, alternatives }, review: { ...review, commentsSent: false } };
-
-  const answered = by === "model" && review.commentsSent;
+/** The round with `text` as its plan. No comment is dropped unread. */
+export function revise(state: In<"planning" | "ready">, text: string, by: "user" | "model"): In<"ready"> {
+  const review = state.phase === "ready" ? state.review : UNREVIEWED;
+  const ready = { ...state, phase: "ready", round: { ...state.round, draft: false } } as const;
+  const next = revised(state.plan, text);
+  const approved = state.amending?.plan.text;
+  const plan = approved === undefined ? next : { ...next, previous: approved === text ? undefined : approved };
+  if (text === state.plan.text) return { ...ready, plan, review: { ...review, comments: "held" } };
+  if (by === "user" || review.comments === "held") return { ...ready, plan, review: { ...review, answered: [] } };
   return {
-    ...state,
-    round,
-    revision: { number: revision.number + 1, text, previous: revision.text, alternatives },
-    review: {
-      ...review,
-      comments: answered ? [] : review.comments.map((comment) => reanchor(comment, text)),
-      commentsSent: !answered && review.commentsSent,
-      earlierComments: answered ? review.comments : [],
-    },
+    ...ready,
+    plan: { ...plan, notes: plan.notes.filter((note) => note.approved) },
+    review: { ...review, comments: "held", answered: requestsOf(state.plan) },
   };
+}
+
+/** The comments that ask for a revision. */
+export const requestsOf = ({ notes }: Plan): Comment[] => notes.filter((note) => !note.approved);
+
+/** The plan with what another session recorded of it, perhaps for another revision of the text. */
+export function withRecord(plan: Plan, record: Partial<PlanRecord>): Plan {
+  const merged = { ...plan, ...record };
+  return { ...withText(merged, plan.text), notes: merged.notes.map((note) => reanchor(note, plan.text)) };
 }
 
 /** Moves a comment to the nearest copy of its passage. One whose passage is gone stays put, with its quote. */

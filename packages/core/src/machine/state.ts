@@ -1,122 +1,100 @@
-export type ThinkingLevel = "off" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
-export type Retention = "keep" | "clear-on-start" | "clear-after-first-run";
+// What a session knows. The types are read off the schemas, so a field cannot exist without being stored.
+import * as z from "zod";
+import { commentSchema, count, list, planSchema } from "./record.ts";
 
-export interface ModelSetting {
-  model?: { provider: string; modelId: string };
-  thinkingLevel?: ThinkingLevel;
-}
+const names = list(z.string());
 
-/** A remark on lines `from` to `to` of a plan, counted from 1. */
-export interface Comment {
-  from: number;
-  to: number;
-  quote: string;
-  text: string;
-}
+export const thinkingLevelSchema = z.enum(["off", "minimal", "low", "medium", "high", "xhigh", "max"]);
+export const retentionSchema = z.enum(["keep", "clear-on-start", "clear-after-first-run"]);
 
-export interface Alternative {
-  title: string;
-  summary: string;
-  recommended?: boolean;
-}
-
-export interface Decision {
-  question: string;
-  answer: string;
-  note?: string;
-}
-
-export interface DoneStep {
-  /** Counts from 1. */
-  index: number;
-  evidence: string;
-  verified: boolean;
-}
-
-/** Fixed when a round starts. */
-export interface RoundTools {
-  chosen: readonly string[];
-  deselected: readonly string[];
-  /** Whether a built-in must be among the chosen to run. */
-  onlyChosenBuiltIns: boolean;
-}
-
-/** What the user allowed in the ask dialog: a tool by name, or one exact command. */
-export interface Grant {
-  kind: "tools" | "commands" | "withNetwork" | "uncontained";
-  value: string;
-}
+export const modelSettingSchema = z.object({
+  model: z.object({ provider: z.string(), modelId: z.string() }).optional(),
+  thinkingLevel: thinkingLevelSchema.optional(),
+});
 
 /** One stretch of planning, from entering until approval or exit. */
-export interface Round {
-  id: string;
-  scratch: string;
-  /** `stored` rounds review a plan from the library, and resume its progress. */
-  origin: "session" | "isolated" | "stored";
-  tools: RoundTools;
-  grants: readonly Grant[];
-  decisions: readonly Decision[];
-  declines: number;
-  /** Absent until the first prompt names it. */
-  file?: string;
-  /** The digest of what we or the model last put in the file. Any other text there is a hand edit. */
-  written?: string;
-  /** The model changed the file and has not proposed it. */
-  draft?: boolean;
+export const roundSchema = z.object({
+  id: z.string(),
+  scratch: z.string(),
+  /** `stored` rounds review a plan from the library. */
+  origin: z.enum(["session", "isolated", "stored"]),
+  task: z.string().optional(),
+  /** Fixed when the round starts. */
+  tools: z.object({ chosen: names, deselected: names, onlyChosenBuiltIns: z.boolean() }),
+  grants: list(z.object({ kind: z.enum(["tools", "commands", "withNetwork", "uncontained"]), value: z.string() })),
+  declines: count,
+  /** The model changed the plan's file and has not proposed it. */
+  draft: z.boolean().optional(),
   /** What entering changed, so that leaving can put it back. */
-  models?: { before: ModelSetting; applied: ModelSetting };
-  finalizing?: "asked" | "retried";
-}
+  models: z.object({ before: modelSettingSchema, applied: modelSettingSchema }).optional(),
+  /** The run under way was asked for a plan. */
+  finalizing: z.enum(["asked", "retried"]).optional(),
+});
 
-export interface Revision {
-  number: number;
-  text: string;
-  /** The last different text of this round. */
-  previous?: string;
-  alternatives: readonly Alternative[];
-}
+const review = z.object({
+  /**
+   * - `proposed`: the text is in the transcript, and the review opens when the run settles.
+   * - `altered`: the review opens then too, but on a text that has changed since the proposal.
+   * - `seen`: the review has been up with this text.
+   * - `unseen`: the text came from the file, and no review is due.
+   */
+  sight: z.enum(["proposed", "altered", "seen", "unseen"]),
+  /**
+   * - `undecided`: the user has not answered the proposal.
+   * - `declined`: they did not accept it, so the model needs their leave to propose again.
+   * - `invited`: they asked for a revision straight away.
+   * - `reinvited`: they declined, and have since given that leave.
+   */
+  standing: z.enum(["undecided", "declined", "invited", "reinvited"]),
+  /** Once other messages have `followed` the proposal, "the plan" could mean what was discussed. */
+  place: z.enum(["last", "followed"]),
+  /** The model's next revision answers comments that were `sent`, and keeps those that are `held`. */
+  comments: z.enum(["held", "sent"]),
+  /** The comments that this revision answers. */
+  answered: list(commentSchema),
+});
 
-export interface Review {
-  /** The review has opened by itself, or need not. */
-  offered: boolean;
-  /** The user has had this text before them. */
-  shown: boolean;
-  /** Other messages came after the proposal. */
-  followed: boolean;
-  declined: boolean;
-  mayRepropose: boolean;
-  comments: readonly Comment[];
-  commentsSent: boolean;
-  earlierComments: readonly Comment[];
-}
+/** One approval of a plan, and how its work is going. */
+const work = z.object({
+  approvalId: z.string(),
+  /** Who asks the model for the steps: we, or a todo extension. */
+  tracker: z.enum(["us", "todos"]),
+  retention: retentionSchema.optional(),
+  firstRun: z.boolean(),
+  pace: z.enum(["throughout", "stepByStep"]),
+  /** The ids of the steps to do for now. Absent for all. */
+  only: list(z.int()).optional(),
+  run: z.discriminatedUnion("kind", [
+    /** There is no run, or one that the user's chat steers. */
+    z.object({ kind: z.literal("free") }),
+    /** We started it. `remindedAt` is how many steps were closed at the last reminder. */
+    z.object({ kind: z.literal("ours"), remindedAt: count.optional() }),
+    /** It has come to where the user wants it to stop. */
+    z.object({ kind: z.literal("paused") }),
+  ]),
+  /** The progress that the last report showed. */
+  reported: z.string().optional(),
+});
 
-/** A plan that has left its round, with all that an implementer needs. */
-export interface Plan {
-  text: string;
-  file?: string;
-  decisions: readonly Decision[];
-  notes: readonly Comment[];
-  done: readonly DoneStep[];
-  /** The user has not had this text before them, so it cannot be approved. */
-  unseen?: boolean;
-}
+const plan = planSchema;
+/** `finished` is the last plan whose work ended, until another is approved. */
+const atHand = { saved: plan.optional(), finished: plan.optional() };
+/** `amending` is the approved plan that the round may change, and that goes on if the user leaves. */
+const inRound = { round: roundSchema, plan, amending: z.object({ plan, work }).optional(), ...atHand };
 
-export interface Work {
-  /** New for each approval. */
-  planId: string;
-  /** Zero when the plan has none, or when a todo extension tracks them. */
-  steps: number;
-  retention?: Retention;
-  firstRun: boolean;
-  /** How many steps were done when the closing card was last shown. */
-  reportedAt?: number;
-}
+export const stateSchema = z.discriminatedUnion("phase", [
+  z.object({ phase: z.literal("off"), after: z.enum(["discarded", "saved", "cleared"]).optional(), ...atHand }),
+  z.object({ phase: z.literal("planning"), ...inRound }),
+  z.object({ phase: z.literal("ready"), review, ...inRound }),
+  z.object({ phase: z.literal("implementing"), plan, work, ...atHand }),
+]);
 
-export type Phase =
-  | { phase: "off"; after?: "discarded" | "saved" | "cleared" }
-  | { phase: "planning"; round: Round }
-  | { phase: "ready"; round: Round; revision: Revision; review: Review }
-  | { phase: "implementing"; plan: Plan; work: Work };
+export type Round = z.infer<typeof roundSchema>;
+export type Review = z.infer<typeof review>;
+export type Work = z.infer<typeof work>;
+export type State = z.infer<typeof stateSchema>;
+export type In<P extends State["phase"]> = Extract<State, { phase: P }>;
 
-export type State = Phase & { saved?: Plan };
-export type In<P extends Phase["phase"]> = Extract<State, { phase: P }>;
+/** Where the state holds a plan that has a file of its own. */
+export const SLOTS = ["plan", "saved", "finished"] as const;
+export type Slot = (typeof SLOTS)[number];

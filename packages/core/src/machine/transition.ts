@@ -1,64 +1,129 @@
-import { become, type Effect, type Env, type Outcome, type PlanEvent, refuse } from "./events.ts";
-import { revise, UNREVIEWED } from "./revise.ts";
-import { allStepsDone, isPlanning, needsConfirmation, readyPlan } from "./selectors.ts";
-import type { In, Plan, Review, Round, State } from "./state.ts";
-
-type Event<T extends PlanEvent["type"]> = Extract<PlanEvent, { type: T }>;
+import { become, type Effect, type Env, type Outcome, type PlanEvent, type Refusal, refuse } from "./events.ts";
+import { nameFile, readFiles, withPlan } from "./files.ts";
+import { type Plan, sameRecord } from "./record.ts";
+import {
+  comment,
+  decline,
+  edit,
+  finalize,
+  inReview,
+  invited,
+  propose,
+  requestRevision,
+  settleRound,
+} from "./review.ts";
+import { enter, leave, open, save } from "./rounds.ts";
+import { currentPlan, implementedPlan, isPlanning, planAtHand, planIn } from "./selectors.ts";
+import { type In, type Round, SLOTS, type State } from "./state.ts";
+import { OPEN, withStatus } from "./steps.ts";
+import { approve, checked, endStep, goOn, remind, settleWork, skip, withCheckpoint, withWork } from "./work.ts";
 
 /** The next state and what to do about it. It has no clock, randomness or I/O, and never alters its arguments. */
 export function transition(state: State, event: PlanEvent, env: Env): Outcome {
+  const outcome = decide(state, event, env);
+  // These two bring a record from the disk, which needs no writing back.
+  if ("refused" in outcome || event.type === "fileRead" || event.type === "opened") return outcome;
+  return become(outcome.state, ...recordsToStore(state, outcome.state), ...outcome.effects);
+}
+
+/** Derived, so that no event can change a record and forget its file. */
+function recordsToStore(before: State, after: State): Effect[] {
+  const known = SLOTS.flatMap((slot) => planIn(before, slot) ?? []);
+  return SLOTS.flatMap((slot): Effect[] => {
+    const plan = planIn(after, slot);
+    if (!plan?.text || !plan.file || plan === planIn(before, slot)) return [];
+    const was = known.find(({ file }) => file === plan.file);
+    return was?.text && !sameRecord(was, plan) ? [{ type: "storeRecord", slot }] : [];
+  });
+}
+
+function decide(state: State, event: PlanEvent, env: Env): Outcome {
   switch (event.type) {
     case "entered":
-      return enter(state, event.round);
+      return enter(state, event);
     case "opened":
-      return env.idle ? open(state, event) : refuse("busy");
+      return env.idle ? open(state, event, env) : refuse("busy");
     case "roundUpdated":
       return inRound(state, () => event.change);
+    case "taskGiven":
+      return giveTask(state, event.task);
     case "granted":
       return inRound(state, ({ grants }) => ({ grants: [...grants, event.grant] }));
-    case "asked":
-      return inRound(state, ({ decisions }) => ({
-        decisions: [...decisions, ...event.decisions],
-        finalizing: undefined,
-      }));
+    case "asked": {
+      if (state.phase === "off") return refuse("notPlanning");
+      const next = { ...state, plan: { ...state.plan, decisions: [...state.plan.decisions, ...event.decisions] } };
+      return isPlanning(next) ? inRound(next, () => ({ finalizing: undefined })) : become(next);
+    }
     case "proposed":
       return propose(state, event, env);
-    case "fileChanged":
-      return adoptFile(state, event);
+    case "edited":
+      return edit(state, event);
+    case "fileNamed":
+      return nameFile(state, event.slot, event.file);
+    case "fileRead":
+      return readFiles(state, event, env);
+    case "exported":
+      return changePlan(state, planAtHand(state), (plan) =>
+        plan.exported.includes(event.path) ? plan : { ...plan, exported: [...plan.exported, event.path] },
+      );
     case "shown":
-      return inReview(state, { shown: true, offered: true });
-    case "commented":
-      return inReview(state, { comments: event.comments, commentsSent: false });
+      return inReview(state, () => ({ sight: "seen" }));
+    case "commentAdded":
+      return comment(state, (notes) => {
+        const at = notes.findIndex(({ id }) => id === event.comment.id);
+        return at === -1 ? [...notes, event.comment] : notes.with(at, event.comment);
+      });
+    case "commentRemoved":
+      return comment(state, (notes) => notes.filter(({ id }) => id !== event.id));
     case "followed":
-      return inReview(state, { followed: true });
+      // A message that the user queued before a pause is theirs to have answered.
+      if (state.phase === "implementing" && state.work.run.kind === "paused")
+        return become(withWork(state, { run: { kind: "free" }, only: undefined }));
+      return inReview(state, () => ({ place: "followed" }));
     case "declined":
-      return state.phase === "ready" ? become(decline(state)) : refuse("noPlan");
+      return decline(state);
     case "reproposalAllowed":
-      return inReview(state, { mayRepropose: true });
-    case "revisionRequested": {
-      const request: Effect = {
-        type: "requestRevision",
-        feedback: event.feedback,
-        comments: state.phase === "ready" ? state.review.comments : [],
-      };
-      return inReview(state, { mayRepropose: true, commentsSent: true }, request);
-    }
+      return inReview(state, invited);
+    case "revisionRequested":
+      return requestRevision(state, event.feedback);
     case "finalizeRequested":
       return finalize(state);
     case "finalizeRetried":
       return inRound(state, () => ({ finalizing: "retried" }));
     case "settled":
-      return settle(state, event);
+      if (state.phase === "implementing") return settleWork(state, event, env);
+      return state.phase === "off" ? become(state) : settleRound(state, event.completed);
     case "approved":
       return env.idle ? approve(state, event) : refuse("busy");
+    case "continued":
+      return atWork(state, (state) => (env.idle ? goOn(state, event) : refuse("busy")));
+    case "skipped":
+      return changePlan(state, state.phase === "planning" ? undefined : currentPlan(state), (plan) =>
+        skip(plan, event.steps),
+      );
+    case "unskipped":
+      return changePlan(state, currentPlan(state), (plan) =>
+        withStatus(plan, ({ status }, number) =>
+          number === event.step && status.state === "skipped" ? OPEN : undefined,
+        ),
+      );
     case "stepsHandedOver":
-      return state.phase === "implementing"
-        ? become({ ...state, work: { ...state.work, steps: 0 } })
-        : refuse("notImplementing");
-    case "stepDone":
-      return tick(state, event);
+      return atWork(state, (state) => become(withWork(state, { tracker: "todos" })));
+    case "stepTicked":
+    case "stepGivenUp":
+      return atWork(state, (state) => endStep(state, event));
+    case "checked":
+      return changePlan(state, implementedPlan(state), (plan) => checked(plan, event));
+    case "checkpointed":
+      return changePlan(state, implementedPlan(state), (plan) => withCheckpoint(plan, event.checkpoint));
+    case "reminded":
+      return atWork(state, remind);
+    case "userSteered":
+      return atWork(state, (state) =>
+        become(state.work.run.kind === "ours" ? withWork(state, { run: { kind: "free" } }) : state),
+      );
     case "saved":
-      return env.idle ? save(state) : refuse("busy");
+      return env.idle ? save(state, env) : refuse("busy");
     case "left":
       return env.idle ? leave(state) : refuse("busy");
     default:
@@ -71,140 +136,23 @@ function inRound(state: State, change: (round: Round) => Partial<Round>): Outcom
   return become({ ...state, round: { ...state.round, ...change(state.round) } });
 }
 
-function inReview(state: State, change: Partial<Review>, ...effects: Effect[]): Outcome {
-  if (state.phase !== "ready") return refuse("noPlan");
-  return become({ ...state, review: { ...state.review, ...change } }, ...effects);
-}
-
-const putAside = (plan: Plan, displaced: Plan | undefined): Effect => ({ type: "putAside", plan, displaced });
-
-function enter(state: State, round: Round): Outcome {
-  if (isPlanning(state)) return refuse("alreadyPlanning");
-  const running = state.phase === "implementing" ? state.plan : undefined;
-  const saved = running ?? state.saved;
-  const effects: Effect[] = saved ? [putAside(saved, running && state.saved)] : [];
-  // An isolated round plans in a child, so this session keeps its model.
-  if (round.origin !== "isolated") effects.push({ type: "usePlanModel" });
-  return become({ phase: "planning", round, saved }, ...effects);
-}
-
-/** Brings a stored plan up for review. Whatever plan was current is put aside, unless it is the same one. */
-function open(state: State, { round, text }: Event<"opened">): Outcome {
-  const held = state.phase === "ready" ? readyPlan(state) : state.phase === "implementing" ? state.plan : undefined;
-  const isOpened = (plan: Plan | undefined) => plan && (plan.file ? plan.file === round.file : plan.text === text);
-  const known = [held, state.saved].find(isOpened);
-  const [saved, displaced] = [held, state.saved].filter((plan) => plan && !isOpened(plan));
-
-  const first: In<"ready"> = {
-    phase: "ready",
-    round: { ...round, decisions: known?.decisions ?? [], models: isPlanning(state) ? state.round.models : undefined },
-    revision: { number: 1, text: known?.text ?? text, alternatives: [] },
-    review: { ...UNREVIEWED, offered: true, comments: known?.notes ?? [] },
-    saved,
-  };
-  const effects: Effect[] = saved && saved === held ? [putAside(saved, displaced)] : [];
-  if (!isPlanning(state)) effects.push({ type: "usePlanModel" });
-  return become(revise(first, text, "user"), ...effects);
-}
-
-function propose(state: State, { text, alternatives }: Event<"proposed">, env: Env): Outcome {
+/** The first task stands: later prompts are follow-ups, and an amendment's task is not the plan's. */
+function giveTask(state: State, task: string): Outcome {
   if (!isPlanning(state)) return refuse("notPlanning");
-  if (needsConfirmation(state, env.confirmReproposal)) return refuse("needsConfirmation");
-  const next = revise(state, text, "model", alternatives);
-  const { comments, earlierComments } = next.review;
-  return become(
-    {
-      ...next,
-      round: { ...next.round, finalizing: undefined },
-      review: { ...UNREVIEWED, shown: true, comments, earlierComments },
-    },
-    { type: "storePlan" },
-  );
+  if (state.round.task !== undefined) return become(state);
+  const plan = state.plan.text ? state.plan : { ...state.plan, task };
+  return become({ ...state, round: { ...state.round, task }, plan });
 }
 
-/** Text found in the file was never proposed, so it has to be seen before it can be approved. */
-function adoptFile(state: State, { text, by }: Event<"fileChanged">): Outcome {
-  if (!isPlanning(state)) return refuse("notPlanning");
-  const next = revise(state, text, by);
-  const offered = state.phase === "planning" || next.review.offered;
-  return become({ ...next, review: { ...next.review, offered, shown: false } }, { type: "storePlan" });
-}
+const atWork = (state: State, act: (state: In<"implementing">) => Outcome): Outcome =>
+  state.phase === "implementing" ? act(state) : refuse("notImplementing");
 
-function decline(state: In<"ready">): State {
-  if (state.review.declined) return state;
-  return {
-    ...state,
-    round: { ...state.round, declines: state.round.declines + 1 },
-    review: { ...state.review, declined: true, offered: true },
-  };
-}
-
-function finalize(state: State): Outcome {
-  if (!isPlanning(state)) return refuse("notPlanning");
-  const allowed = state.phase === "ready" ? { ...state, review: { ...state.review, mayRepropose: true } } : state;
-  return become({ ...allowed, round: { ...state.round, finalizing: "asked" } }, { type: "requestPlan" });
-}
-
-function settle(state: State, { completed, todos }: Event<"settled">): Outcome {
-  if (state.phase === "off") return become(state);
-  if (state.phase === "implementing") return completed ? settleWork(state, todos) : become(state);
-  if (state.round.finalizing) {
-    const next = { ...state, round: { ...state.round, finalizing: undefined } };
-    return completed ? become(next, { type: "noPlanCame" }) : become(next);
-  }
-  if (state.phase === "planning" || state.review.offered || !completed) return become(state);
-  return inReview(state, { offered: true }, { type: "openReview" });
-}
-
-/**
- * A run that ticked the last step gets its card. Skipped steps keep the plan open, so that work can go on, except under
- * the two policies that clear it.
- */
-function settleWork(state: In<"implementing">, todos: Event<"settled">["todos"]): Outcome {
-  const { plan, work, saved } = state;
-  const isFinished = work.steps === 0 ? todos !== "open" : allStepsDone(state);
-  const atLastStep = work.steps === 0 ? todos === "closed" : plan.done.some(({ index }) => index === work.steps);
-  const isCleared = work.retention === "clear-on-start" || work.retention === "clear-after-first-run";
-  const due = (atLastStep || (isCleared && work.steps > 0)) && work.reportedAt !== plan.done.length;
-  const effects: Effect[] = due ? [{ type: "closingCard", plan, work }] : [];
-  if (isCleared || (work.retention !== "keep" && isFinished)) return become({ phase: "off", saved }, ...effects);
-  const reportedAt = due ? plan.done.length : work.reportedAt;
-  return become({ ...state, work: { ...work, firstRun: false, reportedAt } }, ...effects);
-}
-
-function approve(state: State, { text, planId, steps, done, retention }: Event<"approved">): Outcome {
-  const plan = state.phase === "ready" ? readyPlan(state) : state.phase === "off" ? state.saved : undefined;
-  if (!plan) return refuse("noPlan");
-  if (plan.text !== text || plan.unseen) return refuse("planChanged");
-  const work = { planId, steps, retention, firstRun: true };
-  const saved = state.phase === "ready" ? state.saved : undefined;
-  return become({ phase: "implementing", plan: { ...plan, done }, work, saved }, { type: "announce" });
-}
-
-function tick(state: State, { step }: Event<"stepDone">): Outcome {
-  if (state.phase !== "implementing") return refuse("notImplementing");
-  if (!Number.isInteger(step.index) || step.index < 1 || step.index > state.work.steps) return refuse("noSuchStep");
-  const done = [...state.plan.done.filter(({ index }) => index !== step.index), step];
-  return become({ ...state, plan: { ...state.plan, done } }, { type: "storeProgress" });
-}
-
-function save(state: State): Outcome {
-  if (state.phase !== "ready") return refuse("noPlan");
-  const saved = readyPlan(state);
-  return become({ phase: "off", after: "saved", saved }, putAside(saved, state.saved), {
-    type: "leavePlanModel",
-    round: state.round,
-  });
-}
-
-function leave(state: State): Outcome {
-  const { saved } = state;
-  if (state.phase === "off") return saved ? become({ phase: "off", after: "discarded" }) : refuse("nothingToLeave");
-  if (state.phase === "implementing") {
-    const { plan, work } = state;
-    const effects: Effect[] = work.reportedAt === plan.done.length ? [] : [{ type: "closingCard", plan, work }];
-    return become({ phase: "off", after: "cleared", saved }, ...effects);
-  }
-  const after = state.phase === "ready" ? "discarded" : undefined;
-  return become({ phase: "off", after, saved }, { type: "leavePlanModel", round: state.round });
+/** Changes one of the state's plans, wherever the state holds it. */
+function changePlan(state: State, plan: Plan | undefined, change: (plan: Plan) => Plan | Refusal): Outcome {
+  const slot = SLOTS.find((slot) => planIn(state, slot) === plan);
+  if (!plan || !slot) return refuse("noPlan");
+  const changed = change(plan);
+  return typeof changed === "string"
+    ? refuse(changed)
+    : become(changed === plan ? state : withPlan(state, slot, changed));
 }

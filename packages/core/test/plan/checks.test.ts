@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { tmpdir } from "node:os";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { commandProvesCheck } from "../../src/plan/checks.ts";
+import { commandProvesCheck } from "../../src/released/proves-check.ts";
 
 test.each([
   "pnpm test",

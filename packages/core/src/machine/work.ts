@@ -1,0 +1,170 @@
+// From approval to the closing card.
+import { become, type CheckResult, type Effect, type Env, type EventOf, type Outcome, refuse } from "./events.ts";
+import type { Checkpoint, Plan, PlanStep, StepCheck, StepStatus } from "./record.ts";
+import { closedSteps, hasSeen, isComplete, isReminderDue, stepsToDo, tracksSteps } from "./selectors.ts";
+import type { In, State, Work } from "./state.ts";
+import { isDone, isOpen, OPEN, withStatus } from "./steps.ts";
+
+type Implementing = In<"implementing">;
+
+export const withWork = (state: Implementing, change: Partial<Work>): Implementing => ({
+  ...state,
+  work: { ...state.work, ...change },
+});
+
+/** A checkpoint that shows no change is kept only for a step, which can then say so. */
+export function withCheckpoint(
+  plan: Plan,
+  { tree, cause, step }: Partial<Checkpoint> & Pick<Checkpoint, "cause">,
+): Plan {
+  const last = plan.checkpoints.at(-1);
+  if (tree === undefined || (step === undefined && last?.tree === tree)) return plan;
+  return { ...plan, checkpoints: [...plan.checkpoints, last ? { tree, cause, step } : { tree, cause: "approved" }] };
+}
+
+/** The ids of the open ones among the steps that the user named. */
+function chosen(
+  { steps }: Plan,
+  numbers: readonly number[] | undefined,
+): { only?: number[] } | "noSuchStep" | "noOpenStep" {
+  if (!numbers) return {};
+  if (numbers.some((number) => !steps[number - 1])) return "noSuchStep";
+  const only = steps.filter((step, at) => numbers.includes(at + 1) && isOpen(step)).map(({ id }) => id);
+  return only.length > 0 ? { only } : "noOpenStep";
+}
+
+const restarted = (plan: Plan): Plan => ({
+  ...withStatus(plan, (step) => (isDone(step) ? OPEN : undefined)),
+  checks: plan.checks.map(({ command, expect }) => ({ command, expect })),
+  checkpoints: [],
+  changedEarlier: [],
+});
+
+export function approve(state: State, event: EventOf<"approved">): Outcome {
+  const { text, approvalId, retention, pace, tree } = event;
+  const ready = state.phase === "ready" ? state : undefined;
+  const offered = ready?.plan ?? (state.phase === "off" ? state.saved : undefined);
+  if (!offered) return refuse("noPlan");
+  if (offered.text !== text || (ready ? !hasSeen(ready.review) : offered.unseen)) return refuse("planChanged");
+  if (offered.steps.length > 0 && !offered.steps.some((step) => isOpen(step) || isDone(step)))
+    return refuse("noOpenStep");
+
+  const again = !ready?.amending && offered.steps.length > 0 && isComplete(offered);
+  const plan = again ? restarted(offered) : offered;
+  const scope = chosen(plan, event.steps);
+  if (typeof scope === "string") return refuse(scope);
+  const notes = plan.notes.map((note) => ({ ...note, approved: true as const }));
+  return become(
+    {
+      phase: "implementing",
+      plan: withCheckpoint({ ...plan, notes, previous: undefined, unseen: undefined }, { tree, cause: "user" }),
+      work: { approvalId, tracker: "us", retention, firstRun: true, pace, ...scope, run: { kind: "ours" } },
+      saved: ready?.saved,
+    },
+    ...(again ? [{ type: "startsAgain" } as const] : []),
+    { type: "announce" },
+  );
+}
+
+export function goOn(state: Implementing, { steps, pace = state.work.pace }: EventOf<"continued">): Outcome {
+  const scope = chosen(state.plan, steps);
+  if (typeof scope === "string") return refuse(scope);
+  if (tracksSteps(state) && isComplete(state.plan)) return refuse("noOpenStep");
+  return become(withWork(state, { only: scope.only, pace, run: { kind: "ours" } }));
+}
+
+export function skip(plan: Plan, numbers: readonly number[]): Plan | "noSuchStep" | "stepClosed" {
+  const steps = numbers.map((number) => plan.steps[number - 1]);
+  if (steps.includes(undefined)) return "noSuchStep";
+  if (steps.some((step) => step && isDone(step))) return "stepClosed";
+  return withStatus(plan, (_, number) =>
+    numbers.includes(number) ? { state: "skipped", by: "user", why: "" } : undefined,
+  );
+}
+
+/** Why these checks do not count as passed. One that was not run has not passed. */
+function failureOf(checks: readonly StepCheck[], results: readonly CheckResult[]): string | undefined {
+  for (const { command, expect } of checks) {
+    const result = results.find((seen) => seen.command === command && seen.expect === expect);
+    if (!result || result.failure) return `\`${command}\` ${result?.failure ?? "was not run"}`;
+  }
+  return undefined;
+}
+
+export function endStep(state: Implementing, event: EventOf<"stepTicked" | "stepGivenUp">): Outcome {
+  const step = tracksSteps(state) ? state.plan.steps[event.step - 1] : undefined;
+  if (!step) return refuse("noSuchStep");
+  // The user's choice stands, and so does finished work.
+  const isLeftOut = step.status.state === "skipped" && step.status.by !== "model";
+  if (isLeftOut || (event.type === "stepGivenUp" && isDone(step))) return refuse("stepClosed");
+
+  const status: StepStatus =
+    event.type === "stepGivenUp" ? { state: "skipped", by: "model", why: event.why } : ticked(step, event);
+  const plan = withStatus(state.plan, ({ id }) => (id === step.id ? status : undefined));
+  const next = { ...state, plan: withCheckpoint(plan, { tree: event.tree, cause: "step", step: step.id }) };
+  const isStop = state.work.pace === "stepByStep" || stepsToDo(next).length === 0;
+  const pauses = isOpen(step) && status.state !== "failed" && isStop && plan.steps.some(isOpen);
+  return become(pauses ? withWork(next, { run: { kind: "paused" } }) : next);
+}
+
+function ticked({ checks }: PlanStep, { evidence, results, tree }: EventOf<"stepTicked">): StepStatus {
+  if (checks.length === 0) return { state: "claimed", evidence };
+  const cause = failureOf(checks, results);
+  return cause ? { state: "failed", evidence, cause, regressed: false } : { state: "verified", evidence, tree };
+}
+
+/** The plan after all its checks ran. It ticks no step: only those that were ticked can gain or lose by it. */
+export function checked(plan: Plan, { results, tree }: EventOf<"checked">): Plan {
+  const judged = withStatus(plan, ({ status, checks }) => {
+    const passing = checks.filter(({ expect }) => expect === "pass");
+    if (status.state === "open" || status.state === "skipped" || passing.length === 0) return undefined;
+    const { evidence } = status;
+    const hadPassed = status.state === "verified" || (status.state === "failed" && status.regressed);
+    const cause = failureOf(passing, results);
+    if (cause) return { state: "failed", evidence, cause, regressed: hadPassed };
+    // A check that should fail can be seen to only at its own step.
+    const isProven = hadPassed || passing.length === checks.length;
+    return isProven && status.state !== "verified" ? { state: "verified", evidence, tree } : undefined;
+  });
+  const checks = plan.checks.map((check) =>
+    check.expect === "pass" ? { ...check, last: { failure: failureOf([check], results) } } : check,
+  );
+  return { ...judged, checks };
+}
+
+export function remind(state: Implementing): Outcome {
+  if (!isReminderDue(state)) return refuse("noOpenStep");
+  return become(withWork(state, { run: { kind: "ours", remindedAt: closedSteps(state.plan) } }));
+}
+
+/** Differs when a report would. */
+const progressMark = ({ steps, checks }: Plan): string =>
+  [...steps.map(({ status }) => status.state[0]), ...checks.map(({ last }) => (last?.failure ? "!" : "."))].join("");
+
+export const isReported = ({ plan, work }: Implementing): boolean => work.reported === progressMark(plan);
+
+export const reportIfNews = (state: Implementing): Effect[] =>
+  isReported(state) ? [] : [{ type: "closingCard", plan: state.plan, work: state.work }];
+
+/** The end of a run. The plan stays in hand while work is left, unless the retention setting ends it with its first run. */
+export function settleWork(state: Implementing, { completed, todos }: EventOf<"settled">, env: Env): Outcome {
+  const { plan, work, saved } = state;
+  const card: Effect = { type: "closingCard", plan, work };
+  const atRest = withWork(state, { run: { kind: "free" }, only: work.run.kind === "paused" ? undefined : work.only });
+  if (work.run.kind === "paused") return become(atRest, env.unattended ? card : { type: "paused" });
+  if (!completed) return become(atRest, ...(env.unattended ? [card] : []));
+
+  const isFinished = tracksSteps(state) ? isComplete(plan) : todos !== "open" && isComplete({ ...plan, steps: [] });
+  const isCleared = work.retention === "clear-on-start" || work.retention === "clear-after-first-run";
+  const lastStep = plan.steps.at(-1);
+  const hasEnded = tracksSteps(state)
+    ? isFinished || isCleared || work.run.kind === "ours" || lastStep?.status.state !== "open"
+    : todos === "closed" || (todos === undefined && plan.checks.length > 0);
+  const effects = env.unattended ? [card] : hasEnded ? reportIfNews(state) : [];
+  if (isCleared || (isFinished && work.retention !== "keep"))
+    return become({ phase: "off", saved, finished: plan }, ...effects);
+  return become(
+    withWork(atRest, { firstRun: false, reported: effects.length > 0 ? progressMark(plan) : work.reported }),
+    ...effects,
+  );
+}
