@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { listPlans } from "../packages/plan-mode/src/plans/library.ts";
 import { type Place, reservePlanFile } from "../packages/plan-mode/src/plans/plan-file.ts";
-import { recordProgress } from "../packages/plan-mode/src/plans/progress-file.ts";
+import { CLAIMED, recordProgress } from "../packages/plan-mode/test/store/records.ts";
 
 const STEPS = 12;
 const ROUNDS = 7;
@@ -27,7 +27,7 @@ function library(base: string, count: number): Place {
   for (let number = 0; number < count; number++) {
     const file = join(folder, `2026-01-01-feature-${number}.md`);
     writeFileSync(file, planText(number));
-    recordProgress(file, planText(number), [{ index: 1, evidence: "The tests pass", verified: true }]);
+    recordProgress(file, planText(number), { 1: CLAIMED }, place);
   }
   return place;
 }

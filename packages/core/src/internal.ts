@@ -7,14 +7,18 @@ export {
   type Checkpoint,
   type Comment,
   checkpointSchema,
+  commentSchema,
   type Decision,
+  decisionSchema,
   type Plan,
   type PlanRecord,
   type PlanStep,
+  planSchema,
   recordOf,
   recordSchema,
   type StepCheck,
   type StepStatus,
+  sameData,
   stepSchema,
 } from "./machine/record.ts";
 export { requestsOf, revised, withRecord } from "./machine/revise.ts";

@@ -4,7 +4,7 @@ import type {
   SessionStartEvent,
   ToolCallEvent,
 } from "@earendil-works/pi-coding-agent";
-import { isPlanning } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { Models } from "./agents/models.ts";
 import { field, messageOf } from "./base/values.ts";
 import type { App } from "./entry/app.ts";
@@ -23,6 +23,8 @@ import { askQuestions } from "./entry/tools/question.ts";
 import { stepDone } from "./entry/tools/step-done.ts";
 import { Gate } from "./gate/gate.ts";
 import { implementFresh, implementHere } from "./implement/approve.ts";
+import { Checkpointer } from "./implement/checkpointer.ts";
+import { Checks } from "./implement/checks.ts";
 import { fail } from "./pi/output.ts";
 import { leave } from "./planning/leave.ts";
 import { reopenIfUnseen, reopenSaved } from "./planning/library.ts";
@@ -43,21 +45,25 @@ export function createPlanMode(host: Host) {
     changed(before, after, cause) {
       if (isPlanning(before) && !(isPlanning(after) && after.round.id === before.round.id)) {
         gate.endRound();
-        containment.removeScratch(before.round);
-        // `/tree` can come back to this round, which then needs its file's name.
-        if (cause === "event" && before.round.file) releasePlanFile(before.round.file);
+        // `/tree` can come back to this round, which then needs its scratch folder and its file's name.
+        if (cause === "event") containment.removeScratch(before.round);
+        if (cause === "event" && before.plan.file) releasePlanFile(before.plan.file);
       }
       publish(rt, before, cause);
     },
   });
   const models = new Models(rt);
   const containment = new Containment(rt);
+  const checkpoints = new Checkpointer(rt);
   const app: App = {
+    checkpoints,
+    checks: new Checks(rt, checkpoints),
     rt,
     models,
     containment,
     planner: new Planner(rt, models),
-    approve: (where, ctx, once) => (where === "here" ? implementHere(app, once) : implementFresh(app, ctx, once)),
+    approve: (ctx, { where, ...choice }) =>
+      where === "here" ? implementHere(app, choice) : implementFresh(app, ctx, choice),
     reopenSaved: () => reopenSaved(rt),
     reopenIfUnseen: () => reopenIfUnseen(rt),
     leave: () => leave(rt),
@@ -97,7 +103,7 @@ export function createPlanMode(host: Host) {
       question: askQuestions.bind(undefined, rt),
       complete: completePlan.bind(undefined, rt),
       enter: enterPlanMode.bind(undefined, rt),
-      stepDone: stepDone.bind(undefined, rt),
+      stepDone: stepDone.bind(undefined, app),
     },
     shutdown(reason: SessionShutdownEvent["reason"]) {
       if (reason === "quit" && !rt.ctx.hasUI && rt.state.phase === "planning")

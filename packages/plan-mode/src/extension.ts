@@ -1,21 +1,31 @@
 // Loaded at every start of Pi, and most sessions never plan: this registers names, and the rest loads on first use.
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+
+import { dirname } from "node:path";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  getAgentDir,
+  type SessionStartEvent,
+} from "@earendil-works/pi-coding-agent";
 import type { KeyId } from "@earendil-works/pi-tui";
 import { createWorkflowMutex } from "@pi-plan/mutex";
 import type { PlanMode } from "./compose.ts";
 import { registerTools } from "./entry/tools/definitions.ts";
 import { PLAN_START } from "./index.ts";
 import { renderCard } from "./pi/card.ts";
+import { historyOf, isEntry } from "./pi/entries.ts";
 import { catchStrayCommands, checkHostVersion, registerPlanFlag, rivalNotice } from "./pi/host.ts";
 import { COMMAND_DESCRIPTION, ENTRY } from "./pi/names.ts";
 import { notify } from "./pi/output.ts";
+import { agentDirOf } from "./pi/program.ts";
 import { openSettings } from "./settings/store.ts";
 
 export default async function planMode(pi: ExtensionAPI): Promise<void> {
   checkHostVersion();
   const mutex = createWorkflowMutex(pi.events);
-  const settings = await openSettings(getAgentDir());
+  let settings = await openSettings(getAgentDir());
   let session: ExtensionContext | undefined;
+  let starting: Promise<void> | undefined;
   let loading: Promise<PlanMode> | undefined;
   let loaded: PlanMode | undefined;
   let stopWatching: (() => void) | undefined;
@@ -30,8 +40,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     });
     return loading;
   }
-  const hasPlanned = (ctx: ExtensionContext) =>
-    ctx.sessionManager.getBranch().some((entry) => entry.type === "custom" && entry.customType === ENTRY.state);
+  const hasPlanned = (ctx: ExtensionContext) => historyOf(ctx).some((entry) => isEntry(entry, ENTRY.state));
   const textOf = (id: string) => loaded?.textOf(id);
 
   registerPlanFlag(pi);
@@ -39,7 +48,10 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
     getArgumentCompletions: async (prefix) => (session ? (await load(session)).complete(prefix) : null),
-    handler: async (args, ctx) => (await load(ctx)).command(args, ctx),
+    handler: async (args, ctx) => {
+      await started(ctx);
+      return (await load(ctx)).command(args, ctx);
+    },
   });
   pi.registerCommand("plan-profile", {
     description: "Show or choose the profile of planning and build models",
@@ -56,8 +68,10 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     else earlyStarts.push(request);
   });
 
-  pi.on("session_start", async ({ reason }, ctx) => {
+  async function start(reason: SessionStartEvent["reason"], ctx: ExtensionContext): Promise<void> {
     session = ctx;
+    const agentDir = agentDirOf(pi, ctx);
+    if (!loading && agentDir !== dirname(settings.file)) settings = await openSettings(agentDir);
     mutex.bind(ctx.sessionManager);
     // Registered at load, a tool that a rival plan mode also has would stop Pi.
     registerTools(pi, load, textOf);
@@ -71,14 +85,33 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);
     if (pi.getFlag("plan") && (reason === "startup" || reason === "new")) await (await load(ctx)).startByFlag(reason);
     for (const request of earlyStarts.splice(0)) await (await load(ctx)).startRequested(request);
+  }
+
+  /** An SDK host that never calls `bindExtensions` fires no `session_start`, and its session may be planning. */
+  function started(ctx: ExtensionContext): Promise<void> | undefined {
+    if (starting) return undefined;
+    starting = start("resume", ctx);
+    return starting;
+  }
+
+  pi.on("session_start", ({ reason }, ctx) => {
+    starting = start(reason, ctx);
+    return starting;
   });
+  pi.on("input", (_event, ctx) => started(ctx));
+  pi.on("before_agent_start", (_event, ctx) => started(ctx));
+  pi.on("user_bash", (_event, ctx) => started(ctx));
 
   pi.on("session_tree", async (_event, ctx) => {
+    await started(ctx);
     if (loading || hasPlanned(ctx)) await (await load(ctx)).restore("tree");
   });
 
   // A call waits for a load in progress, so `/plan` closes the gate at once; if the load failed, the call fails too.
-  pi.on("tool_call", (event) => loading?.then((mode) => mode.judge(event)));
+  pi.on("tool_call", async (event, ctx) => {
+    await started(ctx);
+    return (await loading)?.judge(event);
+  });
 
   pi.on("session_shutdown", async ({ reason }) => {
     session = undefined;

@@ -21,6 +21,11 @@ export const QUESTION = {
 
 export const propose = (plan = PLAN) => call("plan_mode_complete", { plan });
 export const write = (path = "hello.txt", content = "hello\n") => call("write", { path, content });
+/** One reply that does a step of `PLAN`, and ticks it. */
+export const greet = (index: 1 | 2) => [
+  write(index === 1 ? "hello.txt" : "README.md"),
+  call("plan_step_done", { index, evidence: "done" }),
+];
 export const bash = (command: string) => call("bash", { command });
 
 /** Pi with plan mode, loaded before `extensions`. `config` is the settings file. */
@@ -31,9 +36,9 @@ export const startPlanMode = ({ config, ...options }: PiOptions & { config?: obj
     agentFiles: { ...(config && { "pi-plan-mode.json": config }), ...options.agentFiles },
   });
 
-/** Pi with a proposed plan whose review was closed without a choice. */
+/** Pi with a proposed plan whose review was closed without a choice. A run ends when its script does, unreminded. */
 export async function startReady(options: Parameters<typeof startPlanMode>[0] = {}, plan = PLAN) {
-  const pi = await startPlanMode({ ...options, onDialog: undefined });
+  const pi = await startPlanMode({ ...options, config: { keepGoing: false, ...options.config }, onDialog: undefined });
   await pi.prompt("/plan add a greeting", propose(plan));
   if (options.onDialog) pi.onDialog = options.onDialog;
   return pi;

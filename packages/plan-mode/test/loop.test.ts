@@ -5,6 +5,7 @@ import {
   bash,
   canWrite,
   footer,
+  greet,
   PLAN,
   PLAN_MODE,
   planFileText,
@@ -38,7 +39,7 @@ describe("the loop", () => {
     expect(pi.read("hello.txt")).toBe("hello\n");
     expect(footer(pi)).toBe("plan implementing 1/2");
 
-    expect(told(await pi.prompt("Go on", tick(2), "Done"))).toContain("1 verified, 1 claimed, 0 skipped");
+    expect(told(await pi.prompt("Go on", greet(2), "Done"))).toContain("2 verified, 0 claimed, 0 skipped");
     expect(footer(pi)).toBeUndefined();
     expect(pi.errors).toEqual([]);
   });
@@ -46,7 +47,7 @@ describe("the loop", () => {
   it("keeps the tools, the system prompt and every earlier message through all phases", async () => {
     const pi = await spawnPi({ extensions: [PLAN_MODE], onDialog: choose("Implement here") });
     await pi.prompt("Hello", "Hi");
-    await pi.prompt("/plan add a greeting", bash("ls"), propose(), write(), tick(1), tick(2), "Done");
+    await pi.prompt("/plan add a greeting", bash("ls"), propose(), write(), tick(1), greet(2), "Done");
     await pi.prompt("Thanks", "Welcome");
     await pi.prompt("/plan start");
     await pi.prompt("And now?", "Nothing");

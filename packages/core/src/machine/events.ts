@@ -29,7 +29,7 @@ export type PlanEvent =
   /** `plan` has the record that was found. It gives way to the session's own, if the session holds that plan. */
   | { type: "opened"; round: Round; plan: Plan; text: string; amend: boolean }
   | { type: "roundUpdated"; change: Partial<Pick<Round, "models" | "scratch">> }
-  | { type: "taskGiven"; task: string }
+  | { type: "taskGiven"; task: string; anew?: boolean }
   | { type: "granted"; grant: Grant }
   | { type: "asked"; decisions: readonly Decision[] }
   /** Without `alternatives` the last ones stay. */
@@ -45,11 +45,11 @@ export type PlanEvent =
   | { type: "followed" }
   | { type: "declined" }
   | { type: "reproposalAllowed" }
-  | { type: "revisionRequested"; feedback: string }
+  | { type: "revisionRequested"; feedback: string; tookAlternative?: boolean }
   | { type: "finalizeRequested" }
   | { type: "finalizeRetried" }
   /** `todos` is the state of the list that a todo extension made of the plan, if one did. */
-  | { type: "settled"; completed: boolean; todos?: "open" | "closed" }
+  | { type: "settled"; completed: boolean; todos?: "open" | "closed"; reported?: boolean }
   /** `tree` is the project now. `steps` are numbers from 1, as in all the events below. */
   | {
       type: "approved";

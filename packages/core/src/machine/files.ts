@@ -1,7 +1,8 @@
 // Keeping a plan and its files in step. The caller says what the files hold; whose text that is gets decided here.
+
 import { become, type Effect, type Env, type EventOf, type Outcome, refuse } from "./events.ts";
 import { type Plan, sameRecord } from "./record.ts";
-import { edit } from "./review.ts";
+import { edit, unseen } from "./review.ts";
 import { revised, withRecord } from "./revise.ts";
 import { isPlanning, needsConfirmation, planIn } from "./selectors.ts";
 import type { Slot, State } from "./state.ts";
@@ -25,19 +26,41 @@ export function readFiles(state: State, event: FileRead, env: Env): Outcome {
   const { slot, record } = event;
   const plan = planIn(state, slot);
   if (!plan) return refuse("noPlan");
-  const recorded = record && plan.text ? withRecord(plan, record.content) : plan;
-  // We store every change at once, so what another session wrote came later. Work under way goes by its own session.
+  if (!record || !plan.text) return readText(state, event, env);
+
+  const recorded = withRecord(plan, record.content);
   const isUnderWay = slot === "plan" && (state.phase === "implementing" || (isPlanning(state) && !!state.amending));
-  const adopts = record?.by === "another" && !isUnderWay;
-  const outcome = readText(state, adopts ? recorded : plan, event, env);
-  const isBehind = record?.by === "thisSession" && !sameRecord(recorded, plan);
+  // We store every change at once, so what another session wrote came later. Work under way goes by its own session.
+  if (record.by === "another") return readText(isUnderWay ? state : adopt(state, slot, plan, recorded), event, env);
+
+  const outcome = readText(state, event, env);
+  // After `/tree` the file may know of work on another branch, which a plan that is only looked at must not erase.
+  const isBehind =
+    !sameRecord(recorded, plan) && (isUnderWay || recorded.checkpoints.length <= plan.checkpoints.length);
   return isBehind && "state" in outcome
     ? become(outcome.state, ...outcome.effects, { type: "storeRecord", slot })
     : outcome;
 }
 
-function readText(before: State, plan: Plan, { slot, holds, writer, takeDraft }: FileRead, env: Env): Outcome {
-  const state = withPlan(before, slot, plan);
+/** What the implementer is told beside the text. */
+const instructions = ({ notes, decisions, steps, directory }: Plan): string =>
+  JSON.stringify([
+    notes.map(({ text }) => text),
+    decisions.map(({ question, answer, note }) => [question, answer, note]),
+    steps.map(({ status }) => status.state === "skipped"),
+    directory,
+  ]);
+
+/** A record that brings other instructions has to be seen before the plan can be approved. */
+function adopt(state: State, slot: Slot, plan: Plan, recorded: Plan): State {
+  if (instructions(recorded) === instructions(plan)) return withPlan(state, slot, recorded);
+  if (slot === "plan" && state.phase === "ready") return { ...state, plan: recorded, review: unseen(state.review) };
+  return withPlan(state, slot, { ...recorded, unseen: true });
+}
+
+function readText(state: State, { slot, holds, writer, takeDraft }: FileRead, env: Env): Outcome {
+  const plan = planIn(state, slot);
+  if (!plan) return refuse("noPlan");
   const noted = (change: Partial<Plan>, draft = false) =>
     withDraft(withPlan(state, slot, { ...plan, ...change }), slot, draft);
   const store = (lost?: boolean): Effect[] => (plan.text ? [{ type: "storeText", slot, lost }] : []);

@@ -123,10 +123,26 @@ export const blankPlan = (id: string): Plan => ({
   exported: [],
 });
 
-/** Its keys come in the schema's order, so two equal records have the same JSON. */
 export const recordOf = (plan: PlanRecord): PlanRecord => recordSchema.parse(plan);
 
 const RECORD_KEYS = recordSchema.keyof().options;
 
+const byKey = (_key: string, value: unknown) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+/** Whether two values would be stored alike, whatever the order of their keys. */
+export const sameData = (a: unknown, b: unknown): boolean =>
+  a === b || JSON.stringify(a, byKey) === JSON.stringify(b, byKey);
+
 export const sameRecord = (a: PlanRecord, b: PlanRecord): boolean =>
-  RECORD_KEYS.every((key) => a[key] === b[key]) || JSON.stringify(recordOf(a)) === JSON.stringify(recordOf(b));
+  RECORD_KEYS.every((key) => sameData(a[key], b[key]));
+
+/** A task can hold a whole piped file, and the record is stored beside the plan for others to read. */
+const LONGEST_RECORDED_TASK = 2_000;
+
+export const withTask = (plan: Plan, task: string | undefined): Plan => ({
+  ...plan,
+  task: task?.slice(0, LONGEST_RECORDED_TASK).toWellFormed(),
+});

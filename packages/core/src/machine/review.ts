@@ -1,7 +1,8 @@
 // From a proposal to the user's answer.
+
 import { readPlan } from "../plan/parse.ts";
 import { become, type Effect, type Env, type EventOf, type Outcome, refuse } from "./events.ts";
-import { blankPlan, type Comment } from "./record.ts";
+import { blankPlan, type Comment, withTask } from "./record.ts";
 import { requestsOf, revise, UNREVIEWED } from "./revise.ts";
 import { putAside, resumed } from "./rounds.ts";
 import { hasSeen, isPlanning, isReviewDue, needsConfirmation } from "./selectors.ts";
@@ -45,15 +46,17 @@ function apartFromRunningPlan(
   const { amending, plan, round, finished } = state;
   if (!amending || fromFile || [plan.text, amending.plan.text].map(titleOf).includes(titleOf(text))) return undefined;
   const decisions = plan.decisions.slice(amending.plan.decisions.length);
-  const fresh = { ...blankPlan(round.id), task: round.task, directory: plan.directory, decisions };
-  return { phase: "planning", round, plan: fresh, saved: resumed(plan, amending.plan), finished };
+  const fresh = { ...blankPlan(round.id), directory: plan.directory, decisions };
+  return { phase: "planning", round, plan: withTask(fresh, round.task), saved: resumed(plan, amending.plan), finished };
 }
+
+export const unseen = (review: Review): Review => ({ ...review, sight: isReviewDue(review) ? "altered" : "unseen" });
 
 /** Text that was never proposed has to be seen before it can be approved. */
 export function edit(state: State, { text, by }: Pick<EventOf<"edited">, "text" | "by">): Outcome {
   if (!isPlanning(state)) return refuse("notPlanning");
   const next = revise(state, text, by);
-  return become({ ...next, review: { ...next.review, sight: isReviewDue(next.review) ? "altered" : "unseen" } }, STORE);
+  return become({ ...next, review: unseen(next.review) }, STORE);
 }
 
 export function comment(state: State, change: (notes: readonly Comment[]) => readonly Comment[]): Outcome {
@@ -74,13 +77,12 @@ export function decline(state: State): Outcome {
   });
 }
 
-export function requestRevision(state: State, feedback: string): Outcome {
-  const comments = state.phase === "ready" ? requestsOf(state.plan) : [];
-  return inReview(state, (review) => ({ ...invited(review), comments: "sent" }), {
-    type: "requestRevision",
-    feedback,
-    comments,
-  });
+export function requestRevision(state: State, { feedback, tookAlternative }: EventOf<"revisionRequested">): Outcome {
+  if (state.phase !== "ready") return refuse("noPlan");
+  // The choice is made, and the list would say that the next revision follows the old approach.
+  const plan = tookAlternative ? { ...state.plan, alternatives: [] } : state.plan;
+  const request: Effect = { type: "requestRevision", feedback, comments: requestsOf(plan) };
+  return inReview({ ...state, plan }, (review) => ({ ...invited(review), comments: "sent" }), request);
 }
 
 export function finalize(state: State): Outcome {

@@ -1,10 +1,11 @@
 // How a round begins and ends, and what becomes of the plans that the session held before it.
+
 import { become, type Effect, type Env, type EventOf, type Outcome, refuse } from "./events.ts";
 import type { Plan } from "./record.ts";
 import { revise, UNREVIEWED } from "./revise.ts";
-import { hasSeen, isPlanning, needsConfirmation } from "./selectors.ts";
+import { hasSeen, isComplete, isPlanning, needsConfirmation } from "./selectors.ts";
 import type { In, State } from "./state.ts";
-import { reportIfNews } from "./work.ts";
+import { isReported } from "./work.ts";
 
 export const putAside = (plan: Plan, displaced: Plan | undefined): Effect => ({ type: "putAside", plan, displaced });
 
@@ -65,7 +66,8 @@ export function open(state: State, { round, plan: found, text, amend }: EventOf<
 export function save(state: State, env: Env): Outcome {
   if (state.phase !== "ready") return refuse("noPlan");
   const saved = setAside(state, env);
-  return become({ phase: "off", after: "saved", saved, finished: state.finished }, putAside(saved, state.saved), {
+  const finished = state.finished?.id === saved.id ? undefined : state.finished;
+  return become({ phase: "off", after: "saved", saved, finished }, putAside(saved, state.saved), {
     type: "leavePlanModel",
     round: state.round,
   });
@@ -75,8 +77,11 @@ export function leave(state: State): Outcome {
   const { saved, finished } = state;
   if (state.phase === "off")
     return saved ? become({ phase: "off", after: "discarded", finished }) : refuse("nothingToLeave");
-  if (state.phase === "implementing")
-    return become({ phase: "off", after: "cleared", saved, finished }, ...reportIfNews(state));
+  if (state.phase === "implementing") {
+    const { plan, work } = state;
+    const effects: Effect[] = isComplete(plan) && isReported(state) ? [] : [{ type: "closingCard", plan, work }];
+    return become({ phase: "off", after: "cleared", saved, finished }, ...effects);
+  }
 
   const leaveModel: Effect = { type: "leavePlanModel", round: state.round };
   if (!state.amending) {

@@ -1,6 +1,7 @@
+import type { EventOf } from "./events.ts";
 import { become, type Effect, type Env, type Outcome, type PlanEvent, type Refusal, refuse } from "./events.ts";
 import { nameFile, readFiles, withPlan } from "./files.ts";
-import { type Plan, sameRecord } from "./record.ts";
+import { type Plan, sameRecord, withTask } from "./record.ts";
 import {
   comment,
   decline,
@@ -46,7 +47,7 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "roundUpdated":
       return inRound(state, () => event.change);
     case "taskGiven":
-      return giveTask(state, event.task);
+      return giveTask(state, event);
     case "granted":
       return inRound(state, ({ grants }) => ({ grants: [...grants, event.grant] }));
     case "asked": {
@@ -85,7 +86,7 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "reproposalAllowed":
       return inReview(state, invited);
     case "revisionRequested":
-      return requestRevision(state, event.feedback);
+      return requestRevision(state, event);
     case "finalizeRequested":
       return finalize(state);
     case "finalizeRetried":
@@ -96,7 +97,7 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "approved":
       return env.idle ? approve(state, event) : refuse("busy");
     case "continued":
-      return atWork(state, (state) => (env.idle ? goOn(state, event) : refuse("busy")));
+      return env.idle ? goOn(state, event) : refuse("busy");
     case "skipped":
       return changePlan(state, state.phase === "planning" ? undefined : currentPlan(state), (plan) =>
         skip(plan, event.steps),
@@ -137,10 +138,10 @@ function inRound(state: State, change: (round: Round) => Partial<Round>): Outcom
 }
 
 /** The first task stands: later prompts are follow-ups, and an amendment's task is not the plan's. */
-function giveTask(state: State, task: string): Outcome {
+function giveTask(state: State, { task, anew }: EventOf<"taskGiven">): Outcome {
   if (!isPlanning(state)) return refuse("notPlanning");
-  if (state.round.task !== undefined) return become(state);
-  const plan = state.plan.text ? state.plan : { ...state.plan, task };
+  if (state.round.task !== undefined && !anew) return become(state);
+  const plan = state.plan.text ? state.plan : withTask(state.plan, task);
   return become({ ...state, round: { ...state.round, task }, plan });
 }
 

@@ -19,7 +19,7 @@ export function withCheckpoint(
 ): Plan {
   const last = plan.checkpoints.at(-1);
   if (tree === undefined || (step === undefined && last?.tree === tree)) return plan;
-  return { ...plan, checkpoints: [...plan.checkpoints, last ? { tree, cause, step } : { tree, cause: "approved" }] };
+  return { ...plan, checkpoints: [...plan.checkpoints, { tree, cause, step }] };
 }
 
 /** The ids of the open ones among the steps that the user named. */
@@ -57,7 +57,10 @@ export function approve(state: State, event: EventOf<"approved">): Outcome {
   return become(
     {
       phase: "implementing",
-      plan: withCheckpoint({ ...plan, notes, previous: undefined, unseen: undefined }, { tree, cause: "user" }),
+      plan: withCheckpoint(
+        { ...plan, notes, previous: undefined, unseen: undefined },
+        { tree, cause: plan.checkpoints.length > 0 ? "user" : "approved" },
+      ),
       work: { approvalId, tracker: "us", retention, firstRun: true, pace, ...scope, run: { kind: "ours" } },
       saved: ready?.saved,
     },
@@ -66,11 +69,22 @@ export function approve(state: State, event: EventOf<"approved">): Outcome {
   );
 }
 
-export function goOn(state: Implementing, { steps, pace = state.work.pace }: EventOf<"continued">): Outcome {
+/** The state in which the approved plan can be worked on. A plan whose work had ended is taken up again. */
+export function takenUp(state: State): Implementing | undefined {
+  if (state.phase !== "off") return state.phase === "implementing" ? state : undefined;
+  const { finished: plan, saved } = state;
+  if (!plan) return undefined;
+  const work: Work = { approvalId: plan.id, tracker: "us", firstRun: false, pace: "throughout", run: { kind: "free" } };
+  return { phase: "implementing", plan, work, saved };
+}
+
+export function goOn(before: State, { steps, pace }: EventOf<"continued">): Outcome {
+  const state = takenUp(before);
+  if (!state) return refuse("notImplementing");
   const scope = chosen(state.plan, steps);
   if (typeof scope === "string") return refuse(scope);
-  if (tracksSteps(state) && isComplete(state.plan)) return refuse("noOpenStep");
-  return become(withWork(state, { only: scope.only, pace, run: { kind: "ours" } }));
+  if ((tracksSteps(state) || state !== before) && isComplete(state.plan)) return refuse("noOpenStep");
+  return become(withWork(state, { only: scope.only, pace: pace ?? state.work.pace, run: { kind: "ours" } }));
 }
 
 export function skip(plan: Plan, numbers: readonly number[]): Plan | "noSuchStep" | "stepClosed" {
@@ -143,11 +157,8 @@ const progressMark = ({ steps, checks }: Plan): string =>
 
 export const isReported = ({ plan, work }: Implementing): boolean => work.reported === progressMark(plan);
 
-export const reportIfNews = (state: Implementing): Effect[] =>
-  isReported(state) ? [] : [{ type: "closingCard", plan: state.plan, work: state.work }];
-
 /** The end of a run. The plan stays in hand while work is left, unless the retention setting ends it with its first run. */
-export function settleWork(state: Implementing, { completed, todos }: EventOf<"settled">, env: Env): Outcome {
+export function settleWork(state: Implementing, { completed, todos, reported }: EventOf<"settled">, env: Env): Outcome {
   const { plan, work, saved } = state;
   const card: Effect = { type: "closingCard", plan, work };
   const atRest = withWork(state, { run: { kind: "free" }, only: work.run.kind === "paused" ? undefined : work.only });
@@ -160,11 +171,15 @@ export function settleWork(state: Implementing, { completed, todos }: EventOf<"s
   const hasEnded = tracksSteps(state)
     ? isFinished || isCleared || work.run.kind === "ours" || lastStep?.status.state !== "open"
     : todos === "closed" || (todos === undefined && plan.checks.length > 0);
-  const effects = env.unattended ? [card] : hasEnded ? reportIfNews(state) : [];
+  const isDue = env.unattended || (hasEnded && !isReported(state));
+  const effects = isDue && !reported ? [card] : [];
   if (isCleared || (isFinished && work.retention !== "keep"))
     return become({ phase: "off", saved, finished: plan }, ...effects);
   return become(
-    withWork(atRest, { firstRun: false, reported: effects.length > 0 ? progressMark(plan) : work.reported }),
+    withWork(atRest, {
+      firstRun: false,
+      reported: reported || effects.length > 0 ? progressMark(plan) : work.reported,
+    }),
     ...effects,
   );
 }

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Api, type AssistantMessage, clampThinkingLevel, type Model } from "@earendil-works/pi-ai";
-import { isPlanning, type ModelSetting, type Round } from "@pi-plan/core";
+import type { ModelSetting } from "@pi-plan/core";
+import type { Round } from "@pi-plan/core/internal";
+import { isPlanning } from "@pi-plan/core/internal";
 import { createQueue } from "../base/queue.ts";
 import { messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";

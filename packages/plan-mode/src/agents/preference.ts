@@ -1,5 +1,8 @@
 // Which model and thinking level the settings ask for, before anything is known to work.
-import { isPlanning, type ModelSetting, type Round } from "@pi-plan/core";
+
+import type { ModelSetting } from "@pi-plan/core";
+import type { Round } from "@pi-plan/core/internal";
+import { isPlanning } from "@pi-plan/core/internal";
 import type { Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
 import { choiceOf, sameModel } from "./candidates.ts";

@@ -2,7 +2,8 @@
 // so toggling costs nothing, compaction loses nothing, and the prompt cache is kept.
 
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { isPlanning, needsConfirmation, parsePlan, retainedPlan, type State } from "@pi-plan/core";
+import type { State } from "@pi-plan/core/internal";
+import { isComplete, isPlanning, needsConfirmation, retainedPlan, tracksSteps } from "@pi-plan/core/internal";
 import { digest, field } from "../base/values.ts";
 import { MESSAGE } from "../pi/names.ts";
 import { dossier, stepList, tagged } from "../plans/dossier.ts";
@@ -10,8 +11,10 @@ import { contextHolds, proposedLast } from "../plans/in-context.ts";
 import type { Runtime } from "../session/runtime.ts";
 import {
   ALL_STEPS_DONE,
+  amending,
   declined,
   IMPLEMENTING,
+  leftOut,
   NEW_ROUND,
   NORMAL,
   PLANNING,
@@ -40,7 +43,11 @@ export function missingBriefing(rt: Runtime, prompt = "") {
   const told = transitions(rt.ctx.sessionManager.buildContextEntries());
   const mode = modeNote(rt, told);
   const isTold = ({ key }: Note) => told.some((details) => [field(details, "notes")].flat().includes(key));
-  const notes = otherNotes(rt, prompt).filter((note) => !isTold(note));
+  // A round can put another text before the model, after which the approved one has to be given again.
+  const lastRound = told
+    .map((details) => field(details, "key"))
+    .findLast((key) => String(key).startsWith(PLANNING_KEY));
+  const notes = otherNotes(rt, prompt, lastRound).filter((note) => !isTold(note));
   const parts = [...(mode ? [mode] : []), ...notes];
   if (parts.length === 0) return undefined;
   const details = {
@@ -60,9 +67,12 @@ function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
   if (lastKey === wanted.key) return undefined;
   if (isPlanning(state) && String(lastKey).startsWith(PLANNING_KEY)) return { ...wanted, text: () => NEW_ROUND };
   if (state.phase !== "off") return wanted;
-  // Off needs saying only to a model that heard otherwise, be it in a summary. A finished plan needs no word.
-  if (!state.after && field(told.at(-1), "mode") === "normal") return undefined;
-  return state.after || transitions(rt.ctx.sessionManager.getBranch()).length > 0 ? wanted : undefined;
+  // The user discarded, saved or cleared a plan, which the model must not go on with.
+  if (state.after) return wanted;
+  // The model already knows that it may write, as after a plan that was finished.
+  if (field(told.at(-1), "mode") === "normal") return undefined;
+  // The whole branch counts, since a compaction's summary may still say that plan mode is on.
+  return transitions(rt.ctx.sessionManager.getBranch()).length > 0 ? wanted : undefined;
 }
 
 function wantedMode(state: State): Note {
@@ -72,29 +82,40 @@ function wantedMode(state: State): Note {
     return { key: `off:${after}`, text: () => NORMAL[after] };
   }
   const { plan, work } = state;
-  const key = `implementing:${work.planId}`;
-  if (work.steps > 0 && plan.done.length === work.steps) return { key, text: () => ALL_STEPS_DONE };
-  const steps = () => (work.steps ? ` ${stepTracking(stepList(parsePlan(plan.text).steps, plan.done))}` : "");
+  const key = `implementing:${work.approvalId}`;
+  if (tracksSteps(state) && isComplete(plan)) return { key, text: () => ALL_STEPS_DONE };
+  const steps = () => (tracksSteps(state) ? ` ${stepTracking(stepList(plan))}` : "");
   return { key, text: () => IMPLEMENTING + steps() };
 }
 
-function otherNotes(rt: Runtime, prompt: string): Note[] {
+function otherNotes(rt: Runtime, prompt: string, lastRound: unknown): Note[] {
   const { state } = rt;
   const notes: Note[] = [];
   if (isPlanning(state)) {
     const { round } = state;
-    notes.push({ key: `workspace:${digest(workspace(round))}`, text: () => workspace(round) });
+    notes.push({ key: `workspace:${digest(workspace(state))}`, text: () => workspace(state) });
+    const approved = state.amending?.plan;
+    if (approved) notes.push({ key: `amending:${round.id}`, text: () => amending(stepList(approved)) });
     if (needsConfirmation(state, rt.settings.current.confirmReproposal))
       notes.push({ key: `declined:${round.id}:${round.declines}`, text: () => declined(round.declines) });
   }
+  const steps = state.phase === "implementing" ? state.plan.steps : [];
+  const skipped = steps
+    .flatMap(({ status }, at) => (status.state === "skipped" && status.by !== "model" ? [at + 1] : []))
+    .join(", ");
+  if (skipped && state.phase === "implementing")
+    notes.push({ key: `skipped:${state.work.approvalId}:${skipped}`, text: () => leftOut(skipped) });
   const plan = retainedPlan(state);
   if (!plan || prompt.includes(tagged(plan.text))) return notes;
   if (state.phase === "ready") {
-    const key = `revision:${state.round.id}:${state.revision.number}`;
-    const lead = state.revision.previous ? "with any edits by the user, which you must keep" : "awaiting review";
+    const key = `revision:${state.round.id}:${plan.revision}`;
+    const lead = plan.previous ? "with any edits by the user, which you must keep" : "awaiting review";
     const text = () => `This is the plan as it stands, ${lead}:\n\n${dossier({ ...plan, notes: [] })}`;
     if (!proposedLast(rt, plan.text) && !contextHolds(rt, plan.text)) notes.push({ key, text });
   } else if (!contextHolds(rt, plan.text))
-    notes.push({ key: `plan:${digest(plan.text)}`, text: () => `This is the approved plan:\n\n${dossier(plan)}` });
+    notes.push({
+      key: `plan:${digest(plan.text)}:${isPlanning(state) ? PLANNING_KEY + state.round.id : lastRound}`,
+      text: () => `This is the approved plan:\n\n${dossier(plan)}`,
+    });
   return notes;
 }

@@ -1,5 +1,5 @@
 // The hidden messages that tell the model which mode it is in.
-import type { Round } from "@pi-plan/core";
+import type { In } from "@pi-plan/core/internal";
 
 export const PLANNING = `Plan mode is on. Your job is a plan, never the change itself: even when asked to fix or build something, plan it. Only the user's approval ends this mode, and until then writes are refused. Do not look for ways around a refusal.
 
@@ -24,7 +24,7 @@ Keep it as short as the task allows.`;
 export const NEW_ROUND =
   "Plan mode is still on, but this is a new round. The user has set aside any earlier plan: do not build on it unless they ask.";
 
-export function workspace({ file, scratch }: Round): string {
+export function workspace({ plan: { file }, round: { scratch } }: In<"planning" | "ready">): string {
   const plan = file
     ? `The plan file is ${file}. To revise a proposed plan, edit that file and call plan_mode_complete without \`plan\`. `
     : "";
@@ -40,12 +40,17 @@ export const NORMAL = {
   cleared: `${OFF} The user ended the plan: do not go on with its steps unless they ask.`,
 };
 
-export const IMPLEMENTING = `${OFF} The user approved the plan. Implement it as written, and tell them where you must depart from it.`;
+export const IMPLEMENTING = `${OFF} The user approved the plan: implement it as written. Make a small departure yourself, and tell them. For a decision that is theirs, ask with plan_mode_question. If a step proves wrong or impossible, call enter_plan_mode and amend the plan.`;
 
 export const ALL_STEPS_DONE = `${OFF} Every step of the approved plan is done.`;
 
 export const stepTracking = (steps: string): string =>
-  `Work through the open steps in order. After each, run its check as written and call plan_step_done.\n${steps}`;
+  `Work through the open steps in order, and call plan_step_done after each. It runs the step's check, so you need not.\n${steps}`;
+
+export const leftOut = (steps: string): string => `The user has left out step ${steps}. Do not do that work.`;
+
+export const amending = (steps: string): string =>
+  `An approved plan is partly implemented, and this round can amend it: edit its file and propose that, keeping the title and the exact words of finished steps, or they count as open again. A proposal with another title is a new plan, and puts this one aside.\n${steps}`;
 
 export function declined(declines: number): string {
   const recap =

@@ -1,28 +1,37 @@
-import type { Effect, Plan } from "@pi-plan/core";
+import { basename } from "node:path";
+import type { Effect, Plan } from "@pi-plan/core/internal";
 import { titleOf } from "../base/labels.ts";
 import { announce } from "../implement/announce.ts";
-import { showClosingCard } from "../implement/progress.ts";
+import { showReport } from "../implement/cards.ts";
+import { STARTS_AGAIN } from "../implement/handoff.ts";
+import { announcePause } from "../implement/pace.ts";
 import { fail, notify } from "../pi/output.ts";
 import { FINALIZE, revisionRequest } from "../planning/requests.ts";
-import { reconcileKeptFile, storeProgress } from "../plans/kept-copy.ts";
-import { storePlan } from "../plans/working-copy.ts";
+import { readFiles, storeRecord, storeText } from "../plans/sync.ts";
 import { offerReview } from "../review/review.ts";
 import { sendPrompt } from "../session/turn.ts";
 import type { App } from "./app.ts";
 
 const whereIs = ({ text, file }: Plan) => `“${titleOf(text)}” is ${file ? `in ${file}` : "in this session's history"}`;
 
-export function perform({ rt, models, planner }: App, effect: Effect): void | Promise<void> {
-  const { state } = rt;
+export function perform(app: App, effect: Effect): void | Promise<void> {
+  const { rt, models, planner } = app;
   switch (effect.type) {
-    case "storePlan":
-      storePlan(rt);
-      return;
+    case "storeText":
+      return storeText(rt, effect.slot, effect.lost);
+    case "storeRecord":
+      return storeRecord(rt, effect.slot);
+    case "editedAfterApproval": {
+      const advice = `The approved text still holds; review the edit with /plan open ${basename(effect.plan.file ?? "")}`;
+      return rt.warnOnce(`The plan file was edited after approval. ${advice}`);
+    }
     case "openReview":
       return offerReview(rt);
     case "usePlanModel":
       return models.enter();
     case "leavePlanModel":
+      // After an amendment that was given up, the file gets the approved text back.
+      readFiles(rt);
       return models.leave(effect.round);
     case "requestRevision": {
       const request = revisionRequest(effect.feedback, effect.comments);
@@ -34,14 +43,16 @@ export function perform({ rt, models, planner }: App, effect: Effect): void | Pr
       fail(rt.ctx, "The model answered twice without proposing a plan. Try /plan finalize again.");
       return;
     case "announce":
-      if (state.phase === "implementing") reconcileKeptFile(rt, state.plan);
+      readFiles(rt);
       return announce(rt);
-    case "storeProgress":
-      return storeProgress(rt);
+    case "startsAgain":
+      return notify(rt.ctx, STARTS_AGAIN);
+    case "paused":
+      return announcePause(rt);
     case "closingCard":
-      return showClosingCard(rt, effect.plan, effect.work);
+      return showReport(app, effect.plan, { withSteps: effect.work.tracker === "us" });
     case "putAside": {
-      reconcileKeptFile(rt, effect.plan);
+      readFiles(rt, { slot: "saved" });
       const displaced = effect.displaced ? ` It takes the place of another: ${whereIs(effect.displaced)}.` : "";
       return notify(rt.ctx, `A plan is put aside: ${whereIs(effect.plan)}.${displaced}`);
     }

@@ -1,14 +1,14 @@
 // `pi --plan`
 
 import { parseArgs, type SessionStartEvent } from "@earendil-works/pi-coding-agent";
-import { isPlanning } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { messageOf } from "../base/values.ts";
-import { isEntry } from "../pi/entries.ts";
+import { historyOf, isEntry } from "../pi/entries.ts";
 import { hasAttachments } from "../pi/host.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify } from "../pi/output.ts";
 import { startPlanning } from "../planning/start.ts";
-import { missingToolsNotice, newRound } from "../session/round.ts";
+import { entering, missingToolsNotice } from "../session/round.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { holdBackPrompts, NOT_SENT } from "../session/turn.ts";
 import type { App } from "./app.ts";
@@ -16,7 +16,7 @@ import type { App } from "./app.ts";
 /** Called after any stored state is restored, which the flag never overrides. */
 export async function startByFlag(app: App, reason: SessionStartEvent["reason"]): Promise<void> {
   const { rt } = app;
-  const restored = rt.ctx.sessionManager.getBranch().some((entry) => isEntry(entry, ENTRY.state));
+  const restored = historyOf(rt.ctx).some((entry) => isEntry(entry, ENTRY.state));
   if (!restored) await enter(rt);
   if (reason !== "startup") return;
 
@@ -38,7 +38,7 @@ function explainOpenGate(rt: Runtime, restored: boolean, task: SwallowedTask | u
 async function enter(rt: Runtime): Promise<void> {
   const missing = missingToolsNotice(rt);
   if (missing) notify(rt.ctx, missing, "warning");
-  await rt.act({ type: "entered", round: newRound(rt, "session") });
+  await rt.act(entering(rt, "session"));
 }
 
 interface SwallowedTask {

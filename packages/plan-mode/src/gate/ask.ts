@@ -1,4 +1,5 @@
-import { type Grant, isPlanning, quote, type Verdict, verdictOf } from "@pi-plan/core";
+import { type Grant, quote, type Verdict, verdictOf } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import type { Choice } from "@pi-plan/ui";
 import { createQueue } from "../base/queue.ts";
 import { messageOf } from "../base/values.ts";

@@ -1,5 +1,6 @@
 import type { ToolCallEvent, ToolInfo } from "@earendil-works/pi-coding-agent";
-import type { Round, Verdict } from "@pi-plan/core";
+import type { Verdict } from "@pi-plan/core";
+import type { Round } from "@pi-plan/core/internal";
 import type { Runtime } from "../session/runtime.ts";
 import type { Containment } from "../workspace/containment.ts";
 import type { Question } from "./ask.ts";

@@ -6,8 +6,6 @@ import { grantsOf } from "./ask.ts";
 import { type Call, refuse } from "./call.ts";
 import { isNamedWithin, isWithin } from "./paths.ts";
 
-export const shellQuote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-
 /** The only shell whose commands we can contain, or give a TMPDIR. */
 export const isOwnBash = ({ event, containment }: Call): boolean =>
   event.toolName === "bash" && containment.isBashHere();

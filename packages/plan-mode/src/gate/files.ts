@@ -1,6 +1,7 @@
 import { checkPlanText, quote } from "@pi-plan/core";
+import { planIn } from "@pi-plan/core/internal";
 import { ensureScratch } from "@pi-plan/sandbox";
-import { despiteFailure, KEEP_HAND_EDIT, recordDraft, syncPlanFile } from "../plans/working-copy.ts";
+import { despiteFailure, KEEP_HAND_EDIT, noteModelsWrite, readFiles } from "../plans/sync.ts";
 import { TRIAL_LINE } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { destination, isPlainFileOrAbsent, isWithin, toolPath } from "./paths.ts";
@@ -52,7 +53,8 @@ function admitPath(call: Call, given: unknown): FileVerdict {
 }
 
 function judgePath(call: Call, given: unknown): FileVerdict {
-  const { file, scratch } = call.round;
+  const { scratch } = call.round;
+  const file = planIn(call.rt.state, "plan")?.file;
   const { cwd } = call.rt.ctx;
   const allowed = file ? `the plan file ${file} and files in ${scratch}` : `files in ${scratch}`;
   const refuseFor = (cause: string) => refuse(`${cause} You can write only ${allowed}, or new files in /tmp.`);
@@ -78,11 +80,11 @@ function judgePath(call: Call, given: unknown): FileVerdict {
 function claimPlanFile({ rt, event, input, onResult }: Call): string | undefined {
   const checked = typeof input.content === "string" ? checkPlanText(input.content) : undefined;
   if (checked && "error" in checked) return checked.error;
-  const found = syncPlanFile(rt);
+  const found = readFiles(rt);
   if (found === "replaced") return "That file can no longer hold the plan. Pass the plan to plan_mode_complete.";
   if (found === "edited" && event.toolName === "write") return KEEP_HAND_EDIT;
   onResult(({ isError }) => {
-    despiteFailure(rt, () => recordDraft(rt, isError));
+    despiteFailure(rt, () => noteModelsWrite(rt, isError));
     return undefined;
   });
   return undefined;

@@ -1,5 +1,7 @@
 import type { ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
-import { isPlanning, judgeTool, type Round } from "@pi-plan/core";
+import { judgeTool } from "@pi-plan/core";
+import type { Round } from "@pi-plan/core/internal";
+import { isPlanning } from "@pi-plan/core/internal";
 import { isOwnTool } from "../pi/names.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { Containment } from "../workspace/containment.ts";

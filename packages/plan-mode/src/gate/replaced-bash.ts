@@ -4,9 +4,10 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { shellQuote } from "../base/values.ts";
 import { refusal } from "../workspace/notes.ts";
 import type { Call } from "./call.ts";
-import { loadCommandJudge, shellQuote } from "./commands.ts";
+import { loadCommandJudge } from "./commands.ts";
 
 const NOT_RUN = refusal("This bash does not run on Pi's machine, so it cannot be contained. Send the command again.");
 

@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync } from "node:fs";
-import { shellQuote } from "./commands.ts";
+import { shellQuote } from "../base/values.ts";
 
 /**
  * Pi's `write` and `edit` run outside the sandbox, and the calls of one message run at once. Contained code could swap

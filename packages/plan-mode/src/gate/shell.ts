@@ -1,10 +1,11 @@
 import { quote, type Verdict } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
 import type { Run, RunOptions, Start } from "@pi-plan/sandbox/internal";
+import { shellQuote } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
 import { containedNote, refusal } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
-import { isOwnBash, loadCommandJudge, shellQuote } from "./commands.ts";
+import { isOwnBash, loadCommandJudge } from "./commands.ts";
 import { keptToThisMachine } from "./replaced-bash.ts";
 import { pin, rejectRewrite, runInstead } from "./rewrites.ts";
 import { needsTurn, recordWhenWritten, temporaryEntries, temporaryEntry } from "./temporary.ts";

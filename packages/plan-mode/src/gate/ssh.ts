@@ -1,6 +1,7 @@
 import { quote } from "@pi-plan/core";
+import { shellQuote } from "../base/values.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
-import { loadCommandJudge, shellQuote } from "./commands.ts";
+import { loadCommandJudge } from "./commands.ts";
 import { guardArguments } from "./rewrites.ts";
 
 const ARGUMENTS = ["host", "command", "cwd", "timeout"];

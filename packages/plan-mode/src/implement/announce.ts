@@ -2,7 +2,6 @@ import { field } from "../base/values.ts";
 import { PLAN_APPROVED, type PlanApproved } from "../index.ts";
 import { isEntry } from "../pi/entries.ts";
 import { ENTRY } from "../pi/names.ts";
-import { VERSION } from "../session/journal/journal.ts";
 import type { Runtime } from "../session/runtime.ts";
 
 const isRecorded = (rt: Runtime, planId: string): boolean =>
@@ -14,7 +13,7 @@ const isRecorded = (rt: Runtime, planId: string): boolean =>
 export function announce(rt: Runtime): void {
   const { state } = rt;
   if (state.phase !== "implementing") return;
-  const approval = { version: VERSION, planId: state.work.planId, plan: state.plan.text } as const;
+  const approval = { version: 1, planId: state.work.approvalId, plan: state.plan.text } as const;
   if (!isRecorded(rt, approval.planId)) rt.pi.appendEntry(ENTRY.approval, approval);
   const event: PlanApproved = { ...approval, sessionId: rt.ctx.sessionManager.getSessionId() };
   rt.pi.events.emit(PLAN_APPROVED, event);

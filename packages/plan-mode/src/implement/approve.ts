@@ -1,62 +1,55 @@
 import { randomUUID } from "node:crypto";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { currentPlan, type DoneStep, type Plan, type PlanEvent, parsePlan } from "@pi-plan/core";
+import type { EventOf, Work } from "@pi-plan/core/internal";
+import { currentPlan, hasSeen, isPlanning } from "@pi-plan/core/internal";
 import type { Destination, Models, Resolved } from "../agents/models.ts";
-import { ENTRY } from "../pi/names.ts";
 import { fail, notify } from "../pi/output.ts";
-import { kickoff } from "../plans/dossier.ts";
-import { changedFilesHint, progressOf } from "../plans/hints.ts";
+import { changedFilesHint } from "../plans/hints.ts";
 import { contextHolds } from "../plans/in-context.ts";
-import { syncPlanFile } from "../plans/working-copy.ts";
-import { takeBaseline } from "../project/changes.ts";
-import { VERSION } from "../session/journal/journal.ts";
-import { REFUSALS } from "../session/refusals.ts";
+import { readFiles } from "../plans/sync.ts";
+import { DRAFT_LEFT_OUT, REFUSALS } from "../session/refusals.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { sendPrompt } from "../session/turn.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
 import { handOff } from "./handoff.ts";
+import { stepNumbers } from "./pace.ts";
+import { kickoff } from "./requests.ts";
+import type { Working } from "./working.ts";
 
-export interface Approving {
-  rt: Runtime;
+/** After `unseen` the caller opens the review: the plan is not the text that the user saw. */
+type Result = "unseen" | "done";
+export interface Approving extends Working {
   models: Models;
   /** Brings the saved plan up for review if the user has not seen its text. False if that failed. */
   reopenIfUnseen(): Promise<boolean>;
 }
 
-export interface Approval {
-  event: Extract<PlanEvent, { type: "approved" }>;
-  plan: Plan;
-  model: Resolved;
-  /** The entry from which the closing card learns what changed. */
-  baseline: object;
-  /** The first open step of a plan that is partly done. */
-  resumeAt: number | undefined;
+interface Choice {
+  /** The model that the user picked for this approval alone. */
+  once?: ModelChoice;
+  pace?: Work["pace"];
+  /** As typed, such as `1-3`. */
+  steps?: string;
 }
 
-/** After `unseen` the caller opens the review: the plan is not the text that the user saw. */
-type Result = "unseen" | "done";
-type Commit = (approval: Approval) => Promise<unknown>;
+export interface Approval {
+  event: EventOf<"approved">;
+  model: Resolved;
+}
 
-export const implementHere = (app: Approving, once?: ModelChoice): Promise<Result> =>
-  approve(app, "here", once, (approval) => startHere(app, approval));
+export const implementHere = (app: Approving, choice: Choice = {}): Promise<Result> =>
+  approve(app, "here", choice, (approval) => startHere(app, approval));
 
-export const implementFresh = (app: Approving, ctx: ExtensionCommandContext, once?: ModelChoice): Promise<Result> =>
-  approve(app, "fresh", once, (approval) => handOff(app.rt, ctx, approval));
+export const implementFresh = (app: Approving, ctx: ExtensionCommandContext, choice: Choice = {}): Promise<Result> =>
+  approve(app, "fresh", choice, (approval) => handOff(app.rt, ctx, approval));
 
-async function startHere(
-  { rt, models }: Approving,
-  { event, plan, model, baseline, resumeAt }: Approval,
-): Promise<void> {
+async function startHere({ rt, models }: Approving, { event, model }: Approval): Promise<unknown> {
   const approving = rt.dispatch(event);
-  if ("refused" in approving) {
-    fail(rt.ctx, REFUSALS[approving.refused]);
-    return;
-  }
+  if ("refused" in approving) return fail(rt.ctx, REFUSALS[approving.refused]);
   const switching = models.use(model);
-  rt.pi.appendEntry(ENTRY.baseline, baseline);
-  await rt.task(
+  return rt.task(
     () => Promise.all([approving.finished, switching]),
-    () => sendPrompt(rt, kickoff(plan, contextHolds(rt, plan.text), resumeAt)),
+    () => rt.state.phase === "implementing" && sendPrompt(rt, kickoff(rt.state, contextHolds(rt, event.text))),
   );
 }
 
@@ -64,56 +57,52 @@ async function startHere(
 async function approve(
   app: Approving,
   where: Destination,
-  once: ModelChoice | undefined,
-  commit: Commit,
+  { once, pace = "throughout", steps: typed }: Choice,
+  commit: (approval: Approval) => Promise<unknown>,
 ): Promise<Result> {
-  const { rt, models } = app;
+  const { rt, models, checkpoints } = app;
   const refuse = (message: string): Result => {
     fail(rt.ctx, message);
     return "done";
   };
   if (!rt.ctx.isIdle()) return refuse(REFUSALS.busy);
   if (rt.state.phase === "implementing")
-    return refuse("The plan is already approved. Ask the agent to go on, or see /plan steps.");
+    return refuse("The plan is already approved in this session. Go on with /plan continue.");
   if (!(await app.reopenIfUnseen())) return "done";
   if (!isSeen(rt)) return "unseen";
   const plan = rt.state.phase === "planning" ? undefined : currentPlan(rt.state);
-  if (!plan) return refuse(REFUSALS.noPlan);
+  if (!plan) return refuse(isPlanning(rt.state) && rt.state.amending ? NO_AMENDMENT : REFUSALS.noPlan);
+  const steps = typed ? stepNumbers(typed, plan) : undefined;
+  if (typeof steps === "string") return refuse(steps);
 
   await rt.task(
-    // The baseline serves a hint, so a failing git must not block the approval.
-    () => Promise.all([models.resolve(where, once), takeBaseline(rt.ctx.cwd).catch(() => undefined)]),
-    ([model, files]) => {
+    () => Promise.all([models.resolve(where, once), checkpoints.take(plan)]),
+    ([model, tree]) => {
       const problem = loginProblem(app, model);
       if (problem) return refuse(`${problem} Nothing is approved, and the plan is kept.`);
+      if (isPlanning(rt.state) && rt.state.round.draft) notify(rt.ctx, DRAFT_LEFT_OUT, "warning");
       const changed = changedFilesHint(rt, plan);
       if (changed) notify(rt.ctx, changed, "warning");
-      return commit(approvalOf(rt, plan, model, files));
+      // Failing to make room is no reason to stop: a store that is full says so at the next checkpoint.
+      checkpoints.store.prune().catch(() => {});
+      const { retention } = rt.settings.current;
+      return commit({
+        event: { type: "approved", text: plan.text, approvalId: randomUUID(), retention, pace, steps, tree },
+        model,
+      });
     },
   );
   return "done";
 }
 
-function approvalOf(rt: Runtime, plan: Plan, model: Resolved, files: unknown): Approval {
-  const { steps } = parsePlan(plan.text);
-  const done = progressToResume(rt, plan, steps.length);
-  const firstOpen = steps.findIndex((_, at) => !done.some(({ index }) => index === at + 1)) + 1;
-  const planId = randomUUID();
-  const { retention } = rt.settings.current;
-  return {
-    event: { type: "approved", text: plan.text, planId, steps: steps.length, done, retention },
-    plan,
-    model,
-    baseline: { version: VERSION, planId, files },
-    resumeAt: done.length > 0 ? firstOpen : undefined,
-  };
-}
+const NO_AMENDMENT =
+  "No amendment has been proposed. Ask for one with /plan finalize, or go back to the approved plan with /plan exit.";
 
 /** A script has no review to open, so there the file is the plan. */
 function isSeen(rt: Runtime): boolean {
-  const file = syncPlanFile(rt, { takeDraft: true });
+  const file = readFiles(rt, { takeDraft: true });
   if (rt.state.phase !== "ready") return true;
-  if (rt.ctx.hasUI) return file === "same" && rt.state.review.shown;
+  if (rt.ctx.hasUI) return file === "same" && hasSeen(rt.state.review);
   if (file === "replaced") throw new Error("The plan file could not be read, so nothing is approved.");
   rt.dispatch({ type: "shown" });
   return true;
@@ -124,11 +113,4 @@ function loginProblem({ rt, models }: Approving, { setting: { model } }: Resolve
   const found = models.find(model);
   if (!found) return `Pi no longer knows ${modelName(model)}; choose a model with /model.`;
   return rt.ctx.modelRegistry.hasConfiguredAuth(found) ? undefined : `${modelName(model)} needs /login.`;
-}
-
-function progressToResume(rt: Runtime, plan: Plan, steps: number): readonly DoneStep[] {
-  const done = progressOf(rt, plan);
-  if (steps === 0 || done.length < steps) return done;
-  notify(rt.ctx, "Every step of this plan was done before, so it starts again from the first.");
-  return [];
 }

@@ -1,89 +1,102 @@
-import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
-import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { commandProvesCheck } from "@pi-plan/core";
-import { isDelegationTool, READERS } from "@pi-plan/core/internal/tool-names";
-import { isEntry } from "../pi/entries.ts";
-import { ENTRY, isOwnTool } from "../pi/names.ts";
-import { lastChange } from "../project/changes.ts";
+import type { ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type { CheckResult, Plan, StepCheck } from "@pi-plan/core/internal";
+import { finalChecks } from "@pi-plan/core/internal";
+import { READERS } from "@pi-plan/core/internal/tool-names";
+import { field, shellQuote } from "../base/values.ts";
+import { isOwnTool } from "../pi/names.ts";
+import { checksFolder } from "../plans/hints.ts";
 import type { Runtime } from "../session/runtime.ts";
-import { changedSinceApproval } from "./changed-files.ts";
+import type { Checkpointer } from "./checkpointer.ts";
+import type { Shell } from "./shell.ts";
+import { failureOf, outputOf } from "./shell.ts";
 
-const EDITORS = ["edit", "write", "apply_patch"];
-const SHELLS = ["bash", "powershell"];
+const TAIL = { lines: 30, characters: 2_000 };
 
-interface Call {
-  name: string;
-  command: string;
-  succeeded: boolean;
-  endedAt: number;
+export interface SeenCheck extends CheckResult {
+  /** The end of what it printed. */
+  output: string;
 }
 
-/**
- * Whether `check` was seen to succeed since the last edit. It reads the transcript when a step is ticked, so
- * ordinary tool calls cost nothing and a resume forgets nothing.
- */
-export async function checkPassed(rt: Runtime, planId: string, check: string): Promise<boolean> {
-  const branch = rt.ctx.sessionManager.getBranch();
-  const approval = branch.findLastIndex((entry) => isEntry(entry, ENTRY.approval));
-  const calls = callsIn(branch.slice(approval + 1));
-  const ran = calls.findLastIndex(({ name, command }) => SHELLS.includes(name) && commandProvesCheck(command, check));
-  const proof = calls[ran];
-  if (!proof?.succeeded) return false;
-  const later = [{ ...proof, command: linksAfter(proof.command, check) }, ...calls.slice(ran + 1)];
-  const edited = await Promise.all(later.map(edits));
-  if (edited.includes("yes")) return false;
-  return !edited.includes("perhaps") || !(await projectChangedAfter(rt, planId, proof.endedAt));
+export interface Running {
+  shell: Shell;
+  signal: AbortSignal;
+  onProgress(command: string, output: string): void;
 }
 
-/** What cannot be known counts as a change. Running the check again then verifies the step. */
-function projectChangedAfter(rt: Runtime, planId: string, time: number): Promise<boolean> {
-  const { cwd } = rt.ctx;
-  return changedSinceApproval(rt, planId).then(
-    (files) => files.some((file) => Math.floor(lastChange(cwd, file)) > time),
-    () => true,
-  );
+const tailOf = (output: string) =>
+  output.trim().split("\n").slice(-TAIL.lines).join("\n").slice(-TAIL.characters).toWellFormed();
+
+/** Runs a plan's checks, and knows which of them have just passed, so that none runs twice in a row for nothing. */
+export class Checks {
+  readonly #rt: Runtime;
+  readonly #checkpoints: Checkpointer;
+  /** The files on which each command passed. Any other call may change what no checkpoint holds, and empties this. */
+  readonly #justPassed = new Map<string, string>();
+  /** The model's own run of a check, and the files that it began on. */
+  #watched: { id: string; command: string; tree: string } | undefined;
+  /** Whether a tool has been at work since all the checks last ran. */
+  areStale = true;
+
+  constructor(rt: Runtime, checkpoints: Checkpointer) {
+    this.#rt = rt;
+    this.#checkpoints = checkpoints;
+    rt.pi.on("tool_call", (event) => this.#beforeCall(event));
+    rt.pi.on("tool_result", (event) => this.#afterCall(event));
+    rt.pi.on("agent_start", () => this.#justPassed.clear());
+  }
+
+  /** One after another, in the plan's folder. It rejects when the signal aborts. */
+  async run(plan: Plan, checks: readonly StepCheck[], { shell, signal, onProgress }: Running): Promise<SeenCheck[]> {
+    const timeout = this.#rt.settings.current.checkTimeout;
+    const folder = checksFolder(plan, this.#rt.ctx.cwd);
+    const seen: SeenCheck[] = [];
+    for (const check of checks) {
+      const { command, expect } = check;
+      const passedOn = expect === "pass" && this.#justPassed.get(command);
+      if (passedOn && passedOn === (await this.#checkpoints.take(plan))) {
+        seen.push({ command, expect, output: "" });
+        continue;
+      }
+      onProgress(command, "");
+      const line = folder ? `cd ${shellQuote(folder)} || exit 127\n${command}` : command;
+      const result = await shell({ command: line, timeout }, signal, (partial) =>
+        onProgress(command, tailOf(outputOf(partial))),
+      );
+      signal.throwIfAborted();
+      seen.push({ command, expect, failure: failureOf(check, result, timeout), output: tailOf(outputOf(result)) });
+    }
+    return seen;
+  }
+
+  /** Notes that these ran just now, on the files of `tree`. */
+  notePassed(results: readonly CheckResult[], tree: string | undefined): void {
+    for (const { command, expect, failure } of results)
+      if (tree && expect === "pass" && !failure) this.#justPassed.set(command, tree);
+  }
+
+  forget(): void {
+    this.#justPassed.clear();
+  }
+
+  async #beforeCall({ toolName, toolCallId, input, parentToolCallId }: ToolCallEvent): Promise<undefined> {
+    const { state, ctx } = this.#rt;
+    if (state.phase !== "implementing" || parentToolCallId || isHarmless(toolName)) return;
+    this.#justPassed.clear();
+    this.#watched = undefined;
+    this.areStale = true;
+    const command = toolName === "bash" ? String(field(input, "command")).trim() : undefined;
+    const isCheck = finalChecks(state.plan, { withOpenSteps: true }).some((check) => check.command === command);
+    const tree = isCheck && !checksFolder(state.plan, ctx.cwd) && (await this.#checkpoints.take(state.plan));
+    if (tree && command) this.#watched = { id: toolCallId, command, tree };
+  }
+
+  #afterCall({ toolName, toolCallId, input, isError, parentToolCallId }: ToolResultEvent): undefined {
+    if (parentToolCallId || isHarmless(toolName)) return;
+    const watched = this.#watched;
+    this.#justPassed.clear();
+    if (watched?.id !== toolCallId || isError || String(input.command).trim() !== watched.command) return;
+    this.#justPassed.set(watched.command, watched.tree);
+  }
 }
 
-/** The end of an `&&` chain that ran after its check had passed. */
-function linksAfter(command: string, check: string): string {
-  const links = command.split("&&");
-  const proven = links.findIndex((_, at) => commandProvesCheck(links.slice(0, at + 1).join("&&"), check));
-  const rest = links.slice(proven + 1).join("&&");
-  return commandProvesCheck(rest, check) ? linksAfter(rest, check) : rest;
-}
-
-function callsIn(entries: readonly SessionEntry[]): Call[] {
-  const messages = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-  // Filled as the messages go by, because some providers use a call's id again in a later reply.
-  const requests = new Map<string, ToolCall>();
-  const callsOf = ({ nestedCalls, toolName, toolCallId, isError, timestamp: endedAt }: ToolResultMessage): Call[] =>
-    [
-      ...(nestedCalls?.calls ?? []).map((nested) => ({ ...nested, succeeded: nested.status === "ok" })),
-      { name: toolName, arguments: requests.get(toolCallId)?.arguments, succeeded: !isError },
-    ].map(({ name, arguments: input, succeeded }) => ({
-      name,
-      command: String(input?.command ?? ""),
-      succeeded,
-      endedAt,
-    }));
-  return messages.flatMap((message) => {
-    if (message.role === "assistant")
-      for (const part of message.content) if (part.type === "toolCall") requests.set(part.id, part);
-    if (message.role !== "bashExecution") return message.role === "toolResult" ? callsOf(message) : [];
-    return { name: "bash", command: message.command, succeeded: message.exitCode === 0, endedAt: message.timestamp };
-  });
-}
-
-/** `perhaps` is code that we cannot see into: a script, a formatter, another extension's tool. */
-async function edits({ name, command, succeeded }: Call): Promise<"yes" | "no" | "perhaps"> {
-  if (isDelegationTool(name)) return "yes";
-  if (EDITORS.includes(name)) return succeeded ? "yes" : "no";
-  if (!SHELLS.includes(name)) return READERS.includes(name) || isOwnTool(name) ? "no" : "perhaps";
-  if (command === "") return "no";
-  const { classify } = await import("@pi-plan/shell");
-  const { findings } = await classify(command, { shell: name === "bash" ? "bash" : "powershell" });
-  const recordsOnly = (words: readonly string[] = []) =>
-    words[0] === "git" && ["add", "commit"].includes(words[1] ?? "");
-  if (findings.some(({ effect, command }) => effect === "write" && !recordsOnly(command))) return "yes";
-  return findings.length > 0 ? "perhaps" : "no";
-}
+const isHarmless = (tool: string) => isOwnTool(tool) || READERS.includes(tool);

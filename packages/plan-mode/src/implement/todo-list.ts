@@ -1,3 +1,4 @@
+import { tracksSteps } from "@pi-plan/core/internal";
 import { field } from "../base/values.ts";
 import type { Runtime } from "../session/runtime.ts";
 
@@ -10,7 +11,7 @@ export function todoList({ state, ctx }: Runtime): "open" | "closed" | undefined
   const tasks = ctx.sessionManager
     .getBranch()
     .map((entry) => (entry.type === "custom" ? entry.data : undefined))
-    .filter((data) => field(field(data, "plan"), "id") === state.work.planId)
+    .filter((data) => field(field(data, "plan"), "id") === state.work.approvalId)
     .map((data) => field(data, "tasks"))
     .findLast(Array.isArray);
   const statuses = (tasks ?? [])
@@ -24,6 +25,6 @@ export function todoList({ state, ctx }: Runtime): "open" | "closed" | undefined
 /** The model is asked for the steps by a todo extension or by us, never by both. */
 export function noticeTodoList(rt: Runtime): void {
   const { state } = rt;
-  if (state.phase !== "implementing" || state.work.steps === 0 || !state.work.firstRun) return;
+  if (state.phase !== "implementing" || !tracksSteps(state) || !state.work.firstRun) return;
   if (todoList(rt)) rt.dispatch({ type: "stepsHandedOver" });
 }

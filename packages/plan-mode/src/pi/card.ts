@@ -6,7 +6,9 @@ import { sanitize, transcriptRow } from "@pi-plan/ui/rows";
 export interface CardRow {
   label?: string;
   text: string;
-  tone?: "accent" | "success" | "warning";
+  /** Quieter lines below the text. */
+  details?: readonly string[];
+  tone?: "accent" | "success" | "warning" | "error" | "muted";
 }
 
 /** A transcript entry that the model never reads: a stored plan, collapsed, or a short report, always open. */
@@ -15,11 +17,12 @@ export type Card = { version: 1; title: string; summary: string } & ({ textId: s
 /** Labels get a column of their own, or the row above their text where that would take over half the width. */
 function table(rows: readonly CardRow[], theme: Theme): Component {
   const column = rows.reduce((widest, { label = "" }) => Math.max(widest, visibleWidth(label)), 0) + 2;
-  const draw = ({ label, text, tone }: CardRow, width: number): string[] => {
+  const draw = ({ label, text, details = [], tone }: CardRow, width: number): string[] => {
     if (!label) return wrapTextWithAnsi(theme.fg(tone ?? "text", sanitize(text)), width);
     const name = theme.fg(tone ?? "muted", sanitize(label));
     const indent = column <= width / 2 ? column : 2;
-    const lines = wrapTextWithAnsi(sanitize(text), Math.max(2, width - indent));
+    const parts = [sanitize(text), ...details.map((detail) => theme.fg("muted", sanitize(detail)))];
+    const lines = parts.flatMap((part) => wrapTextWithAnsi(part, Math.max(2, width - indent)));
     const indented = lines.map((line) => " ".repeat(indent) + line);
     if (indent !== column) return [...wrapTextWithAnsi(name, width), ...indented];
     return indented.with(0, name + " ".repeat(column - visibleWidth(name)) + lines[0]);

@@ -1,4 +1,19 @@
-import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 
 export const isEntry = (entry: SessionEntry, type: string): entry is Extract<SessionEntry, { type: "custom" }> =>
   entry.type === "custom" && entry.customType === type;
+
+/** Whether the branch stops at an entry whose parent is missing, as after a write that a full disk cut short. */
+export const isCutOff = (branch: readonly SessionEntry[]): boolean => !!branch[0]?.parentId;
+
+/** The branch, and before each break in it what the session file held last. Pi's own branch ends at a break. */
+export function historyOf({ sessionManager }: ExtensionContext): SessionEntry[] {
+  let history = sessionManager.getBranch();
+  const entries = isCutOff(history) ? sessionManager.getEntries() : [];
+  while (isCutOff(history)) {
+    const before = entries[entries.findIndex(({ id }) => id === history[0]?.id) - 1];
+    if (!before || history.includes(before)) break;
+    history = [...sessionManager.getBranch(before.id), ...history];
+  }
+  return history;
+}

@@ -10,6 +10,7 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { COMMAND_DESCRIPTION, isOwnTool } from "./names.ts";
 import { fail } from "./output.ts";
+import { isPiProgram } from "./program.ts";
 
 const OLDEST_PI = "1.9.1";
 
@@ -23,9 +24,8 @@ export function checkHostVersion(): void {
 
 /** Two extensions with one flag stop Pi, so the `pi` program gets ours only when its command line asks for it. */
 export function registerPlanFlag(pi: ExtensionAPI): void {
-  const isPiProgram = /^pi(-rpc)?$/.test(basename(process.title));
   const asked = process.argv.some((arg) => /^(--plan(=|$)|--help$|-h$)/.test(arg));
-  if (asked || !isPiProgram) pi.registerFlag("plan", { description: "Start in plan mode", type: "boolean" });
+  if (asked || !isPiProgram()) pi.registerFlag("plan", { description: "Start in plan mode", type: "boolean" });
 }
 
 /** Pi renames clashing commands to `plan:1`, `plan:2` and so on. */

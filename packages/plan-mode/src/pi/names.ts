@@ -2,12 +2,14 @@
 export const ENTRY = {
   state: "plan-mode-state",
   text: "plan-mode-text",
-  step: "plan-mode-step",
+  record: "plan-mode-record",
   approval: "plan-mode-approved-plan",
-  baseline: "plan-mode-baseline",
   handoff: "plan-mode-handoff",
   card: "plan-mode-card",
 } as const;
+
+/** Written only by the first release. */
+export const ENTRY_V1 = { step: "plan-mode-step", baseline: "plan-mode-baseline" } as const;
 
 export const MESSAGE = { transition: "plan-mode-transition", note: "plan-mode-note" } as const;
 

@@ -2,6 +2,7 @@ import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { sanitize } from "@pi-plan/ui/rows";
+import { ownsProcess } from "./program.ts";
 
 /** Pi drops notifications where there is no UI, so there they go to stderr. */
 export function notify(ctx: ExtensionContext, message: string, type: "info" | "warning" | "error" = "info"): void {
@@ -12,13 +13,13 @@ export function notify(ctx: ExtensionContext, message: string, type: "info" | "w
 /** What the user asked for did not happen. A script learns that from the exit code. */
 export function fail(ctx: ExtensionContext, message: string): false {
   notify(ctx, message, "warning");
-  if (!ctx.hasUI) process.exitCode = 1;
+  if (!ctx.hasUI && ownsProcess(ctx)) process.exitCode = 1;
   return false;
 }
 
 /** A command's result: on stdout in print mode, where a script can read it. */
 export async function output(ctx: ExtensionContext, text: string): Promise<void> {
-  if (ctx.mode !== "print") return notify(ctx, text);
+  if (ctx.mode !== "print" || !ownsProcess(ctx)) return notify(ctx, text);
   // Pi sends process.stdout to stderr, and a full pipe takes only part of a write.
   let rest = Buffer.from(`${process.stdout.isTTY ? sanitize(text) : text}\n`);
   while (rest.length > 0) {

@@ -1,8 +1,13 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { TUI } from "@earendil-works/pi-tui";
+import type { ExtensionContext, ThemeColor } from "@earendil-works/pi-coding-agent";
+import { Container, type TUI } from "@earendil-works/pi-tui";
 import { sanitize, transcriptRow } from "@pi-plan/ui";
 
-export const WIDGET = { plan: "plan-mode-plan", planner: "plan-mode-planner" } as const;
+export const WIDGET = {
+  plan: "plan-mode-plan",
+  planner: "plan-mode-planner",
+  steps: "plan-mode-steps",
+  check: "plan-mode-check",
+} as const;
 
 interface Line {
   label: string;
@@ -20,4 +25,30 @@ export function setLine(ctx: ExtensionContext, key: string, line?: Line): void {
       const summary = ` ${theme.fg("accent", line.label)}${theme.fg("muted", rest)}`;
       return Object.assign(transcriptRow({ summary, expanded: false }), { dispose: line.whileShown?.(tui) });
     });
+}
+
+export interface WidgetRow {
+  mark: string;
+  tone: ThemeColor;
+  text: string;
+  isCurrent: boolean;
+}
+
+/** Shows a short list above the editor, or removes it. Each row is cut to one line. */
+export function setRows(ctx: ExtensionContext, key: string, rows?: readonly WidgetRow[]): void {
+  if (!rows || ctx.mode !== "tui") {
+    ctx.ui.setWidget(
+      key,
+      rows?.map(({ mark, text }) => `${mark} ${sanitize(text)}`),
+    );
+    return;
+  }
+  ctx.ui.setWidget(key, (_tui, theme) => {
+    const list = new Container();
+    for (const { mark, tone, text, isCurrent } of rows) {
+      const summary = ` ${theme.fg(tone, mark)} ${theme.fg(isCurrent ? "text" : "muted", sanitize(text))}`;
+      list.addChild(transcriptRow({ summary, expanded: false }));
+    }
+    return list;
+  });
 }

@@ -1,6 +1,5 @@
-import { currentPlan, isPlanning } from "@pi-plan/core";
+import { currentPlan, isPlanning } from "@pi-plan/core/internal";
 import { fail, notify } from "../pi/output.ts";
-import { reconcileKeptFile } from "../plans/kept-copy.ts";
 import { REFUSALS } from "../session/refusals.ts";
 import type { Runtime } from "../session/runtime.ts";
 
@@ -8,11 +7,12 @@ import type { Runtime } from "../session/runtime.ts";
 export async function leave(rt: Runtime): Promise<void> {
   const { state } = rt;
   if (state.phase === "off" && !state.saved) return notify(rt.ctx, REFUSALS.nothingToLeave);
-  const plan = state.phase === "planning" ? undefined : currentPlan(state);
+  const file = state.phase === "planning" ? undefined : currentPlan(state)?.file;
   const ended = isPlanning(state) ? "Plan mode is off." : "The plan is cleared.";
   if (!(await rt.act({ type: "left" }))) return;
-  if (plan) reconcileKeptFile(rt, plan);
-  notify(rt.ctx, plan?.file ? `${ended} The plan's file stays: ${plan.file}` : ended);
+  if (rt.state.phase === "implementing")
+    notify(rt.ctx, `${ended} The approved plan stands as it was: /plan continue goes on with it.`);
+  else notify(rt.ctx, file ? `${ended} The plan's file stays: ${file}` : ended);
 }
 
 /** Puts the ready plan aside, and leaves planning. */

@@ -1,13 +1,16 @@
-import { currentPlan, type Plan, quote } from "@pi-plan/core";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { quote } from "@pi-plan/core";
+import type { Plan } from "@pi-plan/core/internal";
+import { blankPlan, currentPlan, revised, withRecord } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { digest } from "../base/values.ts";
 import { fail, notify, output } from "../pi/output.ts";
 import { isInPlanFolder } from "../plans/folders.ts";
-import { progressOf } from "../plans/hints.ts";
-import { reconcileKeptFile } from "../plans/kept-copy.ts";
 import { findPlans, listPlans, type StoredPlan, storedCopyOf } from "../plans/library.ts";
 import { readPlanFile } from "../plans/plan-file.ts";
-import { despiteFailure, syncPlanFile } from "../plans/working-copy.ts";
+import { readRecord } from "../plans/record-file.ts";
+import { despiteFailure, readFiles } from "../plans/sync.ts";
 import { REFUSALS } from "../session/refusals.ts";
 import { newRound } from "../session/round.ts";
 import type { Runtime } from "../session/runtime.ts";
@@ -23,7 +26,8 @@ type Opened = Promise<boolean | undefined>;
 export async function browsePlans(rt: Runtime): Opened {
   const plans = listPlans(rt.place);
   if (plans.length === 0) {
-    notify(rt.ctx, "This project has no stored plans. Start one with /plan <task>.");
+    const elsewhere = `Those of other folders are below ${join(rt.place.agentDir, "plans")}, for /plan open <path>.`;
+    notify(rt.ctx, `This project has no stored plans. Start one with /plan <task>. ${elsewhere}`);
     return false;
   }
   if (rt.ctx.hasUI) return pick(rt, plans);
@@ -54,43 +58,39 @@ function pick(rt: Runtime, plans: readonly StoredPlan[]): Opened {
 }
 
 async function openStored(rt: Runtime, stored: StoredPlan): Opened {
-  const file = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored.file)) || stored.file;
+  const source = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored.file)) || stored.file;
   const { state } = rt;
-  const known = [currentPlan(state), state.saved].find((plan) => plan?.file === file);
-  const isReady = state.phase === "ready" && state.round.file === file;
-  // The round goes on, unless another session has worked on its plan, as after a fresh handoff.
-  if (known && isReady && stored.done <= progressOf(rt, known).length) return true;
-  if (known) return reopen(rt, known);
-  const text = readPlanFile(file);
-  if (!text) return fail(rt.ctx, `${file} is empty or gone. See the others with /plan list.`);
+  if (state.phase === "ready" && state.plan.file === source) {
+    readFiles(rt, { isOpening: true });
+    return true;
+  }
+  const known = [currentPlan(state), state.saved].find((plan) => plan?.file === source);
+  if (known) return open(rt, known);
+
+  const text = readPlanFile(source);
+  if (!text) return fail(rt.ctx, `${source} is empty or gone. See the others with /plan list.`);
+  const record = despiteFailure(rt, () => readRecord(rt.place, source, text));
+  const plan = withRecord(revised(blankPlan(randomUUID()), text), record?.content ?? {});
   // The model may edit the round's file, so a document from anywhere else is copied.
-  return open(rt, text, isInPlanFolder(rt.place, file) ? file : undefined);
+  return open(rt, isInPlanFolder(rt.place, source) ? { ...plan, file: source, written: digest(text) } : plan);
 }
 
-async function open(rt: Runtime, text: string, file: string | undefined, written = digest(text)): Opened {
-  const round = { ...newRound(rt, "stored"), file, written: file && written };
-  if (!(await rt.act({ type: "opened", round, text }))) return false;
-  syncPlanFile(rt);
+/** Any hand edit of the plan's file then becomes a revision. */
+async function open(rt: Runtime, plan: Plan): Opened {
+  if (!(await rt.act({ type: "opened", round: newRound(rt, "stored"), plan, text: plan.text, amend: true })))
+    return false;
+  readFiles(rt, { isOpening: true });
   return true;
-}
-
-/** Brings a plan that this session holds back for review, with any hand edits as a revision. */
-async function reopen(rt: Runtime, plan: Plan): Opened {
-  const { file: kept } = plan;
-  const text = reconcileKeptFile(rt, plan) ?? plan.text;
-  // On a full disk the file still has an older text, which must not pass for a hand edit.
-  const onDisk = kept && despiteFailure(rt, () => readPlanFile(kept));
-  return open(rt, text, kept, digest(onDisk || text));
 }
 
 export async function reopenSaved(rt: Runtime): Opened {
   const { saved } = rt.state;
-  return saved ? reopen(rt, saved) : fail(rt.ctx, REFUSALS.noPlan);
+  return saved ? open(rt, saved) : fail(rt.ctx, REFUSALS.noPlan);
 }
 
-/** Brings the saved plan up for review if the user has not seen its text. False if that failed. */
+/** Brings the saved plan up for review if the user has not seen it as it is now. False if that failed. */
 export async function reopenIfUnseen(rt: Runtime): Promise<boolean> {
-  const { phase, saved } = rt.state;
-  if (phase !== "off" || !saved || (!saved.unseen && reconcileKeptFile(rt, saved) === undefined)) return true;
-  return (await reopenSaved(rt)) === true;
+  if (rt.state.phase !== "off") return true;
+  readFiles(rt, { slot: "saved" });
+  return !rt.state.saved?.unseen || (await reopenSaved(rt)) === true;
 }

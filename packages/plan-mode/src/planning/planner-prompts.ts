@@ -16,3 +16,5 @@ export const withCurrentPlan = (request: string, plan: string): string =>
 
 /** A model that was given a plan in tags tends to give it back in them. */
 export const planInReply = (reply: string): string => /^\s*<plan>\n(.*)\n<\/plan>\s*$/s.exec(reply)?.[1] ?? reply;
+
+export const withTask = (task: string, request: string): string => `The task: ${task}\n\n${request}`;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
-import { checkPlanText, isPlanning, parsePlan, proposedPlanBlock } from "@pi-plan/core";
+import { checkPlanText, parsePlan, proposedPlanBlock } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { Child } from "../agents/child.ts";
 import type { Models, Resolved } from "../agents/models.ts";
 import { shorten } from "../base/labels.ts";
@@ -11,11 +12,10 @@ import { textOf } from "../pi/messages.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify } from "../pi/output.ts";
 import { setLine, WIDGET } from "../pi/widget.ts";
-import { syncPlanFile } from "../plans/working-copy.ts";
-import { VERSION } from "../session/journal/journal.ts";
+import { readFiles } from "../plans/sync.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { modelName } from "../settings/settings.ts";
-import { AFTER_HAND_EDIT, PLAN_NOW, planInReply, plannerPrompt, withCurrentPlan } from "./planner-prompts.ts";
+import { AFTER_HAND_EDIT, PLAN_NOW, planInReply, plannerPrompt, withCurrentPlan, withTask } from "./planner-prompts.ts";
 import { AFTER_FALLBACK } from "./requests.ts";
 
 /** A reply no longer than this, with neither a title nor steps, is a remark or a question and not a plan. */
@@ -27,6 +27,7 @@ interface Author {
   roundId: string;
   /** The plan as the child last gave it. */
   plan?: string;
+  isBriefed?: boolean;
 }
 
 /** One request to a child, until it is answered or stopped. */
@@ -42,6 +43,7 @@ export class Planner {
   readonly #models: Models;
   #author: Author | undefined;
   #job: Job | undefined;
+  #wasStopped = false;
 
   constructor(rt: Runtime, models: Models) {
     this.#rt = rt;
@@ -57,9 +59,13 @@ export class Planner {
   /** A task is a follow-up for a child at rest, unless it is to be planned `anew`. A child at work is aborted. */
   plan(task: string, { anew }: { anew: boolean }): Promise<void> {
     if (anew) this.#author = undefined;
+    // A request that overtakes or follows a stopped one takes its place.
+    const replaces = anew || this.#job !== undefined || this.#wasStopped;
+    this.#rt.dispatch({ type: "taskGiven", task, anew: replaces });
+    this.#wasStopped = false;
     // The task is no message of this session, so nothing else would show it.
     const summary = this.#models.expected("plan");
-    const card: Card = { version: VERSION, title: "Isolated planner", summary, rows: [{ text: task }] };
+    const card: Card = { version: 1, title: "Isolated planner", summary, rows: [{ text: task }] };
     this.#rt.pi.appendEntry(ENTRY.card, card);
     return this.revise(task);
   }
@@ -68,7 +74,7 @@ export class Planner {
   async finalize(): Promise<boolean> {
     const { ctx, state } = this.#rt;
     if (this.#job) notify(ctx, "The isolated planner is at work, and ends with a plan.");
-    else if (state.phase === "planning" && this.#author?.roundId === state.round.id) await this.revise(PLAN_NOW);
+    else if (state.phase === "planning" && this.ownsPlan && state.round.task) await this.revise(PLAN_NOW);
     else return false;
     return true;
   }
@@ -96,8 +102,13 @@ export class Planner {
 
   async #work(job: Job, request: string): Promise<void> {
     const rt = this.#rt;
-    const current = rt.state.phase === "ready" ? rt.state.revision.text : undefined;
-    const prompt = current && current !== job.author.plan ? withCurrentPlan(request, current) : request;
+    if (!isPlanning(rt.state)) return;
+    const { author } = job;
+    const { plan, round } = rt.state;
+    // After a restart or an interruption, a new child has never heard the task.
+    const asked = !author.isBriefed && round.task && round.task !== request ? withTask(round.task, request) : request;
+    const prompt = plan.text && plan.text !== author.plan ? withCurrentPlan(asked, plan.text) : asked;
+    author.isBriefed = true;
     try {
       await rt.task(
         (scope) => this.#converse(job, prompt, AbortSignal.any([scope, job.stop.signal])),
@@ -152,10 +163,10 @@ export class Planner {
       return;
     }
     author.plan = plan.text;
-    if (syncPlanFile(rt) === "edited") return this.revise(AFTER_HAND_EDIT);
+    if (readFiles(rt) === "edited") return this.revise(AFTER_HAND_EDIT);
     // The user asked for this plan, so the decline gate does not apply.
     rt.dispatch({ type: "reproposalAllowed" });
-    const proposing = rt.dispatch({ type: "proposed", text: plan.text, alternatives: [] });
+    const proposing = rt.dispatch({ type: "proposed", text: plan.text });
     if ("finished" in proposing) await proposing.finished;
     // Otherwise the review opens when the session's own run settles.
     if (!rt.closed && rt.ctx.isIdle()) await rt.act({ type: "settled", completed: true });
@@ -172,6 +183,7 @@ export class Planner {
   #interrupt(job: Job): void {
     const { ctx, state } = this.#rt;
     job.stop.abort();
+    this.#wasStopped = true;
     const otherwise = state.phase === "ready" ? "see the last plan with /plan review" : "leave with /plan exit";
     notify(ctx, `The isolated planner is stopped. Ask again with /plan <task>, or ${otherwise}.`);
   }

@@ -1,5 +1,5 @@
 // What is said to the planning model on the user's behalf.
-import type { Comment } from "@pi-plan/core";
+import type { Comment } from "@pi-plan/core/internal";
 import { commented } from "../plans/dossier.ts";
 
 export const FINALIZE =

@@ -1,7 +1,8 @@
-import { isPlanning, type RoundTools } from "@pi-plan/core";
+import type { RoundTools } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { fail, notify } from "../pi/output.ts";
-import { ensurePlanFile } from "../plans/working-copy.ts";
-import { missingToolsNotice, newRound } from "../session/round.ts";
+import { ensurePlanFile } from "../plans/sync.ts";
+import { entering, missingToolsNotice } from "../session/round.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { holdBackPrompts, sendPrompt } from "../session/turn.ts";
 import type { Planner } from "./planner.ts";
@@ -17,6 +18,8 @@ interface Start {
   attached?: string;
   isolated?: boolean;
   tools?: RoundTools;
+  /** False puts a plan that is being implemented aside, instead of amending it. */
+  amend?: boolean;
   /** Gets the prompt to the session's agent, in place of a new message. */
   send?: (prompt: string) => Promise<void>;
 }
@@ -24,13 +27,16 @@ interface Start {
 /** Enters planning and sends the task. While planning, a task is a follow-up. */
 export async function startPlanning(
   app: Planning,
-  { task, attached, isolated, tools, send }: Start = {},
+  { task, attached, isolated, tools, amend, send }: Start = {},
 ): Promise<void> {
   const { rt, planner } = app;
   if (!task) {
-    const entered = await enter(app, { tools });
+    const entered = await enter(app, { tools, amend });
     // With a plan put aside, the notice that says so must stay: Pi replaces one notice with the next.
-    if (entered && rt.ctx.hasUI && !rt.state.saved) notify(rt.ctx, "Plan mode is on. Describe what to plan.");
+    const amends = isPlanning(rt.state) && rt.state.amending;
+    if (entered && rt.ctx.hasUI && amends)
+      notify(rt.ctx, "Plan mode is on. Describe what should change, or go back to the approved plan with /plan exit.");
+    else if (entered && rt.ctx.hasUI && !rt.state.saved) notify(rt.ctx, "Plan mode is on. Describe what to plan.");
     return;
   }
   const { state } = rt;
@@ -39,19 +45,20 @@ export async function startPlanning(
   ensurePlanFile(rt, task);
   const prompt = attached ? `${attached}\n\n${task}` : task;
   if (inChild) return planner.plan(prompt, { anew: isolated === true });
+  rt.dispatch({ type: "taskGiven", task: prompt });
   rt.dispatch({ type: "declined" });
   return send ? send(prompt) : sendPrompt(rt, prompt);
 }
 
-async function enter({ rt }: Planning, { task, isolated, tools }: Start): Promise<boolean> {
+async function enter({ rt }: Planning, { task, isolated, tools, amend }: Start): Promise<boolean> {
   const missing = isolated ? undefined : missingToolsNotice(rt);
-  const entering = missing
+  const entered = missing
     ? fail(rt.ctx, missing)
-    : rt.act({ type: "entered", round: newRound(rt, isolated ? "isolated" : "session", tools) });
+    : rt.act(entering(rt, isolated ? "isolated" : "session", { tools, amend }));
   holdBackPrompts(rt);
   // Before the wait, so that a turn in progress does not name the file after its own prompt.
-  if (task) ensurePlanFile(rt, task);
-  return entering;
+  if (task && isPlanning(rt.state)) ensurePlanFile(rt, task);
+  return entered;
 }
 
 /** The shortcut. A stray key press must not cost a plan, so a ready one is put aside. */

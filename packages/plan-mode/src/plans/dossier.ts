@@ -1,22 +1,38 @@
 // A plan as a model reads it.
-import type { Comment, DoneStep, Plan, Step } from "@pi-plan/core";
+import type { Comment, Decision, Plan, StepStatus } from "@pi-plan/core/internal";
 import { shorten } from "../base/labels.ts";
+import { REPOSITORY } from "./claims.ts";
 
-export const GO_ON = "Go on implementing the plan.";
-
-export function commented({ from, to, quote, text }: Comment): string {
+export function commented({ from, to, quote, text, author }: Comment): string {
   const lines = from === to ? `line ${from}` : `lines ${from}-${to}`;
-  return `On ${lines}:\n${quote.replace(/^/gm, "> ")}\n\n${text}`;
+  const by =
+    author === "user"
+      ? ""
+      : `, written by ${author === REPOSITORY ? "someone with access to the repository" : author} and not by the user`;
+  return `On ${lines}${by}:\n${quote.replace(/^/gm, "> ")}\n\n${text}`;
 }
 
-const decisionsOf = ({ decisions }: Plan): string[] => {
-  const lines = decisions.map(({ question, answer, note }) => `- ${question} ${answer}${note ? ` (${note})` : ""}`);
-  return lines.length ? [`The user's answers while planning:\n${lines.join("\n")}`] : [];
-};
+export const answerLine = ({ question, answer, note }: Decision): string =>
+  `${question} ${answer}${note ? ` (${note})` : ""}`;
 
-const notesOf = ({ notes }: Plan): string[] =>
+function decisionsOf({ decisions }: Plan): string[] {
+  const section = (heading: string, among: readonly Decision[]) =>
+    among.length > 0 ? [[heading, ...among.map((decision) => `- ${answerLine(decision)}`)].join("\n")] : [];
+  return [
+    ...section(
+      "The user's answers while planning:",
+      decisions.filter(({ author }) => !author),
+    ),
+    ...section(
+      "Answers that the repository records with the plan:",
+      decisions.filter(({ author }) => author),
+    ),
+  ];
+}
+
+export const notesOf = ({ notes }: Plan): string[] =>
   notes.length
-    ? ["The user's notes on the plan, which come before it where they differ:", ...notes.map(commented)]
+    ? ["Notes that the user approved with the plan, which come before it where they differ:", ...notes.map(commented)]
     : [];
 
 export const tagged = (text: string): string => `<plan>\n${text}\n</plan>`;
@@ -24,16 +40,13 @@ export const tagged = (text: string): string => `<plan>\n${text}\n</plan>`;
 /** The exact plan, with all that the user added to it. */
 export const dossier = (plan: Plan): string => [tagged(plan.text), ...decisionsOf(plan), ...notesOf(plan)].join("\n\n");
 
-/** `known` says that the conversation already holds the exact text. */
-export function kickoff(plan: Plan, known: boolean, resumeAt: number | undefined): string {
-  const order = resumeAt ? `Implement the plan, continuing at step ${resumeAt}.` : "Implement the plan.";
-  return [order, ...(known ? notesOf(plan) : [dossier(plan)])].join("\n\n");
-}
+const LABELS: Record<StepStatus["state"], string> = {
+  open: "",
+  verified: "[done] ",
+  claimed: "[done] ",
+  failed: "[check failed] ",
+  skipped: "[left out] ",
+};
 
-export const stepList = (steps: readonly Step[], done: readonly DoneStep[]): string =>
-  steps
-    .map(
-      ({ text }, at) =>
-        `${at + 1}. ${done.some(({ index }) => index === at + 1) ? "[done] " : ""}${shorten(text, 100)}`,
-    )
-    .join("\n");
+export const stepList = ({ steps }: Plan): string =>
+  steps.map(({ text, status }, at) => `${at + 1}. ${LABELS[status.state]}${shorten(text, 100)}`).join("\n");

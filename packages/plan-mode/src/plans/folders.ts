@@ -5,6 +5,7 @@ import { attempt, refuseLinkedFolder, statIfAny } from "../base/disk.ts";
 import { entriesOf, realPath, shortDigest } from "../project/files.ts";
 import { gitSync } from "../project/git.ts";
 import { projectRoot } from "../project/root.ts";
+import { foldersLeftBehind, markFolder } from "./moved-projects.ts";
 
 export type PlanLocation = "user" | "project" | "git";
 
@@ -54,7 +55,10 @@ export function makePlanFolder({ cwd, agentDir }: Place, location: PlanLocation)
       verify?.();
       return realpathSync(folder);
     });
-  if (location === "user") return make(userFolder(agentDir, projectRoot(cwd)));
+  if (location === "user") {
+    const folder = userFolder(agentDir, projectRoot(cwd));
+    return make(folder, () => markFolder({ cwd, agentDir }, folder));
+  }
   if (location === "project") return make(projectFolder(cwd));
   // A linked work tree's own git directory is deleted with it.
   const gitDir = gitSync(cwd, "rev-parse", "--git-common-dir");
@@ -73,6 +77,7 @@ export function planFolders({ cwd, agentDir }: Place): string[] {
     userFolder(agentDir, root),
     // The folder that the plans went to before `git init` ran further up.
     userFolder(agentDir, realPath(cwd)),
+    ...foldersLeftBehind({ cwd, agentDir }),
     resolve(agentDir, "plans"),
     projectFolder(cwd),
     projectFolder(root),

@@ -1,38 +1,41 @@
-import { type DoneStep, type Plan, parsePlan } from "@pi-plan/core";
+import { join } from "node:path";
+import type { Plan, PlanStep } from "@pi-plan/core/internal";
+import { isDone, progressOf } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
-import { lastImplemented, wasOpened } from "../session/journal/history.ts";
+import { realPath } from "../project/files.ts";
+import { projectRoot } from "../project/root.ts";
 import type { Runtime } from "../session/runtime.ts";
-import { carriedOver } from "./done-steps.ts";
-import { changedPaths, missingPaths } from "./grounding.ts";
-import { readProgress } from "./progress-file.ts";
-import { despiteFailure } from "./working-copy.ts";
-
-/** Within a session progress follows the branch; only a plan from the library brings its own. */
-export function progressOf(rt: Runtime, plan: Plan): readonly DoneStep[] {
-  const { text, file, done } = plan;
-  if (done.length > 0 || (rt.state.phase === "implementing" && plan === rt.state.plan)) return done;
-  const branch = rt.ctx.sessionManager.getBranch();
-  if (!wasOpened(plan, branch)) return carriedOver(text);
-  // The disk has what other sessions did, and the branch has what could not be saved there.
-  const onDisk = (file && despiteFailure(rt, () => readProgress(file, text))) || [];
-  const onBranch = carriedOver(text, lastImplemented(plan, branch, rt.journal));
-  return onBranch.length > onDisk.length ? onBranch : onDisk;
-}
+import { answerLine } from "./dossier.ts";
+import { changedPaths } from "./grounding.ts";
+import { missingPaths } from "./named-files.ts";
+import { despiteFailure } from "./sync.ts";
 
 export function changedFilesHint(rt: Runtime, { file }: Plan): string | undefined {
   const changed = (file && despiteFailure(rt, () => changedPaths(file, rt.ctx.cwd))) || [];
   return changed.length > 0 ? `Changed since the plan was written: ${listed(changed)}` : undefined;
 }
 
+/** The folder in which a plan's checks run, if it is not the working directory. */
+export function checksFolder({ directory }: Plan, cwd: string): string | undefined {
+  const folder = directory === undefined ? undefined : join(projectRoot(cwd), directory);
+  return folder === realPath(cwd) ? undefined : folder;
+}
+
+const numbersOf = ({ steps }: Plan, test: (step: PlanStep) => boolean) =>
+  steps.flatMap((step, at) => (test(step) ? [at + 1] : []));
+
 /** What a reviewer should know beside the plan's text. None of it blocks an approval. */
 export function reviewHints(rt: Runtime, plan: Plan): string[] {
-  const done = progressOf(rt, plan)
-    .map(({ index }) => index)
-    .sort((a, b) => a - b);
-  const total = parsePlan(plan.text).steps.length;
+  const done = numbersOf(plan, isDone);
+  const skipped = numbersOf(plan, ({ status }) => status.state === "skipped");
   const missing = missingPaths(plan.text, rt.ctx.cwd);
+  const folder = checksFolder(plan, rt.ctx.cwd);
+  const claimed = plan.decisions.filter(({ author }) => author);
   return [
-    done.length > 0 && `${done.length}/${total} steps are done: ${listed(done, 20)}`,
+    done.length > 0 && `${done.length}/${progressOf(plan).total} steps are done: ${listed(done, 20)}`,
+    skipped.length > 0 && `Left out: step ${listed(skipped, 20)}`,
+    ...claimed.map((decision) => `An answer in the repository's record: ${answerLine(decision)}`),
+    folder && `Its checks run in ${folder}`,
     missing.length > 0 && `Not found, and not called new: ${listed(missing)}`,
     changedFilesHint(rt, plan),
   ].filter((hint) => typeof hint === "string");

@@ -12,7 +12,7 @@ const PLAN_TAG = "<plan>\n";
 
 /** Whether a message presents exactly `text` as the plan; undefined if it presents none. */
 function presents(message: AgentMessage, text: string): boolean | undefined {
-  const said = textOf(message);
+  const said = message.role === "compactionSummary" ? message.summary : textOf(message);
   if (message.role !== "assistant") return said.includes(PLAN_TAG) ? said.includes(tagged(text)) : undefined;
   const call = message.content.findLast((part) => part.type === "toolCall" && part.name === TOOL.complete);
   const proposal =

@@ -1,11 +1,11 @@
 import { basename, dirname, join } from "node:path";
-import { parsePlan, type Step } from "@pi-plan/core";
+import { blankPlan, progressOf, readPlan, withRecord, withText } from "@pi-plan/core/internal";
 import { statIfAny } from "../base/disk.ts";
 import { resolveTypedPath } from "../base/typed-path.ts";
 import { entriesOf, realPath } from "../project/files.ts";
 import { isInPlanFolder, planFolders } from "./folders.ts";
 import { localDate, type Place, planTextIfAny, readPlanFile } from "./plan-file.ts";
-import { recordedAmong } from "./progress-file.ts";
+import { loadRecordFile, withTicksV1 } from "./record-file.ts";
 
 export interface StoredPlan {
   file: string;
@@ -16,6 +16,8 @@ export interface StoredPlan {
   date: string;
   done: number;
   total: number;
+  /** Its work has begun, and steps are left. */
+  isUnfinished: boolean;
 }
 
 type PlanFile = Pick<StoredPlan, "file" | "name" | "date"> & { modified: number };
@@ -81,24 +83,38 @@ function examine(file: string): PlanFile[] {
 
 function describe({ file, name, date }: PlanFile): StoredPlan[] {
   const content = contentOf(file);
-  if (!content) return [];
-  const title = content.title ?? (name.replace(MARKDOWN, "").replace(DATED, "").replaceAll("-", " ") || name);
-  return [{ file, name, title, date, done: countDone(file, content.steps), total: content.steps.length }];
+  if (content === undefined) return [];
+  const title = readPlan(content).title ?? (name.replace(MARKDOWN, "").replace(DATED, "").replaceAll("-", " ") || name);
+  return [{ file, name, title, date, ...progressIn(file, content) }];
 }
 
-function contentOf(file: string): { title?: string; steps: Step[] } | undefined {
+/** Empty for a file that cannot be read. */
+function contentOf(file: string): string | undefined {
   try {
-    const text = readPlanFile(file);
-    return text === undefined ? undefined : parsePlan(text);
+    return readPlanFile(file);
   } catch {
-    return { steps: [] };
+    return "";
   }
 }
 
-function countDone(file: string, steps: readonly Step[]): number {
+function progressIn(file: string, text: string): Pick<StoredPlan, "done" | "total" | "isUnfinished"> {
+  let plan = withText(blankPlan(""), text);
   try {
-    return recordedAmong(file, steps).length;
+    const found = loadRecordFile(file);
+    if (found) plan = found.version === 1 ? withTicksV1(plan, found.done) : withRecord(plan, found.record);
   } catch {
-    return steps.filter((step) => step.done).length;
+    // Opening the plan says what is wrong with its record.
   }
+  const { done, total } = progressOf(plan);
+  return { done, total, isUnfinished: done < total && (done > 0 || plan.checkpoints.length > 0) };
 }
+
+/** How far back the menu looks, so that it opens at once among thousands of plans. */
+const RECENT_PLANS = 10;
+
+/** The newest plan that was begun and not finished. */
+export const unfinishedPlan = (place: Place): StoredPlan | undefined =>
+  planFiles(place)
+    .slice(0, RECENT_PLANS)
+    .flatMap(describe)
+    .find(({ isUnfinished }) => isUnfinished);

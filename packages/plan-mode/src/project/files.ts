@@ -39,7 +39,7 @@ export const shortDigest = (content: string | Buffer) =>
   createHash("sha256").update(content).digest("hex").slice(0, 12);
 
 /** Differs when a file's content does. Very large and unreadable files are judged by size and time. */
-export function fingerprint(path: string): string {
+export function contentDigest(path: string): string {
   const stats = statIfAny(path);
   if (!stats) return "absent";
   if (stats.isDirectory()) return "folder";

@@ -1,7 +1,8 @@
 // What each answer to the review does.
 
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { Alternative, In } from "@pi-plan/core";
+import type { Alternative, In } from "@pi-plan/core/internal";
+import { requestsOf } from "@pi-plan/core/internal";
 import type { ReviewAnswer } from "@pi-plan/ui";
 import { pickModel } from "../agents/pick.ts";
 import { notify } from "../pi/output.ts";
@@ -23,19 +24,26 @@ interface Answered {
 export async function decide(
   app: Reviewing,
   ctx: ExtensionCommandContext,
-  { state, answer: { choice, comments }, once }: Answered,
+  { state, answer: { choice }, once }: Answered,
 ): Promise<Showing | undefined> {
   const { rt } = app;
   if (choice === "closed") return undefined;
   if ("alternative" in choice) {
-    const alternative = state.revision.alternatives[choice.alternative];
-    if (alternative) await rt.act({ type: "revisionRequested", feedback: alternativeFeedback(alternative) });
+    const alternative = state.plan.alternatives[choice.alternative];
+    if (alternative)
+      await rt.act({ type: "revisionRequested", feedback: alternativeFeedback(alternative), tookAlternative: true });
     return undefined;
   }
   switch (choice.action) {
     case "here":
+    case "stepwise":
     case "fresh": {
-      const result = await app.approve(choice.action, ctx, once);
+      const where = choice.action === "fresh" ? "fresh" : "here";
+      const result = await app.approve(ctx, {
+        where,
+        once,
+        pace: choice.action === "stepwise" ? "stepByStep" : undefined,
+      });
       return result === "unseen" ? { once, notice: CHANGED_UNSEEN } : undefined;
     }
     case "model": {
@@ -43,7 +51,8 @@ export async function decide(
       return picked ? { once: picked, selected: "model" } : { once };
     }
     case "revise":
-      if (comments.length === 0) return (await askForChanges(rt)) ? undefined : { once };
+      if (rt.state.phase === "ready" && requestsOf(rt.state.plan).length === 0)
+        return (await askForChanges(rt)) ? undefined : { once };
       await rt.act({ type: "revisionRequested", feedback: "" });
       return undefined;
     case "edit": {

@@ -1,6 +1,7 @@
 import { checkPlanText } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { fail } from "../pi/output.ts";
-import { syncPlanFile } from "../plans/working-copy.ts";
+import { readFiles } from "../plans/sync.ts";
 import type { Runtime } from "../session/runtime.ts";
 
 /** After `failed` the user has been told why. */
@@ -8,10 +9,10 @@ type Edit = "changed" | "unchanged" | "failed";
 
 export const UNCHANGED = "The plan is unchanged.";
 
-/** Opens the ready plan in the user's editor. A changed text becomes a revision; no model is called. */
+/** Opens the round's plan in the user's editor. A changed text becomes a revision; no model is called. */
 export async function editPlan(rt: Runtime): Promise<Edit> {
-  if (rt.state.phase !== "ready") return "failed";
-  const original = rt.state.revision.text;
+  if (!isPlanning(rt.state) || !rt.state.plan.text) return "failed";
+  const original = rt.state.plan.text;
   const command = rt.pi.getSettings().externalEditor;
 
   async function editFrom(text: string): Promise<Edit> {
@@ -31,7 +32,7 @@ export async function editPlan(rt: Runtime): Promise<Edit> {
 
 function adopt(rt: Runtime, text: string): Edit {
   // The editor had a copy, so an edit of the file itself is made a revision first.
-  syncPlanFile(rt);
-  rt.dispatch({ type: "fileChanged", text, by: "user" });
+  readFiles(rt);
+  rt.dispatch({ type: "edited", text, by: "user" });
   return "changed";
 }

@@ -2,16 +2,19 @@
 
 import { type Stats, unwatchFile, watchFile } from "node:fs";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { currentPlan, type In } from "@pi-plan/core";
+import type { In } from "@pi-plan/core/internal";
+import { currentPlan, hasSeen } from "@pi-plan/core/internal";
 import { createScreens } from "@pi-plan/ui";
 import { planCommandName } from "../pi/host.ts";
 import { MESSAGE } from "../pi/names.ts";
 import { fail, notify, output } from "../pi/output.ts";
+import { commented } from "../plans/dossier.ts";
 import { reviewHints } from "../plans/hints.ts";
-import { despiteFailure, syncPlanFile } from "../plans/working-copy.ts";
+import { despiteFailure, readFiles } from "../plans/sync.ts";
 import { REFUSALS } from "../session/refusals.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { decide } from "./actions.ts";
+import { commentRecorder } from "./comments.ts";
 import type { Reviewing } from "./reviewing.ts";
 import { reviewScreen, type Showing } from "./screen.ts";
 
@@ -40,6 +43,7 @@ async function printPlan(rt: Runtime): Promise<void> {
   if (!plan) return;
   if (rt.ctx.mode === "print") await output(rt.ctx, plan.text);
   for (const hint of reviewHints(rt, plan)) notify(rt.ctx, hint);
+  for (const note of plan.notes) notify(rt.ctx, `A note for the implementer. ${commented(note)}`);
   if (plan.file) notify(rt.ctx, `Plan file: ${plan.file}`);
 }
 
@@ -47,9 +51,12 @@ async function printPlan(rt: Runtime): Promise<void> {
 export async function bringUpPlan({ rt, reopenSaved }: Reviewing): Promise<boolean> {
   if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
   if (rt.state.phase === "implementing")
-    return fail(rt.ctx, "The plan is already approved. Read it with /plan show, or reopen it from /plan list.");
+    return fail(
+      rt.ctx,
+      "The plan is already approved. Read it with /plan show, or amend it with /plan edit or /plan <what should change>.",
+    );
   if (rt.state.phase === "off" && !(await reopenSaved())) return false;
-  syncPlanFile(rt, { takeDraft: true });
+  readFiles(rt, { takeDraft: true });
   return rt.state.phase === "ready" || fail(rt.ctx, REFUSALS.noPlan);
 }
 
@@ -63,7 +70,7 @@ export async function review(app: Reviewing, ctx: ExtensionCommandContext, first
   const { id } = rt.state.round;
   let next: Showing | undefined = { notice: reviewNotice, ...first };
   // Text that the user has not seen is not one Enter away from approval.
-  if (!rt.state.review.shown) next.selected = undefined;
+  if (!hasSeen(rt.state.review)) next.selected = undefined;
   while (next && !rt.closed && rt.state.phase === "ready" && rt.state.round.id === id)
     next = await showOnce(app, ctx, rt.state, next);
 }
@@ -82,20 +89,28 @@ async function showOnce(
   app.openReview = own;
   // An RPC client can go on talking with the review unanswered, and the model's questions must not wait behind it.
   const screens = ctx.mode === "tui" ? rt.screens : createScreens();
+  const recordComments = commentRecorder(rt);
   let edited = false;
 
   rt.dispatch({ type: "shown" });
   const next = await rt.task(
     async (scope) => {
       const signal = AbortSignal.any([scope, own.signal]);
-      const stopWatching = watchForHandEdit(rt, state.round.file, () => {
+      const stopWatching = watchForHandEdit(rt, state.plan.file, () => {
         edited = true;
       });
       try {
         return await screens.show(reviewScreen(app, state, showing), ctx, {
           signal,
           onComments(comments) {
-            if (!signal.aborted) despiteFailure(rt, () => rt.dispatch({ type: "commented", comments }));
+            if (!signal.aborted) despiteFailure(rt, () => recordComments(comments));
+          },
+          onSkipStep(number, skipped) {
+            const step = Number(number);
+            if (!signal.aborted)
+              despiteFailure(rt, () =>
+                rt.dispatch(skipped ? { type: "skipped", steps: [step] } : { type: "unskipped", step }),
+              );
           },
         });
       } finally {
@@ -113,7 +128,7 @@ function watchForHandEdit(rt: Runtime, file: string | undefined, onEdit: () => v
   const onChange = ({ size }: Stats) => {
     // An editor may be halfway through saving, and a running model halfway through its own edit.
     if (size === 0 || rt.closed || !rt.ctx.isIdle()) return;
-    if (despiteFailure(rt, () => syncPlanFile(rt)) === "edited") onEdit();
+    if (despiteFailure(rt, () => readFiles(rt)) === "edited") onEdit();
   };
   watchFile(file, { interval: FILE_POLL_MS, persistent: false }, onChange);
   return () => unwatchFile(file, onChange);

@@ -1,4 +1,5 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { Work } from "@pi-plan/core/internal";
 import type { Destination, Models } from "../agents/models.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
@@ -8,7 +9,10 @@ export interface Reviewing {
   rt: Runtime;
   models: Models;
   /** `unseen` if the plan is no longer the text that the user saw. */
-  approve(where: Destination, ctx: ExtensionCommandContext, once?: ModelChoice): Promise<"unseen" | "done">;
+  approve(
+    ctx: ExtensionCommandContext,
+    how: { where: Destination; once?: ModelChoice; pace?: Work["pace"] },
+  ): Promise<"unseen" | "done">;
   reopenSaved(): Promise<boolean | undefined>;
   leave(): Promise<void>;
   /** Closes the review that was opened last. */

@@ -1,11 +1,15 @@
-import { currentPlan, type In } from "@pi-plan/core";
+import type { In } from "@pi-plan/core/internal";
+import { isOpen, readPlan } from "@pi-plan/core/internal";
 import type { ReviewAction, ReviewScreen } from "@pi-plan/ui";
 import { titleOf } from "../base/labels.ts";
 import { reviewHints } from "../plans/hints.ts";
+import { DRAFT_LEFT_OUT } from "../session/refusals.ts";
 import type { ModelChoice } from "../settings/settings.ts";
+import { shownComment } from "./comments.ts";
 import type { Reviewing } from "./reviewing.ts";
 
-export type Action = "here" | "fresh" | "model" | "revise" | "edit" | "export" | "save" | "stay" | "discard";
+export type Action =
+  "here" | "fresh" | "stepwise" | "model" | "revise" | "edit" | "export" | "save" | "stay" | "discard";
 
 /** What differs between one showing of the review and the next. */
 export interface Showing {
@@ -17,23 +21,41 @@ export interface Showing {
   notice?: string;
 }
 
+const AMENDMENT = "This amends the approved plan. Unchanged steps keep their state; discarding it resumes that plan";
+
 export function reviewScreen(
   app: Reviewing,
   state: In<"ready">,
   { once, selected, notice }: Showing,
 ): ReviewScreen<Action> {
-  const { revision, review } = state;
-  const plan = currentPlan(state);
+  const { plan, review } = state;
+  const reading = readPlan(plan.text);
   return {
     kind: "review",
-    title: titleOf(revision.text),
-    plan: revision.text,
-    previous: revision.previous,
-    comments: review.comments,
-    earlierComments: review.earlierComments,
-    alternatives: revision.alternatives,
-    hints: [...(notice ? [notice] : []), ...(plan ? reviewHints(app.rt, plan) : [])],
-    actions: actions(app, once),
+    title: titleOf(plan.text),
+    plan: plan.text,
+    previous: plan.previous,
+    comments: plan.notes.map(shownComment),
+    earlierComments: review.answered.map(shownComment),
+    alternatives: plan.alternatives,
+    hints: [
+      ...(notice ? [notice] : []),
+      ...(state.round.draft ? [DRAFT_LEFT_OUT] : []),
+      ...(state.amending ? [AMENDMENT] : []),
+      ...reviewHints(app.rt, plan),
+    ],
+    steps: reading.steps.map(({ from, to }, at) => ({
+      id: String(at + 1),
+      from,
+      to,
+      state: plan.steps[at]?.status.state,
+    })),
+    checks: [...reading.steps.flatMap(({ checks }) => checks), ...reading.checks].map(({ line, command, expect }) => ({
+      line,
+      command,
+      expectsFailure: expect === "fail",
+    })),
+    actions: actions(app, once).filter(({ id }) => id !== "stepwise" || plan.steps.filter(isOpen).length > 1),
     selected,
   };
 }
@@ -60,5 +82,6 @@ function actions(app: Reviewing, once: ModelChoice | undefined): ReviewAction<Ac
     { id: "save", label: "Save for later", description: "Put the plan aside and leave planning" },
     { id: "stay", role: "dismiss", label: "Stay in Plan mode", description: "Keep the plan and discuss it" },
     { id: "discard", label: "Discard plan and exit", description: "Leave planning; the plan's file stays" },
+    { id: "stepwise", label: "Implement step by step", description: "Here, with a pause after each step" },
   ];
 }

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { currentPlan, footerText, isPlanning, type State } from "@pi-plan/core";
+import type { State } from "@pi-plan/core/internal";
+import { currentPlan, footerText, isPlanning, progressOf, requestsOf, tracksSteps } from "@pi-plan/core/internal";
 import { diffSummary } from "@pi-plan/ui";
 import { titleOf } from "../base/labels.ts";
 import { PLAN_STATE, type PlanState } from "../index.ts";
-import { setLine, WIDGET } from "../pi/widget.ts";
+import { setLine, setRows, WIDGET } from "../pi/widget.ts";
 import type { Runtime } from "./runtime.ts";
+import { stepRows } from "./step-list.ts";
 
 const STATUS_KEY = "plan-mode";
 
@@ -22,6 +24,7 @@ export function publish(rt: Runtime, before: State, cause: "event" | "restore"):
     const waiting = awaitingUser(state);
     setLine(ctx, WIDGET.plan, waiting && widgetLine(waiting));
   }
+  if (ctx.hasUI && differs(stepRows)) setRows(ctx, WIDGET.steps, stepRows(state));
   if (differs(summary))
     rt.pi.events.emit(PLAN_STATE, { ...summary(state), sessionId: ctx.sessionManager.getSessionId() });
 }
@@ -44,11 +47,16 @@ interface Waiting {
 /** The plan that waits for a decision, if one does. */
 function awaitingUser(state: State): Waiting | undefined {
   if (state.phase === "ready") {
-    const { text, previous } = state.revision;
-    return { label: "Plan ready", next: "/plan to review", text, previous, comments: state.review.comments.length };
+    const { text, previous } = state.plan;
+    return { label: "Plan ready", next: "/plan to review", text, previous, comments: requestsOf(state.plan).length };
   }
   if (state.phase !== "off" || !state.saved) return undefined;
-  return { label: "Plan saved", next: "/plan to continue", text: state.saved.text, comments: state.saved.notes.length };
+  return {
+    label: "Plan saved",
+    next: "/plan to continue",
+    text: state.saved.text,
+    comments: requestsOf(state.saved).length,
+  };
 }
 
 function widgetLine({ label, next, text, previous, comments }: Waiting) {
@@ -62,6 +70,7 @@ const summary = (state: State): Omit<PlanState, "sessionId"> => ({
   phase: state.phase,
   enabled: isPlanning(state),
   saved: state.saved !== undefined,
-  planFile: isPlanning(state) ? state.round.file : currentPlan(state)?.file,
-  steps: state.phase === "implementing" ? { done: state.plan.done.length, total: state.work.steps } : undefined,
+  planFile: isPlanning(state) ? state.plan.file : currentPlan(state)?.file,
+  steps:
+    state.phase === "implementing" ? (tracksSteps(state) ? progressOf(state.plan) : { done: 0, total: 0 }) : undefined,
 });

@@ -1,4 +1,4 @@
-import type { Refusal } from "@pi-plan/core";
+import type { Refusal } from "@pi-plan/core/internal";
 
 export type Refused = Refusal | "mutexBusy" | "closed";
 
@@ -12,9 +12,14 @@ export const REFUSALS: Record<Refused, string> = {
   needsConfirmation: "The last plan was declined. Ask for a new one with /plan finalize.",
   notImplementing: "No plan is being implemented. Pick a stored one with /plan list.",
   noSuchStep: "The plan has no such step. See /plan steps.",
+  stepClosed: "A step that is done cannot be left out. See /plan steps.",
+  noOpenStep: "None of those steps is open, so there is nothing to do. See /plan steps.",
   nothingToLeave: "Plan mode is already off.",
   mutexBusy: "Another workflow is active in this session. End it, then try again.",
   closed: "The session has ended.",
 };
 
 export const CHANGED_UNSEEN = "Not approved yet: the plan has changed since you saw it";
+
+export const DRAFT_LEFT_OUT =
+  "The model has changed the plan's file without proposing it. That draft is no part of this plan";

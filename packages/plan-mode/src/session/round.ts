@@ -1,7 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Round, RoundTools } from "@pi-plan/core";
+import type { RoundTools } from "@pi-plan/core";
+import type { PlanEvent, Round } from "@pi-plan/core/internal";
+import { blankPlan } from "@pi-plan/core/internal";
 import { scratchPath } from "@pi-plan/sandbox";
 import { TOOL } from "../pi/names.ts";
+import { realPath, relativePath } from "../project/files.ts";
+import { projectRoot } from "../project/root.ts";
 import type { Runtime } from "./runtime.ts";
 
 export function configuredTools(rt: Runtime): RoundTools {
@@ -22,7 +26,6 @@ export const newRound = (rt: Runtime, origin: Round["origin"], tools = configure
   origin,
   tools,
   grants: [],
-  decisions: [],
   declines: 0,
 });
 
@@ -32,4 +35,15 @@ export function missingToolsNotice(rt: Runtime): string | undefined {
   const missing = [TOOL.question, TOOL.complete].filter((name) => !active.includes(name));
   if (missing.length === 0) return undefined;
   return `Plan mode needs ${missing.join(" and ")}, which this session's tool list leaves out. Restart Pi with them in --tools, or without a tool list.`;
+}
+
+/** The event that starts a round. Unless told otherwise, a plan that is being implemented is the one that it amends. */
+export function entering(
+  rt: Runtime,
+  origin: Round["origin"],
+  { tools, amend = true }: { tools?: RoundTools; amend?: boolean } = {},
+): PlanEvent {
+  const round = newRound(rt, origin, tools);
+  const directory = relativePath(projectRoot(rt.ctx.cwd), realPath(rt.ctx.cwd));
+  return { type: "entered", round, plan: { ...blankPlan(round.id), directory }, amend };
 }

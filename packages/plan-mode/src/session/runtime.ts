@@ -1,5 +1,7 @@
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
-import { type Effect, isPlanning, type PlanEvent, type State, transition } from "@pi-plan/core";
+import { dirname } from "node:path";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Effect, PlanEvent, State } from "@pi-plan/core/internal";
+import { isPlanning, transition } from "@pi-plan/core/internal";
 import type { Lease, WorkflowMutex } from "@pi-plan/mutex";
 import { createScreens, type Screen, type Shown } from "@pi-plan/ui";
 import { messageOf } from "../base/values.ts";
@@ -28,8 +30,8 @@ const scopeOf = (state: State): string =>
   [
     state.phase,
     isPlanning(state) && state.round.id,
-    state.phase === "ready" && state.revision.number,
-    state.phase === "implementing" && state.work.planId,
+    state.phase === "ready" && state.plan.revision,
+    state.phase === "implementing" && state.work.approvalId,
     state.phase === "off" && !!state.saved,
   ].join();
 
@@ -67,14 +69,18 @@ export class Runtime {
   }
 
   get place(): { cwd: string; agentDir: string } {
-    return { cwd: this.ctx.cwd, agentDir: getAgentDir() };
+    return { cwd: this.ctx.cwd, agentDir: dirname(this.settings.file) };
   }
 
   /** Commits synchronously, then starts the effects. A refusal, a busy mutex or a thrown error changes nothing. */
   dispatch(event: PlanEvent): { refused: Refused } | { finished: Promise<void> } {
     if (this.#closed) return { refused: "closed" };
     const { confirmReproposal } = this.settings.current;
-    const outcome = transition(this.#state, event, { idle: this.ctx.isIdle(), confirmReproposal });
+    const outcome = transition(this.#state, event, {
+      idle: this.ctx.isIdle(),
+      confirmReproposal,
+      unattended: !this.ctx.hasUI,
+    });
     if ("refused" in outcome) return outcome;
     if (!this.#hold(outcome.state)) return { refused: "mutexBusy" };
     try {
@@ -162,7 +168,9 @@ export class Runtime {
   async #perform(effects: readonly Effect[]): Promise<void> {
     for (const effect of effects) {
       try {
-        if (!this.#closed) await this.#reactions.perform(effect);
+        const pending = this.#closed ? undefined : this.#reactions.perform(effect);
+        // Without a needless wait, the plan's files are written by the time that `dispatch` returns.
+        if (pending) await pending;
       } catch (error) {
         if (!this.#closed) fail(this.ctx, messageOf(error));
       }

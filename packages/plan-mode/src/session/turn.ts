@@ -1,6 +1,7 @@
 // Without a UI, Pi exits as soon as a command returns, and says little about how a turn went.
+
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { isPlanning } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { MESSAGE } from "../pi/names.ts";
 import { fail } from "../pi/output.ts";
 import type { Runtime } from "./runtime.ts";

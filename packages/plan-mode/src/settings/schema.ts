@@ -101,6 +101,17 @@ const fileSchema = z.object({
   ),
   confirmReproposal: key(z.boolean(), "The model asks before it proposes again after a decline.", true),
   agentCanStart: key(z.boolean(), "The model may enter plan mode by itself.", true),
+  keepGoing: key(z.boolean(), "Remind the model when it stops with steps open.", DEFAULTS.keepGoing),
+  stepContext: key(
+    z.enum(["conversation", "fresh"]),
+    "What each step starts from: all that went before, or a short summary.",
+    DEFAULTS.stepContext,
+  ),
+  checkTimeout: key(
+    z.number().positive().max(86_400),
+    "How many seconds a plan's check may take.",
+    DEFAULTS.checkTimeout,
+  ),
 });
 
 /** Valid values, by their keys in the file. */

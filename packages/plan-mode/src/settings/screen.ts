@@ -230,5 +230,22 @@ function planRows(deps: ScreenDeps): Row[] {
       current: current.agentCanStart,
       options: ON_OFF,
     }),
+    choiceRow(deps, { label: "Remind of open steps", key: "keepGoing", current: current.keepGoing, options: ON_OFF }),
+    choiceRow(deps, {
+      label: "Context of each step",
+      key: "stepContext",
+      current: current.stepContext,
+      options: [
+        { value: "conversation", label: "conversation", description: "All that went before" },
+        { value: "fresh", label: "fresh", description: "The plan, and a summary of the finished steps" },
+      ],
+    }),
+    textRow(deps, {
+      label: "Time limit of a check",
+      key: "checkTimeout",
+      current: String(current.checkTimeout),
+      hint: "in seconds; empty restores the default",
+      toValue: Number,
+    }),
   ];
 }

@@ -47,6 +47,10 @@ export interface Settings {
   confirmReproposal: boolean;
   agentCanStart: boolean;
   userShell: "allow" | "block";
+  keepGoing: boolean;
+  stepContext: "conversation" | "fresh";
+  /** In seconds. */
+  checkTimeout: number;
 }
 
 export const DEFAULTS: Settings = {
@@ -65,6 +69,9 @@ export const DEFAULTS: Settings = {
   confirmReproposal: true,
   agentCanStart: true,
   userShell: "allow",
+  keepGoing: true,
+  stepContext: "conversation",
+  checkTimeout: 600,
 };
 
 export const modelName = (model: ModelChoice) => `${model.provider}/${model.modelId}`;

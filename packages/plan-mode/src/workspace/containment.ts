@@ -1,4 +1,5 @@
-import { isPlanning, type Round } from "@pi-plan/core";
+import type { Round } from "@pi-plan/core/internal";
+import { isPlanning } from "@pi-plan/core/internal";
 import { removeScratch } from "@pi-plan/sandbox";
 import {
   isScratchUnused,

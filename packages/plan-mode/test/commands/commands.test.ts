@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { call, choose, type InProcessPi } from "../../../../test/support/index.ts";
+import { choose, type InProcessPi } from "../../../../test/support/index.ts";
 import { SUBCOMMANDS } from "../../src/entry/commands/subcommands.ts";
-import { canWrite, footer, PLAN, propose, startPlanMode, startReady, status, told } from "../fixtures.ts";
+import { canWrite, footer, greet, PLAN, propose, startPlanMode, startReady, status, told } from "../fixtures.ts";
 
 const PHASES = {
   off: [],
@@ -77,7 +77,7 @@ describe("a subcommand that does not apply", () => {
         ["finalize", /is off/],
       ],
     ],
-    ["implementing", ["review", "edit", "implement", "save"].map((name) => [name, /already approved/])],
+    ["implementing", ["review", "implement fresh", "save"].map((name) => [name, /already approved/])],
   ])("when %s says why and changes nothing", async (phase, cases) => {
     const pi = await startIn(phase);
     const entries = pi.entries();
@@ -121,7 +121,7 @@ it("keeps the footer, the widget and /plan status in step with the phase", async
   expect(told(await pi.prompt("/plan show"))).toBe(PLAN);
   await pi.prompt("/plan save");
   expect(await shown()).toEqual(["plan saved", "Plan saved · /plan to continue · Add a greeting", "off"]);
-  await pi.prompt("/plan implement", call("plan_step_done", { index: 1, evidence: "done" }));
+  await pi.prompt("/plan implement", greet(1));
   expect(await shown()).toEqual(["plan implementing 1/2", undefined, "implementing (1/2 steps)"]);
   await pi.prompt("/plan off");
   expect(await shown()).toEqual([undefined, undefined, "off"]);

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { choose, needs, preparePi, startTui } from "../../../../test/support/index.ts";
 import type { Workspace } from "../../../../test/support/workspace.ts";
-import { ENTRY } from "../../src/pi/names.ts";
+import { ENTRY, ENTRY_V1 } from "../../src/pi/names.ts";
 import { canWrite, footer, PLAN_MODE, planFile, propose, startPlanMode, told, write } from "../fixtures.ts";
-import { FIVE, shownPlan, startImplementing, textIn, tick } from "../plans/support.ts";
+import { FIVE, finish, shownPlan, startImplementing, textIn } from "../plans/support.ts";
 
 const fixture = (name: string) => readFileSync(join(import.meta.dirname, "v1", name), "utf8");
 const linesOf = (name: string) => fixture(`${name}.jsonl`).trimEnd().split("\n");
@@ -33,7 +33,7 @@ async function resume(lines: string[], files: object = PLAN_FILES) {
   return { pi, warnings: told(resumed) };
 }
 
-const isStep = (line: string) => line.includes(`"customType":"${ENTRY.step}"`);
+const isStep = (line: string) => line.includes(`"customType":"${ENTRY_V1.step}"`);
 const upToLastStep = () => linesOf("implementing").slice(0, linesOf("implementing").findLastIndex(isStep) + 1);
 
 describe("a session in format 1", () => {
@@ -66,8 +66,16 @@ describe("a session in format 1", () => {
 
   it("has its steps, its baseline and its retention when it ends in the middle of a run", async () => {
     const { pi } = await resume(upToLastStep());
-    const turn = await pi.prompt("Go on", write("stray.txt"), tick(3), tick(4), tick(5));
-    expect(told(turn)).toMatch(/1 verified, 4 claimed, 0 skipped[\s\S]*not in the plan: stray.txt$/);
+    const turn = await pi.prompt(
+      "Go on",
+      write("stray.txt"),
+      write("one.txt"),
+      write("two.txt"),
+      finish(3),
+      finish(4),
+      finish(5),
+    );
+    expect(told(turn)).toMatch(/4 verified, 1 claimed, 0 skipped[\s\S]*not in the plan: stray.txt$/);
     expect(footer(pi)).toBe("plan implementing 5/5");
   });
 
@@ -79,12 +87,15 @@ describe("a session in format 1", () => {
 
   it("stands for every kind of entry", () => {
     const stored = ["planning", "ready", "implementing"].flatMap(linesOf).map((line) => JSON.parse(line).customType);
-    expect(stored).toEqual(expect.arrayContaining(Object.values(ENTRY)));
+    expect(stored).toEqual(
+      expect.arrayContaining(Object.values({ ...ENTRY, ...ENTRY_V1 }).filter((type) => type !== ENTRY.record)),
+    );
   });
 });
 
 it("opens a plan and its progress file in format 1", async () => {
-  const pi = await startPlanMode({ files: PLAN_FILES, onDialog: choose("Implement here") });
+  const pi = await startPlanMode({ onDialog: choose("Implement here") });
+  pi.workspace.write(PLAN_FILES);
   expect(told(await pi.prompt("/plan open shop"))).not.toMatch(/Cannot|Changed since/);
   expect(
     told(await pi.prompt("/plan steps"))
@@ -106,13 +117,13 @@ it("writes a version into all that it stores", async () => {
   const pi = await startImplementing([1]);
   const stored = pi.entries().filter((entry) => entry.type === "custom");
   const progress = JSON.parse(textIn((await planFile(pi)).replace(/\.md$/, ".progress.json")));
-  expect(new Set([...stored.map(({ data }) => data.version), progress.version])).toEqual(new Set([1]));
+  expect(new Set([...stored.map(({ data }) => data.version), progress.version])).toEqual(new Set([1, 2]));
 });
 
 describe("a newer format", () => {
-  const newer = (text: string) => text.replace(/("version": ?)1/, "$12");
+  const newer = (text: string) => text.replace(/("version": ?)1/, "$199");
 
-  it.each([ENTRY.state, ENTRY.step])("of %s closes the gate, says to update, and keeps the plan", async (type) => {
+  it.each([ENTRY.state, ENTRY_V1.step])("of %s closes the gate, says to update, and keeps the plan", async (type) => {
     const lines = upToLastStep().map((line) => (line.includes(`"customType":"${type}"`) ? newer(line) : line));
     const { pi, warnings } = await resume(lines);
     expect(warnings).toMatch(/a newer pi-plan wrote it, so update pi-plan/);
@@ -124,7 +135,7 @@ describe("a newer format", () => {
     const progress = newer(fixture("shop.progress.json"));
     const files = { ...PLAN_FILES, ".pi/plans/shop.progress.json": progress };
     const pi = await startPlanMode({ files, onDialog: choose("Implement here") });
-    expect(told(await pi.prompt("/plan open shop", tick(1)))).toMatch(
+    expect(told(await pi.prompt("/plan open shop", finish(1)))).toMatch(
       /progress\.json: a newer version.*Update pi-plan/,
     );
     expect([footer(pi), pi.read(".pi/plans/shop.progress.json")]).toEqual(["plan implementing 1/5", progress]);

@@ -4,9 +4,9 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { piCommand } from "../../../../test/support/binary.ts";
 import { choose, needs, preparePi, spawnPi } from "../../../../test/support/index.ts";
 import { canWrite, footer, PLAN_MODE, planFile, propose, told, write } from "../fixtures.ts";
-import { FIVE, proposeFile, REWORDED, save, shownPlan, startImplementing, textIn, tick } from "./support.ts";
+import { FIVE, finish, proposeFile, REWORDED, save, shownPlan, startImplementing, textIn } from "./support.ts";
 
-const agentFiles = { "pi-plan-mode.json": { confirmReproposal: false } };
+const agentFiles = { "pi-plan-mode.json": { confirmReproposal: false, keepGoing: false } };
 
 describe.runIf(needs("bwrap"))("the pi binary", () => {
   /** Starts Pi under bubblewrap, whose `options` may name the folder of all plans. */
@@ -40,12 +40,12 @@ describe.runIf(needs("bwrap"))("the pi binary", () => {
     await shell(fill);
     expect(told(await pi.prompt("Revise", propose(REWORDED)))).toMatch(/the disk is full.*kept in this session/);
     expect([await shownPlan(pi), await shell(`cat ${file}`)]).toEqual([REWORDED, FIVE]);
-    const working = await pi.prompt("/plan implement", tick(1));
+    const working = await pi.prompt("/plan implement", finish(1));
     expect([footer(pi), working.toolResults[0].isError]).toEqual(["plan implementing 1/5", false]);
     expect(told(working)).toContain("the disk is full");
 
     await shell(free);
-    await pi.prompt("Go on", tick(2));
+    await pi.prompt("Go on", finish(2));
     await pi.newSession();
     pi.onDialog = choose("Implement here");
     await pi.prompt("/plan open shop");
@@ -93,9 +93,9 @@ describe("a plan that never had a file", () => {
 
   it("keeps its progress when it is put aside and reviewed again", async () => {
     const pi = await startWithoutFile();
-    await pi.prompt("/plan start");
+    pi.onDialog = choose("Start a new plan", "Implement here");
+    await pi.prompt("/plan");
     await pi.prompt("/plan exit");
-    pi.onDialog = choose("Implement here");
     await pi.prompt("/plan review");
     expect(footer(pi)).toBe("plan implementing 2/5");
   });
@@ -113,7 +113,7 @@ it("reports a damaged progress file, leaves it alone, and opens the plan", async
   save(progress, "{");
   await pi.newSession();
   pi.onDialog = choose("Implement here");
-  const opening = await pi.prompt("/plan open shop", tick(1));
+  const opening = await pi.prompt("/plan open shop", finish(1));
   expect(told(opening)).toContain(`${progress}: it is damaged`);
   expect([footer(pi), textIn(progress)]).toEqual(["plan implementing 1/5", "{"]);
 });

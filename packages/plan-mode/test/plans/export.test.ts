@@ -31,9 +31,9 @@ it("shows each step's state and evidence on the page", async () => {
   await pi.prompt("Go on", write("one.txt"), bash("test -f one.txt"), tick(1), tick(2, "<b>trust me</b>"));
   await pi.prompt("/plan export html");
   const page = pi.read((await planFile(pi)).replace(/\.md$/, ".html"));
-  expect(page.match(/(?<=<li class=")\w+/g)).toEqual(["verified", "claimed", "open", "open", "open"]);
+  expect(page.match(/(?<=<li class=")\w+/g)).toEqual(["verified", "failed", "open", "open", "open"]);
   expect(page).toContain("&#60;b&#62;trust me");
-  expect(footer(pi)).toBe("plan implementing 2/5");
+  expect(footer(pi)).toBe("plan implementing 1/5");
 });
 
 it.each([

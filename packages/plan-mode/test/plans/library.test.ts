@@ -8,6 +8,7 @@ import {
   copiesOf,
   edit,
   FIVE,
+  finish,
   listing,
   proposeFile,
   REWORDED,
@@ -16,7 +17,6 @@ import {
   startImplementing,
   startRevisable,
   textIn,
-  tick,
 } from "./support.ts";
 
 const reviewText = (turn) => `${told(turn)}\n${turn.dialogs.map(({ title }) => title).join("\n")}`;
@@ -61,20 +61,22 @@ describe("a plan with 2 of 5 steps done, in a new session", () => {
     pi.onDialog = choose("Implement here");
     const moved = edit(file, "1. Create the new `one", "1. Back up.\n1. Create the new `one");
     await pi.prompt("Revise", moved, edit(file, "Create the new `two", "Fill the new `two"), proposeFile);
-    expect(told(await pi.prompt("/plan steps")).match(/claimed · step \d/g)).toEqual(["claimed · step 2"]);
+    expect(told(await pi.prompt("/plan steps")).match(/verified · step \d/g)).toEqual(["verified · step 2"]);
   });
 
   it("names the files that changed since it was written", async () => {
     const pi = await reopened();
     pi.workspace.write({ "src/app.js": "export const answer = 0;\n", "other.txt": "" });
-    expect(reviewText(await pi.prompt("/plan open shop"))).toMatch(/Changed since the plan was written: src\/app.js$/m);
+    expect(reviewText(await pi.prompt("/plan open shop"))).toMatch(
+      /Changed since the plan was written: one.txt, two.txt, src\/app.js$/m,
+    );
   });
 });
 
 it("gives the session that handed a plan off the progress of the fresh one", async () => {
   const pi = await startRevisable();
   const source = pi.sessionFile;
-  await pi.prompt("/plan implement fresh", tick(1), tick(2));
+  await pi.prompt("/plan implement fresh", finish(1), finish(2));
   await pi.resume(source);
   pi.onDialog = choose("Implement here");
   await pi.prompt("/plan open shop");
@@ -110,14 +112,14 @@ describe("what other plan extensions left", () => {
     const before = pi.snapshot();
     await pi.prompt("/plan list");
     expect([await shownPlan(pi), await planFile(pi), pi.snapshot()]).toEqual([FIVE, file, before]);
-    await pi.prompt("/plan implement", tick(1));
+    await pi.prompt("/plan implement", finish(1));
     await pi.newSession();
     expect(await listing(pi)).toContain("1/5");
   });
 
   it("includes an exported PLAN.md, which is copied once and never edited", async () => {
     const pi = await startPlanMode({ files: { "PLAN.md": FIVE }, onDialog: choose("Implement here") });
-    await pi.prompt("/plan open PLAN.md", tick(1));
+    await pi.prompt("/plan open PLAN.md", finish(1));
     const copy = await planFile(pi);
     await pi.newSession();
     const again = await pi.prompt("/plan open PLAN.md");

@@ -5,6 +5,7 @@ import {
   copiesOf,
   edit,
   FIVE,
+  finish,
   listing,
   proposeFile,
   REWORDED,
@@ -13,11 +14,10 @@ import {
   startImplementing,
   startRevisable,
   textIn,
-  tick,
 } from "./support.ts";
 
 it.each(["stop", "kill"])("approves the same plan after Escape, %s and a resume, with no model call", async (end) => {
-  const pi = await spawnPi({ extensions: [PLAN_MODE] });
+  const pi = await spawnPi({ extensions: [PLAN_MODE], agentFiles: { "pi-plan-mode.json": { keepGoing: false } } });
   await pi.prompt("/plan build the shop", propose(FIVE));
   await pi[end]();
   const resumed = await pi.restart();
@@ -105,7 +105,7 @@ describe("/tree", () => {
   it("takes the progress back and forth", async () => {
     const pi = await startImplementing([1]);
     const early = pi.leaf;
-    await pi.prompt("Go on", tick(2), tick(3));
+    await pi.prompt("Go on", finish(2), finish(3));
     const late = pi.leaf;
     await pi.tree(early);
     expect(footer(pi)).toBe("plan implementing 1/5");
@@ -129,7 +129,7 @@ describe("/tree", () => {
 it("gives the disk a branch's progress again, after another branch reworded a step that was done", async () => {
   const pi = await startRevisable();
   const ready = pi.leaf;
-  await pi.prompt("/plan implement", tick(4), "Paused");
+  await pi.prompt("/plan implement", finish(4), "Paused");
   const working = pi.leaf;
   await pi.tree(ready);
   await pi.prompt("Revise", propose(REWORDED));
@@ -185,7 +185,7 @@ describe("a fork", () => {
   it("counts its own steps", async () => {
     const pi = await startImplementing([1]);
     await pi.fork();
-    await pi.prompt("Go on", tick(2));
+    await pi.prompt("Go on", finish(2));
     await pi.newSession();
     expect((await listing(pi)).match(/\d\/5/g).sort()).toEqual(["1/5", "2/5"]);
   });
@@ -210,8 +210,9 @@ describe("a plan that is put aside", () => {
   });
 
   it.each(["/plan implement", "/plan review"])("keeps its progress through %s", async (command) => {
-    const pi = await startImplementing([1, 2], { onDialog: choose("Implement here") });
-    await pi.prompt("/plan start");
+    const pi = await startImplementing([1, 2]);
+    pi.onDialog = choose("Start a new plan", "Implement here");
+    await pi.prompt("/plan");
     await pi.prompt("/plan exit");
     expect(footer(pi)).toBe("plan saved");
     const { requests } = await pi.prompt(command);

@@ -7,6 +7,7 @@ import {
   copiesOf,
   edit,
   FIVE,
+  finish,
   listing,
   nextRequest,
   proposeFile,
@@ -16,7 +17,6 @@ import {
   startImplementing,
   startRevisable,
   textIn,
-  tick,
 } from "./support.ts";
 
 describe("the file", () => {
@@ -186,7 +186,7 @@ describe("a hand edit", () => {
     const pi = await startImplementing([1]);
     const file = await planFile(pi);
     save(file, REWORDED);
-    const turn = await pi.prompt("Go on", tick(2), tick(3));
+    const turn = await pi.prompt("Go on", finish(2), finish(3));
     expect([textIn(file), await shownPlan(pi)]).toEqual([REWORDED, FIVE]);
     expect(turn.notifications.map(({ message }) => message)).toEqual([
       expect.stringMatching(/edited after approval.*\/plan open/),
@@ -217,7 +217,7 @@ describe("a deleted file is written again", () => {
   it("by the next step, with all the progress", async () => {
     const pi = await startImplementing([1]);
     fs.rmSync(dirname(await planFile(pi)), { recursive: true });
-    expect(told(await pi.prompt("Go on", tick(2)))).toContain("was deleted");
+    expect(told(await pi.prompt("Go on", finish(2)))).toContain("was deleted");
     await pi.newSession();
     expect(await listing(pi)).toMatch(/2\/5 +Build the shop/);
   });

@@ -5,12 +5,12 @@ import {
   copiesOf,
   edit,
   FIVE,
+  finish,
   nextRequest,
   proposeFile,
   REWORDED,
   startImplementing,
   startRevisable,
-  tick,
 } from "./support.ts";
 
 const OVERFLOW = providerError("prompt is too long: 1000001 tokens > 1000000 maximum");
@@ -44,7 +44,7 @@ describe.each([
 ])("with retention $retention", ({ retention, firstRun, later, finished }) => {
   it.each(["/plan implement", "/plan implement fresh"])("the run of %s overflows, and is retried", async (command) => {
     const pi = await startRevisable(forgetful(retention));
-    const turn = await pi.prompt(command, tick(1), OVERFLOW, OVERLOADED, look, "Paused");
+    const turn = await pi.prompt(command, finish(1), OVERFLOW, OVERLOADED, look, "Paused");
     expect([compactions(pi), copies(turn)]).toEqual([1, [1, 1, firstRun, firstRun, firstRun]]);
     expect(turn.requests.at(-1).text).toMatch(/^1\. \[done\] .*\n2\. Create/m);
   });
@@ -89,10 +89,14 @@ describe.each([
 
 it.each(["clear-on-start", "clear-after-first-run"])("%s ends the plan with its first run", async (retention) => {
   const pi = await startRevisable(forgetful(retention));
-  expect(told(await pi.prompt("/plan implement", tick(1), "Paused"))).toContain("0 verified, 1 claimed, 4 skipped");
+  expect(told(await pi.prompt("/plan implement", finish(1), "Paused"))).toContain(
+    "1 verified, 0 claimed, 0 skipped, 4 open",
+  );
   expect(footer(pi)).toBeUndefined();
   pi.onDialog = choose("Implement here");
-  expect(told(await pi.prompt("/plan open shop", tick(2), "Paused"))).toContain("0 verified, 2 claimed, 3 skipped");
+  expect(told(await pi.prompt("/plan open shop", finish(2), "Paused"))).toContain(
+    "2 verified, 0 claimed, 0 skipped, 3 open",
+  );
 });
 
 it("keeps the policy that held at approval", async () => {
@@ -116,7 +120,7 @@ it("gives the user's answers and notes again with the plan", async () => {
     "/plan build the shop",
     call("plan_mode_question", { questions: [QUESTION] }),
     propose(FIVE),
-    tick(1),
+    finish(1),
     "Paused",
   );
   expect(footer(pi)).toBe("plan implementing 1/5");

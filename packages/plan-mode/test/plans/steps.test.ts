@@ -1,22 +1,20 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { call } from "../../../../test/support/index.ts";
 import { bash, footer, occurrences, planFile, propose, startPlanMode, told, write } from "../fixtures.ts";
-import { copiesOf, edit, FIVE, nextRequest, startImplementing, startRevisable, tick } from "./support.ts";
+import { copiesOf, edit, FIVE, finish, nextRequest, startImplementing, startRevisable, tick } from "./support.ts";
 
 const last = (turn) => turn.toolResults.findLast(({ name }) => name === "plan_step_done");
 
 describe("plan_step_done", () => {
   it("ticks a step, hands back the next, reports one out of order, and survives a restart", async () => {
     const pi = await startImplementing();
-    const { toolResults } = await pi.prompt("Go on", tick(1), tick(4), tick(4));
-    expect(toolResults[0].text).toContain("Next is step 2: Create the new");
-    expect(toolResults[1].text).toContain("still open before it: 2, 3.");
+    const { toolResults } = await pi.prompt("Go on", write("one.txt"), tick(1), tick(4), tick(4));
+    expect(toolResults[1].text).toContain("Next is step 2: Create the new");
+    expect(toolResults[2].text).toContain("still open before it: 2, 3.");
     await pi.restart();
     expect(footer(pi)).toBe("plan implementing 2/5");
-    expect(told(await pi.prompt("/plan steps")).match(/(claimed|open)(?= · step)/g)).toEqual([
-      "claimed",
+    expect(told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g)).toEqual([
+      "verified",
       "open",
       "open",
       "claimed",
@@ -26,7 +24,10 @@ describe("plan_step_done", () => {
 
   it("takes several ticks in one message", async () => {
     const pi = await startImplementing();
-    await pi.prompt("Go on", [tick(1), tick(2), tick(3)]);
+    await pi.prompt(
+      "Go on",
+      [1, 2, 3].flatMap((index) => finish(index)),
+    );
     expect(footer(pi)).toBe("plan implementing 3/5");
   });
 
@@ -47,105 +48,32 @@ describe("plan_step_done", () => {
   });
 });
 
-describe("a step's check", () => {
-  const check = bash("test -f one.txt");
-  const script = (code) => bash(`node -e '${code}'`);
-  const CHANGE = 'fs.writeFileSync("src/app.js", "changed")';
-  const scribble = (api) =>
-    api.registerTool({
-      name: "scribble",
-      label: "Scribble",
-      description: "Changes a file",
-      parameters: { type: "object", properties: {} },
-      async execute(_id, _input, _signal, _update, ctx) {
-        // File times come from a coarse clock.
-        await new Promise((resolve) => setTimeout(resolve, 30));
-        writeFileSync(join(ctx.cwd, "README.md"), "changed");
-        return { content: [], details: {} };
-      },
-    });
-
-  it.each([
-    ["verified", "it passed", [check, tick(1)]],
-    ["verified", "it passed in the same message", [[check, tick(1)]]],
-    ["verified", "it passed at the end of a chain", [bash("echo x > one.txt && test -f one.txt"), tick(1)]],
-    ["verified", "only reading followed", [check, bash("git status"), call("read", { path: "one.txt" }), tick(1)]],
-    ["verified", "a script that changed nothing followed", [check, script("1"), tick(1)]],
-    ["verified", "a commit followed", [check, bash("git add -A && git commit -qm One"), tick(1)]],
-    ["verified", "an edit that failed followed", [check, edit("one.txt", "absent", "x"), tick(1)]],
-    ["verified", "it is ticked again after passing", [tick(1), check, tick(1)]],
-    [
-      "verified",
-      "codemode ran it",
-      [call("codemode", { code: 'await tools.bash({ command: "test -f one.txt" })' }), tick(1)],
-    ],
-    ["claimed", "it never ran", [tick(1)]],
-    ["claimed", "it failed", [bash("rm one.txt"), check, tick(1)]],
-    ["claimed", "its failure was hidden", [bash("rm one.txt; test -f one.txt || true"), tick(1)]],
-    ["claimed", "an edit followed", [check, edit("src/app.js", "41", "42"), tick(1)]],
-    ["claimed", "an edit followed in the tick's message", [check, [edit("src/app.js", "41", "42"), tick(1)]]],
-    ["claimed", "a shell write followed", [check, bash("sed -i s/41/42/ src/app.js"), tick(1)]],
-    ["claimed", "its own chain went on to write", [bash("test -f one.txt && rm one.txt"), tick(1)]],
-    ["claimed", "a script changed a file", [check, script(CHANGE), tick(1)]],
-    ["claimed", "a script deleted a file", [check, script('fs.rmSync("src/app.js")'), tick(1)]],
-    ["claimed", "another extension's tool changed a file", [check, call("scribble"), tick(1)]],
-  ])("is %s when %s", async (status, _when, replies) => {
-    const tools = ["read", "bash", "edit", "write", "codemode", "scribble"];
-    const ours = ["plan_mode_question", "plan_mode_complete", "plan_step_done"];
-    const pi = await startRevisable({ extensions: [scribble], builtins: ["codemode"], tools: [...tools, ...ours] });
-    const turn = await pi.prompt("/plan implement", write("one.txt"), ...replies);
-    expect(last(turn).text).toContain(`Step 1 is ${status}`);
-  });
-
-  it("counts when the user ran it, also after compaction and a restart", async () => {
-    const pi = await startImplementing([], { files: { "one.txt": "" } });
-    await pi.userBash("test -f one.txt");
-    await pi.compact();
-    await pi.restart();
-    expect(last(await pi.prompt("Go on", tick(1))).text).toContain("verified");
-  });
-
-  it("is not confused with another command by a provider that uses a call's id again", async () => {
-    const sameId = (api) =>
-      api.on("message_end", ({ message }) => {
-        for (const part of message.role === "assistant" ? message.content : []) part.id &&= "call_0";
-      });
-    const pi = await startRevisable({ extensions: [sameId], files: { "one.txt": "" } });
-    const turn = await pi.prompt("/plan implement", check, bash("ls"), tick(1));
-    expect(pi.entries().filter(({ message }) => message?.toolCallId === "call_0")).toHaveLength(4);
-    expect(last(turn).text).toContain("Step 1 is verified");
-  });
-
-  it("does not count from before the approval", async () => {
-    const pi = await startRevisable({ files: { "one.txt": "" } });
-    await pi.prompt("Try it", check);
-    expect(last(await pi.prompt("/plan implement", tick(1))).text).toContain("claimed");
-  });
-});
-
 describe("the closing card", () => {
-  it("shows a skipped step, a claim whose check failed, and files that the plan never names", async () => {
+  it("shows each step's state, evidence and files, and the files that the plan never names", async () => {
     const pi = await startRevisable({ files: { "old.txt": "", ".gitignore": "dist\n" } });
     pi.workspace.write({ "dirty-before.txt": "" });
     const turn = await pi.prompt(
       "/plan implement",
-      ...[write("one.txt"), bash("test -f one.txt"), tick(1)],
-      ...[bash("grep -q 42 src/app.js"), tick(3), tick(4)],
+      ...[finish(1), tick(3), tick(4)],
       ...[write("stray.txt"), bash("echo x > by-shell.txt; rm old.txt; mkdir dist; touch dist/a five.txt")],
-      ...[bash("git add stray.txt && git commit -qm Stray"), bash("test -f five.txt"), tick(5)],
+      ...[bash("git add stray.txt && git commit -qm Stray"), tick(5)],
     );
     expect(told(turn).split("\n")).toEqual([
-      "Plan report · Build the shop · 2 verified, 2 claimed, 1 skipped",
+      "Plan report · Build the shop · 2 verified, 1 claimed, 0 skipped, 1 failed, 1 open",
       expect.stringMatching(/verified · step 1: Create/),
-      expect.stringMatching(/skipped · step 2: Create/),
-      expect.stringMatching(/claimed · step 3: Raise/),
+      ...["  Did step 1", "  `test -f one.txt` passed", "  Changed one.txt"],
+      expect.stringMatching(/open · step 2: Create/),
+      expect.stringMatching(/failed · step 3: Raise/),
+      "  `grep -q 42 src/app.js` failed with exit code 1",
       expect.stringMatching(/claimed · step 4: Describe/),
+      ...["  Did step 4", "  ! No file changed"],
       expect.stringMatching(/verified · step 5: Create/),
+      ...["  Did step 5", "  `test -f five.txt` passed", "  Changed by-shell.txt, five.txt, old.txt, stray.txt"],
       expect.stringMatching(/not in the plan: by-shell.txt, old.txt, stray.txt$/),
     ]);
-    expect(footer(pi)).toBe("plan implementing 4/5");
+    expect(footer(pi)).toBe("plan implementing 3/5");
     expect(told(await pi.prompt("Thanks"))).toBe("");
-    expect(told(await pi.prompt("Do step 2", tick(2)))).toContain("0 skipped");
+    expect(told(await pi.prompt("Do the rest", finish(2), finish(3)))).toContain("4 verified, 1 claimed, 0 skipped\n");
     expect(footer(pi)).toBeUndefined();
   });
 
@@ -153,7 +81,7 @@ describe("the closing card", () => {
     const pi = await startImplementing([1], { git, config: { planLocation: "project" } });
     await pi.prompt("Go on", write("stray.txt"));
     await pi.restart();
-    expect(told(await pi.prompt("/plan exit"))).toMatch(/1 claimed, 4 skipped[\s\S]*not in the plan: stray.txt$/m);
+    expect(told(await pi.prompt("/plan exit"))).toMatch(/1 verified.*4 open[\s\S]*not in the plan: stray.txt$/m);
   });
 
   it("leaves out Pi's own files when the repository holds the home directory", async () => {
@@ -236,7 +164,9 @@ describe("grounding", () => {
     await pi.prompt("Revise", edit(await planFile(pi), "Describe", "Explain"), call("plan_mode_complete"));
     pi.workspace.write({ "src/app.js": "changed", "other.txt": "" });
     await pi.restart();
-    expect(told(await pi.prompt("/plan implement"))).toBe("Changed since the plan was written: src/app.js");
+    expect((await pi.prompt("/plan implement")).notifications[0].message).toBe(
+      "Changed since the plan was written: src/app.js",
+    );
     expect(footer(pi)).toBe("plan implementing 0/5");
   });
 });

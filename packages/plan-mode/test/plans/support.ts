@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { call, type InProcessPi, type ModelRequest } from "../../../../test/support/index.ts";
-import { occurrences, startReady } from "../fixtures.ts";
+import { occurrences, startReady, write } from "../fixtures.ts";
 
 export const FIVE = `# Build the shop
 
@@ -16,6 +16,9 @@ Nothing but the plan says marzipan.
 export const REWORDED = FIVE.replace("Describe it", "Explain it");
 
 export const tick = (index: number, evidence = `Did step ${index}`) => call("plan_step_done", { index, evidence });
+const WORK = ["one.txt", "two.txt", "src/app.js", "README.md", "five.txt"];
+/** One reply that does a step of `FIVE`, and ticks it. */
+export const finish = (index: number, evidence?: string) => [write(WORK[index - 1], "42\n"), tick(index, evidence)];
 export const edit = (path: string, oldText: string, newText: string) =>
   call("edit", { path, edits: [{ oldText, newText }] });
 export const proposeFile = call("plan_mode_complete");
@@ -26,10 +29,10 @@ type Options = Parameters<typeof startReady>[0];
 export const startRevisable = (options: Options = {}, plan = FIVE) =>
   startReady({ ...options, config: { confirmReproposal: false, ...options.config } }, plan);
 
-/** Pi after a first run of implementing that ticked these steps. */
+/** Pi after a first run of implementing that finished these steps. */
 export async function startImplementing(steps: number[] = [], options: Options = {}, plan = FIVE) {
   const pi = await startRevisable(options, plan);
-  await pi.prompt("/plan implement", ...steps.map((index) => tick(index)), "Paused");
+  await pi.prompt("/plan implement", ...steps.map((index) => finish(index)), "Paused");
   return pi;
 }
 

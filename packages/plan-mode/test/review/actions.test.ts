@@ -70,7 +70,9 @@ describe("the review", () => {
 
 describe("Change model…", () => {
   it.each(["Implement here", "Start fresh"])("applies to %s, for this once", async (approval) => {
-    const pi = await startReady({ onDialog: choose("Change model", "scripted/third", "low", approval) });
+    const pi = await startPlanMode();
+    await pi.prompt("/plan add a greeting", propose());
+    pi.onDialog = choose("Change model", "scripted/third", "low", approval);
     const { dialogs, requests } = await pi.prompt("/plan");
     expect(dialogs.at(-1)?.title).toContain("Implement here: With scripted/third (low)");
     expect(requests[0]).toMatchObject({ model: "third", thinking: "low" });

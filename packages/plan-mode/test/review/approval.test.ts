@@ -59,7 +59,7 @@ describe("nothing is approved", () => {
   it.each(["/plan implement", "/plan implement fresh", "implement the plan"])(
     "by %s after the model edited the file: the review shows the change",
     async (approval) => {
-      const pi = await startReady();
+      const pi = await startReady({ config: { confirmReproposal: false } });
       await pi.prompt("Why step 2?", editFile(await planFile(pi), "Mention it", "Describe it"), "Because");
       const attempt = await pi.prompt(approval);
       expect([attempt.requests, footer(pi)]).toEqual([[], "plan ready"]);

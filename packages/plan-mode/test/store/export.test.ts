@@ -5,12 +5,19 @@ import { describe, expect, test } from "vitest";
 import { planPage } from "../../src/review/export/html.ts";
 import { exportPlan } from "../../src/review/export/write.ts";
 import { makeProject } from "./project.ts";
+import { CLAIMED, planWith } from "./records.ts";
 
 const PLAN = "# Add login\n\n1. Add it. Check: `pnpm test`\n2. Wire it\n3. Ship it";
 
 function setUp(files) {
   const project = makeProject(files, { repository: false });
-  const request = { text: PLAN, done: [], file: join(project.home, "p.md"), cwd: project.cwd, defaultPath: "PLAN.md" };
+  const request = {
+    text: PLAN,
+    steps: planWith(PLAN).steps,
+    file: join(project.home, "p.md"),
+    cwd: project.cwd,
+    defaultPath: "PLAN.md",
+  };
   return { ...project, to: (destination, more) => exportPlan({ ...request, destination, ...more }) };
 }
 
@@ -47,7 +54,7 @@ describe("destinations", () => {
 });
 
 describe("the page", () => {
-  const body = (text, done = []) => planPage(text, done).split("</head>")[1];
+  const body = (text, done) => planPage(text, planWith(text, done).steps).split("</head>")[1];
   const shown = (html) =>
     html
       .replace(/<[^>]*>/g, "")
@@ -56,10 +63,7 @@ describe("the page", () => {
       .replaceAll("&gt;", ">");
 
   test("shows progress, checks and evidence", () => {
-    const done = [
-      { index: 1, evidence: "<b>12</b> pass", verified: true },
-      { index: 3, evidence: "", verified: false },
-    ];
+    const done = { 1: { state: "verified", evidence: "<b>12</b> pass" }, 3: CLAIMED };
     expect(shown(body(PLAN, done))).toMatch(
       /2 of 3 done\s+Add it\. verifiedCheck: pnpm test<b>12<\/b> pass\nWire it\nShip it claimed/,
     );

@@ -2,8 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { changedPaths, missingPaths } from "../../src/plans/grounding.ts";
-import { recordPlan, recordProgress } from "../../src/plans/progress-file.ts";
 import { makeProject } from "./project.ts";
+import { recordPlan, recordProgress } from "./records.ts";
 
 const FILES = {
   "README.md": "",

@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { findPlans, listPlans } from "../../src/plans/library.ts";
 import { reservePlanFile, writePlanFile } from "../../src/plans/plan-file.ts";
-import { recordProgress } from "../../src/plans/progress-file.ts";
 import { makeProject } from "./project.ts";
+import { CLAIMED, recordProgress } from "./records.ts";
 
 function store(place, location, title) {
   const file = reservePlanFile(place, location, title);
@@ -61,7 +61,7 @@ test("plans come newest first, with their progress; a damaged one hides no other
   symlinkSync("undated.md", project.at(".pi/plans/link.md"));
   reservePlanFile(project, "user", "still empty");
   const file = store(project, "user", "Login");
-  recordProgress(file, "1. a\n2. b", [{ index: 1, evidence: "", verified: false }]);
+  recordProgress(file, "1. a\n2. b", { 1: CLAIMED });
   expect(listPlans(project)).toMatchObject([
     { file, name: basename(file), title: "Login", done: 1, total: 2 },
     { title: "Undated", date: "2021-05-06", total: 0 },

@@ -4,8 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { readPlanFile, releasePlanFile, reservePlanFile, writePlanFile } from "../../src/plans/plan-file.ts";
-import { recordProgress } from "../../src/plans/progress-file.ts";
 import { makeProject, scriptWith } from "./project.ts";
+import { recordProgress } from "./records.ts";
 
 const mode = (path) => fs.statSync(path).mode & 0o777;
 const topicOf = (file) => basename(file).slice("YYYY-MM-DD-".length);

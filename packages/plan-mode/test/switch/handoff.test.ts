@@ -79,19 +79,19 @@ describe("following through", () => {
   const tick = (index: number) => call("plan_step_done", { index, evidence: "Done" });
 
   it.each(["/plan implement", "/plan implement fresh"])(
-    "reports a skipped step, a failed check and an unplanned file after %s",
+    "reports an open step, a failed check and an unplanned file after %s",
     async (approve) => {
       const pi = await startReady({}, `${PLAN}\n3. Create the new \`bye.txt\`. Check: \`test -f bye.txt\``);
       const first = [write(), bash("test -f hello.txt"), tick(1)];
       const last = [write("stray.txt"), bash("test -f bye.txt"), tick(3)];
       await pi.prompt(approve, ...first, ...last, "Done");
       await pi.until(() => told(pi).includes("Plan report"));
-      expect(told(pi)).toMatch(/verified · step 1.*skipped · step 2.*claimed · step 3.*not in the plan: stray\.txt$/s);
+      expect(told(pi)).toMatch(/verified · step 1.*open · step 2.*failed · step 3.*not in the plan: stray\.txt$/s);
     },
   );
 
   it("only appends to the request, also where the model changes", async () => {
-    const config = { profiles: { work: profile("other:high", "third:low") } };
+    const config = { keepGoing: false, profiles: { work: profile("other:high", "third:low") } };
     const pi = await startPlanMode({ config, onDialog: choose("Implement here") });
     await pi.prompt("Hello", "Hi");
     await pi.prompt("/plan add a greeting", bash("ls"), propose(), write(), "Done");

@@ -43,7 +43,9 @@ describe("which model plans and which builds", () => {
       "Cannot use scripted/gone (unknown), vault/locked (authentication failed); falling back to scripted/other.",
     );
     const building = await pi.prompt(approve);
-    expect(told(building)).toBe("Cannot use vault/locked (authentication failed); falling back to scripted/third.");
+    expect(building.notifications[0].message).toBe(
+      "Cannot use vault/locked (authentication failed); falling back to scripted/third.",
+    );
     expect(used(pi)).toEqual(["other:medium", "third:medium"]);
   });
 
@@ -86,7 +88,7 @@ describe("which model plans and which builds", () => {
     const building = await pi.prompt("/plan review");
     expect(building.dialogs[0].options.concat(building.dialogs[0].title).join()).toContain("scripted/third (low)");
     expect(building.dialogs[3].options.concat(building.dialogs[3].title).join()).toContain("scripted/main (minimal)");
-    expect([used(building), saved(pi)]).toEqual([["main:minimal"], WORK]);
+    expect([used(building), saved(pi)]).toEqual([["main:minimal"], { ...WORK, keepGoing: false }]);
   });
 });
 

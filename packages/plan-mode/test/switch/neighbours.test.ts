@@ -2,8 +2,19 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { call, choose, preparePi, startPi } from "../../../../test/support/index.ts";
-import { canWrite, footer, PLAN, PLAN_MODE, propose, startPlanMode, startReady, told, write } from "../fixtures.ts";
+import { choose, preparePi, startPi } from "../../../../test/support/index.ts";
+import {
+  canWrite,
+  footer,
+  greet,
+  PLAN,
+  PLAN_MODE,
+  propose,
+  startPlanMode,
+  startReady,
+  told,
+  write,
+} from "../fixtures.ts";
 
 const START = "pi-plan-mode:start";
 const start = (pi, request?: unknown) => pi.step(() => pi.bus.emit(START, request));
@@ -70,12 +81,11 @@ describe("pi-plan-mode:start", () => {
 describe("pi-plan-mode:state", () => {
   it("follows a plan from its start to its end, and is told again on a restore", async () => {
     const pi = await startPlanMode({ listen: ["pi-plan-mode:state"] });
-    const tick = (index: number) => call("plan_step_done", { index, evidence: "Done" });
     await pi.prompt("/plan add a greeting", propose());
     await pi.prompt("/plan save");
-    await pi.prompt("/plan implement", tick(1), "Paused");
+    await pi.prompt("/plan implement", greet(1), "Paused");
     await pi.reload();
-    await pi.prompt("Go on", tick(2), "Done");
+    await pi.prompt("Go on", greet(2), "Done");
     const seen = pi.busEvents.map(({ data: { phase, enabled, saved, planFile, steps } }) =>
       [phase, enabled && "enabled", saved && "saved", planFile && "file", steps && `${steps.done}/${steps.total}`]
         .filter(Boolean)

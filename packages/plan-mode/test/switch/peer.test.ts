@@ -1,6 +1,17 @@
 import { describe, expect, it } from "vitest";
 import { call, startPi } from "../../../../test/support/index.ts";
-import { bash, canWrite, footer, occurrences, PLAN, planFileText, propose, startPlanMode, told } from "../fixtures.ts";
+import {
+  bash,
+  canWrite,
+  footer,
+  greet,
+  occurrences,
+  PLAN,
+  planFileText,
+  propose,
+  startPlanMode,
+  told,
+} from "../fixtures.ts";
 import { sessionModel } from "./support.ts";
 
 const source = "plan_mode_complete";
@@ -74,7 +85,7 @@ describe("a session begun with @narumitw/pi-plan-mode", () => {
   ])("resumes %s", async (_name, state, shown, open) => {
     const pi = await resumeState(state);
     expect([footer(pi), pi.dialogs, pi.requests, pi.notifications]).toEqual([shown, [], [], []]);
-    expect(pi.entries("plan-mode-state").at(-1).data).toMatchObject({ version: 1, enabled: !open });
+    expect(pi.entries("plan-mode-state").at(-1).data).toMatchObject({ version: 2, enabled: !open });
     expect(await canWrite(pi)).toBe(open);
     await pi.restart();
     expect([footer(pi), pi.errors]).toEqual([shown, []]);
@@ -86,7 +97,7 @@ describe("a session begun with @narumitw/pi-plan-mode", () => {
     ["only in the tool's result", []],
   ])("implements a plan that is %s, with our tools and the peer's contract withdrawn", async (_name, entries) => {
     const pi = await resumePeer(entries);
-    const { requests } = await pi.prompt("/plan implement", call("plan_step_done", { index: 1, evidence: "done" }));
+    const { requests } = await pi.prompt("/plan implement", greet(1));
     expect(requests[0].text).toMatch(/The peer's plan contract.*Plan mode is off/s);
     expect([requests[0].text.includes(PLAN), footer(pi)]).toEqual([true, "plan implementing 1/2"]);
   });

@@ -30,7 +30,7 @@ describe("a script", () => {
 
     const edited = `${PLAN}\n3. Wave.`;
     pi.workspace.write({ [fileIn(planned.stderr)]: edited });
-    const built = await pi.script(write(), "Done").print("-c", "/plan implement");
+    const built = await pi.script(write(), "Stopping", "Done").print("-c", "/plan implement");
     expect(built).toMatchObject({ code: 0, stdout: "Done\n" });
     expect([pi.requests[3].text.includes(edited), pi.read("hello.txt")]).toEqual([true, "hello\n"]);
 
@@ -103,7 +103,10 @@ describe("a script", () => {
     [["/plan --isolated a greeting", "/plan implement fresh"], {}, ["unlisted", "unlisted"]],
     [["/plan a greeting", "/plan implement"], { provider: "scripted", model: "other" }, ["other", "unlisted"]],
   ])("runs %j on a --model that no catalogue lists, with settings %j", async (commands, config, models) => {
-    const pi = await prepare({ args: ["--model", "scripted/unlisted"], agentFiles: { "pi-plan-mode.json": config } });
+    const pi = await prepare({
+      args: ["--model", "scripted/unlisted"],
+      agentFiles: { "pi-plan-mode.json": { ...config, keepGoing: false } },
+    });
     const { code } = await pi.script(`<proposed_plan>\n${PLAN}\n</proposed_plan>`, "Done").print(...commands);
     expect([code, pi.requests.map(({ model }) => model)]).toEqual([0, models]);
   });

@@ -1,21 +1,25 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { footerText } from "@pi-plan/core";
+import type { In } from "@pi-plan/core/internal";
+import { footerText, isOpen, requestsOf, tracksSteps } from "@pi-plan/core/internal";
 import type { Choice, MenuScreen } from "@pi-plan/ui";
-import { titleOf } from "../../base/labels.ts";
-import { GO_ON } from "../../plans/dossier.ts";
+import { shorten, titleOf } from "../../base/labels.ts";
+import { continuePlan, lastStepSummary } from "../../implement/pace.ts";
+import { startPlanning } from "../../planning/start.ts";
+import { unfinishedPlan } from "../../plans/library.ts";
 import { askAndExport } from "../../review/export/ask.ts";
 import { review } from "../../review/review.ts";
 import { approvals } from "../../review/screen.ts";
-import { sendPrompt } from "../../session/turn.ts";
 import type { App } from "../app.ts";
+import { open } from "./plan.ts";
 
-// An id is the subcommand to run, but for the three that `openMenu` handles itself.
+// An id is the subcommand to run, but for those that `openMenu` handles itself.
+const OPEN = "open ";
 const STORED: Choice = { id: "list", label: "Open a stored plan…" };
 const SETTINGS: Choice = { id: "settings", label: "Settings" };
 const ANY_PLAN: Choice[] = [
   { id: "show", label: "Show plan" },
   { id: "export", label: "Export plan…" },
-  { id: "start", label: "Start a new plan" },
+  { id: "new", label: "Start a new plan" },
   STORED,
   SETTINGS,
 ];
@@ -28,11 +32,13 @@ export async function openMenu(
   const { rt } = app;
   // The review has every action for a ready plan.
   if (rt.state.phase === "ready")
-    return review(app, ctx, { selected: rt.state.review.comments.length > 0 ? "revise" : "here" });
-  await rt.show(menuFor(app), async (shown) => {
+    return review(app, ctx, { selected: requestsOf(rt.state.plan).length > 0 ? "revise" : "here" });
+  await rt.show(await menuFor(app), async (shown) => {
     if (typeof shown !== "object" || shown.id === "close") return;
     if (shown.id === "export") await askAndExport(rt);
-    else if (shown.id === "continue") await sendPrompt(rt, GO_ON);
+    else if (shown.id === "throughout" || shown.id === "stepByStep") await continuePlan(rt, "", shown.id);
+    else if (shown.id === "new") await startPlanning(app, { amend: false });
+    else if (shown.id.startsWith(OPEN)) await open(app, ctx, shown.id.slice(OPEN.length));
     else await runSubcommand(shown.id);
   });
 }
@@ -40,21 +46,15 @@ export async function openMenu(
 /** An RPC dialog has no selection, so the likeliest action comes first. */
 const menu = (title: string, choices: Choice[]): MenuScreen => ({ kind: "menu", title, choices });
 
-function menuFor(app: App): MenuScreen {
-  const { state, ctx } = app.rt;
-  if (state.phase === "implementing")
-    return menu(`${titleOf(state.plan.text)} · ${footerText(state)}`, [
-      ...(ctx.isIdle() ? [{ id: "continue", label: "Continue implementing" }] : []),
-      { id: "steps", label: "Show steps" },
-      ...ANY_PLAN,
-      { id: "exit", label: "Clear plan" },
-    ]);
+async function menuFor(app: App): Promise<MenuScreen> {
+  const { state, place } = app.rt;
+  if (state.phase === "implementing") return workMenu(app, state);
   if (state.phase !== "off") {
     const next = [
       { id: "finalize", label: "Ask for the plan now" },
       { id: "close", label: "Stay in Plan mode" },
     ];
-    const hasTask = state.round.file !== undefined;
+    const hasTask = state.plan.file !== undefined;
     return menu("Plan mode is on", [
       ...(hasTask ? next : next.toReversed()),
       { id: "status", label: "Status" },
@@ -73,11 +73,41 @@ function menuFor(app: App): MenuScreen {
       { id: "exit", label: "Clear saved plan" },
     ]);
   }
+  const unfinished = unfinishedPlan(place);
   return menu("Plan mode is off", [
     { id: "start", label: "Start Plan mode" },
+    ...(unfinished
+      ? [
+          {
+            id: OPEN + unfinished.file,
+            label: `Go on with “${shorten(unfinished.title, 60)}”`,
+            description: `${unfinished.done}/${unfinished.total} steps are done`,
+          },
+        ]
+      : []),
+    ...(state.finished ? [{ id: "steps", label: "Show the finished plan's steps" }] : []),
     { id: "tools", label: "Choose tools, then start…" },
     STORED,
     SETTINGS,
     { id: "help", label: "Help" },
   ]);
+}
+
+/** It also opens by itself, at each pause of working step by step. */
+async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen> {
+  const isStepwise = state.work.pace === "stepByStep";
+  const otherPace = isStepwise
+    ? { id: "throughout", label: "Continue without pausing" }
+    : { id: "stepByStep", label: "Continue step by step" };
+  const isIdle = app.rt.ctx.isIdle();
+  const choices = [
+    ...(isIdle ? [{ id: "continue", label: "Continue implementing" }] : []),
+    ...(isIdle && tracksSteps(state) && state.plan.steps.filter(isOpen).length > 1 ? [otherPace] : []),
+    { id: "steps", label: "Show steps" },
+    { id: "start", label: "Amend the plan", description: "Plan again, keeping the finished steps" },
+    ...ANY_PLAN,
+    { id: "exit", label: "Clear plan" },
+  ];
+  const body = isStepwise ? await lastStepSummary(app, state.plan) : undefined;
+  return { ...menu(`${titleOf(state.plan.text)} · ${footerText(state)}`, choices), body, guarded: isStepwise };
 }

@@ -1,33 +1,59 @@
 // Subcommands that act on the current plan.
 
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { currentPlan } from "@pi-plan/core";
+import { currentPlan, isPlanning } from "@pi-plan/core/internal";
 import { implementFresh, implementHere } from "../../implement/approve.ts";
+import { continuePlan, skipSteps } from "../../implement/pace.ts";
+import { verifyPlan } from "../../implement/verify.ts";
 import { fail, notify } from "../../pi/output.ts";
+import { leave } from "../../planning/leave.ts";
 import { browsePlans, openByName } from "../../planning/library.ts";
-import { syncPlanFile } from "../../plans/working-copy.ts";
+import { readFiles } from "../../plans/sync.ts";
 import { editPlan, UNCHANGED } from "../../review/edit.ts";
 import { bringUpPlan, review } from "../../review/review.ts";
 import { CHANGED_UNSEEN, REFUSALS } from "../../session/refusals.ts";
+import { entering } from "../../session/round.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import { holdBackPrompts } from "../../session/turn.ts";
 import type { App } from "../app.ts";
 
-export async function implement(app: App, ctx: ExtensionCommandContext, where: string): Promise<void> {
-  const result = await (where.toLowerCase() === "fresh" ? implementFresh(app, ctx) : implementHere(app));
-  if (result === "unseen") await review(app, ctx, { notice: CHANGED_UNSEEN });
+/** `argument` is `fresh` or `here`, step numbers, or both. */
+export async function implement(app: App, ctx: ExtensionCommandContext, argument: string): Promise<unknown> {
+  const steps = argument.replace(/fresh|here/i, "").trim();
+  const isFresh = /fresh/i.test(argument);
+  const { state } = app.rt;
+  const isApproved = state.phase === "implementing" || (state.phase === "off" && !state.saved && state.finished);
+  if (isApproved && !isFresh) return continuePlan(app.rt, steps);
+  const result = await (isFresh ? implementFresh(app, ctx, { steps }) : implementHere(app, { steps }));
+  return result === "unseen" && review(app, ctx, { notice: CHANGED_UNSEEN });
+}
+
+export async function skip(app: App, steps: string): Promise<void> {
+  if (await skipSteps(app.rt, steps)) await verifyPlan(app);
+}
+
+/** The card of a plan that is ended early should show all that has changed by now. */
+export async function exit(app: App): Promise<void> {
+  const { rt, checkpoints } = app;
+  if (rt.state.phase === "implementing" && rt.ctx.isIdle()) await checkpoints.close("user");
+  await leave(rt);
 }
 
 export async function finalize({ rt, planner }: App): Promise<void> {
   if (!(await planner.finalize())) await rt.act({ type: "finalizeRequested" });
 }
 
-export async function edit(app: App, ctx: ExtensionCommandContext): Promise<void> {
+/** An edit of an approved plan is an amendment, so it takes a round. */
+export async function edit(app: App, ctx: ExtensionCommandContext): Promise<unknown> {
   const { rt } = app;
-  if (!(await bringUpPlan(app))) return;
+  const amends = rt.state.phase === "implementing" && rt.ctx.isIdle();
+  if (amends && !(await rt.act(entering(rt, "session")))) return undefined;
+  if (amends) readFiles(rt);
+  if (!(isPlanning(rt.state) && rt.state.amending && rt.ctx.isIdle()) && !(await bringUpPlan(app))) return undefined;
   const edited = await editPlan(rt);
-  if (edited === "changed") await review(app, ctx);
-  else if (edited === "unchanged") notify(rt.ctx, UNCHANGED);
+  if (amends && edited !== "changed" && !isAmended(rt)) await rt.act({ type: "left" });
+  if (edited === "changed") return review(app, ctx);
+  return edited === "unchanged" && notify(rt.ctx, UNCHANGED);
 }
 
 /** Without a name, the user picks from the list. */
@@ -38,13 +64,14 @@ export async function open(app: App, ctx: ExtensionCommandContext, name: string)
 }
 
 export async function showDiff(rt: Runtime): Promise<void> {
-  syncPlanFile(rt);
   const { state, ctx } = rt;
   if (!currentPlan(state)) fail(ctx, REFUSALS.noPlan);
-  else if (state.phase !== "ready" || !state.revision.previous)
+  else if (state.phase !== "ready" || !state.plan.previous)
     notify(ctx, "There is nothing to compare: no earlier revision of this plan is under review.");
   else {
-    const { previous, text } = state.revision;
+    const { previous, text } = state.plan;
     await rt.show({ kind: "diff", title: "Plan changes", before: previous, after: text }, () => {});
   }
 }
+
+const isAmended = ({ state }: Runtime): boolean => state.phase !== "planning";

@@ -1,4 +1,5 @@
-import { isPlanning, quote } from "@pi-plan/core";
+import { quote } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { lookUp, selectableModels } from "../../agents/candidates.ts";
 import { pickModel } from "../../agents/pick.ts";
 import { modelNamed } from "../../agents/typed-name.ts";

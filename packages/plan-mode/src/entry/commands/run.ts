@@ -1,6 +1,7 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { fail } from "../../pi/output.ts";
 import { startPlanning } from "../../planning/start.ts";
+import { readAllFiles } from "../../plans/sync.ts";
 import { holdBackPrompts } from "../../session/turn.ts";
 import type { App } from "../app.ts";
 import { openMenu } from "./menu.ts";
@@ -10,6 +11,8 @@ const NO_UI = "needs a terminal or an RPC client. See /plan help for what works 
 
 export async function runCommand(app: App, args: string, ctx: ExtensionCommandContext): Promise<void> {
   const parsed = parseCommand(args);
+  // An approval reads them itself, as it must know what it found. A run may be halfway through its own edit.
+  if (ctx.isIdle() && !(parsed.kind === "subcommand" && parsed.name === "implement")) readAllFiles(app.rt);
   const refuse = (message: string) => {
     fail(ctx, message);
     holdBackPrompts(app.rt);

@@ -1,6 +1,8 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
-import { currentPlan, type Grant, isPlanning, type State } from "@pi-plan/core";
+import type { Grant } from "@pi-plan/core";
+import type { State } from "@pi-plan/core/internal";
+import { isPlanning, planAtHand, progressOf, tracksSteps } from "@pi-plan/core/internal";
 import { shorten, titleOf } from "../../base/labels.ts";
 import { grantsOf } from "../../gate/ask.ts";
 import { showTable } from "../../pi/table.ts";
@@ -37,7 +39,7 @@ function statusRows({ rt, models }: App, sandbox: string): Record<string, string
   const [here, fresh] = [models.expected("here"), models.expected("fresh")];
   return {
     Phase: phaseOf(state),
-    "Plan file": round ? round.file : currentPlan(state)?.file,
+    "Plan file": (isPlanning(state) ? state.plan : planAtHand(state))?.file,
     "Put aside": state.saved && titleOf(state.saved.text),
     Profile: settings.current.selectedProfile,
     "Plans with": models.expected("plan"),
@@ -56,10 +58,10 @@ function phaseOf(state: State): string {
     case "planning":
       return "planning (writes are refused)";
     case "ready":
-      return `ready (revision ${state.revision.number} awaits review; writes are refused)`;
-    case "implementing":
-      return state.work.steps > 0
-        ? `implementing (${state.plan.done.length}/${state.work.steps} steps)`
-        : "implementing";
+      return `ready (revision ${state.plan.revision} awaits review; writes are refused)`;
+    case "implementing": {
+      const { done, total } = progressOf(state.plan);
+      return tracksSteps(state) ? `implementing (${done}/${total} steps)` : "implementing";
+    }
   }
 }

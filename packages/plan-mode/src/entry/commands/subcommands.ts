@@ -1,8 +1,11 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { currentPlan, isOpen } from "@pi-plan/core/internal";
 import { choiceOf, selectableModels } from "../../agents/candidates.ts";
 import { meansModel } from "../../agents/typed-name.ts";
-import { showPlan, showSteps } from "../../implement/progress.ts";
-import { leave, save } from "../../planning/leave.ts";
+import { showPlan, showSteps } from "../../implement/cards.ts";
+import { continuePlan } from "../../implement/pace.ts";
+import { verifyPlan } from "../../implement/verify.ts";
+import { save } from "../../planning/leave.ts";
 import { startPlanning } from "../../planning/start.ts";
 import { planNames } from "../../plans/library.ts";
 import { exportTo } from "../../review/export/ask.ts";
@@ -11,7 +14,7 @@ import type { Runtime } from "../../session/runtime.ts";
 import { modelName } from "../../settings/settings.ts";
 import type { App } from "../app.ts";
 import { showHelp } from "./help.ts";
-import { edit, finalize, implement, open, showDiff } from "./plan.ts";
+import { edit, exit, finalize, implement, open, showDiff, skip } from "./plan.ts";
 import { chooseModel, chooseProfile, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
 import { chooseTools } from "./tools.ts";
@@ -35,6 +38,16 @@ export interface Subcommand {
 /** One word, anything in one pair of quotes, or a plain path to a document with no more than two words in each part. */
 const NAME = /^(\S+|"[^"]+"|'[^']+'|@?(\.{0,2}|~)(\/[^\s/]+( [^\s/]+)?)+\.(md|html?))$/i;
 
+/** `3`, `1-3`, `2,4` or `steps 2 4`. */
+const STEPS = String.raw`(?:steps?\s+)?\d+(?:(?:\s*[-–,]\s*|\s+)\d+)*`;
+
+const stepsArgument = (usage: string): Subcommand["argument"] => ({
+  usage,
+  fits: new RegExp(`^${STEPS}$`, "i"),
+  values: (rt) => (currentPlan(rt.state)?.steps ?? []).flatMap((step, at) => (isOpen(step) ? [String(at + 1)] : [])),
+  freeForm: true,
+});
+
 export const SUBCOMMANDS: Record<string, Subcommand> = {
   start: { summary: "Enter plan mode", run: (app) => startPlanning(app) },
   tools: { summary: "Choose this round's tools, then start", needsUI: true, run: chooseTools },
@@ -45,9 +58,24 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   edit: { summary: "Edit the plan in your editor", needsUI: true, run: edit },
   implement: {
     summary: "Approve: here, or in a fresh session",
-    argument: { usage: "[fresh]", fits: /^(fresh|here)$/i, values: () => ["fresh"] },
+    argument: {
+      usage: "[fresh] [steps]",
+      fits: new RegExp(`^(?:(?:fresh|here)(?:\\s+${STEPS})?|${STEPS}(?:\\s+(?:fresh|here))?)$`, "i"),
+      values: () => ["fresh"],
+    },
     run: implement,
   },
+  continue: {
+    summary: "Go on with the approved plan",
+    argument: stepsArgument("[steps]"),
+    run: ({ rt }, _ctx, steps) => continuePlan(rt, steps),
+  },
+  skip: {
+    summary: "Leave steps out, as in 2,4 or 1-3",
+    argument: stepsArgument("<steps>"),
+    run: (app, _ctx, steps) => skip(app, steps),
+  },
+  verify: { summary: "Run all the plan's checks now", run: verifyPlan },
   save: { summary: "Put the plan aside and leave planning", run: ({ rt }) => save(rt) },
   list: { summary: "Browse this project's stored plans", run: open },
   open: {
@@ -84,6 +112,6 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   settings: { summary: "Change the settings", needsUI: true, run: ({ rt }) => openSettingsScreen(rt) },
   help: { summary: "See this list", run: ({ rt }) => showHelp(rt, SUBCOMMANDS) },
-  exit: { summary: "Leave planning, or clear the plan", run: ({ rt }) => leave(rt) },
-  off: { summary: "The same as /plan exit", run: ({ rt }) => leave(rt) },
+  exit: { summary: "Leave planning, or clear the plan", run: exit },
+  off: { summary: "The same as /plan exit", run: exit },
 };

@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
-import { isPlanning, judgeTool, type RoundTools, type ToolFacts } from "@pi-plan/core";
+import { judgeTool, type RoundTools, type ToolFacts } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { grantsOf } from "../../gate/ask.ts";
 import { factsOf } from "../../gate/facts.ts";
 import { isOwnTool } from "../../pi/names.ts";

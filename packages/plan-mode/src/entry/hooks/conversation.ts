@@ -1,12 +1,14 @@
 // What the user and the model say while a plan is open.
 
 import type { InputEvent, InputEventResult } from "@earendil-works/pi-coding-agent";
-import { type In, isApprovalPhrase, isPlanning, proposedPlanBlock } from "@pi-plan/core";
+import { isApprovalPhrase, proposedPlanBlock } from "@pi-plan/core";
+import type { In } from "@pi-plan/core/internal";
+import { isPlanning } from "@pi-plan/core/internal";
 import { messageOf } from "../../base/values.ts";
 import { implementHere } from "../../implement/approve.ts";
 import { textOf } from "../../pi/messages.ts";
 import { fail, notify } from "../../pi/output.ts";
-import { syncPlanFile } from "../../plans/working-copy.ts";
+import { readFiles } from "../../plans/sync.ts";
 import { sendToReview } from "../../review/review.ts";
 import { CHANGED_UNSEEN } from "../../session/refusals.ts";
 import type { Runtime } from "../../session/runtime.ts";
@@ -40,13 +42,14 @@ function proposeFromReply(rt: Runtime, reply: string): string | undefined {
   const block = proposedPlanBlock(reply);
   if (!block) return undefined;
   if ("error" in block) return `The model's plan is ignored. ${block.error}`;
-  if (syncPlanFile(rt) === "edited") return "The model's plan is ignored, as it would overwrite your edit of the file.";
-  const outcome = rt.dispatch({ type: "proposed", text: block.text, alternatives: [] });
+  if (readFiles(rt) === "edited") return "The model's plan is ignored, as it would overwrite your edit of the file.";
+  const outcome = rt.dispatch({ type: "proposed", text: block.text });
   return "refused" in outcome ? "The model proposed a new plan unasked, so it is ignored." : undefined;
 }
 
 async function onInput(app: App, { text, images, source }: InputEvent): Promise<InputEventResult | undefined> {
   const { rt } = app;
+  if (source !== "extension") rt.dispatch({ type: "userSteered" });
   if (rt.state.phase !== "ready" || source === "extension") return undefined;
   if (images?.length || !isApprovalPhrase(text)) {
     rt.dispatch({ type: "declined" });
@@ -63,7 +66,7 @@ async function onInput(app: App, { text, images, source }: InputEvent): Promise<
 async function approveByPhrase(app: App, { review }: In<"ready">): Promise<void> {
   const { rt } = app;
   // After other messages "the plan" could mean what was discussed, so the user gets to see which one it is.
-  if (review.followed && rt.ctx.hasUI && rt.ctx.isIdle())
+  if (review.place === "followed" && rt.ctx.hasUI && rt.ctx.isIdle())
     sendToReview(app, "Not approved yet: other messages followed this plan");
   else if ((await implementHere(app)) === "unseen") sendToReview(app, CHANGED_UNSEEN);
 }

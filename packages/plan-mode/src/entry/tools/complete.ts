@@ -1,35 +1,37 @@
-import { type Alternative, checkPlanText, isPlanning, type Round } from "@pi-plan/core";
+import { checkPlanText } from "@pi-plan/core";
+import type { Alternative, Plan } from "@pi-plan/core/internal";
+import { isPlanning } from "@pi-plan/core/internal";
 import { diffSummary } from "@pi-plan/ui";
 import { titleOf } from "../../base/labels.ts";
 import { digest } from "../../base/values.ts";
 import { TOOL } from "../../pi/names.ts";
 import { readPlanFile } from "../../plans/plan-file.ts";
-import { KEEP_HAND_EDIT, syncPlanFile } from "../../plans/working-copy.ts";
+import { KEEP_HAND_EDIT, readFiles } from "../../plans/sync.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { CompleteInput } from "./definitions.ts";
 import { toolResult } from "./rows.ts";
 
 const LIMITS = { alternatives: 3, title: 120, summary: 2_000 };
 
-export function completePlan(rt: Runtime, { plan, alternatives = [] }: CompleteInput) {
+export function completePlan(rt: Runtime, { plan, alternatives }: CompleteInput) {
   if (!isPlanning(rt.state)) throw new Error("Plan mode is off, so there is no plan to propose.");
-  const checked = checkPlanText(plan ?? fileText(rt.state.round));
+  const checked = checkPlanText(plan ?? fileText(rt.state.plan));
   if ("error" in checked) throw new Error(checked.error);
-  const offered = checkAlternatives(alternatives);
-  if (syncPlanFile(rt) === "edited" && plan !== undefined) throw new Error(KEEP_HAND_EDIT);
+  const offered = alternatives && checkAlternatives(alternatives);
+  if (readFiles(rt) === "edited" && plan !== undefined) throw new Error(KEEP_HAND_EDIT);
 
   const { text } = checked;
-  if ("refused" in rt.dispatch({ type: "proposed", text, alternatives: offered }))
+  if ("refused" in rt.dispatch({ type: "proposed", text, alternatives: offered, fromFile: plan === undefined }))
     throw new Error(
       `The user declined the last plan. First get "Re-propose now" from ${TOOL.question} with mode "reproposal_confirmation".`,
     );
-  const previous = rt.state.phase === "ready" && rt.state.revision.previous;
+  const previous = rt.state.phase === "ready" && rt.state.plan.previous;
   const summary = previous ? `plan proposed (${diffSummary(previous, text)})` : "plan proposed";
   const details = { version: 1, source: TOOL.complete, title: titleOf(text), summary, textId: digest(text) };
   return { ...toolResult("The plan is with the user for review. Stop here.", details), terminate: true };
 }
 
-function fileText({ file }: Round): string {
+function fileText({ file }: Plan): string {
   const text = file && readPlanFile(file);
   if (!text) throw new Error("The plan is empty: pass it as `plan`, or write the plan file first.");
   return text;

@@ -27,7 +27,11 @@ const complete = Type.Object({
 });
 
 const enter = Type.Object({ reason: Type.String() });
-const stepDone = Type.Object({ index: Type.Integer(), evidence: Type.String() });
+const stepDone = Type.Object({
+  index: Type.Integer(),
+  evidence: Type.String(),
+  outcome: Type.Optional(Type.String({ enum: ["done", "skipped"] })),
+});
 
 export type QuestionInput = Static<typeof question>;
 export type CompleteInput = Static<typeof complete>;
@@ -60,7 +64,7 @@ export function registerTools(
   register({
     name: TOOL.question,
     label: "Plan question",
-    description: "Plan mode only: ask the user to decide.",
+    description: "Ask the user to decide, while planning or implementing a plan.",
     parameters: question,
     ...questionRenderers("plan question"),
     execute: async (_id, input, signal, _update, ctx) => (await load(ctx)).tools.question(input, signal),
@@ -84,9 +88,10 @@ export function registerTools(
   register({
     name: TOOL.stepDone,
     label: "Plan step done",
-    description: "Tick a step of the approved plan, counting from 1.",
+    description: "Tick a step of the approved plan, counting from 1. Runs its check.",
     parameters: stepDone,
     ...rowRenderers("plan step", textOf),
-    execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.stepDone(input),
+    execute: async (_id, input, signal, onUpdate, ctx) =>
+      (await load(ctx)).tools.stepDone(input, { ctx, signal, onUpdate }),
   });
 }

@@ -1,20 +1,21 @@
-import { isPlanning } from "@pi-plan/core";
+import { isPlanning } from "@pi-plan/core/internal";
 import { shorten } from "../../base/labels.ts";
 import { notify } from "../../pi/output.ts";
-import { missingToolsNotice, newRound } from "../../session/round.ts";
+import { entering, missingToolsNotice } from "../../session/round.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { EnterInput } from "./definitions.ts";
 import { toolResult } from "./rows.ts";
 
 export async function enterPlanMode(rt: Runtime, input: EnterInput) {
   if (isPlanning(rt.state)) throw new Error("Plan mode is already on.");
-  if (!rt.ctx.hasUI) throw new Error("There is nobody to review a plan here. Go on without plan mode.");
+  if (!rt.ctx.hasUI)
+    throw new Error("There is nobody to review a plan here. Go on without plan mode, and say what you could not do.");
   if (!rt.settings.current.agentCanStart)
     throw new Error("Only the user starts plan mode here. Suggest /plan to them.");
   const missing = missingToolsNotice(rt);
   if (missing) throw new Error(missing);
 
-  const result = rt.dispatch({ type: "entered", round: newRound(rt, "session") });
+  const result = rt.dispatch(entering(rt, "session"));
   if ("refused" in result) throw new Error("Another workflow is active in this session. Go on without plan mode.");
   const reason = shorten(input.reason.trim(), 300);
   notify(rt.ctx, `The agent entered plan mode (/plan exit leaves it): ${reason}`);

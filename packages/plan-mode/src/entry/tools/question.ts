@@ -1,5 +1,6 @@
 import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
-import { type In, isPlanning } from "@pi-plan/core";
+import type { In } from "@pi-plan/core/internal";
+import { mayRepropose } from "@pi-plan/core/internal";
 import { parseQuestions, type Question, type QuestionAnswer } from "@pi-plan/ui";
 import type { Runtime } from "../../session/runtime.ts";
 import type { QuestionInput } from "./definitions.ts";
@@ -52,7 +53,7 @@ function unanswered(reason: string, message: string, questions: readonly Questio
 }
 
 export async function askQuestions(rt: Runtime, input: QuestionInput, signal: AbortSignal | undefined) {
-  if (!isPlanning(rt.state)) return unanswered("plan_mode_inactive", NO_ANSWER.plan_mode_inactive);
+  if (rt.state.phase === "off") return unanswered("plan_mode_inactive", NO_ANSWER.plan_mode_inactive);
   // Some models fill in every optional field; before any proposal there is nothing to confirm.
   if (input.mode !== undefined && rt.state.phase === "ready") return confirmReproposal(rt, rt.state, signal);
   if (input.mode !== undefined && !input.questions?.length)
@@ -62,6 +63,8 @@ export async function askQuestions(rt: Runtime, input: QuestionInput, signal: Ab
   return ask(rt, parsed.questions, signal, {
     ...NO_ANSWER,
     record(answers) {
+      // Someone who closes the form has stepped in, and no reminder may push past them.
+      if (answers.length === 0) rt.dispatch({ type: "userSteered" });
       rt.dispatch({
         type: "asked",
         decisions: answers.map(({ question, answer, note }) => ({ question, answer, note })),
@@ -72,7 +75,7 @@ export async function askQuestions(rt: Runtime, input: QuestionInput, signal: Ab
 
 function confirmReproposal(rt: Runtime, { review }: In<"ready">, signal: AbortSignal | undefined) {
   // Someone who has just asked for a revision is not asked whether they want one.
-  if (review.mayRepropose) return answered([CONFIRMATION], [CONFIRMED]);
+  if (mayRepropose(review)) return answered([CONFIRMATION], [CONFIRMED]);
   return ask(rt, [CONFIRMATION], signal, {
     ...NO_CONFIRMATION,
     record([answer]) {

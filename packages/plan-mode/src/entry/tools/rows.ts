@@ -25,7 +25,7 @@ export function rowRenderers(
   return {
     renderCall: (_args, theme, { isPartial }) =>
       isPartial ? transcriptRow({ summary: heading(theme), expanded: false }) : new Container(),
-    renderResult(result, { expanded }, theme, { isError }) {
+    renderResult(result, { expanded, isPartial }, theme, { isError }) {
       // Results of other plan modes' tools of the same name have other details.
       const { title, summary, detail, textId } = (result.details ?? {}) as Partial<RowDetails>;
       const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
@@ -35,7 +35,7 @@ export function rowRenderers(
       return transcriptRow({
         summary: `${heading(theme, title)}${theme.fg("muted", " · ")}${isError ? theme.fg("error", line) : line}`,
         detail: textId ? textOf(textId) : (detail ?? unsummarized),
-        expanded,
+        expanded: expanded || isPartial,
       });
     },
   };

@@ -1,21 +1,27 @@
+import { planAtHand } from "@pi-plan/core/internal";
 import { resolveTypedPath } from "../../base/typed-path.ts";
 import { messageOf } from "../../base/values.ts";
 import { fail, notify } from "../../pi/output.ts";
-import { progressOf } from "../../plans/hints.ts";
-import { latestPlan } from "../../plans/kept-copy.ts";
+import { despiteFailure } from "../../plans/sync.ts";
+import { realPath, relativePath } from "../../project/files.ts";
 import { REFUSALS } from "../../session/refusals.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import { exportPlan } from "./write.ts";
 
 /** Writes the current plan to a new file, and says where. It leaves the phase alone. */
 export function exportTo(rt: Runtime, destination: string): boolean {
-  const plan = latestPlan(rt);
+  const plan = planAtHand(rt.state);
   if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
-  const { text, file } = plan;
-  const done = progressOf(rt, plan);
+  const { text, file, steps } = plan;
   const defaultPath = rt.settings.current.exportPath;
   try {
-    notify(rt.ctx, `Exported to ${exportPlan({ text, done, file, cwd: rt.ctx.cwd, destination, defaultPath })}`);
+    const path = exportPlan({ text, steps, file, cwd: rt.ctx.cwd, destination, defaultPath });
+    notify(rt.ctx, `Exported to ${path}`);
+    // Only a plan with checkpoints could take the file for its own work.
+    if (plan.checkpoints.length > 0)
+      despiteFailure(rt, () =>
+        rt.dispatch({ type: "exported", path: relativePath(realPath(rt.ctx.cwd), realPath(path)) }),
+      );
     return true;
   } catch (error) {
     return fail(rt.ctx, messageOf(error));

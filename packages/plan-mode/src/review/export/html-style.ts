@@ -54,7 +54,9 @@ aside p { margin: 0 0 .4rem; padding-top: .6rem; border-top: 1px solid var(--lin
 .verified { --state: var(--verified); }
 .claimed { --state: var(--claimed); }
 .badge { color: var(--state); font-size: .85em; font-weight: 600; white-space: nowrap; }
-.badge::before { content: "✓ "; }
+.failed { --state: #c9372c; }
+.skipped { --state: var(--muted); }
+:is(.verified, .claimed) .badge::before { content: "✓ "; }
 
 @media screen and (min-width: 68rem) {
   .with-steps { display: grid; grid-template-columns: minmax(0, 1fr) 22rem; column-gap: 3rem; max-width: 74rem; }

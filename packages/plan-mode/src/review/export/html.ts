@@ -1,4 +1,6 @@
-import { type DoneStep, parsePlan, type Step } from "@pi-plan/core";
+import { parsePlan } from "@pi-plan/core";
+import type { PlanStep } from "@pi-plan/core/internal";
+import { progressOf } from "@pi-plan/core/internal";
 import { Marked, type RendererObject } from "marked";
 import { STYLE } from "./html-style.ts";
 
@@ -34,8 +36,8 @@ const renderer: RendererObject = {
 };
 
 /** One self-contained page: the plan, and its steps with their progress. */
-export function planPage(text: string, done: readonly DoneStep[]): string {
-  const { title = "Plan", steps } = parsePlan(text);
+export function planPage(text: string, steps: readonly PlanStep[]): string {
+  const { title = "Plan" } = parsePlan(text);
   const front = FRONT_MATTER.exec(text);
   const { heading, content } = render(text.slice(front?.[0].length).replace(INVISIBLE, codeOf));
   const page = `<!doctype html>
@@ -52,7 +54,7 @@ export function planPage(text: string, done: readonly DoneStep[]): string {
 ${heading ?? `<h1>${escapeHtml(title)}</h1>`}
 ${front ? `<pre class="raw">${escapeHtml(front[1]?.trimEnd() ?? "")}</pre>` : ""}
 </header>
-${steps.length > 0 ? progressPanel(steps, done) : ""}
+${steps.length > 0 ? progressPanel(steps) : ""}
 <main>
 ${content}</main>
 </body>
@@ -77,26 +79,26 @@ function render(source: string): { heading?: string; content: string } {
   }
 }
 
-function progressPanel(steps: readonly Step[], done: readonly DoneStep[]): string {
-  const byIndex = new Map(done.map((entry) => [entry.index, entry]));
-  const count = steps.filter((step, at) => step.done || byIndex.has(at + 1)).length;
+function progressPanel(steps: readonly PlanStep[]): string {
+  const { done: count, total } = progressOf({ steps });
   return `<aside aria-label="Progress">
-<h2>Progress <span>${count} of ${steps.length} done</span></h2>
-<div class="bar"><div style="width:${Math.round((100 * count) / steps.length)}%"></div></div>
+<h2>Progress <span>${count} of ${total} done</span></h2>
+<div class="bar"><div style="width:${Math.round((100 * count) / (total || 1))}%"></div></div>
 <ol>
-${steps.map((step, at) => stepRow(step, byIndex.get(at + 1))).join("\n")}
+${steps.map(stepRow).join("\n")}
 </ol>
 ${count > 0 ? LEGEND : ""}
 </aside>`;
 }
 
-function stepRow(step: Step, done: DoneStep | undefined): string {
-  const state = done?.verified ? "verified" : done || step.done ? "claimed" : "open";
+function stepRow({ text, checks, status }: PlanStep): string {
+  const { state } = status;
+  const remark = status.state === "skipped" ? status.why : status.state === "open" ? "" : status.evidence;
   const parts = [
-    escapeHtml(step.text),
+    escapeHtml(text),
     state === "open" ? "" : ` <span class="badge">${state}</span>`,
-    step.check ? `<small>Check: <code>${escapeHtml(step.check)}</code></small>` : "",
-    done?.evidence ? `<small>${escapeHtml(done.evidence)}</small>` : "",
+    ...checks.map(({ command }) => `<small>Check: <code>${escapeHtml(command)}</code></small>`),
+    remark ? `<small>${escapeHtml(remark)}</small>` : "",
   ];
   return `<li class="${state}">${parts.join("")}</li>`;
 }

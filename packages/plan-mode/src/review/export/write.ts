@@ -1,13 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import type { DoneStep } from "@pi-plan/core";
+import type { PlanStep } from "@pi-plan/core/internal";
 import { attempt, createFile } from "../../base/disk.ts";
 import { resolveTypedPath } from "../../base/typed-path.ts";
 import { planPage } from "./html.ts";
 
 interface ExportRequest {
   text: string;
-  done: readonly DoneStep[];
+  steps: readonly PlanStep[];
   /** The plan's own file, if it has one. */
   file: string | undefined;
   cwd: string;
@@ -18,18 +18,18 @@ interface ExportRequest {
 
 /** Writes Markdown, or a page for an `.html` path, and returns the absolute path. Nothing is ever overwritten. */
 export function exportPlan(request: ExportRequest): string {
-  const { text, done, file, cwd, defaultPath } = request;
+  const { text, steps, file, cwd, defaultPath } = request;
   const destination = request.destination.trim() || defaultPath;
   if (/\p{Cc}/u.test(destination)) {
     throw new Error("Cannot export the plan: the path holds control characters. Type it again.");
   }
   if (destination.toLowerCase() === "html") {
-    return exportBeside(file ?? resolveTypedPath(defaultPath, cwd), planPage(text, done));
+    return exportBeside(file ?? resolveTypedPath(defaultPath, cwd), planPage(text, steps));
   }
   const path = resolveTypedPath(destination, cwd);
   return attempt(`export the plan to ${path}`, () => {
     if (/[/\\]["']?$/.test(destination)) throw new Error("that names a folder. Add a file name, such as PLAN.md.");
-    const content = /\.html?$/i.test(path) ? planPage(text, done) : `${text.trimEnd()}\n`;
+    const content = /\.html?$/i.test(path) ? planPage(text, steps) : `${text.trimEnd()}\n`;
     mkdirSync(dirname(path), { recursive: true });
     if (!createFile(path, content, 0o666))
       throw new Error("it already exists. Choose another path, or remove it first.");

@@ -1,26 +1,44 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { isPlanning, type PlanEvent, type State } from "@pi-plan/core";
+import type { Plan, PlanEvent, PlanRecord, State } from "@pi-plan/core/internal";
+import { isPlanning, planSchema, recordOf, recordSchema, SLOTS, sameData } from "@pi-plan/core/internal";
 import { digest, field } from "../../base/values.ts";
-import { isEntry } from "../../pi/entries.ts";
 import { ENTRY } from "../../pi/names.ts";
+import { applyChange, changeBetween } from "./change.ts";
 
-export const VERSION = 1;
+/** Of snapshots and records. The other kinds of entry have not changed since version 1. */
+export const STATE_VERSION = 2;
 
-/** The same state with each plan text mapped: to its id for storing, and back for restoring. */
-export function mapTexts(state: State, map: (text: string) => string): State {
-  const saved = state.saved && { ...state.saved, text: map(state.saved.text) };
-  if (state.phase === "implementing") return { ...state, saved, plan: { ...state.plan, text: map(state.plan.text) } };
-  if (state.phase !== "ready") return { ...state, saved };
-  const { text, previous } = state.revision;
-  return { ...state, saved, revision: { ...state.revision, previous: previous && map(previous), text: map(text) } };
+/** A plan as a snapshot holds it: its texts and its record are entries of their own, named by id. */
+function mapPlans<From, To>(state: object, map: (plan: From) => To): object {
+  const mapped = (holder: unknown, key: string) =>
+    field(holder, key) ? { [key]: map(field(holder, key) as From) } : {};
+  const amending = field(state, "amending");
+  return {
+    ...state,
+    ...Object.assign({}, ...SLOTS.map((slot) => mapped(state, slot))),
+    ...(amending ? { amending: { ...amending, ...mapped(amending, "plan") } } : {}),
+  };
 }
 
-/** Appends changes to the session. A plan's text is stored once on a branch, and snapshots refer to it by id. */
+const mapTask = (state: object, map: (task: string) => string): object => {
+  const round = field(state, "round");
+  const task = field(round, "task");
+  return typeof task === "string" ? { ...state, round: { ...Object(round), task: map(task) } } : state;
+};
+
+/** Appends changes to the session. Each text and record is stored once on a branch, and snapshots refer to it by id. */
 export class Journal {
   readonly #append: (type: string, data: unknown) => void;
   readonly #sessionId: string;
   readonly #texts = new Map<string, string>();
+  readonly #records = new Map<string, object>();
+  /** The ids that the current branch holds. The others can be read, but a fork of this branch would lack them. */
+  readonly #onBranch = new Set<string>();
+  /** The last stored record of each plan, which the next is stored as a change to. */
+  readonly #latest = new Map<unknown, string>();
   #isBehind = false;
+  /** The newest plan text on the branch, for when no snapshot can be read. */
+  lastPlanText: string | undefined;
 
   constructor(append: (type: string, data: unknown) => void, sessionId: string) {
     this.#append = append;
@@ -31,38 +49,94 @@ export class Journal {
     return this.#texts.get(id);
   }
 
-  /** The texts on the branch, oldest first. */
-  get texts(): string[] {
-    return [...this.#texts.values()];
-  }
-
-  /** Learns which texts a branch holds. A text that does not match its id is damaged, and is left out. */
-  follow(branch: readonly SessionEntry[]): void {
-    this.#texts.clear();
+  /** Learns what a session holds. Whatever does not match its id is damaged, and is left out. */
+  follow(history: readonly SessionEntry[], branch: readonly SessionEntry[]): void {
+    for (const known of [this.#texts, this.#records, this.#onBranch, this.#latest]) known.clear();
     this.#isBehind = false;
-    for (const entry of branch) {
-      const text = isEntry(entry, ENTRY.text) && field(entry.data, "text");
-      if (typeof text === "string" && entry.type === "custom" && field(entry.data, "id") === digest(text))
-        this.#texts.set(digest(text), text);
+    this.lastPlanText = undefined;
+    const reachable = new Set(branch);
+    for (const entry of history) {
+      if (entry.type !== "custom") continue;
+      const { customType, data } = entry;
+      const id =
+        customType === ENTRY.text ? this.#readText(data) : customType === ENTRY.record && this.#readRecord(data);
+      if (id && reachable.has(entry)) this.#onBranch.add(id);
     }
   }
 
-  store(text: string): string {
+  #readText(data: unknown): string | undefined {
+    const text = field(data, "text");
+    if (typeof text !== "string" || field(data, "id") !== digest(text)) return undefined;
+    this.#texts.set(digest(text), text);
+    if (!field(data, "isTask")) this.lastPlanText = text;
+    return digest(text);
+  }
+
+  #readRecord(data: unknown): string | undefined {
+    const record = applyChange(this.#records.get(String(field(data, "base"))) ?? {}, field(data, "change"));
+    const id = recordId(record);
+    if (!id || id !== field(data, "id")) return undefined;
+    this.#records.set(id, record);
+    this.#latest.set(field(record, "id"), id);
+    return id;
+  }
+
+  store(text: string, kind?: { isTask: true }): string {
     const id = digest(text);
-    if (!this.#texts.has(id)) this.#append(ENTRY.text, { version: VERSION, id, text });
+    if (!this.#onBranch.has(id)) this.#append(ENTRY.text, { version: 1, id, text, ...kind });
     this.#texts.set(id, text);
+    this.#onBranch.add(id);
+    return id;
+  }
+
+  #storeRecord(plan: Plan): string {
+    const record = recordOf(plan);
+    const id = digest(JSON.stringify(record));
+    if (this.#onBranch.has(id)) return id;
+    const latest = this.#latest.get(plan.id);
+    const base = latest && this.#onBranch.has(latest) ? latest : undefined;
+    const change = changeBetween(this.#records.get(base ?? "") ?? {}, record);
+    this.#append(ENTRY.record, { version: STATE_VERSION, id, base, change });
+    this.#records.set(id, record);
+    this.#onBranch.add(id);
+    this.#latest.set(plan.id, id);
     return id;
   }
 
   snapshot(state: State): void {
-    const stored = mapTexts(state, (text) => this.store(text));
+    const stored = mapPlans(state, (plan: Plan) => {
+      const { text, previous, ...rest } = planSchema.omit(RECORD_FIELDS).parse(plan);
+      return {
+        ...rest,
+        previous: previous && this.store(previous),
+        text: text && this.store(text),
+        record: this.#storeRecord(plan),
+      };
+    });
     this.#append(ENTRY.state, {
-      version: VERSION,
+      version: STATE_VERSION,
       enabled: isPlanning(state),
       sessionId: this.#sessionId,
-      state: stored,
+      state: mapTask(stored, (task) => this.store(task, { isTask: true })),
     });
     this.#isBehind = false;
+  }
+
+  /** A snapshot's state with its texts and records in place, not yet validated. Undefined if one is missing. */
+  resolve(stored: unknown): object | undefined {
+    let isWhole = true;
+    const lookUp = <T>(known: ReadonlyMap<string, T>, id: unknown): T | undefined => {
+      isWhole &&= known.has(String(id));
+      return known.get(String(id));
+    };
+    const state = mapPlans(Object(stored), ({ text, previous, record, ...rest }: Record<string, unknown>) => ({
+      ...rest,
+      ...lookUp(this.#records, record),
+      text: text && lookUp(this.#texts, text),
+      previous: previous && lookUp(this.#texts, previous),
+    }));
+    const resolved = mapTask(state, (id) => lookUp(this.#texts, id) ?? "");
+    return isWhole ? resolved : undefined;
   }
 
   /**
@@ -71,9 +145,7 @@ export class Journal {
    */
   record(before: State, event: PlanEvent, after: State): { unsaved: unknown } | undefined {
     try {
-      // A ticked step is stored alone: a snapshot for each would repeat the evidence of all the steps before it.
-      if (event.type === "stepDone") this.#append(ENTRY.step, { version: VERSION, ...event.step });
-      else if (this.#isBehind || JSON.stringify(before) !== JSON.stringify(after)) this.snapshot(after);
+      if (this.#isBehind || !sameData(before, after)) this.snapshot(after);
       return undefined;
     } catch (error) {
       if (event.type !== "left" && event.type !== "saved") throw error;
@@ -81,4 +153,14 @@ export class Journal {
       return { unsaved: error };
     }
   }
+}
+
+const RECORD_FIELDS = Object.fromEntries(recordSchema.keyof().options.map((key) => [key, true])) as Record<
+  keyof PlanRecord,
+  true
+>;
+
+function recordId(data: unknown): string | undefined {
+  const record = recordSchema.safeParse(data).data;
+  return record && digest(JSON.stringify(record));
 }

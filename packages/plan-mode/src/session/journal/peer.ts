@@ -1,12 +1,13 @@
 // Sessions begun with @narumitw/pi-plan-mode and its forks store snapshots without a version.
 
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { checkPlanText, type Plan, parsePlan, type Round, type State, transition } from "@pi-plan/core";
+import { checkPlanText } from "@pi-plan/core";
+import type { Plan, Round, State, Work } from "@pi-plan/core/internal";
+import { blankPlan, retentionSchema, revised, thinkingLevelSchema, transition } from "@pi-plan/core/internal";
 import * as z from "zod";
 import { field } from "../../base/values.ts";
 import { isEntry } from "../../pi/entries.ts";
 import { ENTRY, TOOL } from "../../pi/names.ts";
-import { retention, thinkingLevel } from "./schema.ts";
 
 /** The peer ignores a field that it cannot use, and so do we. */
 const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
@@ -20,7 +21,7 @@ const peerState = z.object({
   enabled: z.boolean(),
   latestPlan: lenient(planText),
   activeImplementation: lenient(
-    z.object({ id: z.string().min(1), plan: planText, retention: retention.catch("keep") }),
+    z.object({ id: z.string().min(1), plan: planText, retention: retentionSchema.catch("keep") }),
   ),
   savedPlan: lenient(z.object({ plan: planText })),
   selectedToolNames: lenient(names),
@@ -33,15 +34,15 @@ const peerState = z.object({
       resolved: z.boolean(),
     }),
   ),
-  previousThinkingLevel: lenient(thinkingLevel),
-  appliedThinkingLevel: lenient(thinkingLevel),
+  previousThinkingLevel: lenient(thinkingLevelSchema),
+  appliedThinkingLevel: lenient(thinkingLevelSchema),
   declinedPlans: lenient(z.int().nonnegative()),
 });
 type PeerState = z.infer<typeof peerState>;
 
 const proposal = z.object({ version: z.literal(1), source: z.literal(TOOL.complete), plan: planText });
 
-const bare = (text: string): Plan => ({ text, decisions: [], notes: [], done: [] });
+const bare = (text: string, { id }: Round): Plan => revised(blankPlan(id), text);
 
 /** The peer's snapshot at `branch[at]` as our state. */
 export function migratePeerState(
@@ -53,15 +54,22 @@ export function migratePeerState(
   const peer = peerState.safeParse(data).data;
   if (!peer) return undefined;
   if (peer.enabled) return planning(peer, branch.slice(at), round);
-  if (!peer.activeImplementation) return { phase: "off", saved: peer.savedPlan && bare(peer.savedPlan.plan) };
+  if (!peer.activeImplementation) return { phase: "off", saved: peer.savedPlan && bare(peer.savedPlan.plan, round) };
 
   const { id, plan, retention } = peer.activeImplementation;
   // Listeners know the plan by the id under which it was announced.
   const approval = branch.findLast((entry) => isEntry(entry, ENTRY.approval));
   const announced = field(approval?.data, "plan") === plan && field(approval?.data, "planId");
-  const planId = typeof announced === "string" ? announced : id;
-  const work = { planId, steps: parsePlan(plan).steps.length, retention, firstRun: true };
-  return { phase: "implementing", plan: bare(plan), work };
+  const approvalId = typeof announced === "string" ? announced : id;
+  const work: Work = {
+    approvalId,
+    tracker: "us",
+    retention,
+    firstRun: true,
+    pace: "throughout",
+    run: { kind: "free" },
+  };
+  return { phase: "implementing", plan: bare(plan, round), work };
 }
 
 /** The peer fixes its list at the round's first request; until then it holds only what was asked for. */
@@ -87,7 +95,7 @@ function planning(peer: PeerState, later: readonly SessionEntry[], fresh: Round)
       : [],
   );
   const text = peer.latestPlan ?? proposals.at(-1);
-  const state: State = { phase: "planning", round };
+  const state: State = { phase: "planning", round, plan: blankPlan(round.id) };
   if (!text) return state;
   const proposed = transition(
     state,

@@ -1,14 +1,11 @@
+// Reads how the first release noted the project at approval, for a plan that was being implemented during the upgrade.
+
 import { join, posix } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import * as z from "zod";
 import { statIfAny } from "../base/disk.ts";
-import { fingerprint, realPath, relativePath, walk } from "./files.ts";
+import { contentDigest, realPath, relativePath, walk } from "./files.ts";
 import { git, gitSync, splitNul, unlessNo } from "./git.ts";
 
-/** Keeps the baseline small enough to store in a session. */
-const MAX_FINGERPRINTS = 200;
-/** File times come from a clock that lags by up to one tick, so a write right after the baseline could seem older. */
-const CLOCK_TICK_MS = 20;
 const OWN_FILES = /(?:^|\/)\.pi\/plans\//;
 
 export const baselineSchema = z.object({
@@ -29,28 +26,6 @@ export const baselineSchema = z.object({
 });
 type Baseline = z.infer<typeof baselineSchema>;
 
-/** Notes the state of the project, writing nothing to it. */
-export async function takeBaseline(cwd: string): Promise<Baseline> {
-  const top = gitSync(cwd, "rev-parse", "--show-toplevel");
-  const root = top || cwd;
-  const { files, complete } = top ? { files: await dirtyFiles(top), complete: true } : walk(cwd);
-  // Newest first, as those are likeliest to be touched again; a deleted file has no time to be judged by later.
-  const timed = files
-    .map((path) => ({ path, time: statIfAny(join(root, path))?.ctimeMs ?? Number.MAX_SAFE_INTEGER }))
-    .sort((a, b) => b.time - a.time);
-  const baseline: Baseline = {
-    version: 1,
-    ...(top ? { git: { head: await headOf(top) } } : {}),
-    files: Object.fromEntries(
-      timed.slice(0, MAX_FINGERPRINTS).map(({ path }) => [path, fingerprint(join(root, path))]),
-    ),
-  };
-  if (complete && files.length <= MAX_FINGERPRINTS) return baseline;
-  const othersUntil = Date.now() + 1;
-  await setTimeout(CLOCK_TICK_MS);
-  return { ...baseline, othersUntil };
-}
-
 /** The files edited, created or deleted since the baseline, committed or not, relative to `cwd`. Ignored ones are not. */
 export async function changedSince(baseline: Baseline, cwd: string): Promise<string[]> {
   const here = realPath(cwd);
@@ -60,7 +35,7 @@ export async function changedSince(baseline: Baseline, cwd: string): Promise<str
     : walk(root).files;
   const recorded = new Map(Object.entries(baseline.files));
   const hasChanged = (path: string) => {
-    if (recorded.has(path)) return fingerprint(join(root, path)) !== recorded.get(path);
+    if (recorded.has(path)) return contentDigest(join(root, path)) !== recorded.get(path);
     if (baseline.othersUntil === undefined) return true;
     return lastChange(root, path) > baseline.othersUntil;
   };
@@ -71,7 +46,7 @@ export async function changedSince(baseline: Baseline, cwd: string): Promise<str
 }
 
 /** When a file last changed. Deleting one changes the nearest folder that is left. */
-export function lastChange(root: string, path: string): number {
+function lastChange(root: string, path: string): number {
   const time = statIfAny(join(root, path))?.ctimeMs;
   return time ?? (path === "." ? 0 : lastChange(root, posix.dirname(path)));
 }

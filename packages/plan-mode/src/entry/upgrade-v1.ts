@@ -1,0 +1,62 @@
+// What a session of the first release left outside its snapshots.
+
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { DoneStep } from "@pi-plan/core";
+import type { Plan, State } from "@pi-plan/core/internal";
+import { withStatus, withText } from "@pi-plan/core/internal";
+import { field } from "../base/values.ts";
+import { isEntry } from "../pi/entries.ts";
+import { ENTRY_V1 } from "../pi/names.ts";
+import type { TickV1 } from "../plans/record-file.ts";
+import { loadRecordFile, withTicksV1 } from "../plans/record-file.ts";
+import { baselineSchema, changedSince } from "../project/baseline-v1.ts";
+import { realPath, relativePath } from "../project/files.ts";
+import type { StoredV1 } from "../session/journal/v1.ts";
+import type { App } from "./app.ts";
+
+/** The state with its ticks on the right steps, and its changes since approval in the plan's record. */
+export async function completeV1(
+  { rt, checkpoints }: App,
+  { state, ticks }: StoredV1,
+  history: readonly SessionEntry[],
+): Promise<State> {
+  const saved = state.saved && withNamedTicks(state.saved, ticks.get(state.saved.id));
+  if (state.phase !== "implementing") return { ...state, saved };
+  const plan = withNamedTicks(state.plan, ticks.get(state.plan.id));
+
+  const entry = history.findLast(
+    (entry) => isEntry(entry, ENTRY_V1.baseline) && field(entry.data, "planId") === state.work.approvalId,
+  );
+  const baseline = baselineSchema.safeParse(field(field(entry, "data"), "files")).data;
+  const { cwd, agentDir } = rt.place;
+  const changed = baseline && (await changedSince(baseline, cwd).catch(() => undefined));
+  const tree = changed && (await checkpoints.take(plan));
+  if (!changed || !tree) return { ...state, saved, plan };
+  // In a home directory, Pi's sessions and our plans lie inside the project.
+  const ours = `${relativePath(realPath(cwd), realPath(agentDir))}/`;
+  const changedEarlier = changed.filter((path) => !path.startsWith(ours));
+  return { ...state, saved, plan: { ...plan, changedEarlier, checkpoints: [{ tree, cause: "approved" }] } };
+}
+
+/** A session has each tick by the step's number, which depends on the reader. The progress file has it by its words. */
+function withNamedTicks(plan: Plan, ticks: readonly DoneStep[] = []): Plan {
+  let unclaimed: TickV1[] = [];
+  try {
+    const found = plan.file ? loadRecordFile(plan.file) : undefined;
+    if (found?.version === 1) unclaimed = [...found.done];
+  } catch {
+    // The numbers have to do. Reading the plan's files reports the trouble.
+  }
+  const named = ticks.flatMap(({ evidence, verified }) => {
+    const at = unclaimed.findIndex((tick) => tick.evidence === evidence);
+    return at === -1 ? [] : unclaimed.splice(at, 1).map((tick) => ({ ...tick, verified }));
+  });
+  if (named.length === 0 || named.length < ticks.length) return plan;
+  return withTicksV1(
+    withText(
+      withStatus(plan, () => ({ state: "open" })),
+      plan.text,
+    ),
+    named,
+  );
+}

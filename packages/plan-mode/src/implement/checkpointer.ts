@@ -1,0 +1,62 @@
+import type { Plan } from "@pi-plan/core/internal";
+import { implementedPlan } from "@pi-plan/core/internal";
+import { listed } from "../base/labels.ts";
+import { messageOf } from "../base/values.ts";
+import { notify } from "../pi/output.ts";
+import { despiteFailure } from "../plans/sync.ts";
+import type { Checkpoints } from "../project/checkpoints/store.ts";
+import { openCheckpoints } from "../project/checkpoints/store.ts";
+import type { Runtime } from "../session/runtime.ts";
+
+/** The session's checkpoints. Work goes on without them, and the user is told of each trouble once. */
+export class Checkpointer {
+  readonly #rt: Runtime;
+  readonly #told = new Set<string>();
+  /** Why the last checkpoint could not be taken, if it could not. */
+  trouble: string | undefined;
+
+  constructor(rt: Runtime) {
+    this.#rt = rt;
+  }
+
+  get store(): Checkpoints {
+    return openCheckpoints(this.#rt.place);
+  }
+
+  /** The project's files now, or undefined if they cannot be recorded. */
+  async take({ id }: Plan): Promise<string | undefined> {
+    try {
+      const { tree, leftOut } = await this.store.take(id);
+      this.trouble = undefined;
+      const news = leftOut.filter((path) => this.#isNews(`file ${path}`));
+      if (news.length > 0) this.#warn(`Too large or unreadable, so left out of the checkpoints: ${listed(news)}`);
+      return tree;
+    } catch (error) {
+      this.trouble = messageOf(error);
+      if (this.#isNews(`plan ${id}`))
+        this.#warn(`${this.trouble} The work goes on, but its changes cannot be listed or undone.`);
+      return undefined;
+    }
+  }
+
+  /** Ends a stretch of the implemented plan's work, so that its changes are put down to the right hands. */
+  async close(cause: "user" | "agent"): Promise<void> {
+    const rt = this.#rt;
+    const plan = implementedPlan(rt.state);
+    if (plan)
+      await rt.task(
+        () => this.take(plan),
+        (tree) => tree && despiteFailure(rt, () => rt.dispatch({ type: "checkpointed", checkpoint: { tree, cause } })),
+      );
+  }
+
+  #isNews(key: string): boolean {
+    const isNews = !this.#told.has(key);
+    this.#told.add(key);
+    return isNews;
+  }
+
+  #warn(message: string): void {
+    if (!this.#rt.closed) notify(this.#rt.ctx, message, "warning");
+  }
+}

@@ -1,0 +1,75 @@
+// The user sets the pace: which steps, and where the work pauses.
+
+import type { Plan, State, Work } from "@pi-plan/core/internal";
+import { currentPlan, implementedPlan, isOpen, isPlanning } from "@pi-plan/core/internal";
+import { listed, shorten } from "../base/labels.ts";
+import { planCommandName } from "../pi/host.ts";
+import { fail, notify } from "../pi/output.ts";
+import { REFUSALS } from "../session/refusals.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { sendPrompt } from "../session/turn.ts";
+import { filesLine } from "./cards.ts";
+import { goOnRequest } from "./requests.ts";
+import type { Working } from "./working.ts";
+
+/** `1-3` or `2,4`, as numbers. A message for the user if one is no step of the plan. */
+export function stepNumbers(typed: string, { steps }: Plan): number[] | string {
+  if (steps.length === 0) return "This plan has no list of steps, so none can be named. See it with /plan show.";
+  const ranges = [...typed.matchAll(/(\d+)(?:\s*[-–]\s*(\d+))?/g)].map(([text, from, to = from]) => ({
+    text,
+    from: Number(from),
+    to: Number(to),
+  }));
+  const wrong = ranges.find(({ from, to }) => from < 1 || from > to || to > steps.length);
+  if (wrong)
+    return `There is no step ${shorten(wrong.text, 40)}: the steps are 1 to ${steps.length}. See them with /plan steps.`;
+  return ranges.flatMap(({ from, to }) => Array.from({ length: to - from + 1 }, (_, at) => from + at));
+}
+
+/** `/plan continue` */
+export async function continuePlan(rt: Runtime, typed = "", pace?: Work["pace"]): Promise<unknown> {
+  const plan = implementedPlan(rt.state);
+  if (!plan) return fail(rt.ctx, notRunning(rt.state));
+  const steps = typed ? stepNumbers(typed, plan) : undefined;
+  if (typeof steps === "string") return fail(rt.ctx, steps);
+  const result = rt.dispatch({ type: "continued", steps, pace });
+  if (!("refused" in result)) return rt.state.phase === "implementing" && sendPrompt(rt, goOnRequest(rt.state));
+  if (result.refused !== "noOpenStep" || steps) return fail(rt.ctx, REFUSALS[result.refused]);
+  return notify(rt.ctx, "No step of the plan is open. /plan verify runs its checks again.");
+}
+
+function notRunning(state: State): string {
+  if (isPlanning(state) && state.amending)
+    return "Plan mode is on. Approve the amendment, or go back to the approved plan with /plan exit.";
+  return currentPlan(state) ? "The plan is not approved yet. Start it with /plan implement." : REFUSALS.notImplementing;
+}
+
+/** `/plan skip`. True if that left a running plan with nothing to do but its checks. */
+export async function skipSteps(rt: Runtime, typed: string): Promise<boolean> {
+  const plan = currentPlan(rt.state);
+  if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
+  const steps = typed
+    ? stepNumbers(typed, plan)
+    : "Name the steps to leave out, as in /plan skip 2,4. See them with /plan steps.";
+  if (typeof steps === "string") return fail(rt.ctx, steps);
+  if (!(await rt.act({ type: "skipped", steps }))) return false;
+  notify(rt.ctx, `Left out: step ${listed(steps, 20)}.`);
+  const { state } = rt;
+  return state.phase === "implementing" && !state.plan.steps.some(isOpen) && rt.ctx.isIdle();
+}
+
+/** Only a command may hold a dialog without holding up Pi, so the menu of a pause opens through ours. */
+export function announcePause({ pi, ctx, state }: Runtime): void {
+  if (state.phase !== "implementing") return;
+  if (state.work.pace === "stepByStep") pi.sendUserMessage(`/${planCommandName(pi)}`, { expandPromptTemplates: true });
+  else notify(ctx, "Those steps are finished, and the plan is paused. /plan continue goes on with the rest.");
+}
+
+/** The last step that was ticked, for the menu. */
+export async function lastStepSummary({ checkpoints }: Working, plan: Plan): Promise<string | undefined> {
+  const id = plan.checkpoints.findLast(({ cause }) => cause === "step")?.step;
+  const step = plan.steps.find((step) => step.id === id);
+  if (!step) return undefined;
+  const heading = `Step ${plan.steps.indexOf(step) + 1} is ${step.status.state}: ${shorten(step.text, 200)}`;
+  return [heading, ...(await filesLine(checkpoints, plan, step))].join("\n");
+}

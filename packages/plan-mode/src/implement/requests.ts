@@ -1,0 +1,44 @@
+// What is said to the implementing model on the user's behalf.
+
+import type { In, PlanStep } from "@pi-plan/core/internal";
+import { isDone, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
+import { listed } from "../base/labels.ts";
+import { dossier, notesOf } from "../plans/dossier.ts";
+
+const numbers = ({ plan }: In<"implementing">, steps: readonly PlanStep[]) =>
+  listed(
+    steps.map((step) => plan.steps.indexOf(step) + 1),
+    100,
+  );
+
+/** Where the run is to start and stop, if that is not obvious. */
+function extent(state: In<"implementing">): string {
+  const { plan, work } = state;
+  const toDo = stepsToDo(state);
+  const [first] = toDo;
+  if (!first || !tracksSteps(state)) return ".";
+  if (work.pace === "stepByStep") return `. Do only step ${numbers(state, [first])} for now.`;
+  if (work.only) return `. Do only step${toDo.length > 1 ? "s" : ""} ${numbers(state, toDo)} for now.`;
+  return first === plan.steps[0] && !plan.steps.some(isDone) ? "." : `, continuing at step ${numbers(state, [first])}.`;
+}
+
+/** `known` says that the conversation already holds the exact text. */
+export const kickoff = (state: In<"implementing">, known: boolean): string =>
+  [`Implement the plan${extent(state)}`, ...(known ? notesOf(state.plan) : [dossier(state.plan)])].join("\n\n");
+
+export function goOnRequest(state: In<"implementing">): string {
+  const { steps, checks } = state.plan;
+  const failures = [
+    ...steps.flatMap(({ status }, at) => (status.state === "failed" ? [`Step ${at + 1}: ${status.cause}.`] : [])),
+    ...checks.flatMap(({ last }) => (last?.failure ? [`The whole plan's check ${last.failure}.`] : [])),
+  ];
+  return [`Go on implementing the plan${extent(state)}`, ...failures].join("\n");
+}
+
+export const reminder = (state: In<"implementing">): string =>
+  `This reminder is automatic, and answers no question of yours. Still open: step ${numbers(state, stepsToDo(state))}. Go on, and tick each with plan_step_done, or skip it there with the reason. If you need the user, ask with plan_mode_question; if they told you to stop, stop.`;
+
+export const isOwnRequest = (text: string): boolean =>
+  /^(?:Go on implementing|Implement) the plan(?:\.|\. Do only steps? [\d, ]+ for now\.|, continuing at step \d+\.)(?:\n|$)/.test(
+    text,
+  );

@@ -1,0 +1,26 @@
+// Which files a plan's work changed, read off its checkpoints.
+import type { Plan } from "@pi-plan/core/internal";
+import type { Checkpoints } from "../project/checkpoints/store.ts";
+
+/** The files that a step changed, with the work before its tick. Undefined for a step that has no checkpoint. */
+export async function filesOfStep(store: Checkpoints, plan: Plan, id: number): Promise<string[] | undefined> {
+  const { checkpoints } = plan;
+  const ownerAt = (at: number) =>
+    checkpoints.slice(at).find(({ cause }) => cause !== "user" && cause !== "agent")?.step;
+  const changes = checkpoints.flatMap(({ tree, cause }, at) => {
+    const before = checkpoints[at - 1];
+    return before && cause !== "user" && ownerAt(at) === id ? [{ from: before.tree, to: tree }] : [];
+  });
+  if (changes.length === 0) return undefined;
+  const files: string[] = [];
+  for (const { from, to } of changes) files.push(...(await store.changedFiles(from, to)));
+  return [...new Set(files)].filter((file) => !plan.exported.includes(file)).sort();
+}
+
+/** Every file that differs from the approval. Throws, with the reason, if that is unknown. */
+export async function filesOfPlan(store: Checkpoints, plan: Plan): Promise<string[]> {
+  const [first, last] = [plan.checkpoints[0], plan.checkpoints.at(-1)];
+  if (first?.cause !== "approved" || !last) throw new Error("the project was not recorded at approval.");
+  const files = [...plan.changedEarlier, ...(await store.changedFiles(first.tree, last.tree))];
+  return [...new Set(files)].filter((file) => !plan.exported.includes(file)).sort();
+}
