@@ -8,22 +8,16 @@ import type { ChangeSection, ChangesScreen } from "../../screen.ts";
 import { clip } from "../../width.ts";
 import { pickerView } from "../menu.ts";
 import { accountRows, fileLabel, fileRows, headingRows } from "./code-rows.ts";
-import { blankRow, grouped, joined, lastResult, type Row } from "./row.ts";
+import { blankRow, grouped, joined, lastResult, type Place, type Row } from "./row.ts";
 import type { Controls, Subject } from "./subject.ts";
 import { paintSummary } from "./title.ts";
 
-/** The row at which a section or one of its files starts. */
-interface Place {
-  section: ChangeSection;
-  file?: FileDiff;
+function placed(rows: Row[], place: Place): Row[] {
+  if (rows[0]) rows[0].starts = place;
+  return rows;
 }
 
 function codeLayout(sections: readonly ChangeSection[], files: readonly FileDiff[], theme: Theme) {
-  const places = new WeakMap<Row, Place>();
-  const placed = (rows: Row[], place: Place) => {
-    if (rows[0]) places.set(rows[0], place);
-    return rows;
-  };
   const parts = lastResult((width: number) =>
     sections.map((section) => ({
       section,
@@ -33,7 +27,7 @@ function codeLayout(sections: readonly ChangeSection[], files: readonly FileDiff
         .flatMap((file) => [blankRow(), placed(fileRows(file, width, theme), { section, file })]),
     })),
   );
-  const rows = lastResult((width: number, unfolded: boolean) => {
+  return lastResult((width: number, unfolded: boolean) => {
     if (sections.length === 0) return grouped([theme.fg("muted", "No changes.")]);
     return joined(
       parts(width).flatMap(({ section, heading, diffs }, index) => [
@@ -44,7 +38,6 @@ function codeLayout(sections: readonly ChangeSection[], files: readonly FileDiff
       ]),
     );
   });
-  return { rows, startOf: (row: Row | undefined) => row && places.get(row) };
 }
 
 export function codeSubject(screen: ChangesScreen, controls: Controls): Subject {
@@ -62,9 +55,9 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
 
   const fileOf = (line: number) => files.findLast(({ offset }) => offset < line);
   const place = (): Place | undefined => {
-    const row = reader.rowAbove((above) => above.line !== undefined || layout.startOf(above) !== undefined);
+    const row = reader.rowAbove((above) => above.line !== undefined || above.starts !== undefined);
     const file = row?.line === undefined ? undefined : fileOf(row.line);
-    return file ? { section: file.section, file } : layout.startOf(row);
+    return file ? { section: file.section, file } : row?.starts;
   };
   const find = ({ section, path, ...numbers }: AnyComment): LineRange | undefined => {
     const file = files.find((one) => one.path === path && one.section.id === section);
@@ -82,7 +75,7 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
     dock(
       pickerView({ kind: "picker", title: "Files", rows, selected }, host, (answer) => {
         dock();
-        if (answer) reader.goTo((row) => layout.startOf(row)?.file === files[Number(answer.ids[0])]);
+        if (answer) reader.goTo((row) => row.starts?.file === files[Number(answer.ids[0])]);
       }),
     );
   };
@@ -91,10 +84,10 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
     answer: () => ({ section: place()?.section.id }),
     lastNumber: lines.reduce((most, { before, after }) => Math.max(most, before, after), 0),
     margin: 0,
-    rows: (width) => layout.rows(width, unfolded),
+    rows: (width) => layout(width, unfolded),
     remarks: () => noRemarks,
     draw: (row) => row.paint?.() ?? row.text,
-    opensAt: (row) => layout.startOf(row)?.section === (sections.find(({ id }) => id === screen.openAt) ?? sections[0]),
+    opensAt: (row) => row.starts?.section === (sections.find(({ id }) => id === screen.openAt) ?? sections[0]),
     facts: () => [
       host.theme.fg("muted", counted(changed, "file")),
       unplanned > 0 ? host.theme.fg("warning", `${unplanned} unplanned`) : "",
@@ -110,9 +103,8 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
     actions: () => (files.length > 0 ? [{ label: "Files…", hint: "files", key: "f", run: listFiles }] : []),
     key({ text }) {
       const by = text === "{" || text === "(" ? -1 : 1;
-      if (text === "{" || text === "}")
-        reader.seek(by, (row) => Boolean(layout.startOf(row)) && !layout.startOf(row)?.file);
-      else if (text === "(" || text === ")") reader.seek(by, (row) => Boolean(layout.startOf(row)?.file));
+      if (text === "{" || text === "}") reader.seek(by, (row) => row.starts !== undefined && !row.starts.file);
+      else if (text === "(" || text === ")") reader.seek(by, (row) => Boolean(row.starts?.file));
       else if (text === "o") unfolded = !unfolded;
       else return false;
       return true;

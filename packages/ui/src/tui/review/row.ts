@@ -1,7 +1,14 @@
 import type { Theme, ThemeBg } from "@earendil-works/pi-coding-agent";
 import { stripTerminalSequences } from "@earendil-works/pi-tui";
+import type { FileDiff } from "../../changes.ts";
 import { counted } from "../../review.ts";
-import type { Comment } from "../../screen.ts";
+import type { ChangeSection, Comment } from "../../screen.ts";
+
+/** A section of code changes, or one of its files. */
+export interface Place {
+  section: ChangeSection;
+  file?: FileDiff;
+}
 
 /** One row of the terminal. Rows are laid out ahead, so that a key which only moves costs no more than a frame. */
 export interface Row {
@@ -23,6 +30,7 @@ export interface Row {
   background?: ThemeBg;
   /** A heading, or the start of a change. */
   landmark?: boolean;
+  starts?: Place;
   /** An added or removed line. */
   changed?: boolean;
   comment?: Comment;
