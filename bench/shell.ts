@@ -64,10 +64,33 @@ for (const [name, shape] of Object.entries(SHAPES)) {
   report(`256 KiB at once, to 16 times 16 KiB, ${name}`, large / small, 2, `${large.toFixed(0)} ms`);
 }
 
+const MALFORMED = [")", ">", "<<<", "<<E\n", "x=(", "a) ", "a|", "a&&", "$(", '"$(', "echo ${"];
+const wellFormed = best(3, () => classify(SHAPES.lines(100_000)));
+const malformed: [number, string][] = [];
+for (const piece of MALFORMED) {
+  const times = [];
+  for (let run = 0; run < 3; run++) {
+    const fresh = await loadClassifier();
+    times.push(time(() => fresh(`ls; ${piece.repeat(100_000 / piece.length)}`)));
+  }
+  malformed.push([Math.min(...times), piece]);
+}
+const [slowest, piece] = malformed.reduce((a, b) => (a[0] > b[0] ? a : b));
+const typical = median(malformed.map(([ms]) => ms));
+report(
+  "100 KB of malformed shell, to 100 KB of plain commands, median",
+  typical / wellFormed,
+  1,
+  `${typical.toFixed(0)} ms`,
+);
+report(`the slowest of them, ${JSON.stringify(piece)}`, slowest / wellFormed, 2, `${slowest.toFixed(0)} ms`);
+
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
+// Some of the malformed commands wore out the first parser.
+const again = await loadClassifier();
 function memoryAfter(count: number): number {
-  for (let index = 0; index < count; index++) classify(commands[index % commands.length]);
+  for (let index = 0; index < count; index++) again(commands[index % commands.length]);
   collect();
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / 2 ** 20;

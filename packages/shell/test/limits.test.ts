@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { classify, loadClassifier, MAX_COMMAND_LENGTH } from "../src/index.ts";
@@ -86,6 +87,22 @@ test.each([
   expect(await reasonsOf(command, shell)).toEqual(["the command is too tangled to parse"]);
   expect(await reasonsOf("ls", shell)).toEqual([]);
   expect(held("ls").findings).toMatchObject([{ effect: "run", reason: expect.stringContaining("loaded again") }]);
+});
+
+test.each([")", ">", "<<<", "<<E\n", "x=(", "a&&"])("100 KB of %j is given up", async (piece) => {
+  expect(await reasonsOf(piece.repeat(100_000 / piece.length))).toEqual(["the command is too tangled to parse"]);
+});
+
+test("text that spans the parser's chunks is read whole, wherever a character is cut", async () => {
+  for (const start of ["", "a"])
+    expect(await reasonsOf(`echo ${start}${"😀".repeat(2000)} "${"😀".repeat(2000)}"`)).toEqual([]);
+});
+
+test("loading a grammar leaves V8's flags as they were", () => {
+  const script = `const { cachedDataVersionTag: tag } = require("node:v8"), before = tag();
+    import(process.argv[1]).then((shell) => shell.classify("ls")).then(({ effect }) => console.log(effect, tag() === before));`;
+  const index = new URL("../src/index.ts", import.meta.url).href;
+  expect(execFileSync(process.execPath, ["-e", script, index], { encoding: "utf8" })).toBe("read true\n");
 });
 
 test("loops that multiply are given up", async () => {
