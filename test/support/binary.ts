@@ -70,6 +70,10 @@ export class BinaryPi extends Client {
     this.workspace.shareCache("node-compile-cache", COMPILE_CACHE);
   }
 
+  get pid(): number | undefined {
+    return this.#child?.pid;
+  }
+
   async serve(): Promise<void> {
     this.#server = await serveModel(this.model, this.#options.compat);
     writeFiles(this.agentDir, { "models.json": this.#server.modelsJson });
