@@ -64,6 +64,18 @@ for (const [name, shape] of Object.entries(SHAPES)) {
   report(`256 KiB at once, to 16 times 16 KiB, ${name}`, large / small, 2, `${large.toFixed(0)} ms`);
 }
 
+setFlagsFromString("--expose-gc");
+const collect = runInNewContext("gc");
+function memoryAfter(count: number): number {
+  for (let index = 0; index < count; index++) classify(commands[index % commands.length]);
+  collect();
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 2 ** 20;
+}
+const [early, late] = [memoryAfter(10_000), memoryAfter(90_000)];
+report("memory after 100,000 commands, to 10,000", late / early, 1.1, `${early.toFixed(1)} and ${late.toFixed(1)} MiB`);
+
+// Last, since some of these wear out the parser.
 const MALFORMED = [")", ">", "<<<", "<<E\n", "x=(", "a) ", "a|", "a&&", "$(", '"$(', "echo ${"];
 const wellFormed = best(3, () => classify(SHAPES.lines(100_000)));
 const malformed: [number, string][] = [];
@@ -84,16 +96,3 @@ report(
   `${typical.toFixed(0)} ms`,
 );
 report(`the slowest of them, ${JSON.stringify(piece)}`, slowest / wellFormed, 2, `${slowest.toFixed(0)} ms`);
-
-setFlagsFromString("--expose-gc");
-const collect = runInNewContext("gc");
-// Some of the malformed commands wore out the first parser.
-const again = await loadClassifier();
-function memoryAfter(count: number): number {
-  for (let index = 0; index < count; index++) again(commands[index % commands.length]);
-  collect();
-  const { heapUsed, external } = process.memoryUsage();
-  return (heapUsed + external) / 2 ** 20;
-}
-const [early, late] = [memoryAfter(10_000), memoryAfter(90_000)];
-report("memory after 100,000 commands, to 10,000", late / early, 1.1, `${early.toFixed(1)} and ${late.toFixed(1)} MiB`);
