@@ -49,6 +49,7 @@ const PLAIN_EDITS = [
   "mv a.ts /tmp/a.ts",
   "ln -s ~/a /tmp/a",
   'cd /tmp && rm "$f"',
+  "curl -O https://example.com/a",
   "git clone https://example.com/a.git",
 ];
 
@@ -97,6 +98,7 @@ const ROWS = {
     "npm test | tee /tmp/t.log",
     "go build -o /tmp/app . && /tmp/app",
     "cp -r src /tmp/src",
+    "touch /tmp/a -r README.md",
     "python3 -m venv $TMPDIR/venv",
     "cd /tmp/missing; echo x > a.ts",
     'd=$(mktemp -d) && cd "$d" && echo a > a',
@@ -107,6 +109,8 @@ const ROWS = {
   ],
   "contain online | ask": [
     "pnpm outdated",
+    "go list -m example.com/a@latest",
+    "cd /tmp && curl -LO https://example.com/a.tgz && wget https://example.com/b.zip",
     "cd /tmp && git clone --depth 1 https://example.com/a.git && git -C a log",
     "gh repo clone a/b /tmp/b",
     "gh run download 7 -D /tmp/logs",
@@ -122,9 +126,12 @@ const ROWS = {
     "cd /tmp/copy && git checkout main",
     'for f in *.ts; do wc "$f" > "/tmp/$f.txt"; done',
   ],
-  "contain trial | refuse": [...PLAIN_EDITS.slice(0, -1), "cat a.ts", "git bisect start", "kill 1"].map(
-    (each) => TRIAL + each,
-  ),
+  "contain trial | refuse": [
+    ...PLAIN_EDITS.filter((each) => !each.includes("https:")),
+    "cat a.ts",
+    "git bisect start",
+    "kill 1",
+  ].map((each) => TRIAL + each),
   "contain new trial | refuse": ["\n#New Trial: again\r\nnpm test"],
   "contain trial online | refuse": [`${TRIAL}curl -o a.json https://example.com`],
   "ask trial withNetwork | refuse": [

@@ -104,7 +104,10 @@ export class Call {
     if (!place.targets) return place;
     // An option that we do not know could add to the targets.
     if (this.unknown.length > 0 || this.site.tampered) return { near: place.targets };
-    return this.#program.unbounded?.(this) ? { ...place, near: place.targets } : place;
+    // BSD programs take an option that follows an operand for one more file.
+    const mayWriteMore =
+      paths.some((path) => path === this.operands.at(-1)) && !this.options.every((each) => this.leads(each));
+    return mayWriteMore || this.#program.unbounded?.(this) ? { ...place, near: place.targets } : place;
   }
 
   #tell(effect: Finding["effect"], does: string, span: Span, more: Partial<Finding>): void {

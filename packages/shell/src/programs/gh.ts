@@ -1,4 +1,4 @@
-import type { Value } from "../value.ts";
+import { is, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
 import { cloneFolder } from "./git-commands.ts";
 import { judgeHeaders, judgeMethod } from "./http.ts";
@@ -17,7 +17,8 @@ const downloads = (flags: string, values: string, destination: (call: Call) => r
   ...reads(flags, `-R --repo ${values}`),
   judge(call) {
     call.report("network", ASKS);
-    call.aimsAt(destination(call), "saves files");
+    const places = destination(call);
+    if (places.length !== 1 || !is(places[0], "-")) call.aimsAt(places, "saves files");
   },
 });
 const clones = downloads("", "", cloneFolder);
@@ -91,9 +92,13 @@ export const GH: Programs = {
       }),
       workflow: group("view list ls", "run enable disable"),
       release: group("view list ls", "create edit delete upload delete-asset", { download }),
-      "gist label cache secret variable project ruleset": group("view list ls get", "create edit delete set clone"),
+      "gist label cache secret variable project ruleset": group(
+        "view list ls get item-list field-list",
+        "create edit delete set clone",
+      ),
       search: group("code commits issues prs repos", ""),
       auth: group("status", "login logout refresh switch setup-git"),
+      config: { subcommands: { "get list": reads("", "-h --host") } },
       status: query,
       "version help": {},
       api: {
@@ -109,6 +114,7 @@ export const GH: Programs = {
     },
     examples: {
       "gh pr view 1 --json title -q .title": "network",
+      "gh release download -p '*.json' -O -": "network",
       "gh run list -w ci": "network",
       "gh api -X GET search/issues -f q=bug": "network",
       "gh api graphql -f query='{ viewer { login } }'": "network",

@@ -1,5 +1,5 @@
 import { isSink } from "../paths.ts";
-import { type Arg, is } from "../value.ts";
+import { type Arg, exactly, is, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
 import { fetches, type Programs, reads } from "./spec.ts";
 
@@ -44,6 +44,12 @@ function judgeOutputs(call: Call, list: string): void {
   if (outputs[0]) call.changes(known, `${outputs[0].name} writes a file`, outputs[0].span);
 }
 
+/** The names under which addresses are saved in the current directory, or none if one cannot be told. */
+function savedNames(urls: readonly Arg[]): Value[] {
+  const names = urls.flatMap(({ exact, text }) => (exact && /^https?:\/\/[^?#]+\/(\w[\w.-]*)$/.exec(text)?.[1]) || []);
+  return names.length === urls.length ? names.map(exactly) : [];
+}
+
 function judgeUploads(call: Call, list: string): void {
   const [upload] = call.all(list);
   if (upload) call.sends(`${upload.name} sends data`, upload.span);
@@ -52,6 +58,7 @@ function judgeUploads(call: Call, list: string): void {
 const CURL_OUTPUTS =
   "-o -D -c --output --dump-header --cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl";
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode";
+const CURL_SAVES = "-O --remote-name --remote-name-all";
 const CURL_UPLOADS = "-F -T --form --form-string --upload-file --json";
 
 const urlsOf = (call: Call) => [...call.operands, ...call.values("--url")];
@@ -65,6 +72,7 @@ function judgeCurl(call: Call): void {
   const [data] = call.all(CURL_DATA);
   if (data && !call.has("-G --get")) call.sends(`${data.name} sends a POST request`, data.span);
   judgeUploads(call, CURL_UPLOADS);
+  if (call.has(CURL_SAVES)) call.aimsAt(savedNames(urlsOf(call)), "saves what it downloads");
   const format = call.values("-w --write-out").find(({ exact, text }) => !exact || /^@|%output/.test(text));
   if (format) call.report("run", "can write a file from this format", format.span);
 }
@@ -78,7 +86,7 @@ function judgeWget(call: Call): void {
   judgeHeaders(call, call.values("--header"));
   judgeLineBreaks(call, "-U --user-agent --header");
   judgeUrls(call, call.operands);
-  if (!call.has("-O --output-document --spider")) call.report("write", "saves what it downloads");
+  if (!call.has("-O --output-document --spider")) call.aimsAt(savedNames(call.operands), "saves what it downloads");
 }
 
 export const HTTP: Programs = {
@@ -95,7 +103,8 @@ export const HTTP: Programs = {
          --retry-max-time --url-query --resolve --noproxy --proto --oauth2-bearer ${CURL_OUTPUTS} ${CURL_DATA}
          ${CURL_UPLOADS}`,
         {
-          "-O --remote-name --remote-name-all --output-dir": "change",
+          [CURL_SAVES]: "flag",
+          "--output-dir": "change",
           "-K --config": "run",
         },
       ),

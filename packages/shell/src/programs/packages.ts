@@ -55,12 +55,13 @@ const goWords = (program: Program): Program => ({ ...program, syntax: { singleDa
 
 const go: Program = {
   subcommands: {
-    version: goWords(reads("-m -v")),
+    version: goWords(reads("-json -m -v")),
     env: goWords(reads("-json -changed", "", { "-w -u": "change" })),
     list: goWords({
-      ...reads("-deps -e -find -m -test -u -versions", "-f -tags", { "-json": "optional" }),
+      ...reads("-deps -e -find -m -retracted -test -u -versions", "-f -tags", { "-json": "optional" }),
       judge(call) {
-        if (call.has("-u -versions")) call.report("network", "asks the module proxy");
+        const namesVersion = call.operands.some(({ text }) => text.includes("@"));
+        if (namesVersion || call.has("-u -versions")) call.report("network", "asks the module proxy");
       },
     }),
     doc: goWords(reads("-all -c -cmd -short -src -u")),

@@ -11,7 +11,7 @@ function judgeOutputOperand(call: Call): void {
 
 export const TEXT: Programs = {
   [`cat tac nl head tail wc cut paste join comm tr fold fmt expand unexpand column colrm col rev pr tsort look numfmt od
-    hexdump hd strings cmp diff basenc echo yes seq factor expr jq gojq envsubst uuidgen`]: {
+    hexdump hd strings cmp diff basenc echo yes seq factor expr jq gojq envsubst`]: {
     ...harmless,
     examples: { 'cat "$f" *.ts': "read", "jq '.a |= 1' data.json": "read", "diff -ru a b": "read" },
   },
@@ -19,6 +19,8 @@ export const TEXT: Programs = {
     ...harmless,
     examples: { "sha256sum -c sums": "read" },
   },
+  // FreeBSD's has -o.
+  uuidgen: { ...harmless, options: { "-o": "write" }, examples: { "uuidgen -r": "read", "uuidgen -o ids": "write" } },
   printf: {
     ignoresEnvironment: true,
     ownSyntax: true,
