@@ -1,10 +1,12 @@
 // What containment adds to a command, against a bare bubblewrap call with one overlay. Run: node bench/sandbox.ts
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ensureScratch, probeSandbox, removeScratch, scratchPath } from "../packages/sandbox/src/index.ts";
+import { promisify } from "node:util";
+import { removeScratch, scratchPath } from "../packages/sandbox/src/index.ts";
+import { prove, type RunOptions, Workbench } from "../packages/sandbox/src/internal.ts";
 import { quote } from "../packages/sandbox/src/programs.ts";
 
 const ROUNDS = 100;
@@ -16,6 +18,8 @@ function makeProject(directory: string, files: number): string {
     if (n % 100 === 0) mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, `${n}.js`), "");
   }
+  execFileSync("git", ["init", "--quiet", directory]);
+  execFileSync("git", ["-C", directory, "add", "--all"]);
   return directory;
 }
 
@@ -32,16 +36,18 @@ function bareBubblewrap(project: string): string {
     exec ${start} --unshare-user --bind ${path} ${path} ${end}`)}`;
 }
 
-/** Median milliseconds for each way to make the text and run it. They take turns, so that load hits all alike. */
-async function measure<Name extends string>(ways: Record<Name, () => string | Promise<string>>) {
+const bash = (text: string) => promisify(execFile)("bash", ["-c", text]);
+
+/** Median milliseconds for each way to run a command. They take turns, so that load hits all alike. */
+async function measure<Name extends string>(ways: Record<Name, () => Promise<unknown>>) {
   const names = Object.keys(ways) as Name[];
   const samples = new Map(names.map((name) => [name, [] as number[]]));
   for (let round = 0; round < ROUNDS; round++) {
     for (const name of names) {
       // The kernel is still taking the last sandbox down, which would be charged to this one.
-      await sleep(20);
+      await sleep(50);
       const start = performance.now();
-      execFileSync("bash", ["-c", await ways[name]()], { stdio: ["ignore", "pipe", "pipe"] });
+      await ways[name]();
       samples.get(name)?.push(performance.now() - start);
     }
   }
@@ -53,26 +59,41 @@ function report(label: string, ratio: number, target: number): void {
 }
 
 const root = mkdtempSync(join(tmpdir(), "pi-plan-bench-"));
-const [scratch, usedScratch] = [scratchPath(), scratchPath()];
+const benches = new Map<string, Workbench>();
 try {
   const [small, large] = [makeProject(join(root, "small"), 1000), makeProject(join(root, "large"), 100_000)];
   const start = performance.now();
-  const sandbox = await probeSandbox(large);
+  const proof = await prove(large);
   const probeMs = performance.now() - start;
-  if (sandbox.level !== "overlay") throw new Error(`This benchmark needs the overlay level. ${sandbox.advice}`);
-  const contained = (cwd: string, scratch: string) => async () => (await sandbox.prepare({ cwd, scratch }))(COMMAND);
-  // The scratch folder is searched for hard links before each command.
-  ensureScratch(usedScratch);
-  makeProject(usedScratch, 20);
+  if (proof.level !== "overlay") throw new Error(`This benchmark needs the overlay level. ${proof.advice}`);
+
+  /** All that the gate does for a command: from reading the mounts to the report on its writes. */
+  const runner = (cwd: string, options: RunOptions = {}) => {
+    const scratch = scratchPath();
+    const bench = new Workbench(proof.means, { cwd, scratch });
+    benches.set(scratch, bench);
+    return async (command = COMMAND) => {
+      const run = (await bench.prepare(options))(command);
+      await bash(run.text);
+      const { problem } = await run.finish();
+      if (problem) throw new Error(problem);
+    };
+  };
+  const [trialSmall, trialLarge] = [runner(small, { trial: "keep" }), runner(large, { trial: "keep" })];
+  for (const trial of [trialSmall, trialLarge]) await trial("for n in 1 2 3; do echo tried >>0/$n.js; done");
+  const trialGrowing = runner(large, { trial: "keep" });
+  let made = 0;
   const bareText = bareBubblewrap(small);
   const median = await measure({
-    plain: () => COMMAND,
-    bare: () => bareText,
-    small: contained(small, scratch),
-    large: contained(large, scratch),
-    used: contained(small, usedScratch),
+    plain: () => bash(COMMAND),
+    bare: () => bash(bareText),
+    small: runner(small),
+    large: runner(large),
+    trialSmall,
+    trialLarge,
+    newFile: () => trialGrowing(`: >0/new-${made++}.js`),
   });
-  const added = (name: "bare" | "small" | "large" | "used") => median(name) - median("plain");
+  const added = (name: Parameters<typeof median>[0]) => median(name) - median("plain");
 
   console.log(`${execFileSync("bwrap", ["--version"], { encoding: "utf8" }).trim()}, medians of ${ROUNDS} runs`);
   console.table({
@@ -80,14 +101,17 @@ try {
     "bare bubblewrap adds": { ms: +added("bare").toFixed(1) },
     "containment adds, 1,000 files": { ms: +added("small").toFixed(1) },
     "containment adds, 100,000 files": { ms: +added("large").toFixed(1) },
-    "containment adds, 20 files in scratch": { ms: +added("used").toFixed(1) },
+    "a trial with 3 edits adds, 1,000 files": { ms: +added("trialSmall").toFixed(1) },
+    "a trial with 3 edits adds, 100,000 files": { ms: +added("trialLarge").toFixed(1) },
+    "a trial adds, when it makes a new file": { ms: +added("newFile").toFixed(1) },
     "probe, once": { ms: +probeMs.toFixed(1) },
   });
   report("Containment against bare bubblewrap", added("small") / added("bare"), 2);
-  report("The same with 20 files in scratch", added("used") / added("bare"), 2);
   report("100,000 files against 1,000", added("large") / added("small"), 1.1);
+  report("A trial against bare bubblewrap", added("trialSmall") / added("bare"), 2);
+  report("The same with 100,000 files", added("trialLarge") / added("bare"), 2);
+  report("The same when it makes a new file", added("newFile") / added("bare"), 2);
 } finally {
-  removeScratch(scratch);
-  removeScratch(usedScratch);
+  for (const [scratch, bench] of benches) await bench.tidied().then(() => removeScratch(scratch));
   rmSync(root, { recursive: true, force: true });
 }

@@ -11,6 +11,8 @@ export interface Layer {
   work: string;
   /** Earlier writes, which are seen and stay as they are. */
   below?: string;
+  /** No overlay could be mounted: `upper` stands in for the directory, and hides what is in it. */
+  isBare?: boolean;
 }
 
 /** `ContainOptions` after checking, with real paths. */
@@ -26,6 +28,8 @@ export interface Request {
     store: string;
     /** Gets the id of the sandbox's first process, as JSON. */
     infoFile?: string;
+    /** The folders in /tmp that earlier commands made. */
+    kept?: readonly string[];
     layerOf(path: string, area: Area): Layer | undefined;
   };
   /** Entries of /tmp to leave writable, where /tmp has no overlay and the system can allow a name that is still free. */

@@ -66,7 +66,7 @@ function mountOptions(mount: Mount, layer: Layer | undefined, staged: readonly M
     case "masked":
       return ["--ro-bind", "/dev/null", path];
     case "empty":
-      return ["--tmpfs", path];
+      return layer ? ["--bind", layer.upper, path] : ["--tmpfs", path];
     case "read-only":
       return ["--ro-bind", path, path];
     case "symlink":
@@ -83,14 +83,14 @@ function octalFilter(unixSockets: boolean): string {
 export function bubblewrap({ program, mountsOverlays, areas, ownSockets }: Bubblewrap): Backend {
   return async ({ cwd, scratch, network, launcher, disk }) => {
     const table = readMountTable();
-    const planned = planMounts(cwd, areas, table);
+    const planned = planMounts(cwd, areas, table, disk?.kept ?? []);
     // On the host's network, its sockets that have no file are in reach too.
     const hidden = ownSockets && !network ? hideHostSockets(planned, table, scratch) : undefined;
     const mounts = hidden ?? planned;
     const layers = new Map<Mount, Layer>();
     for (const mount of mounts) {
-      const layer = mount.kind === "overlay" && disk?.layerOf(mount.path, mount.area);
-      if (layer) layers.set(mount, layer);
+      const layer = "area" in mount && mount.area && disk?.layerOf(mount.path, mount.area);
+      if (layer) layers.set(mount, { ...layer, isBare: mount.kind === "empty" });
     }
     const staged = mountsOverlays ? [] : mounts.filter(({ kind }) => kind === "overlay" || kind === "sealed");
     const optionsOf = (masks: boolean) =>

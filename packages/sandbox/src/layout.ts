@@ -6,8 +6,10 @@ import { gitDirectories, projectRoot, realDirectory } from "./project.ts";
 
 export type Mount =
   | { kind: "overlay"; path: string; area: Area }
+  /** With an area, its writes may go to disk. */
+  | { kind: "empty"; path: string; area?: Area }
   /** `sealed` is a read-only overlay, and `masked` a socket that is covered up. */
-  | { kind: "empty" | "read-only" | "sealed" | "masked"; path: string }
+  | { kind: "read-only" | "sealed" | "masked"; path: string }
   | { kind: "symlink"; path: string; target: string };
 
 /** Mount point to file system type. */
@@ -50,8 +52,9 @@ export const inOrder = (mounts: readonly Mount[]): Mount[] => mounts.toSorted((a
 /**
  * The mounts to make, parents first. In a user namespace the kernel refuses an overlay on a directory that has
  * another mount below it (a container's `node_modules` volume, say), so each area has a way around that.
+ * `kept` are folders in /tmp that are to be seen even if the rest of it cannot be.
  */
-export function planMounts(cwd: string, areas: readonly Area[], table: MountTable): Mount[] {
+export function planMounts(cwd: string, areas: readonly Area[], table: MountTable, kept: readonly string[]): Mount[] {
   const isWhole = (directory: string) => !hasMountBelow(directory, table);
   const mounts = new Map<string, Mount>();
   const add = (mount: Mount) => mounts.has(mount.path) || mounts.set(mount.path, mount);
@@ -98,9 +101,9 @@ export function planMounts(cwd: string, areas: readonly Area[], table: MountTabl
   }
   if (areas.includes("temp")) {
     for (const path of ["/tmp", "/var/tmp"].map(realDirectory)) {
-      if (path && !isCovered(path))
-        add(isWhole(path) ? { kind: "overlay", path, area: "temp" } : { kind: "empty", path });
+      if (path && !isCovered(path)) add({ kind: isWhole(path) ? "overlay" : "empty", path, area: "temp" });
     }
+    for (const path of kept) if (!isCovered(path)) cover(path, "temp");
   }
   mounts.delete("/");
   return inOrder([...mounts.values()]);

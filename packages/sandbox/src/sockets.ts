@@ -1,7 +1,7 @@
 // A Unix socket is reached by its file, even on a read-only mount, but not through an overlay. So a command may have
 // sockets of its own once it sees the host's directories only through overlays, and has a network of its own.
 
-import { accessSync, constants, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { hasMountBelow, inOrder, MAX_REBUILT_ENTRIES, type Mount, type MountTable } from "./layout.ts";
 import { isBelow, isWithin, list } from "./paths.ts";
@@ -28,7 +28,8 @@ export function hideHostSockets(planned: readonly Mount[], table: MountTable, sc
 
   function seal(path: string, local: boolean): boolean {
     if (!hasMountBelow(path, table)) {
-      if (local && canEnter(path)) mounts.push({ kind: "sealed", path });
+      // An overlay costs more than an empty folder does.
+      if (local && canEnter(path)) mounts.push({ kind: isEmpty(path) ? "empty" : "sealed", path });
       return true;
     }
     if (!local && path !== "/") return true;
@@ -94,6 +95,14 @@ function realSocket(path: string): string | undefined {
     return statSync(path).isSocket() ? realpathSync.native(path) : undefined;
   } catch {
     return undefined;
+  }
+}
+
+function isEmpty(directory: string): boolean {
+  try {
+    return readdirSync(directory).length === 0;
+  } catch {
+    return false;
   }
 }
 

@@ -1,13 +1,25 @@
 // New files in /tmp last as long as the scratch folder. The store lists them, each with its identity on disk, so that
 // a file which someone else has since put under the same name is neither changed nor removed.
 
-import { cpSync, type Dirent, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  cpSync,
+  type Dirent,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { userInfo } from "node:os";
 import { basename, join, relative, sep } from "node:path";
 import { removeTreeSync } from "./disk.ts";
 import { isBelow, isWithin, list } from "./paths.ts";
 import { realDirectory } from "./project.ts";
 import { ensureOwnFolder } from "./scratch.ts";
+import { stampOf } from "./versions.ts";
 
 const RECORDS = "tmp-v1";
 
@@ -107,13 +119,48 @@ export class TemporaryFiles {
     }
   }
 
-  /** Makes real what an ended command wrote to its overlay of /tmp, where that is allowed. Gives the other paths. */
-  async keep(upper: string, tmp: string, findGone: FindGone): Promise<string[]> {
+  /** The entries of /tmp that the round has made. */
+  entries(): { path: string; isFolder: boolean }[] {
+    const tmp = temporaryDirectory() ?? "";
+    return list(join(this.#store, RECORDS))
+      .map(({ name }) => join(tmp, name))
+      .filter((path) => isRecorded(this.#store, path))
+      .map((path) => ({ path, isFolder: lstatSync(path).isDirectory() }));
+  }
+
+  /** Copies the round's files into a folder that stands in for /tmp. Gives what to do with it before `keep`. */
+  lend(standIn: string): () => void {
+    const lent = this.entries().flatMap(({ path, isFolder }) => {
+      if (isFolder) return [];
+      const copy = join(standIn, basename(path));
+      copyFileSync(path, copy, constants.COPYFILE_FICLONE);
+      // A write within the clock's tick must still show.
+      const { atime, mtimeMs } = lstatSync(path);
+      utimesSync(copy, atime, new Date(mtimeMs - 1000));
+      return [{ path, copy, stamp: stampOf(copy) }];
+    });
+    return () => {
+      for (const { path, copy, stamp } of lent) {
+        const now = stampOf(copy);
+        if (!now && this.entryOf(path)) removeTreeSync(path);
+        // An unchanged copy must not undo what another command has written meanwhile.
+        if (now === stamp) removeTreeSync(copy);
+      }
+    };
+  }
+
+  /**
+   * Makes real what an ended command wrote to the layer `upper` over `directory`, which is /tmp or a folder of the
+   * round's in it. Gives the paths where that is not allowed.
+   */
+  async keep(upper: string, directory: string, findGone: FindGone): Promise<string[]> {
+    const isTop = directory === temporaryDirectory();
+    const realOf = ({ name }: Dirent) => join(directory, name);
     const written = list(upper).filter(
-      (entry) => !isMeetingPlace(entry) || isRecorded(this.#store, join(tmp, entry.name)),
+      (entry) => !isTop || !isMeetingPlace(entry) || isRecorded(this.#store, realOf(entry)),
     );
     // A link directly in /tmp would lead whoever next uses that name somewhere else.
-    const kept = written.filter((entry) => !entry.isSymbolicLink() && this.entryOf(join(tmp, entry.name)));
+    const kept = written.filter((entry) => !(isTop && entry.isSymbolicLink()) && this.entryOf(realOf(entry)));
 
     // A folder that was removed and made again looks like one that was only added to, until its old entries are sought.
     const untouched = new Map<string, string[]>();
@@ -128,11 +175,11 @@ export class TemporaryFiles {
       if (others[0]) untouched.set(others[0], others);
       for (const child of children) visit(child, join(from, child.name), join(to, child.name));
     };
-    for (const entry of kept) visit(entry, join(upper, entry.name), join(tmp, entry.name));
+    for (const entry of kept) visit(entry, join(upper, entry.name), realOf(entry));
     const gone = untouched.size > 0 ? await findGone([...untouched.keys()]) : [];
 
     // Asked again, since the search took time.
-    const entries = kept.flatMap(({ name }) => this.entryOf(join(tmp, name)) ?? []);
+    const entries = [...new Set(kept.flatMap((entry) => this.entryOf(realOf(entry)) ?? []))];
     const isOurs = (path: string) => entries.some((entry) => isWithin(path, entry));
     try {
       for (const path of [...gone].flatMap((first) => untouched.get(first) ?? []).filter(isOurs)) removeTreeSync(path);
@@ -143,8 +190,14 @@ export class TemporaryFiles {
     } finally {
       this.record(entries);
     }
-    return written
-      .filter((entry) => !kept.includes(entry) && !entry.isSocket() && !entry.isFIFO())
-      .map(({ name }) => join(tmp, name));
+    return written.filter((entry) => !kept.includes(entry) && holdsChange(upper, entry)).map(realOf);
   }
+}
+
+/** Folders alone are no change: the kernel copies them for a file that came and went, or for a mount. */
+function holdsChange(directory: string, entry: Dirent): boolean {
+  const path = join(directory, entry.name);
+  return entry.isDirectory()
+    ? list(path).some((child) => holdsChange(path, child))
+    : !entry.isSocket() && !entry.isFIFO();
 }

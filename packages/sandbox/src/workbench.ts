@@ -106,9 +106,7 @@ export class Workbench {
 
   /** Whether a command's new files in /tmp can outlast it. */
   get keepsTemporary(): boolean {
-    const tmp = temporaryDirectory();
-    const hasOverlay = !!tmp && this.#means.onDisk.includes("temp") && !hasMountBelow(tmp, readMountTable());
-    return hasOverlay || !!this.#means.allowsTemporary;
+    return this.#means.onDisk.includes("temp") || !!this.#means.allowsTemporary;
   }
 
   /** Creates only the scratch folder. Rejects if that, the directory or the shell is unusable. */
@@ -124,7 +122,8 @@ export class Workbench {
       if (trial !== "peek" || isWithin(lasting, path)) return { ...layer, upper: lasting };
       return existsSync(lasting) ? { ...layer, below: lasting } : layer;
     };
-    const disk = { store: this.#store, infoFile: folder.infoFile, layerOf };
+    const kept = this.temporary.entries().flatMap(({ path, isFolder }) => (isFolder ? [path] : []));
+    const disk = { store: this.#store, infoFile: folder.infoFile, kept, layerOf };
     const contain = { cwd: this.#cwd, scratch: this.#scratch, network, shell, disk, temporary };
     const prepared = await prepare(this.#means.backend, contain);
     return (command) => this.#start(command, prepared, folder, options);
@@ -165,13 +164,19 @@ export class Workbench {
 
     const letGo = () => {
       folder.createLayers(prepared.layers);
+      const standIn = prepared.layers.find(({ path, isBare }) => isBare && path === temporaryDirectory());
+      const takeBack = standIn && this.temporary.lend(standIn.upper);
       const counted = trial ? [this.#trial.folder, ...(copy ? [copy] : [])] : [];
       folder.enforce(this.#limits.written, counted, ended.signal).then(
         (limit) => Object.assign(report, limit !== undefined && { stoppedAt: limit }),
         () => {},
       );
       inspected = whenEnded
-        .then(() => (wanted ? this.#inspect(report, prepared.layers, folder, options) : undefined))
+        .then(async () => {
+          if (!wanted) return;
+          if (takeBack) await folder.tornDown().then(takeBack);
+          await this.#inspect(report, prepared.layers, folder, options);
+        })
         .catch((error) => void Object.assign(report, { problem: reasonOf(error) }));
     };
     const inTrial = async () => {
@@ -210,11 +215,12 @@ export class Workbench {
 
   async #inspect(report: Report, layers: readonly Layer[], folder: RunFolder, options: RunOptions): Promise<void> {
     const written = layers.filter(({ upper }) => list(upper).length > 0);
-    const tmp = written.find(({ path, area }) => area === "temp" && path === temporaryDirectory());
+    const tmp = temporaryDirectory();
+    const inTmp = written.filter(({ path, area }) => area === "temp" && tmp && isWithin(path, tmp));
     const inProject = options.trial ? [] : written.filter(({ path }) => isWithin(path, this.#root));
     const isTrialChanged = options.trial === "keep" || options.trial === "new";
     // Until then a process could still put a link in the way of what is moved below.
-    if (tmp || inProject.length > 0) await folder.tornDown();
+    if (inTmp.length > 0 || inProject.length > 0) await folder.tornDown();
 
     for (const layer of inProject) {
       const view = { root: layer.path, files: layer.upper, isCopy: false, look: this.#lookAt(layer) };
@@ -223,9 +229,9 @@ export class Workbench {
       report.discarded.push(...changed.map(({ name }) => join(relative(this.#root, layer.path), name)));
       report.more ||= files.length > MAX_FILES;
     }
-    if (tmp && report.stoppedAt === undefined) {
-      const gone = (paths: string[]) => findGone(this.#lookAt(tmp), paths);
-      report.discarded.push(...(await this.temporary.keep(tmp.upper, tmp.path, gone)));
+    for (const layer of report.stoppedAt === undefined ? inTmp : []) {
+      const gone = async (paths: string[]) => (layer.isBare ? new Set<string>() : findGone(this.#lookAt(layer), paths));
+      report.discarded.push(...(await this.temporary.keep(layer.upper, layer.path, gone)));
     }
     if (this.#means.allowsTemporary) this.temporary.record(options.temporary ?? []);
     if (isTrialChanged) report.trial = await this.#trial.state();
@@ -243,7 +249,12 @@ export class Workbench {
         scratch: this.#scratch,
         network: false,
         launcher: [bash, "-pc", `cd ${quote(path)} || exit; ${script}`],
-        disk: { store: this.#store, infoFile: folder.infoFile, layerOf },
+        disk: {
+          store: this.#store,
+          infoFile: folder.infoFile,
+          kept: upper && this.temporary.entryOf(path) ? [path] : [],
+          layerOf,
+        },
       });
       ensureScratch(this.#scratch);
       folder.create(false);

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Backend, Launch, Request } from "./backend.ts";
+import { environmentFor } from "./environment.ts";
 import { findBash, quote, requireProgram } from "./programs.ts";
 import { realDirectory } from "./project.ts";
 import { ensureScratch, isFreeOfHardLinks } from "./scratch.ts";
@@ -30,16 +31,6 @@ export TMPDIR="$1"
   done || { echo "sandbox: not run, because a hard link in $1 could not be replaced by a copy" >&2; exit 126; }
 exec "$2" -c "\${_command%?}"`;
 
-/** With no network, package managers would otherwise try again for a minute or more before they say so. */
-const NO_RETRIES = [
-  "npm_config_fetch_retries",
-  "pnpm_config_fetch_retries",
-  "YARN_HTTP_RETRY",
-  "PIP_RETRIES",
-  "UV_HTTP_RETRIES",
-  "CARGO_NET_RETRY",
-];
-
 export interface Prepared extends Omit<Launch, "line"> {
   /** As `Wrap`. `prelude` is POSIX shell text that runs first, outside the sandbox. */
   wrap(command: string, prelude?: string): string;
@@ -60,9 +51,14 @@ export async function prepare(
   // -p keeps $BASH_ENV and exported functions out of our own scripts. The command's shell still gets them.
   const launcher = [bash, "-pc", LAUNCHER, "sandbox", scratch, shell ? resolve(shell) : bash, requireProgram("find")];
   const { line, ...launch } = await backend({ cwd, scratch, network, launcher, disk, temporary });
-  const offline = network ? "" : `export ${NO_RETRIES.map((name) => `${name}=0`).join(" ")}\n`;
+  const environment = environmentFor(cwd, network);
+  const exports =
+    environment.length > 0
+      ? `export ${quote(...environment)}
+`
+      : "";
   // Another shell may lack the bash syntax that back ends use.
-  const start = offline + (shell ? `exec ${quote(bash, "-pc", line)}` : line);
+  const start = exports + (shell ? `exec ${quote(bash, "-pc", line)}` : line);
   return {
     ...launch,
     wrap: (command, prelude = "") => attach(prelude + start, isFreeOfHardLinks(scratch) ? "clean" : "search", command),

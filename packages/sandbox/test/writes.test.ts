@@ -72,6 +72,25 @@ describe.runIf(hasBubblewrap).each([SETUPS[0], SETUPS.at(-1)])("a command's writ
   });
 });
 
+it.runIf(hasBubblewrap)("new files last in a /tmp that has a mount in it, as under WSL", async () => {
+  const host = new Host();
+  const [log, gone, folder] = namesInTmp(host, ".log", ".gone", ".d");
+  const steps = {
+    made: { command: `echo one >${log}; mkdir -p ${folder}/a; touch ${gone} ${folder}/{a/1,b}` },
+    changed: { command: `echo two >>${log}; rm ${gone}; cd ${folder}; rm -r a; mkdir a; touch a/2` },
+    read: { command: `cat ${log}` },
+  };
+  const { made, changed, read } = await host.run(undefined, { steps, mounts: `mount --bind ${host.bin} ${host.bin}` });
+  expect([made.discarded, changed.stderr, read.stdout]).toEqual([[], "", "one\ntwo\n"]);
+  expect([host.read(log), host.read(gone)]).toEqual(["one\ntwo\n", undefined]);
+  expect(fs.readdirSync(folder, { recursive: true }).sort()).toEqual(["a", "a/2", "b"]);
+});
+
+it.runIf(hasBubblewrap)("pnpm is told the store that it installed from", async () => {
+  const host = new Host({}, { files: { "node_modules/.modules.yaml": '{\n  "storeDir": "/a b/store/v11",\n}' } });
+  expect((await host.run("echo $pnpm_config_store_dir", { cwd: `${host.cwd}/src` })).stdout).toBe("/a b/store\n");
+});
+
 it("removes a round after two weeks unused, and a dead process's layers at once", async () => {
   const host = new Host();
   const store = `${host.scratch}-store`;
