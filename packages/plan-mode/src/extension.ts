@@ -33,9 +33,10 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   const earlyStarts: unknown[] = [];
 
   function load(ctx: ExtensionContext): Promise<PlanMode> {
-    loading ??= import("./compose.ts").then(({ createPlanMode }) => {
+    loading ??= import("./compose.ts").then(async ({ createPlanMode }) => {
+      const store = await settings.whole();
       // A shortcut's context is a snapshot, so the session's live one is preferred.
-      loaded = createPlanMode({ pi, ctx: session ?? ctx, settings, mutex });
+      loaded = createPlanMode({ pi, ctx: session ?? ctx, settings: store, mutex });
       return loaded;
     });
     return loading;
@@ -57,8 +58,8 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     description: "Show or choose the profile of planning and build models",
     handler: async (args, ctx) => (await load(ctx)).profile(args, ctx),
   });
-  if (settings.current.shortcut)
-    pi.registerShortcut(settings.current.shortcut as KeyId, {
+  if (settings.shortcut)
+    pi.registerShortcut(settings.shortcut as KeyId, {
       description: "Toggle plan mode",
       handler: async (ctx) => (await load(ctx)).toggle(),
     });

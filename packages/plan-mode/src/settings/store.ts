@@ -6,7 +6,7 @@ import type { SettingsChange } from "./change.ts";
 import type { Loaded, Sources } from "./parse.ts";
 import type { FileValues } from "./schema.ts";
 import { DEFAULTS, type Settings } from "./settings.ts";
-import { readSource } from "./source.ts";
+import { readSource, recallFaultless, recordVerdict } from "./source.ts";
 
 export interface SettingsStore {
   readonly file: string;
@@ -24,12 +24,18 @@ export interface SettingsStore {
   save(change: SettingsChange): Promise<void>;
 }
 
+/** What Pi's start needs. Most sessions need no more. */
+export interface EarlySettings extends Pick<SettingsStore, "warnings" | "watch"> {
+  readonly shortcut: Settings["shortcut"];
+  whole(): Promise<SettingsStore>;
+}
+
 const POLL_MS = 300;
 /** Lets an editor finish a save that takes several steps. */
 const SETTLE_MS = 50;
 
-/** Runs at every start of Pi, so the parser and zod are loaded only when there is something to parse. */
-export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.env): Promise<SettingsStore> {
+/** Validating loads zod, which adds a fifth to Pi's start. Files that an earlier start found faultless wait for `whole`. */
+export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.env): Promise<EarlySettings> {
   const file = join(agentDir, "pi-plan-mode.json");
   const legacyFile = join(agentDir, "plan-mode.json");
   const envModel = env.PI_PLAN_MODE_MODEL?.trim() || undefined;
@@ -40,6 +46,8 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     settings: DEFAULTS,
     warnings: [],
   };
+  /** Whether `loaded` has its sources, but not yet what they say. */
+  let isDeferred = false;
   let lastSaved: Loaded | undefined;
   const inTurn = createQueue();
 
@@ -48,11 +56,36 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     return { main, legacy, envModel };
   }
 
+  async function parse(sources: Sources): Promise<void> {
+    const { parseSettings } = await import("./parse.ts");
+    loaded = parseSettings(sources, isDeferred ? parseSettings(loaded.sources) : loaded);
+    isDeferred = false;
+  }
+
   async function load(): Promise<void> {
     const sources = await read();
-    if (isDeepStrictEqual(sources, loaded.sources)) return;
-    const { parseSettings } = await import("./parse.ts");
-    loaded = parseSettings(sources, loaded);
+    if (!isDeepStrictEqual(sources, loaded.sources)) await parse(sources);
+  }
+
+  async function start(): Promise<Settings["shortcut"]> {
+    const sources = await read();
+    if (isDeepStrictEqual(sources, loaded.sources)) return DEFAULTS.shortcut;
+    const known = recallFaultless(agentDir, sources);
+    if (known) {
+      loaded = { ...loaded, sources };
+      isDeferred = true;
+      return known.shortcut;
+    }
+    await parse(sources);
+    recordVerdict(agentDir, loaded);
+    return loaded.settings.shortcut;
+  }
+
+  async function finish(): Promise<void> {
+    if (!isDeferred) return;
+    await parse(loaded.sources);
+    // Another version of pi-plan may have given the verdict.
+    if (loaded.warnings.length > 0) recordVerdict(agentDir, loaded);
   }
 
   function watch(onChange: () => void): () => void {
@@ -77,8 +110,7 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     };
   }
 
-  await load();
-  return {
+  const store: SettingsStore = {
     file,
     get current() {
       return loaded.settings;
@@ -101,5 +133,13 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
         await load();
         lastSaved = loaded;
       }),
+  };
+  return {
+    shortcut: await start(),
+    get warnings() {
+      return loaded.warnings;
+    },
+    watch,
+    whole: () => inTurn(finish).then(() => store),
   };
 }

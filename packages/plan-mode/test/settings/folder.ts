@@ -20,7 +20,8 @@ export function folder(files = {}) {
     text,
     json: (name = MAIN) => JSON.parse(text(name)),
     write: (more) => writeFiles(dir, more),
-    open: (env = {}) => openSettings(dir, env),
+    start: (env = {}) => openSettings(dir, env),
+    open: async (env = {}) => (await openSettings(dir, env)).whole(),
   };
 }
 

@@ -75,7 +75,34 @@ function modulesLoaded(home) {
   });
 }
 
-test("watching keeps no process alive, and zod is loaded only for a file", () => {
+test("watching keeps no process alive, and zod is loaded only for a file that is new or faulty", () => {
   expect(modulesLoaded(folder())).not.toContain("node_modules");
-  expect(modulesLoaded(folder({ [MAIN]: {} }))).toContain("/zod/");
+  const home = folder({ [MAIN]: { planner: "isolated" } });
+  expect(modulesLoaded(home)).toContain("/zod/");
+  expect(modulesLoaded(home)).not.toContain("node_modules");
+});
+
+test("a later start gives what the first gave, and sees every change since", async () => {
+  const home = folder({ [MAIN]: { toggleShortcut: " F6", userShell: "block" } });
+  const first = await home.open();
+  const later = await home.start();
+  expect([later.shortcut, (await later.whole()).current]).toEqual(["f6", first.current]);
+  expect((await home.start({ PI_PLAN_MODE_MODEL: "nonsense" })).warnings).toHaveLength(1);
+  home.write({ [LEGACY]: { sandbox: "on" } });
+  for (const _start of [1, 2]) expect((await home.start()).warnings).toEqual([expect.stringContaining("sandbox")]);
+});
+
+test("a file that breaks before its first use keeps what it said at the start", async () => {
+  const home = folder({ [MAIN]: { defaultPlanTools: ["read"] } });
+  await home.start();
+  const later = await home.start();
+  onTestFinished(later.watch(() => {}));
+  home.write({ [MAIN]: "{" });
+  await expect.poll(() => later.warnings, { timeout: 20_000 }).toHaveLength(1);
+  expect((await later.whole()).current.defaultPlanTools).toEqual(["read"]);
+});
+
+test.each([{ cache: "a file" }, { "cache/pi-plan-settings.json": "null" }])("%j costs no setting", async (files) => {
+  const home = folder({ ...files, [MAIN]: { toggleShortcut: false } });
+  for (const _start of [1, 2]) expect(await home.start()).toMatchObject({ shortcut: false, warnings: [] });
 });
