@@ -42,14 +42,17 @@ async function requestBytes(pi: BinaryPi, planning: boolean): Promise<number[]> 
   return pi.requests.map(({ raw }) => Buffer.byteLength(JSON.stringify(raw)));
 }
 
-/** How long the user waits for a session's first `/plan`, which loads the rest of the code. */
-async function firstPlanMs(pi: BinaryPi): Promise<number> {
+/** A session's first `/plan` loads the rest of the code. How long until the footer shows planning, and until it is done. */
+async function firstPlanMs(pi: BinaryPi): Promise<{ shown: number; done: number }> {
   await pi.start();
   const start = performance.now();
-  await pi.send("/plan start");
-  const elapsed = performance.now() - start;
+  const elapsed = () => Math.round(performance.now() - start);
+  const [shown, done] = await Promise.all([
+    pi.until(() => pi.statuses["plan-mode"] === "plan active").then(elapsed),
+    pi.send("/plan start").then(elapsed),
+  ]);
   await pi.stop();
-  return Math.round(elapsed);
+  return { shown, done };
 }
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
@@ -57,21 +60,17 @@ const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.len
 const prepare = (agentFiles = {}) => preparePi({ env: NPM_ENV, timeoutMs: 300_000, agentFiles });
 const bare = await prepare();
 const empty = await prepare({ "extensions/empty.js": "export default () => {};" });
+const SETTINGS = { "pi-plan-mode.json": { planLocation: "git", toggleShortcut: "f6" } };
 const subjects = [
-  { name: "git install", target: "≤ 1.10", pi: await prepare() },
-  { name: "tarball", target: "≤ 1.03", pi: await prepare() },
-  {
-    name: "tarball, with a settings file",
-    target: "",
-    pi: await prepare({ "pi-plan-mode.json": { planLocation: "git" } }),
-  },
+  { name: "git, with a settings file", from: "git", target: 1.1, pi: await prepare(SETTINGS) },
+  { name: "tarball, with a settings file", from: "tarball", target: 1.06, pi: await prepare(SETTINGS) },
 ];
 const all = [bare, empty, ...subjects.map(({ pi }) => pi)];
 
 try {
   const tarball = `npm:@pi-plan/plan-mode@file:${pack("plan-mode", bare.workspace.root)}`;
-  for (const { name, pi } of subjects) {
-    const { code, stderr } = await pi.cli("install", name === "git install" ? publishToGit(pi.workspace) : tarball);
+  for (const { from, pi } of subjects) {
+    const { code, stderr } = await pi.cli("install", from === "git" ? publishToGit(pi.workspace) : tarball);
     if (code !== 0) throw new Error(stderr);
   }
 
@@ -90,18 +89,20 @@ try {
       median((samples.get(pi) ?? []).map((sample, round) => compare(sample, baseline[round] ?? sample)));
     return {
       "CPU ratio": Number(beside((ours, theirs) => ours.cpu / theirs.cpu).toFixed(3)),
-      "+MiB (≤ 4)": Number(beside((ours, theirs) => ours.memory - theirs.memory).toFixed(1)),
+      "+MiB": Number(beside((ours, theirs) => ours.memory - theirs.memory).toFixed(1)),
     };
   };
   // Pi loads its transpiler for any extension at all, so no extension can cost less than this one.
   const rows: Record<string, object> = { "an empty extension": besideBare(empty) };
   for (const { name, target, pi } of subjects) {
-    const waits = [await firstPlanMs(pi), await firstPlanMs(pi)];
+    const [cold, warm] = [await firstPlanMs(pi), await firstPlanMs(pi)];
     const [ourNormal = 0, ourPlanning = 0] = await requestBytes(pi, true);
     rows[name] = {
       ...besideBare(pi),
       "CPU target": target,
-      "first /plan, ms: cold, warm": waits.join(", "),
+      "first /plan, ms: shown, done": `${cold.shown}, ${cold.done}`,
+      "shown to done (≤ 0.1)": Number((cold.shown / cold.done).toFixed(3)),
+      "later, ms": warm.done,
       "+bytes, normal (≤ 3,000)": ourNormal - normal,
       "+bytes, planning (≤ 5,500)": ourPlanning - second,
     };
