@@ -8,7 +8,7 @@ import { isPlanning } from "@pi-plan/core/internal";
 import { Models } from "./agents/models.ts";
 import { field, messageOf } from "./base/values.ts";
 import type { App } from "./entry/app.ts";
-import { completions } from "./entry/commands/completions.ts";
+import { argumentItems } from "./entry/commands/completions.ts";
 import { chooseProfile } from "./entry/commands/preferences.ts";
 import { runCommand } from "./entry/commands/run.ts";
 import { planStray } from "./entry/commands/stray.ts";
@@ -86,7 +86,7 @@ export function createPlanMode(host: Host) {
     command: (args: string, ctx: ExtensionCommandContext) =>
       forUser(() => runToEnd(rt, ctx, () => runCommand(app, args, ctx))),
     stray: planStray.bind(undefined, app),
-    complete: (prefix: string) => completions(rt, prefix),
+    argumentItems: argumentItems.bind(undefined, rt),
     profile: (name: string, ctx: ExtensionCommandContext) =>
       forUser(() => runToEnd(rt, ctx, () => chooseProfile(app, name.trim()))),
     toggle: () => forUser(() => toggle(app)),

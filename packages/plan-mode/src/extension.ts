@@ -32,15 +32,38 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   /** From extensions whose session starts before ours. */
   const earlyStarts: unknown[] = [];
 
-  function load(ctx: ExtensionContext): Promise<PlanMode> {
-    loading ??= import("./compose.ts").then(async ({ createPlanMode }) => {
+  function load(ctx: ExtensionContext, first?: () => Promise<void>): Promise<PlanMode> {
+    loading ??= (async () => {
+      await first?.();
+      const { createPlanMode } = await import("./compose.ts");
       const store = await settings.whole();
       // A shortcut's context is a snapshot, so the session's live one is preferred.
       loaded = createPlanMode({ pi, ctx: session ?? ctx, settings: store, mutex });
       return loaded;
-    });
+    })();
     return loading;
   }
+
+  /** Does `work` for the user's `/plan <args>`. If that is to load plan mode and begin planning, they see so at once. */
+  async function run(args: string, ctx: ExtensionContext, work: (mode: PlanMode) => Promise<void>): Promise<void> {
+    let retract: (() => void) | undefined;
+    const first = async () => {
+      if (ctx.hasUI) retract = await (await import("./entry/announce.ts")).announce({ pi, ctx, mutex }, args);
+    };
+    try {
+      await work(await load(ctx, first));
+    } finally {
+      if (session) retract?.();
+    }
+  }
+
+  async function complete(prefix: string) {
+    const { completions } = await import("./entry/commands/words.ts");
+    return completions(prefix, async (name, typed) =>
+      session ? (await load(session)).argumentItems(name, typed) : [],
+    );
+  }
+
   const hasPlanned = (ctx: ExtensionContext) => historyOf(ctx).some((entry) => isEntry(entry, ENTRY.state));
   const textOf = (id: string) => loaded?.textOf(id);
 
@@ -48,10 +71,10 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   pi.registerEntryRenderer(ENTRY.card, renderCard(textOf));
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
-    getArgumentCompletions: async (prefix) => (session ? (await load(session)).complete(prefix) : null),
+    getArgumentCompletions: complete,
     handler: async (args, ctx) => {
       await started(ctx);
-      return (await load(ctx)).command(args, ctx);
+      return run(args, ctx, (mode) => mode.command(args, ctx));
     },
   });
   pi.registerCommand("plan-profile", {
@@ -61,7 +84,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   if (settings.shortcut)
     pi.registerShortcut(settings.shortcut as KeyId, {
       description: "Toggle plan mode",
-      handler: async (ctx) => (await load(ctx)).toggle(),
+      handler: (ctx) => run("start", ctx, (mode) => mode.toggle()),
     });
 
   pi.events.on(PLAN_START, async (request) => {

@@ -23,3 +23,5 @@ export const TOOL = {
 export const isOwnTool = (name: string): boolean => Object.values<string>(TOOL).includes(name);
 
 export const COMMAND_DESCRIPTION = "Plan a change, review the plan, then implement it";
+
+export const STATUS_KEY = "plan-mode";

@@ -4,11 +4,10 @@ import { currentPlan, footerText, isPlanning, progressOf, requestsOf, tracksStep
 import { diffSummary } from "@pi-plan/ui";
 import { titleOf } from "../base/labels.ts";
 import { PLAN_STATE, type PlanState } from "../index.ts";
+import { STATUS_KEY } from "../pi/names.ts";
 import { setLine, setRows, WIDGET } from "../pi/widget.ts";
 import type { Runtime } from "./runtime.ts";
 import { stepRows } from "./step-list.ts";
-
-const STATUS_KEY = "plan-mode";
 
 /** Brings the footer, the widget and other extensions up to date with the state. */
 export function publish(rt: Runtime, before: State, cause: "event" | "restore"): void {

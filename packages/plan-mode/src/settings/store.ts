@@ -25,7 +25,7 @@ export interface SettingsStore {
 }
 
 /** What Pi's start needs. Most sessions need no more. */
-export interface EarlySettings extends Pick<SettingsStore, "warnings" | "watch"> {
+export interface EarlySettings extends Pick<SettingsStore, "file" | "warnings" | "watch"> {
   readonly shortcut: Settings["shortcut"];
   whole(): Promise<SettingsStore>;
 }
@@ -135,6 +135,7 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
       }),
   };
   return {
+    file,
     shortcut: await start(),
     get warnings() {
       return loaded.warnings;

@@ -1,8 +1,7 @@
 import { showTable } from "../../pi/table.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { Subcommand } from "./subcommands.ts";
-
-export const ISOLATED = { flag: "--isolated", summary: "Plan in a child agent that can only read" };
+import { ISOLATED, SUMMARIES } from "./words.ts";
 
 /** Fits 80 columns. */
 export function showHelp(rt: Runtime, subcommands: Record<string, Subcommand>): Promise<void> {
@@ -11,8 +10,10 @@ export function showHelp(rt: Runtime, subcommands: Record<string, Subcommand>): 
   const rows: [usage: string, summary: string][] = [];
   if (ctx.hasUI) rows.push(["/plan", "Open the menu, or the review of a ready plan"]);
   rows.push(["/plan <task>", "Plan a task"], [`/plan ${ISOLATED.flag} <task>`, ISOLATED.summary]);
-  for (const [name, { argument, summary, needsUI }] of Object.entries(subcommands))
+  for (const [name, summary] of Object.entries(SUMMARIES)) {
+    const { argument, needsUI } = subcommands[name] ?? {};
     if (ctx.hasUI || !needsUI) rows.push([`/plan ${name} ${argument?.usage ?? ""}`, summary]);
+  }
   rows.push(["pi --plan", "Start Pi in plan mode"]);
   if (shortcut && ctx.mode === "tui") rows.push([shortcut, "Toggle plan mode"]);
   return showTable(rt, {

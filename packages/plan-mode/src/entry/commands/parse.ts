@@ -1,6 +1,6 @@
 import { diffChars } from "diff";
-import { ISOLATED } from "./help.ts";
 import { SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
+import { ISOLATED } from "./words.ts";
 
 export type Parsed =
   | { kind: "menu" }

@@ -18,9 +18,9 @@ import { edit, exit, finalize, implement, open, showDiff, skip } from "./plan.ts
 import { chooseModel, chooseProfile, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
 import { chooseTools } from "./tools.ts";
+import type { SUMMARIES } from "./words.ts";
 
 export interface Subcommand {
-  summary: string;
   /** Text that does not fit is a prompt. Without this, only no text fits. */
   argument?: {
     usage: string;
@@ -49,15 +49,14 @@ const stepsArgument = (usage: string): Subcommand["argument"] => ({
 });
 
 export const SUBCOMMANDS: Record<string, Subcommand> = {
-  start: { summary: "Enter plan mode", run: (app) => startPlanning(app) },
-  tools: { summary: "Choose this round's tools, then start", needsUI: true, run: chooseTools },
-  finalize: { summary: "Ask for the plan now", run: finalize },
-  review: { summary: "Review the plan", run: (app, ctx) => review(app, ctx) },
-  show: { summary: "Put the plan in the transcript", run: ({ rt }) => showPlan(rt) },
-  diff: { summary: "See what the last revision changed", needsUI: true, run: ({ rt }) => showDiff(rt) },
-  edit: { summary: "Edit the plan in your editor", needsUI: true, run: edit },
+  start: { run: (app) => startPlanning(app) },
+  tools: { needsUI: true, run: chooseTools },
+  finalize: { run: finalize },
+  review: { run: (app, ctx) => review(app, ctx) },
+  show: { run: ({ rt }) => showPlan(rt) },
+  diff: { needsUI: true, run: ({ rt }) => showDiff(rt) },
+  edit: { needsUI: true, run: edit },
   implement: {
-    summary: "Approve: here, or in a fresh session",
     argument: {
       usage: "[fresh] [steps]",
       fits: new RegExp(`^(?:(?:fresh|here)(?:\\s+${STEPS})?|${STEPS}(?:\\s+(?:fresh|here))?)$`, "i"),
@@ -66,25 +65,21 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: implement,
   },
   continue: {
-    summary: "Go on with the approved plan",
     argument: stepsArgument("[steps]"),
     run: ({ rt }, _ctx, steps) => continuePlan(rt, steps),
   },
   skip: {
-    summary: "Leave steps out, as in 2,4 or 1-3",
     argument: stepsArgument("<steps>"),
     run: (app, _ctx, steps) => skip(app, steps),
   },
-  verify: { summary: "Run all the plan's checks now", run: verifyPlan },
-  save: { summary: "Put the plan aside and leave planning", run: ({ rt }) => save(rt) },
-  list: { summary: "Browse this project's stored plans", run: open },
+  verify: { run: verifyPlan },
+  save: { run: ({ rt }) => save(rt) },
+  list: { run: open },
   open: {
-    summary: "Reopen a stored plan, with its progress",
     argument: { usage: "<name>", fits: NAME, values: (rt) => planNames(rt.place) },
     run: open,
   },
   export: {
-    summary: "Write the plan as Markdown or HTML",
     argument: {
       usage: "[path|html]",
       fits: NAME,
@@ -93,10 +88,9 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     },
     run: ({ rt }, _ctx, path) => exportTo(rt, path),
   },
-  steps: { summary: "See the plan's progress", run: ({ rt }) => showSteps(rt) },
-  status: { summary: "See the phase, file, models and sandbox", run: showStatus },
+  steps: { run: ({ rt }) => showSteps(rt) },
+  status: { run: showStatus },
   model: {
-    summary: "Choose the planning model",
     argument: {
       usage: "[provider/id]",
       fits: /^\S+$/,
@@ -106,12 +100,11 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, name) => chooseModel(app, name),
   },
   profile: {
-    summary: "See or choose a profile of models",
     argument: { usage: "[name]", fits: /^\S+$/, values: (rt) => rt.settings.current.profiles.map(({ name }) => name) },
     run: (app, _ctx, name) => chooseProfile(app, name),
   },
-  settings: { summary: "Change the settings", needsUI: true, run: ({ rt }) => openSettingsScreen(rt) },
-  help: { summary: "See this list", run: ({ rt }) => showHelp(rt, SUBCOMMANDS) },
-  exit: { summary: "Leave planning, or clear the plan", run: exit },
-  off: { summary: "The same as /plan exit", run: exit },
-};
+  settings: { needsUI: true, run: ({ rt }) => openSettingsScreen(rt) },
+  help: { run: ({ rt }) => showHelp(rt, SUBCOMMANDS) },
+  exit: { run: exit },
+  off: { run: exit },
+} satisfies Record<keyof typeof SUMMARIES, Subcommand>;
