@@ -26,6 +26,7 @@ import { implementFresh, implementHere } from "./implement/approve.ts";
 import { Checkpointer } from "./implement/checkpointer.ts";
 import { Checks } from "./implement/checks.ts";
 import { fail } from "./pi/output.ts";
+import { keepTurnOrder } from "./pi/turn-order.ts";
 import { leave } from "./planning/leave.ts";
 import { reopenIfUnseen, reopenSaved } from "./planning/library.ts";
 import { Planner } from "./planning/planner.ts";
@@ -71,6 +72,7 @@ export function createPlanMode(host: Host) {
   const gate = new Gate(rt, containment);
   watchConversation(app);
   watchRuns(app);
+  keepTurnOrder(host.pi);
 
   /** Pi would show a thrown error as our crash, and exit with 0. */
   async function forUser(work: () => Promise<unknown>): Promise<void> {
