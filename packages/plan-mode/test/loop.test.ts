@@ -115,15 +115,20 @@ describe("the loop", () => {
 
   it.each([
     ["an empty plan", propose(" \n"), /empty/],
+    ["the path of another file", propose("README.md"), /Markdown itself/],
     ["an oversized plan", propose("x".repeat(300_000)), /200 KiB/],
     [
       "a plan beside a mistyped argument",
       call("plan_mode_complete", { plan: "x".repeat(9_000), alternatives: 3 }),
       /alternatives/,
     ],
-    ["no questions", call("plan_mode_question", {}), /1 to 3/],
-    ["four questions", call("plan_mode_question", { questions: Array(4).fill(QUESTION) }), /1 to 3/],
-    ["a question without options", call("plan_mode_question", { questions: [{ id: "x".repeat(9_000) }] }), /options/],
+    ["no questions", call("plan_mode_question", {}), /no question. Send/],
+    ["nine questions", call("plan_mode_question", { questions: Array(9).fill(QUESTION) }), /at most 8/],
+    [
+      "a question without text",
+      call("plan_mode_question", { questions: [{ id: "x".repeat(9_000) }] }),
+      /needs a question/,
+    ],
   ])("answers %s with a short error", async (_name, mistake, cause) => {
     const pi = await startPlanMode();
     const { toolResults, dialogs } = await pi.prompt("/plan add a greeting", mistake);

@@ -46,7 +46,7 @@ function option(sent: unknown, path: string): Question["options"][number] {
 function options(given: unknown, path: string): Question["options"] {
   const value = decoded(given);
   // "A, B or C" could be one option or three.
-  if (typeof value === "string") refuse(`${path} must be an array. ${SHAPE}`);
+  if (value !== undefined && typeof value !== "object") refuse(`${path} must be an array. ${SHAPE}`);
   const byLabel = isRecord(value) && fieldOf(value, ...LABEL, ...DESCRIPTION) === undefined;
   const entry = ([label, rest]: [string, unknown]) =>
     isRecord(rest) ? { label, ...rest } : { label, description: rest };
@@ -62,7 +62,8 @@ function question(sent: unknown, index: number, all: readonly unknown[]): Questi
   if (typeof value === "string" && STARTS_AS_JSON.test(value)) refuse(`questions is not valid JSON. ${SHAPE}`);
   const text = (...names: string[]) => textOf(fieldOf(value, ...names));
   const header = text("header", "title", "topic");
-  const asked = textOf(value) ?? text(...QUESTION) ?? header ?? refuse(`${path} needs a question. ${SHAPE}`);
+  const own = typeof value === "string" ? textOf(value) : text(...QUESTION);
+  const asked = own ?? header ?? refuse(`${path} needs a question. ${SHAPE}`);
   const numbered = all.length > 1 ? `Question ${index + 1}` : "Question";
   return {
     id: limited(text("id") ?? `q${index + 1}`, `${path}.id`),

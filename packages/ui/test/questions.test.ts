@@ -69,6 +69,8 @@ describe("parseQuestions", () => {
     [[{ options }], /^questions\[0\] needs a question\. Send/],
     [[{ question, options: "A, B or C" }], /^questions\[0\]\.options must be an array\. Send/],
     [[{ question, options: [{ weight: 1 }] }], /^questions\[0\]\.options\[0\] needs a label\. Send/],
+    [[{ question, options: 3 }], /must be an array/],
+    [{ questions: 3 }, /needs a question/],
     [Array(9).fill(SCOPE), /^questions must have at most 8 items, not 9\.$/],
     [[{ ...SCOPE, question: "?".repeat(1e6) }], /^questions\[0\]\.question must be at most 4000 characters\.$/],
   ])("refuses case %#", (input, error) => expect(parseQuestions(input).error).toMatch(error));

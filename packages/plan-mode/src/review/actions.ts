@@ -76,7 +76,7 @@ export async function decide(
 /** False if the user backed out. */
 async function askForChanges(rt: Runtime): Promise<boolean> {
   const title = "What should change? (empty to say it in the chat)";
-  const answered = await rt.show({ kind: "input", title }, async (shown) => {
+  const answered = await rt.show({ kind: "input", title, multiline: true }, async (shown) => {
     if (typeof shown !== "object") return false;
     const feedback = shown.text.trim();
     if (feedback) await rt.act({ type: "revisionRequested", feedback });
@@ -90,4 +90,5 @@ async function askForChanges(rt: Runtime): Promise<boolean> {
   return answered ?? true;
 }
 
-const alternativeFeedback = ({ title, summary }: Alternative): string => `Take the alternative "${title}": ${summary}`;
+const alternativeFeedback = ({ title, summary }: Alternative): string =>
+  `Take the alternative "${title}"${summary && `: ${summary}`}`;

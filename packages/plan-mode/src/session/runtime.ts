@@ -41,7 +41,7 @@ export class Runtime {
   readonly ctx: ExtensionContext;
   readonly settings: SettingsStore;
   readonly journal: Journal;
-  readonly screens = createScreens();
+  readonly screens = createScreens(() => this.pi.getSettings());
   readonly #mutex: WorkflowMutex;
   readonly #reactions: Reactions;
   readonly #warned = new Set<string>();

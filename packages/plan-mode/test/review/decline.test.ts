@@ -47,7 +47,7 @@ describe("the decline gate", () => {
     ["a cancelled confirmation", confirm, []],
     ["typed text", confirm, ["Other", "Re-propose now"]],
     ["the same label in an ordinary question", call("plan_mode_question", { questions: [lookalike] }), ["Re-propose"]],
-    ["Not yet, whatever options the model gave", reworded, ["Not yet"]],
+    ["Not yet, whatever options the model gave", reworded, ["Warm", "Not yet"]],
   ])("stays closed on %s", async (_name, question, answers) => {
     const pi = await startReady({ onDialog: choose(...answers) });
     const { toolResults } = await pi.prompt("Describe it", question, propose(REVISED));

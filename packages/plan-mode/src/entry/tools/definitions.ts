@@ -1,17 +1,16 @@
 // Declared in every request, so every word here costs each user of Pi. The handlers load on first use.
 
-import { validateToolArguments } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { questionRenderers, questionsSchema } from "@pi-plan/ui/rows";
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
-import { messageOf } from "../../base/values.ts";
 import type { PlanMode } from "../../compose.ts";
 import { TOOL } from "../../pi/names.ts";
+import { CONFIRMATION_MODE, readComplete, readEnter, readQuestion, readStepDone } from "./arguments.ts";
 import { rowRenderers } from "./rows.ts";
 
 const question = Type.Object({
   questions: Type.Optional(questionsSchema),
-  mode: Type.Optional(Type.String({ enum: ["reproposal_confirmation"] })),
+  mode: Type.Optional(Type.String({ enum: [CONFIRMATION_MODE] })),
 });
 
 const complete = Type.Object({
@@ -33,31 +32,26 @@ const stepDone = Type.Object({
   outcome: Type.Optional(Type.String({ enum: ["done", "skipped"] })),
 });
 
-export type QuestionInput = Static<typeof question>;
+export type QuestionInput = Static<typeof question> & { problem?: string };
 export type CompleteInput = Static<typeof complete>;
 export type EnterInput = Static<typeof enter>;
 export type StepDoneInput = Static<typeof stepDone>;
-
-const LONGEST_ERROR = 400;
 
 export function registerTools(
   pi: ExtensionAPI,
   load: (ctx: ExtensionContext) => Promise<PlanMode>,
   textOf: (id: string) => string | undefined,
 ): void {
-  function register<P extends TSchema>(tool: ToolDefinition<P>): void {
+  /** `prepareArguments` must fit them to the schema: Pi's own error would echo them all, a whole plan among them. */
+  function register<P extends TSchema>(
+    tool: ToolDefinition<P> & Required<Pick<ToolDefinition<P>, "prepareArguments">>,
+  ): void {
     pi.registerTool({
-      ...tool,
       // A sibling call is then judged after ours has changed the phase, and not beside it.
       executionMode: "sequential",
-      // Pi's own error would echo all the arguments, a whole plan among them.
-      prepareArguments(args) {
-        try {
-          return validateToolArguments(tool, { type: "toolCall", id: "", name: tool.name, arguments: Object(args) });
-        } catch (error) {
-          throw new Error(messageOf(error).split("\n\nReceived arguments")[0]?.slice(0, LONGEST_ERROR));
-        }
-      },
+      // Without this, Codex makes the model fill in every optional field.
+      constrainedSampling: { type: "json_schema", strict: "prefer" },
+      ...tool,
     });
   }
 
@@ -66,6 +60,7 @@ export function registerTools(
     label: "Plan question",
     description: "Ask the user to decide, while planning or implementing a plan.",
     parameters: question,
+    prepareArguments: readQuestion,
     ...questionRenderers("plan question"),
     execute: async (_id, input, signal, _update, ctx) => (await load(ctx)).tools.question(input, signal),
   });
@@ -74,6 +69,7 @@ export function registerTools(
     label: "Propose plan",
     description: "Plan mode only: propose the plan for review and end the turn.",
     parameters: complete,
+    prepareArguments: readComplete,
     ...rowRenderers("plan", textOf),
     execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.complete(input),
   });
@@ -82,6 +78,9 @@ export function registerTools(
     label: "Enter plan mode",
     description: "Plan before a large or unclear change. Blocks writes until the user approves.",
     parameters: enter,
+    prepareArguments: readEnter,
+    // It has no optional field, and a strict schema is longer.
+    constrainedSampling: false,
     ...rowRenderers("enter plan mode", textOf),
     execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.enter(input),
   });
@@ -90,6 +89,7 @@ export function registerTools(
     label: "Plan step done",
     description: "Tick a step of the approved plan, counting from 1. Runs its check.",
     parameters: stepDone,
+    prepareArguments: readStepDone,
     ...rowRenderers("plan step", textOf),
     execute: async (_id, input, signal, onUpdate, ctx) =>
       (await load(ctx)).tools.stepDone(input, { ctx, signal, onUpdate }),

@@ -18,7 +18,7 @@ export async function enterPlanMode(rt: Runtime, input: EnterInput) {
   const result = rt.dispatch(entering(rt, "session"));
   if ("refused" in result) throw new Error("Another workflow is active in this session. Go on without plan mode.");
   const reason = shorten(input.reason.trim(), 300);
-  notify(rt.ctx, `The agent entered plan mode (/plan exit leaves it): ${reason}`);
+  notify(rt.ctx, `The agent entered plan mode (/plan exit leaves it)${reason && `: ${reason}`}`);
   await result.finished;
-  return toolResult("Plan mode is on.", { summary: reason });
+  return toolResult("Plan mode is on.", { summary: reason || "on" });
 }

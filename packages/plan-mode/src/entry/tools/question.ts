@@ -1,11 +1,8 @@
 import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
-import type { In } from "@pi-plan/core/internal";
 import { mayRepropose } from "@pi-plan/core/internal";
-import { parseQuestions, type Question, type QuestionAnswer } from "@pi-plan/ui";
+import type { Question, QuestionAnswer } from "@pi-plan/ui";
 import type { Runtime } from "../../session/runtime.ts";
 import type { QuestionInput } from "./definitions.ts";
-
-const REPROPOSE = "Re-propose now";
 
 /** The model can word neither this question nor its answers, so no label of its own can lift the decline gate. */
 const CONFIRMATION: Question = {
@@ -13,19 +10,13 @@ const CONFIRMATION: Question = {
   header: "Re-propose",
   question: "Is the discussion settled enough to review a new plan?",
   options: [
-    { label: REPROPOSE, description: "The agent proposes a revised plan for review" },
+    { label: "Re-propose now", description: "The agent proposes a revised plan for review" },
     { label: "Not yet", description: "Keep discussing" },
   ],
 };
 
-const CONFIRMED: QuestionAnswer = {
-  id: CONFIRMATION.id,
-  header: CONFIRMATION.header,
-  question: CONFIRMATION.question,
-  answer: REPROPOSE,
-  wasCustom: false,
-  optionIndex: 1,
-};
+/** A model's own wording of that question, which would then be asked twice. */
+const asksToRepropose = ({ id, question }: Question) => /\bre.?propos/i.test(`${id} ${question}`);
 
 const NO_ANSWER = {
   cancelled: "The user gave no answer. Ask again only if you must; otherwise go on, and state a low-risk assumption.",
@@ -44,63 +35,50 @@ const result = (outcome: object, details: object, isError = false): AgentToolRes
   isError,
 });
 
-const answered = (questions: readonly Question[], answers: readonly QuestionAnswer[]) =>
-  result({ cancelled: false, answers }, { cancelled: false, questions, answers });
-
 function unanswered(reason: string, message: string, questions: readonly Question[] = []) {
   const mistaken = reason === "invalid_input" || reason === "plan_mode_inactive";
   return result({ cancelled: true, reason, message }, { cancelled: true, reason, questions }, mistaken);
 }
 
 export async function askQuestions(rt: Runtime, input: QuestionInput, signal: AbortSignal | undefined) {
-  if (rt.state.phase === "off") return unanswered("plan_mode_inactive", NO_ANSWER.plan_mode_inactive);
-  // Some models fill in every optional field; before any proposal there is nothing to confirm.
-  if (input.mode !== undefined && rt.state.phase === "ready") return confirmReproposal(rt, rt.state, signal);
-  if (input.mode !== undefined && !input.questions?.length)
-    return unanswered("invalid_input", "No plan has been proposed yet, so propose one without confirmation.");
-  const parsed = parseQuestions(input);
-  if ("error" in parsed) return unanswered("invalid_input", parsed.error);
-  return ask(rt, parsed.questions, signal, {
-    ...NO_ANSWER,
-    record(answers) {
-      // Someone who closes the form has stepped in, and no reminder may push past them.
-      if (answers.length === 0) rt.dispatch({ type: "userSteered" });
-      rt.dispatch({
-        type: "asked",
-        decisions: answers.map(({ question, answer, note }) => ({ question, answer, note })),
-      });
-    },
-  });
+  const { state } = rt;
+  if (state.phase === "off") return unanswered("plan_mode_inactive", NO_ANSWER.plan_mode_inactive);
+  if (input.problem) return unanswered("invalid_input", input.problem);
+  const { questions = [], mode } = input;
+  // Some models fill in every optional field, so the mode never takes the place of their questions.
+  const confirms = mode !== undefined && state.phase === "ready" && !mayRepropose(state.review);
+  if (confirms) return ask(rt, [...questions.filter((one) => !asksToRepropose(one)), CONFIRMATION], signal);
+  if (questions.length > 0) return ask(rt, questions, signal);
+  if (state.phase !== "ready")
+    return unanswered("invalid_input", "No plan was declined, so there is nothing to confirm.");
+  const outcome = { cancelled: false, answers: [] };
+  return result(
+    { ...outcome, message: "No confirmation is needed, so nobody was asked. Propose the plan." },
+    { ...outcome, questions },
+  );
 }
 
-function confirmReproposal(rt: Runtime, { review }: In<"ready">, signal: AbortSignal | undefined) {
-  // Someone who has just asked for a revision is not asked whether they want one.
-  if (mayRepropose(review)) return answered([CONFIRMATION], [CONFIRMED]);
-  return ask(rt, [CONFIRMATION], signal, {
-    ...NO_CONFIRMATION,
-    record([answer]) {
-      rt.dispatch({ type: "asked", decisions: [] });
-      if (answer?.optionIndex === CONFIRMED.optionIndex) rt.dispatch({ type: "reproposalAllowed" });
-    },
-  });
+function record(rt: Runtime, questions: readonly Question[], answers: readonly QuestionAnswer[]): void {
+  const confirmation = answers[questions.indexOf(CONFIRMATION)];
+  const decisions = answers
+    .filter((one) => one !== confirmation)
+    .map(({ question, answer, note }) => ({ question, answer, note }));
+  // Someone who closes the form has stepped in, and no reminder may push past them.
+  if (answers.length === 0) rt.dispatch({ type: "userSteered" });
+  rt.dispatch({ type: "asked", decisions });
+  if (confirmation?.optionIndex === 1) rt.dispatch({ type: "reproposalAllowed" });
 }
 
-interface Asking {
-  cancelled: string;
-  ui_unavailable: string;
-  /** Gets no answers when the user cancels. */
-  record(answers: readonly QuestionAnswer[]): void;
-}
-
-async function ask(rt: Runtime, questions: readonly Question[], signal: AbortSignal | undefined, asking: Asking) {
+async function ask(rt: Runtime, questions: readonly Question[], signal: AbortSignal | undefined) {
+  const messages = questions.includes(CONFIRMATION) ? NO_CONFIRMATION : NO_ANSWER;
   const outcome = await rt.show(
     { kind: "questions", questions },
     (shown) => {
-      if (shown === "unavailable") return unanswered("ui_unavailable", asking.ui_unavailable, questions);
-      asking.record(shown?.answers ?? []);
-      return shown && answered(questions, shown.answers);
+      if (shown === "unavailable") return unanswered("ui_unavailable", messages.ui_unavailable, questions);
+      record(rt, questions, shown?.answers ?? []);
+      return shown && result({ cancelled: false, ...shown }, { cancelled: false, questions, ...shown });
     },
     signal,
   );
-  return outcome ?? unanswered("cancelled", asking.cancelled, questions);
+  return outcome ?? unanswered("cancelled", messages.cancelled, questions);
 }
