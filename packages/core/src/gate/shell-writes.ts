@@ -77,7 +77,8 @@ export function insteadOf({ targets, near, reach, host }: Finding, { command, po
   if (reach === "loopback") return `${toPlan} To try a request, start the server in the same command.`;
   if (reach === "process") return "Only a process that the same command starts may be signalled.";
   if (reach || host) return `${toPlan} No sandbox could take it back.`;
-  const places = `Temporary files belong in ${scratch}, or under a name in /tmp that is not taken.`;
+  const inTmp = policy.isTemporary("/tmp/*") ? ", or under a name in /tmp that is not taken" : "";
+  const places = `Temporary files belong in ${scratch}${inTmp}.`;
   if (policy.containment !== "none")
     return `${toPlan} To settle a doubt first, send it under a first line \`# trial: <the doubt>\`, which runs it in a private copy. ${places}`;
   return areTemporary(near, policy)

@@ -37,6 +37,7 @@ const PLAIN_EDITS = [
   "cd src && sed -i s/a/b/ *.ts",
   'sed -i "s/$old/new/" a.ts',
   "git apply /tmp/fix.patch",
+  "git rebase main",
   "git add -A && git commit -m x",
   "git -C /other commit -m x",
   "npx prettier --write .",
@@ -118,6 +119,8 @@ const ROWS = {
   "contain | refuse": [
     "mkdir -p build && cd build && cmake ..",
     "git stash && npm test; git stash pop",
+    "git bisect start HEAD HEAD~3 && git bisect run sh -c 'grep -q 1 n'; git bisect reset",
+    "git rebase -x 'npm test' main",
     "sed -i s/a/b/ a.ts && npm test",
     "npm test > out.log",
     "npm test > /tmp/old.log",

@@ -1,4 +1,5 @@
-import { exactly, type Value } from "../value.ts";
+import { unproven } from "../site.ts";
+import { type Arg, exactly, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
 import { alters, creates, fetches, lists, type Program, type Programs, reads, runs, writes } from "./spec.ts";
 
@@ -63,6 +64,15 @@ function judgeRemoteName(call: Call): void {
     call.report("run", "may run a remote helper for this address", remote.span);
   }
 }
+
+/** A subcommand that can run a command at each commit. That is a call of its own, which trust in git does not cover. */
+const visitsCommits = (does: string, commandOf: (call: Call) => Arg | undefined): Program => ({
+  ...writes(does),
+  judge(call) {
+    const command = commandOf(call);
+    if (command) unproven(call.site, command.span, `${call.name} runs this at each commit`);
+  },
+});
 
 /** The folder that a clone is given, or else the one that git names after the repository. */
 export function cloneFolder({ operands: [source, folder] }: Call): Value[] {
@@ -170,7 +180,13 @@ export const GIT_COMMANDS: Programs = {
       push: alters("remote", "changes a remote repository"),
     },
   },
-  bisect: { subcommands: { log: lists, "start good bad new old skip reset run": writes("moves HEAD") } },
+  bisect: {
+    subcommands: {
+      log: lists,
+      "start good bad new old skip reset": writes("moves HEAD"),
+      run: visitsCommits("moves HEAD", (call) => call.operands[0]),
+    },
+  },
   bundle: { subcommands: { "verify list-heads": lists, "create unbundle": writes("writes a bundle or objects") } },
   "interpret-trailers": reads("--parse --only-trailers --only-input --unfold", "", { "--in-place": "change" }),
   "symbolic-ref": {
@@ -225,8 +241,12 @@ export const GIT_COMMANDS: Programs = {
   "rm mv": dryRun("changes files and the index", "-f -r -v --cached"),
   add: dryRun("changes the index", "-A -u -v --all --update"),
   [`am checkout cherry-pick commit commit-tree checkout-index fetch filter-branch gc maintenance merge mktag
-    mktree pack-refs prune pull read-tree rebase repack replace reset restore revert stage subtree switch
+    mktree pack-refs prune pull read-tree repack replace reset restore revert stage subtree switch
     update-index update-ref write-tree`]: writes("changes a repository"),
+  rebase: {
+    ...visitsCommits("changes a repository", (call) => call.values("-x --exec")[0]),
+    options: { "-x --exec": "text" },
+  },
   push: alters("remote", "changes a remote repository"),
   "difftool mergetool": runs("runs another program"),
 };
