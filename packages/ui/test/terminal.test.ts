@@ -127,6 +127,7 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     await tui.keys("C-v");
     await tui.waitFor("No clipboard here");
     await tui.keys("Escape");
+    await tui.waitFor("did not send is in the prompt");
     expect(await answer()).toBeNull();
     await tui.waitFor(
       (screen) => !screen.includes("What should") && /\/sh 80 *\n *443 limits.ts +and more/.test(screen),

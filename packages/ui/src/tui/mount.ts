@@ -201,5 +201,7 @@ export async function mount<T>(
     guard?.forgetBurst();
     const left = [guard?.draft ?? draft, ...unsent.values()].filter(Boolean).join("\n");
     if (left !== draft) ui.setEditorText(left);
+    // The next screen may cover the prompt at once.
+    if (unsent.size > 0) ui.notify("What you typed and did not send is in the prompt.");
   }
 }
