@@ -1,4 +1,6 @@
-import { join } from "node:path";
+import type { ChildProcess } from "node:child_process";
+import { subscribe } from "node:diagnostics_channel";
+import { basename, join } from "node:path";
 import { InMemoryCredentialStore, InMemoryModelsStore } from "@earendil-works/pi-ai";
 import * as sdk from "@earendil-works/pi-coding-agent";
 import { afterTest } from "./cleanup.ts";
@@ -26,6 +28,14 @@ const BUILTINS = {
   mcp: sdk.createMcpExtension,
   "tool-search": sdk.createToolSearchExtension,
 };
+
+/** Checkpoints and hints ask git in the background, and a Pi that waits for its answer is not at rest. */
+const runningGits = new Set<ChildProcess>();
+subscribe("child_process", (message) => {
+  const child = (message as { process: ChildProcess }).process;
+  child.once("spawn", () => basename(child.spawnfile) === "git" && runningGits.add(child));
+  child.once("close", () => runningGits.delete(child));
+});
 
 /** Starts a real Pi in this process, on a scripted model. */
 export async function startPi(options: PiOptions = {}): Promise<InProcessPi> {
@@ -187,6 +197,7 @@ export class InProcessPi extends Client {
   #isBusy(): boolean {
     if (this.isAnswering || [...this.#work.values()].some((holder) => holder?.state !== "open")) return true;
     if (process.getActiveResourcesInfo().some((resource) => resource.startsWith("FSReq"))) return true;
+    if (runningGits.size > 0) return true;
     return !this.openDialog && this.#runtime?.session.isIdle === false;
   }
 
@@ -213,7 +224,11 @@ export class InProcessPi extends Client {
       modelsStore: new InMemoryModelsStore(),
       refreshOnCreate: false,
     });
+    // Registering starts a refresh that nobody awaits. If it overtook the one below, the session would get no model.
+    const { refresh } = modelRuntime;
+    modelRuntime.refresh = async () => ({ aborted: false, errors: new Map() });
     modelRuntime.registerNativeProvider(this.#provider);
+    modelRuntime.refresh = refresh;
     const services = await sdk.createAgentSessionServices({
       cwd,
       agentDir,
