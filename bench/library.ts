@@ -1,13 +1,12 @@
-// How listing grows with the number of stored plans. Run: node bench/library.ts
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// How the first screen of `/plan list` grows with the number of stored plans. Run: node bench/library.ts
+import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { listPlans } from "../packages/plan-mode/src/plans/library.ts";
-import { type Place, reservePlanFile } from "../packages/plan-mode/src/plans/plan-file.ts";
+import { reservePlanFile } from "../packages/plan-mode/src/plans/plan-file.ts";
 import { CLAIMED, recordProgress } from "../packages/plan-mode/test/store/records.ts";
+import { extensionOf, type InProcessPi, startPi } from "../test/support/index.ts";
 
 const STEPS = 12;
-const ROUNDS = 7;
+const ROUNDS = 15;
 
 function planText(number: number): string {
   const steps = Array.from(
@@ -20,39 +19,46 @@ function planText(number: number): string {
   return `# Feature ${number}\n\n## Context\n${context}\n\n## Steps\n${steps.join("\n")}\n\n## Risks\n- Stale limits\n`;
 }
 
-function library(base: string, count: number): Place {
-  const place = { cwd: join(base, `project-${count}`), agentDir: join(base, "agent") };
-  mkdirSync(place.cwd);
-  const folder = dirname(reservePlanFile(place, "user", "first"));
+/** A Pi in a project with this many plans, ten for each day. */
+async function withLibrary(count: number): Promise<InProcessPi> {
+  const pi = await startPi({ extensions: [extensionOf("plan-mode")] });
+  const folder = dirname(reservePlanFile(pi, "user", "first"));
   for (let number = 0; number < count; number++) {
-    const file = join(folder, `2026-01-01-feature-${number}.md`);
+    const date = new Date(Date.UTC(2024, 0, 1 + Math.floor(number / 10))).toISOString().slice(0, 10);
+    const file = join(folder, `${date}-feature-${number}.md`);
     writeFileSync(file, planText(number));
-    recordProgress(file, planText(number), { 1: CLAIMED }, place);
+    recordProgress(file, planText(number), { 1: CLAIMED }, pi);
   }
-  return place;
+  return pi;
 }
 
-/** CPU time, which other work on the machine disturbs less than it does the clock. */
-function measure(place: Place, count: number): number {
+/** CPU time from the command to its list, which other work on the machine disturbs less than it does the clock. */
+async function measure(pi: InProcessPi): Promise<number> {
   const start = process.cpuUsage();
-  const plans = listPlans(place);
-  const { user, system } = process.cpuUsage(start);
-  if (plans.filter((plan) => plan.done === 1 && plan.total === STEPS).length !== count)
-    throw new Error("Wrong listing");
-  return (user + system) / 1000;
+  let spent = start;
+  pi.onDialog = () => {
+    spent = process.cpuUsage(start);
+    return undefined;
+  };
+  const { dialogs } = await pi.prompt("/plan list");
+  if (dialogs[0]?.options?.filter((row) => row.includes(`1/${STEPS}`)).length !== 100) throw new Error("Wrong listing");
+  return (spent.user + spent.system) / 1000;
 }
 
 const median = (times: number[]) => times.sort((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
 
-const base = mkdtempSync(join(tmpdir(), "pi-plan-bench-"));
+const [few, many] = [await withLibrary(100), await withLibrary(5000)];
 try {
-  const [few, many] = [library(base, 100), library(base, 1000)];
-  measure(many, 1000);
-  const rounds = Array.from({ length: ROUNDS }, () => ({ few: measure(few, 100), many: measure(many, 1000) }));
+  await measure(many);
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) rounds.push({ few: await measure(few), many: await measure(many) });
   const [small, large] = [median(rounds.map((round) => round.few)), median(rounds.map((round) => round.many))];
-  console.log(`Listing plans of ${planText(0).length} bytes and ${STEPS} steps, median CPU time of ${ROUNDS} rounds`);
-  console.log(`  100 plans: ${small.toFixed(0)} ms\n  1,000 plans: ${large.toFixed(0)} ms`);
-  console.log(`  ratio: ${(large / small).toFixed(1)} (target: linear, which is 10)`);
+  console.log(
+    `/plan list, plans of ${planText(0).length} bytes and ${STEPS} steps, median CPU time of ${ROUNDS} rounds`,
+  );
+  console.log(`  100 plans: ${small.toFixed(0)} ms\n  5,000 plans: ${large.toFixed(0)} ms`);
+  console.log(`  ratio: ${(large / small).toFixed(2)} (target: at most 2)`);
 } finally {
-  rmSync(base, { recursive: true, force: true });
+  await many.dispose();
+  await few.dispose();
 }

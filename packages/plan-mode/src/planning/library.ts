@@ -7,7 +7,7 @@ import { listed } from "../base/labels.ts";
 import { digest } from "../base/values.ts";
 import { fail, notify, output } from "../pi/output.ts";
 import { isInPlanFolder } from "../plans/folders.ts";
-import { findPlans, listPlans, type StoredPlan, storedCopyOf } from "../plans/library.ts";
+import { findPlans, listPlans, pageOfPlans, type StoredPlan, storedCopyOf } from "../plans/library.ts";
 import { readPlanFile } from "../plans/plan-file.ts";
 import { readRecord } from "../plans/record-file.ts";
 import { despiteFailure, readFiles } from "../plans/sync.ts";
@@ -23,16 +23,24 @@ const lineOf = (plan: StoredPlan) =>
 /** Each of these makes a plan the ready one, and says whether it did. */
 type Opened = Promise<boolean | undefined>;
 
-export async function browsePlans(rt: Runtime): Opened {
-  const plans = listPlans(rt.place);
-  if (plans.length === 0) {
+const PAGE = 100;
+const OLDER = "older";
+
+export async function browsePlans(rt: Runtime, from = 0): Opened {
+  const { plans, total } = rt.ctx.hasUI ? pageOfPlans(rt.place, from, PAGE) : { plans: listPlans(rt.place), total: 0 };
+  if (plans.length === 0 && total === 0) {
     const elsewhere = `Those of other folders are below ${join(rt.place.agentDir, "plans")}, for /plan open <path>.`;
     notify(rt.ctx, `This project has no stored plans. Start one with /plan <task>. ${elsewhere}`);
     return false;
   }
-  if (rt.ctx.hasUI) return pick(rt, plans);
-  await output(rt.ctx, plans.map(lineOf).join("\n"));
-  return false;
+  if (!rt.ctx.hasUI) {
+    await output(rt.ctx, plans.map(lineOf).join("\n"));
+    return false;
+  }
+  if (total <= PAGE) return pick(rt, plans);
+  const to = Math.min(from + PAGE, total);
+  const title = `Stored plans ${from + 1}-${to} of ${total} · /plan open <word> searches all`;
+  return pick(rt, plans, title, to < total ? () => browsePlans(rt, to) : undefined);
 }
 
 export async function openByName(rt: Runtime, name: string): Opened {
@@ -43,7 +51,7 @@ export async function openByName(rt: Runtime, name: string): Opened {
   return fail(rt.ctx, `Several plans match; name one: ${listed([first, ...others].map((plan) => plan.name))}`);
 }
 
-function pick(rt: Runtime, plans: readonly StoredPlan[]): Opened {
+function pick(rt: Runtime, plans: readonly StoredPlan[], title = "Stored plans", showOlder?: () => Opened): Opened {
   const width = Math.max(...plans.map((plan) => countOf(plan).length));
   // The title comes last, because it is what a narrow terminal cuts.
   const rows = plans.map((plan) => ({
@@ -51,7 +59,9 @@ function pick(rt: Runtime, plans: readonly StoredPlan[]): Opened {
     label: `${plan.date}  ${countOf(plan).padStart(width)}  ${plan.title}`,
     description: plan.name,
   }));
-  return rt.show({ kind: "picker", title: "Stored plans", rows }, (shown) => {
+  const more = showOlder ? [{ id: OLDER, label: "Older plans…" }] : [];
+  return rt.show({ kind: "picker", title, rows: [...rows, ...more] }, (shown) => {
+    if (typeof shown === "object" && shown.ids[0] === OLDER) return showOlder?.();
     const plan = typeof shown === "object" && plans.find(({ file }) => file === shown.ids[0]);
     return plan ? openStored(rt, plan) : false;
   });

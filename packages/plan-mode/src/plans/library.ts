@@ -28,6 +28,12 @@ const DATED = /^(\d{4}-\d\d-\d\d)-?/;
 /** This project's plans, newest first. One that cannot be read is listed by its name, and opening it says why. */
 export const listPlans = (place: Place): StoredPlan[] => planFiles(place).flatMap(describe);
 
+/** Some of them, and how many there are. Only those are read, so that the list opens at once among thousands. */
+export function pageOfPlans(place: Place, from: number, count: number): { plans: StoredPlan[]; total: number } {
+  const files = planFiles(place);
+  return { plans: files.slice(from, from + count).flatMap(describe), total: files.length };
+}
+
 /** The same plans' file names. It reads no file, so that completion keeps up with typing. */
 export const planNames = (place: Place): string[] => planFiles(place).map(({ name }) => name);
 
@@ -38,7 +44,7 @@ function planFiles(place: Place): PlanFile[] {
         .filter((entry) => entry.isFile() && MARKDOWN.test(entry.name))
         .flatMap((entry) => examine(join(folder, entry.name))),
     )
-    .sort((a, b) => b.date.localeCompare(a.date) || b.modified - a.modified);
+    .sort((a, b) => Number(b.date > a.date) - Number(b.date < a.date) || b.modified - a.modified);
 }
 
 /** The plans that fit `query` best: by file name, as a path, by stem, or by a fragment of name or title. */

@@ -217,3 +217,16 @@ describe("/plan list", () => {
     });
   });
 });
+
+it("lists a hundred plans at a time, newest first, and opens an older one", async () => {
+  const stored = (at) => [`.pi/plans/${2000 + at}-01-01-topic.md`, `# Plan ${at}\n\n1. Do it`];
+  const pi = await startPlanMode({ onDialog: choose("Older plans", /Plan 0\b/) });
+  pi.workspace.write(Object.fromEntries(Array.from({ length: 102 }, (_, at) => stored(at))));
+  const [newest, older] = (await pi.prompt("/plan list")).dialogs;
+  expect([newest.title, older.title]).toEqual(
+    ["1-100 of 102", "101-102 of 102"].map((part) => expect.stringContaining(part)),
+  );
+  const numbers = ({ options }) => options.flatMap((label) => /Plan (\d+)/.exec(label)?.[1] ?? []).map(Number);
+  expect([newest, older].flatMap(numbers)).toEqual(Array.from({ length: 102 }, (_, at) => 101 - at));
+  expect([older.options.join().includes("Older"), footer(pi)]).toEqual([false, "plan ready"]);
+});
