@@ -23,6 +23,7 @@ import { askQuestions } from "./entry/tools/question.ts";
 import { stepDone } from "./entry/tools/step-done.ts";
 import { Gate } from "./gate/gate.ts";
 import { implementFresh, implementHere } from "./implement/approve.ts";
+import { recoverWork } from "./implement/changes/at-rest.ts";
 import { Checkpointer } from "./implement/checkpointer.ts";
 import { Checks } from "./implement/checks.ts";
 import { fail } from "./pi/output.ts";
@@ -99,6 +100,7 @@ export function createPlanMode(host: Host) {
       return forUser(async () => (task || !isPlanning(rt.state)) && startPlanning(app, { task }));
     },
     restore: (reason: RestoreReason) => forUser(() => restore(app, reason)),
+    recover: () => forUser(() => recoverWork(app)),
     judge: (event: ToolCallEvent) => gate.judge(event),
     textOf: (id: string) => rt.journal.textOf(id),
     tools: {

@@ -1,6 +1,7 @@
 // Loaded at every start of Pi, and most sessions never plan: this registers names, and the rest loads on first use.
 
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import {
   type ExtensionAPI,
   type ExtensionContext,
@@ -19,6 +20,9 @@ import { COMMAND_DESCRIPTION, ENTRY } from "./pi/names.ts";
 import { notify } from "./pi/output.ts";
 import { agentDirOf } from "./pi/program.ts";
 import { openSettings } from "./settings/store.ts";
+
+const mayNeedRecovery = async (agentDir: string, cwd: string) =>
+  (await import("./project/checkpoints/unfinished.ts")).mayNeedRecovery(agentDir, cwd);
 
 export default async function planMode(pi: ExtensionAPI): Promise<void> {
   checkHostVersion();
@@ -107,6 +111,8 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     stopWatching = settings.watch(() => warn(settings.warnings));
 
     if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);
+    if (existsSync(join(agentDir, "checkpoints", "pending")) && (await mayNeedRecovery(agentDir, ctx.cwd)))
+      await (await load(ctx)).recover();
     if (pi.getFlag("plan") && (reason === "startup" || reason === "new")) await (await load(ctx)).startByFlag(reason);
     for (const request of earlyStarts.splice(0)) await (await load(ctx)).startRequested(request);
   }

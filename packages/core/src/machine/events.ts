@@ -1,5 +1,5 @@
 import type { Grant, Retention } from "../released/state.ts";
-import type { Alternative, Checkpoint, Comment, Decision, Plan, PlanRecord } from "./record.ts";
+import type { Alternative, Checkpoint, CodeComment, Comment, Decision, Plan, PlanRecord } from "./record.ts";
 import type { Round, Slot, State, Work } from "./state.ts";
 
 /** What we saw when we ran a check. Without a `failure` it went as the plan expects. */
@@ -69,6 +69,12 @@ export type PlanEvent =
   /** Every check that should pass was run on the files of `tree`. */
   | { type: "checked"; results: readonly CheckResult[]; tree?: string }
   | { type: "checkpointed"; checkpoint: Checkpoint }
+  /** All the comments on the code that are not sent yet. */
+  | { type: "codeCommented"; comments: readonly CodeComment[] }
+  /** In these three, `step` is a step's id. `tree` is the project with its files restored. */
+  | { type: "fixesRequested"; step?: number }
+  | { type: "undone"; step: number; tree: string }
+  | { type: "redone"; step: number; tree: string }
   | { type: "reminded" }
   | { type: "userSteered" }
   | { type: "saved" }

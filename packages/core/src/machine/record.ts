@@ -55,10 +55,24 @@ export const stepSchema = z.object({
 export const checkpointSchema = z.object({
   /** A git tree in our private store. */
   tree: z.string().regex(/^[\da-f]{40,64}$/),
-  /** `user`: changed by hand between runs. `agent`: not ticked yet, and part of the next `step` if one follows. */
-  cause: z.enum(["approved", "user", "agent", "step"]),
+  /**
+   * - `user`: changed by hand between runs.
+   * - `agent`: not ticked yet, and part of the next `step` if one follows.
+   * - `fix`: the agent's answer to comments on the code.
+   */
+  cause: z.enum(["approved", "user", "agent", "step", "fix", "undo", "redo"]),
   /** A step's id. */
   step: z.int().positive().optional(),
+  /** Of an undo: the state that its step had. */
+  was: status.optional(),
+});
+
+/** A remark on lines of a diff. `section` names the stretch of work that the diff shows. */
+const codeComment = commentSchema.pick({ from: true, to: true, quote: true, text: true }).extend({
+  section: z.string(),
+  path: z.string(),
+  removed: z.boolean().optional(),
+  sent: z.literal(true).optional(),
 });
 
 /** What a plan gathers beside its text. It is stored next to the plan's file, for other sessions. */
@@ -77,6 +91,9 @@ export const recordSchema = z.object({
   /** The checks of the whole plan, each with how it last went. */
   checks: list(check.extend({ last: z.object({ failure: z.string().optional() }).optional() })),
   checkpoints: list(checkpointSchema),
+  codeComments: list(codeComment).optional(),
+  /** For each approved amendment, the steps that it added and dropped. */
+  amendments: list(z.object({ added: list(z.string()), removed: list(z.string()) })).optional(),
   /** Changes that the checkpoints cannot show: made under a release that kept none. From the working directory. */
   changedEarlier: list(z.string()),
   /** Files that we wrote for the user, such as exports, which are no work of the plan's. From the working directory. */
@@ -104,6 +121,7 @@ export type StepCheck = z.infer<typeof check>;
 export type StepStatus = z.infer<typeof status>;
 export type PlanStep = z.infer<typeof stepSchema>;
 export type Checkpoint = z.infer<typeof checkpointSchema>;
+export type CodeComment = z.infer<typeof codeComment>;
 export type PlanRecord = z.infer<typeof recordSchema>;
 export type Plan = z.infer<typeof planSchema>;
 

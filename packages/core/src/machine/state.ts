@@ -69,6 +69,8 @@ const work = z.object({
     z.object({ kind: z.literal("free") }),
     /** We started it. `remindedAt` is how many steps were closed at the last reminder. */
     z.object({ kind: z.literal("ours"), remindedAt: count.optional() }),
+    /** It answers comments on the code. `step` is the id of the step that all of them are on. */
+    z.object({ kind: z.literal("fixing"), step: z.int().positive().optional() }),
     /** It has come to where the user wants it to stop. */
     z.object({ kind: z.literal("paused") }),
   ]),

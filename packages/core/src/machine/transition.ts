@@ -1,3 +1,4 @@
+import { redo, requestFixes, undo, withCodeComments } from "./changes.ts";
 import type { EventOf } from "./events.ts";
 import { become, type Effect, type Env, type Outcome, type PlanEvent, type Refusal, refuse } from "./events.ts";
 import { nameFile, readFiles, withPlan } from "./files.ts";
@@ -17,7 +18,7 @@ import { enter, leave, open, save } from "./rounds.ts";
 import { currentPlan, implementedPlan, isPlanning, planAtHand, planIn } from "./selectors.ts";
 import { type In, type Round, SLOTS, type State } from "./state.ts";
 import { OPEN, withStatus } from "./steps.ts";
-import { approve, checked, endStep, goOn, remind, settleWork, skip, withCheckpoint, withWork } from "./work.ts";
+import { approve, asFix, checked, endStep, goOn, remind, settleWork, skip, withCheckpoint, withWork } from "./work.ts";
 
 /** The next state and what to do about it. It has no clock, randomness or I/O, and never alters its arguments. */
 export function transition(state: State, event: PlanEvent, env: Env): Outcome {
@@ -116,7 +117,15 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "checked":
       return changePlan(state, implementedPlan(state), (plan) => checked(plan, event));
     case "checkpointed":
-      return changePlan(state, implementedPlan(state), (plan) => withCheckpoint(plan, event.checkpoint));
+      return changePlan(state, implementedPlan(state), (plan) => withCheckpoint(plan, asFix(state, event.checkpoint)));
+    case "codeCommented":
+      return changePlan(state, implementedPlan(state), (plan) => withCodeComments(plan, event));
+    case "fixesRequested":
+      return env.idle ? requestFixes(state, event) : refuse("busy");
+    case "undone":
+      return env.idle ? undo(state, event) : refuse("busy");
+    case "redone":
+      return env.idle ? redo(state, event) : refuse("busy");
     case "reminded":
       return atWork(state, remind);
     case "userSteered":

@@ -22,6 +22,22 @@ export function withCheckpoint(
   return { ...plan, checkpoints: [...plan.checkpoints, { tree, cause, step }] };
 }
 
+/** In a run that answers comments on the code, the agent's work is a fix. */
+export function asFix<T extends Pick<Checkpoint, "cause" | "step">>(state: State, checkpoint: T): T {
+  const run = state.phase === "implementing" ? state.work.run : undefined;
+  const isFix = run?.kind === "fixing" && checkpoint.cause !== "user";
+  return isFix ? { ...checkpoint, cause: "fix", step: run.step } : checkpoint;
+}
+
+/** An approval of the same text again amends nothing. */
+function withAmendment(plan: Plan, approved: Plan | undefined): Plan {
+  if (approved?.id !== plan.id || approved.text === plan.text) return plan;
+  const onlyIn = (one: Plan, other: Plan) =>
+    one.steps.filter(({ id }) => !other.steps.some((step) => step.id === id)).map(({ text }) => text);
+  const amendment = { added: onlyIn(plan, approved), removed: onlyIn(approved, plan) };
+  return { ...plan, amendments: [...(plan.amendments ?? []), amendment] };
+}
+
 /** The ids of the open ones among the steps that the user named. */
 function chosen(
   { steps }: Plan,
@@ -37,6 +53,7 @@ const restarted = (plan: Plan): Plan => ({
   ...withStatus(plan, (step) => (isDone(step) ? OPEN : undefined)),
   checks: plan.checks.map(({ command, expect }) => ({ command, expect })),
   checkpoints: [],
+  codeComments: undefined,
   changedEarlier: [],
 });
 
@@ -50,7 +67,7 @@ export function approve(state: State, event: EventOf<"approved">): Outcome {
     return refuse("noOpenStep");
 
   const again = !ready?.amending && offered.steps.length > 0 && isComplete(offered);
-  const plan = again ? restarted(offered) : offered;
+  const plan = again ? restarted(offered) : withAmendment(offered, ready?.amending?.plan);
   const scope = chosen(plan, event.steps);
   if (typeof scope === "string") return refuse(scope);
   const notes = plan.notes.map((note) => ({ ...note, approved: true as const }));
@@ -115,7 +132,8 @@ export function endStep(state: Implementing, event: EventOf<"stepTicked" | "step
   const status: StepStatus =
     event.type === "stepGivenUp" ? { state: "skipped", by: "model", why: event.why } : ticked(step, event);
   const plan = withStatus(state.plan, ({ id }) => (id === step.id ? status : undefined));
-  const next = { ...state, plan: withCheckpoint(plan, { tree: event.tree, cause: "step", step: step.id }) };
+  const checkpoint = { tree: event.tree, cause: "step", step: step.id } as const;
+  const next = { ...state, plan: withCheckpoint(plan, isOpen(step) ? checkpoint : asFix(state, checkpoint)) };
   const isStop = state.work.pace === "stepByStep" || stepsToDo(next).length === 0;
   const pauses = isOpen(step) && status.state !== "failed" && isStop && plan.steps.some(isOpen);
   return become(pauses ? withWork(next, { run: { kind: "paused" } }) : next);
@@ -162,7 +180,9 @@ export function settleWork(state: Implementing, { completed, todos, reported }: 
   const { plan, work, saved } = state;
   const card: Effect = { type: "closingCard", plan, work };
   const atRest = withWork(state, { run: { kind: "free" }, only: work.run.kind === "paused" ? undefined : work.only });
-  if (work.run.kind === "paused") return become(atRest, env.unattended ? card : { type: "paused" });
+  const isBackAtPause =
+    completed && work.run.kind === "fixing" && work.pace === "stepByStep" && plan.steps.some(isOpen);
+  if (work.run.kind === "paused" || isBackAtPause) return become(atRest, env.unattended ? card : { type: "paused" });
   if (!completed) return become(atRest, ...(env.unattended ? [card] : []));
 
   const isFinished = tracksSteps(state) ? isComplete(plan) : todos !== "open" && isComplete({ ...plan, steps: [] });

@@ -8,12 +8,12 @@ import { messageOf } from "../base/values.ts";
 import type { Card, CardRow } from "../pi/card.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify, output } from "../pi/output.ts";
+import { unplannedFiles } from "../plans/work/unplanned.ts";
 import { REFUSALS } from "../session/refusals.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { STEP_MARKS } from "../session/step-list.ts";
 import type { Checkpointer } from "./checkpointer.ts";
 import type { SeenCheck } from "./checks.ts";
-import { unplannedFiles } from "./unplanned.ts";
 import { filesOfPlan, filesOfStep } from "./work-done.ts";
 import type { Working } from "./working.ts";
 

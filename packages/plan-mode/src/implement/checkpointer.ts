@@ -1,6 +1,7 @@
 import type { Plan } from "@pi-plan/core/internal";
 import { implementedPlan } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
+import { createQueue } from "../base/queue.ts";
 import { messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
 import { despiteFailure } from "../plans/sync.ts";
@@ -14,6 +15,8 @@ export class Checkpointer {
   readonly #told = new Set<string>();
   /** Why the last checkpoint could not be taken, if it could not. */
   trouble: string | undefined;
+  /** For work that changes the project's files or its branch. */
+  readonly inTurn = createQueue();
 
   constructor(rt: Runtime) {
     this.#rt = rt;

@@ -1,16 +1,11 @@
 // Which files a plan's work changed, read off its checkpoints.
 import type { Plan } from "@pi-plan/core/internal";
+import { stretchesOf, workOf } from "../project/checkpoints/history.ts";
 import type { Checkpoints } from "../project/checkpoints/store.ts";
 
-/** The files that a step changed, with the work before its tick. Undefined for a step that has no checkpoint. */
+/** The files that a step changed, with the work before its tick. Undefined for a step that has no checkpoint, or is undone. */
 export async function filesOfStep(store: Checkpoints, plan: Plan, id: number): Promise<string[] | undefined> {
-  const { checkpoints } = plan;
-  const ownerAt = (at: number) =>
-    checkpoints.slice(at).find(({ cause }) => cause !== "user" && cause !== "agent")?.step;
-  const changes = checkpoints.flatMap(({ tree, cause }, at) => {
-    const before = checkpoints[at - 1];
-    return before && cause !== "user" && ownerAt(at) === id ? [{ from: before.tree, to: tree }] : [];
-  });
+  const changes = workOf(stretchesOf(plan.checkpoints), id);
   if (changes.length === 0) return undefined;
   const files: string[] = [];
   for (const { from, to } of changes) files.push(...(await store.changedFiles(from, to)));

@@ -7,6 +7,7 @@ export const WIDGET = {
   planner: "plan-mode-planner",
   steps: "plan-mode-steps",
   check: "plan-mode-check",
+  commit: "plan-mode-commit",
 } as const;
 
 interface Line {

@@ -70,6 +70,8 @@ export function asClaim(record: PlanRecord, text: string): PlanRecord {
     retired: record.retired.map(asClaimedStep),
     checks: [],
     checkpoints: [],
+    codeComments: undefined,
+    amendments: undefined,
     changedEarlier: [],
     exported: [],
   };

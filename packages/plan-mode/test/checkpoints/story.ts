@@ -1,6 +1,7 @@
+import type { Checkpoint } from "@pi-plan/core/internal";
 import { makeCommit } from "../../src/project/checkpoints/commit/make.ts";
 import { planCommits, readyBranch } from "../../src/project/checkpoints/commit/plan.ts";
-import { type Mark, stretchesOf, undoToRedo, workOf } from "../../src/project/checkpoints/history.ts";
+import { stretchesOf, undoToRedo, workOf } from "../../src/project/checkpoints/history.ts";
 import { restore } from "../../src/project/checkpoints/restore.ts";
 import { reverse } from "../../src/project/checkpoints/revert.ts";
 import { openCheckpoints, openVault } from "../../src/project/checkpoints/store.ts";
@@ -8,8 +9,8 @@ import { openCheckpoints, openVault } from "../../src/project/checkpoints/store.
 const planId = "plan-1";
 
 /** A plan's life as the engines see it, without Pi. */
-export function storyOf(place, marks: Mark[] = []) {
-  const mark = async (cause: Mark["cause"], step?: number) => {
+export function storyOf(place, marks: Checkpoint[] = []) {
+  const mark = async (cause: Checkpoint["cause"], step?: number) => {
     const { tree } = await openCheckpoints(place).take(planId);
     if (step || tree !== marks.at(-1)?.tree) marks.push({ tree, cause: marks.length > 0 ? cause : "approved", step });
     return tree;

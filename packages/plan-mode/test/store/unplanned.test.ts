@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { unplannedFiles } from "../../src/implement/unplanned.ts";
+import { unplannedFiles } from "../../src/plans/work/unplanned.ts";
 
 test.each([
   ["Edit `src/auth/login.ts:12`", true],

@@ -3,6 +3,7 @@ import type { In } from "@pi-plan/core/internal";
 import { footerText, isOpen, requestsOf, tracksSteps } from "@pi-plan/core/internal";
 import type { Choice, MenuScreen } from "@pi-plan/ui";
 import { shorten, titleOf } from "../../base/labels.ts";
+import { workOffers } from "../../implement/changes/offers.ts";
 import { continuePlan, lastStepSummary } from "../../implement/pace.ts";
 import { startPlanning } from "../../planning/start.ts";
 import { unfinishedPlan } from "../../plans/library.ts";
@@ -85,7 +86,9 @@ async function menuFor(app: App): Promise<MenuScreen> {
           },
         ]
       : []),
-    ...(state.finished ? [{ id: "steps", label: "Show the finished plan's steps" }] : []),
+    ...(state.finished
+      ? [{ id: "steps", label: "Show the finished plan's steps" }, ...workOffers(state.finished, true)]
+      : []),
     { id: "tools", label: "Choose tools, then start…" },
     STORED,
     SETTINGS,
@@ -103,6 +106,7 @@ async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen
   const choices = [
     ...(isIdle ? [{ id: "continue", label: "Continue implementing" }] : []),
     ...(isIdle && tracksSteps(state) && state.plan.steps.filter(isOpen).length > 1 ? [otherPace] : []),
+    ...workOffers(state.plan, isIdle),
     { id: "steps", label: "Show steps" },
     { id: "start", label: "Amend the plan", description: "Plan again, keeping the finished steps" },
     ...ANY_PLAN,

@@ -1,8 +1,12 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { currentPlan, isOpen } from "@pi-plan/core/internal";
+import { currentPlan, implementedPlan, isOpen } from "@pi-plan/core/internal";
 import { choiceOf, selectableModels } from "../../agents/candidates.ts";
 import { meansModel } from "../../agents/typed-name.ts";
 import { showPlan, showSteps } from "../../implement/cards.ts";
+import { commitSteps } from "../../implement/changes/commit.ts";
+import { writeReport } from "../../implement/changes/report.ts";
+import { showChanges } from "../../implement/changes/show.ts";
+import { redoStep, undoStep } from "../../implement/changes/undo.ts";
 import { continuePlan } from "../../implement/pace.ts";
 import { verifyPlan } from "../../implement/verify.ts";
 import { save } from "../../planning/leave.ts";
@@ -48,6 +52,16 @@ const stepsArgument = (usage: string): Subcommand["argument"] => ({
   freeForm: true,
 });
 
+const WORKED_STEP: Subcommand["argument"] = {
+  usage: "[step]",
+  fits: new RegExp(`^${STEPS}$`, "i"),
+  values: ({ state }) =>
+    (implementedPlan(state)?.steps ?? []).flatMap(({ status }, at) =>
+      status.state === "open" ? [] : [String(at + 1)],
+    ),
+  freeForm: true,
+};
+
 export const SUBCOMMANDS: Record<string, Subcommand> = {
   start: { run: (app) => startPlanning(app) },
   tools: { needsUI: true, run: chooseTools },
@@ -73,6 +87,23 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, steps) => skip(app, steps),
   },
   verify: { run: verifyPlan },
+  changes: {
+    argument: WORKED_STEP,
+    run: (app, _ctx, step) => showChanges(app, step),
+  },
+  undo: { argument: WORKED_STEP, run: (app, _ctx, step) => undoStep(app, step) },
+  redo: { run: redoStep },
+  commit: { run: commitSteps },
+  report: {
+    argument: {
+      usage: "[path.md]",
+      fits: NAME,
+      isMeant: (_rt, path) => /[./\\]/.test(path),
+      values: () => ["REPORT.md"],
+      freeForm: true,
+    },
+    run: (app, _ctx, path) => writeReport(app, path),
+  },
   save: { run: ({ rt }) => save(rt) },
   list: { run: open },
   open: {

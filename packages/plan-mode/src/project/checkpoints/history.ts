@@ -1,9 +1,4 @@
-/** What the history needs to know of a plan's checkpoints. */
-export interface Mark {
-  tree: string;
-  cause: "approved" | "user" | "agent" | "step" | "fix" | "undo" | "redo";
-  step?: number | undefined;
-}
+import type { Checkpoint } from "@pi-plan/core/internal";
 
 /** The changes between two checkpoints in a row. */
 export interface Stretch {
@@ -11,7 +6,7 @@ export interface Stretch {
   from: string;
   to: string;
   /** `agent` is work that no tick has followed. */
-  cause: Exclude<Mark["cause"], "approved">;
+  cause: Exclude<Checkpoint["cause"], "approved">;
   /** The id of the step that it belongs to. */
   step: number | undefined;
   /** Where it was undone and redone, in turn. */
@@ -27,9 +22,9 @@ export const isAgents = ({ cause }: Stretch): boolean => cause === "agent" || ca
 export const workOf = (stretches: readonly Stretch[], step: number): Stretch[] =>
   stretches.filter((stretch) => isAgents(stretch) && stretch.step === step && !isUndone(stretch));
 
-export function stretchesOf(marks: readonly Mark[]): Stretch[] {
+export function stretchesOf(checkpoints: readonly Checkpoint[]): Stretch[] {
   const stretches: Stretch[] = [];
-  for (const [at, { tree, cause, step }] of marks.slice(1).entries()) {
+  for (const [at, { tree, cause, step }] of checkpoints.slice(1).entries()) {
     if (cause === "step") {
       for (const earlier of stretches) if (earlier.cause === "agent") Object.assign(earlier, { cause, step });
     } else if (cause === "undo" && step !== undefined) {
@@ -38,7 +33,7 @@ export function stretchesOf(marks: readonly Mark[]): Stretch[] {
       const undo = stretches.findLast((earlier) => earlier.cause === "undo" && earlier.step === step);
       for (const earlier of stretches) if (undo && earlier.toggledAt.at(-1) === undo.at) earlier.toggledAt.push(at);
     }
-    const from = marks[at]?.tree ?? tree;
+    const from = checkpoints[at]?.tree ?? tree;
     stretches.push({ at, from, to: tree, cause: cause === "approved" ? "user" : cause, step, toggledAt: [] });
   }
   return stretches;

@@ -1,8 +1,9 @@
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod";
 import { attempt, replaceFile, statIfAny } from "../../base/disk.ts";
 import { digest } from "../../base/values.ts";
+import { pendingFolder } from "./unfinished.ts";
 
 const entry = z.object({ mode: z.string(), id: z.string() }).optional();
 const common = { version: z.literal(1), planId: z.string(), root: z.string(), pid: z.int() };
@@ -30,8 +31,6 @@ const pendingSchema = z.discriminatedUnion("kind", [
 ]);
 export type Pending = z.infer<typeof pendingSchema>;
 export type PendingOf<Kind extends Pending["kind"]> = Extract<Pending, { kind: Kind }>;
-
-export const pendingFolder = (agentDir: string): string => resolve(agentDir, "checkpoints", "pending");
 
 export const pendingFile = (agentDir: string, { planId, kind }: Pick<Pending, "planId" | "kind">): string =>
   join(pendingFolder(agentDir), `${digest(planId)}-${kind}.json`);

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { entriesOf } from "../files.ts";
 import { finishCommit } from "./commit/make.ts";
 import { LIMITS } from "./limits.ts";
-import { clearPending, isUnderWay, type PendingOf, pendingFolder, readPending } from "./pending.ts";
+import { clearPending, isUnderWay, type PendingOf, readPending } from "./pending.ts";
 import { findProject } from "./repository.ts";
 import { takeBack } from "./restore.ts";
 import { type CheckpointPlace, vaultFolder } from "./store.ts";
+import { pendingFolder } from "./unfinished.ts";
 
 /**
  * Completes or takes back what a killed Pi was doing to this project, and says what it did. `record` is offered a

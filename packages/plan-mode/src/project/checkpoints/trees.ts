@@ -54,9 +54,11 @@ export const isLeftOut = ({ before, after }: Change): boolean => before?.mode ==
 export const idsOf = (changes: readonly Change[]): string[] =>
   changes.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat());
 
-/** What changes that follow one another come to. */
+/** What changes that follow one another come to, by path. */
 export function netOf(changes: readonly Change[]): Change[] {
   const net = new Map<GitPath, Change>();
   for (const change of changes) net.set(change.path, { ...(net.get(change.path) ?? change), after: change.after });
-  return [...net.values()].filter(({ before, after }) => !sameEntry(before, after));
+  return [...net.values()]
+    .filter(({ before, after }) => !sameEntry(before, after))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
 }

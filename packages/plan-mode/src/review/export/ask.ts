@@ -1,27 +1,26 @@
-import { planAtHand } from "@pi-plan/core/internal";
+import { isDone, planAtHand } from "@pi-plan/core/internal";
 import { resolveTypedPath } from "../../base/typed-path.ts";
 import { messageOf } from "../../base/values.ts";
 import { fail, notify } from "../../pi/output.ts";
-import { despiteFailure } from "../../plans/sync.ts";
-import { realPath, relativePath } from "../../project/files.ts";
+import { noteExport } from "../../plans/exports.ts";
+import { sectionsOf } from "../../plans/work/sections.ts";
 import { REFUSALS } from "../../session/refusals.ts";
 import type { Runtime } from "../../session/runtime.ts";
-import { exportPlan } from "./write.ts";
+import { exportPlan, isPage } from "./write.ts";
 
 /** Writes the current plan to a new file, and says where. It leaves the phase alone. */
-export function exportTo(rt: Runtime, destination: string): boolean {
+export async function exportTo(rt: Runtime, destination: string): Promise<boolean> {
   const plan = planAtHand(rt.state);
   if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
   const { text, file, steps } = plan;
   const defaultPath = rt.settings.current.exportPath;
+  const hasWork = isPage(destination, defaultPath) && (plan.checkpoints.length > 0 || steps.some(isDone));
+  const work = hasWork ? { plan, sections: await sectionsOf(rt.place, plan).catch(messageOf) } : undefined;
+  if (rt.closed) return false;
   try {
-    const path = exportPlan({ text, steps, file, cwd: rt.ctx.cwd, destination, defaultPath });
+    const path = exportPlan({ text, steps, work, file, cwd: rt.ctx.cwd, destination, defaultPath });
     notify(rt.ctx, `Exported to ${path}`);
-    // Only a plan with checkpoints could take the file for its own work.
-    if (plan.checkpoints.length > 0)
-      despiteFailure(rt, () =>
-        rt.dispatch({ type: "exported", path: relativePath(realPath(rt.ctx.cwd), realPath(path)) }),
-      );
+    noteExport(rt, path);
     return true;
   } catch (error) {
     return fail(rt.ctx, messageOf(error));
@@ -32,9 +31,9 @@ export function exportTo(rt: Runtime, destination: string): boolean {
 export async function askAndExport(rt: Runtime, typed = ""): Promise<boolean> {
   const { exportPath } = rt.settings.current;
   const title = `Export to which file? Empty for ${resolveTypedPath(exportPath, rt.ctx.cwd)}, “html” for a web page`;
-  const exported = await rt.show({ kind: "input", title, placeholder: exportPath, text: typed }, (shown) => {
+  const exported = await rt.show({ kind: "input", title, placeholder: exportPath, text: typed }, async (shown) => {
     if (typeof shown !== "object") return false;
-    return exportTo(rt, shown.text.trim()) ? true : askAndExport(rt, shown.text);
+    return (await exportTo(rt, shown.text.trim())) || askAndExport(rt, shown.text);
   });
   return exported === true;
 }

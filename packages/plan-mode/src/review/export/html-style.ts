@@ -1,10 +1,10 @@
 /** The exported page's style sheet. Dark colours are for screens only, so a printout is always dark on white. */
 export const STYLE = `
 :root { color-scheme: light; --page: #fff; --panel: #f6f7f9; --line: #d9dde3; --text: #1d2329; --muted: #59636e;
-  --link: #0b5cc4; --verified: #17753a; --claimed: #8a5a00; }
+  --link: #0b5cc4; --verified: #17753a; --claimed: #8a5a00; --failed: #c22b2b; }
 @media screen and (prefers-color-scheme: dark) {
   :root { color-scheme: dark; --page: #14171c; --panel: #1d2229; --line: #353d48; --text: #e3e7ec; --muted: #9ba6b3;
-    --link: #7db5ff; --verified: #5fcf86; --claimed: #e3b454; }
+    --link: #7db5ff; --verified: #5fcf86; --claimed: #e3b454; --failed: #ff8a8a; }
 }
 * { box-sizing: border-box; }
 body { max-width: 50rem; margin: 0 auto; padding: 3rem 1.25rem 4rem; background: var(--page); color: var(--text);
@@ -57,6 +57,23 @@ aside p { margin: 0 0 .4rem; padding-top: .6rem; border-top: 1px solid var(--lin
 .failed { --state: #c9372c; }
 .skipped { --state: var(--muted); }
 :is(.verified, .claimed) .badge::before { content: "✓ "; }
+.failed { --state: var(--failed); }
+.failed .badge::before { content: "✗ "; }
+.skipped { --state: var(--muted); }
+.skipped .badge::before { content: "– "; }
+
+.work { margin-top: 3rem; border-top: 1px solid var(--line); }
+.work h1 { margin-top: 1em; font-size: 1.6rem; }
+.file { margin: 0 0 .75rem; border: 1px solid var(--line); border-radius: 8px; font-size: .94em; overflow: hidden; }
+p.file, .file summary { padding: .4rem .8rem; background: var(--panel); }
+.file summary { cursor: pointer; }
+.file pre { margin: 0; padding: 0; border: 0; border-radius: 0; background: none; white-space: pre-wrap;
+  overflow-wrap: anywhere; print-color-adjust: exact; break-inside: auto; }
+.file pre > * { display: block; padding: 0 .8rem; text-decoration: none; font-style: normal; }
+.file ins { background: color-mix(in srgb, var(--verified) 16%, transparent); }
+.file del { background: color-mix(in srgb, var(--failed) 14%, transparent); }
+.file i { border-top: 1px solid var(--line); color: var(--muted); }
+.unplanned { color: var(--claimed); font-size: .9em; white-space: nowrap; }
 
 @media screen and (min-width: 68rem) {
   .with-steps { display: grid; grid-template-columns: minmax(0, 1fr) 22rem; column-gap: 3rem; max-width: 74rem; }

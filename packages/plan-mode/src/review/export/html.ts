@@ -1,8 +1,11 @@
 import { parsePlan } from "@pi-plan/core";
-import type { PlanStep } from "@pi-plan/core/internal";
+import type { Plan, PlanStep } from "@pi-plan/core/internal";
 import { progressOf } from "@pi-plan/core/internal";
 import { Marked, type RendererObject } from "marked";
+import { describe, describeComments } from "../../plans/work/description.ts";
+import type { Section } from "../../plans/work/sections.ts";
 import { STYLE } from "./html-style.ts";
+import { escapeHtml, sectionBlock, withCode } from "./html-work.ts";
 
 const FRONT_MATTER = /^---\n([\w-]+ *:.*\n(?:.*\n)*?)---(?:\n|$)/;
 /** Control characters, and those that reorder text. */
@@ -11,8 +14,6 @@ const INVISIBLE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu;
 /** marked takes quadratic time over lines with no blank one between them. */
 const MAX_RUN_OF_LINES = 3000;
 const LEGEND = `<p class="note">Verified: its check was seen to pass. Claimed: only reported as done.</p>`;
-
-const escapeHtml = (text: string) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 const codeOf = (character: string) => `⟨U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}⟩`;
 
@@ -35,8 +36,14 @@ const renderer: RendererObject = {
   },
 };
 
-/** One self-contained page: the plan, and its steps with their progress. */
-export function planPage(text: string, steps: readonly PlanStep[]): string {
+export interface Work {
+  plan: Plan;
+  /** Or why they are unknown. */
+  sections: readonly Section[] | string;
+}
+
+/** One self-contained page: the plan, its steps with their progress, and then what was built. */
+export function planPage(text: string, steps: readonly PlanStep[], work?: Work): string {
   const { title = "Plan" } = parsePlan(text);
   const front = FRONT_MATTER.exec(text);
   const { heading, content } = render(text.slice(front?.[0].length).replace(INVISIBLE, codeOf));
@@ -56,7 +63,7 @@ ${front ? `<pre class="raw">${escapeHtml(front[1]?.trimEnd() ?? "")}</pre>` : ""
 </header>
 ${steps.length > 0 ? progressPanel(steps) : ""}
 <main>
-${content}</main>
+${content}${work ? account(work) : ""}</main>
 </body>
 </html>
 `;
@@ -79,6 +86,16 @@ function render(source: string): { heading?: string; content: string } {
   }
 }
 
+function account({ plan, sections }: Work): string {
+  const summary = [...describe(plan, sections, { withSteps: false }), ...describeComments(plan)].join("\n\n");
+  const changes = typeof sections === "string" ? [] : sections.map(sectionBlock);
+  return `<section class="work">
+<h1>What was built</h1>
+${render(summary).content}${changes.length > 0 ? "<h2>Changes</h2>" : ""}
+${changes.join("")}</section>
+`;
+}
+
 function progressPanel(steps: readonly PlanStep[]): string {
   const { done: count, total } = progressOf({ steps });
   return `<aside aria-label="Progress">
@@ -95,7 +112,7 @@ function stepRow({ text, checks, status }: PlanStep): string {
   const { state } = status;
   const remark = status.state === "skipped" ? status.why : status.state === "open" ? "" : status.evidence;
   const parts = [
-    escapeHtml(text),
+    withCode(text),
     state === "open" ? "" : ` <span class="badge">${state}</span>`,
     ...checks.map(({ command }) => `<small>Check: <code>${escapeHtml(command)}</code></small>`),
     remark ? `<small>${escapeHtml(remark)}</small>` : "",

@@ -3,11 +3,13 @@ import { dirname } from "node:path";
 import type { PlanStep } from "@pi-plan/core/internal";
 import { attempt, createFile } from "../../base/disk.ts";
 import { resolveTypedPath } from "../../base/typed-path.ts";
-import { planPage } from "./html.ts";
+import { createExport } from "../../plans/exports.ts";
+import { planPage, type Work } from "./html.ts";
 
 interface ExportRequest {
   text: string;
   steps: readonly PlanStep[];
+  work?: Work | undefined;
   /** The plan's own file, if it has one. */
   file: string | undefined;
   cwd: string;
@@ -20,22 +22,14 @@ interface ExportRequest {
 export function exportPlan(request: ExportRequest): string {
   const { text, steps, file, cwd, defaultPath } = request;
   const destination = request.destination.trim() || defaultPath;
-  if (/\p{Cc}/u.test(destination)) {
-    throw new Error("Cannot export the plan: the path holds control characters. Type it again.");
-  }
-  if (destination.toLowerCase() === "html") {
-    return exportBeside(file ?? resolveTypedPath(defaultPath, cwd), planPage(text, steps));
-  }
-  const path = resolveTypedPath(destination, cwd);
-  return attempt(`export the plan to ${path}`, () => {
-    if (/[/\\]["']?$/.test(destination)) throw new Error("that names a folder. Add a file name, such as PLAN.md.");
-    const content = /\.html?$/i.test(path) ? planPage(text, steps) : `${text.trimEnd()}\n`;
-    mkdirSync(dirname(path), { recursive: true });
-    if (!createFile(path, content, 0o666))
-      throw new Error("it already exists. Choose another path, or remove it first.");
-    return path;
-  });
+  if (!isPage(destination, defaultPath)) return createExport("the plan", destination, cwd, `${text.trimEnd()}\n`);
+  const page = planPage(text, steps, request.work);
+  if (destination.toLowerCase() !== "html") return createExport("the plan", destination, cwd, page);
+  return exportBeside(file ?? resolveTypedPath(defaultPath, cwd), page);
 }
+
+export const isPage = (destination: string, defaultPath: string): boolean =>
+  /^html$|\.html?["']?$/i.test(destination.trim() || defaultPath);
 
 /** The user chose no name, so a second export takes the next free one. */
 function exportBeside(file: string, page: string): string {
