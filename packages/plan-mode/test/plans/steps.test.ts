@@ -9,8 +9,8 @@ describe("plan_step_done", () => {
   it("ticks a step, hands back the next, reports one out of order, and survives a restart", async () => {
     const pi = await startImplementing();
     const { toolResults } = await pi.prompt("Go on", write("one.txt"), tick(1), tick(4), tick(4));
-    expect(toolResults[1].text).toContain("Next is step 2: Create the new");
-    expect(toolResults[2].text).toContain("still open before it: 2, 3.");
+    expect(toolResults.at(-3).text).toContain("Next is step 2: Create the new");
+    expect(toolResults.at(-2).text).toContain("still open before it: 2, 3.");
     await pi.restart();
     expect(footer(pi)).toBe("plan implementing 2/5");
     expect(told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g)).toEqual([
