@@ -6,6 +6,7 @@ import { reviewHints } from "../plans/hints.ts";
 import { DRAFT_LEFT_OUT } from "../session/refusals.ts";
 import type { ModelChoice } from "../settings/settings.ts";
 import { shownComment } from "./comments.ts";
+import { modelReply } from "./reply.ts";
 import type { Reviewing } from "./reviewing.ts";
 
 export type Action =
@@ -37,6 +38,7 @@ export function reviewScreen(
     previous: plan.previous,
     comments: plan.notes.map(shownComment),
     earlierComments: review.answered.map(shownComment),
+    reply: modelReply(app.rt, state),
     alternatives: plan.alternatives,
     hints: [
       ...(notice ? [notice] : []),

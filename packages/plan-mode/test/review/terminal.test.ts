@@ -143,11 +143,13 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       await t.propose(plan);
       for (const step of [20, 100, 180]) await t.comment(`w${step}.`, `About ${step}`);
       const revised = plan.replace("Long", "Short").replace("w20.", "w20 twice.").replace("w100.", "w100 later.");
-      const request = lastPrompt(await t.choose("r", propose(revised)), /^Revise the plan/);
+      const request = lastPrompt(await t.choose("r", ["Step 180 is needed.", propose(revised)]), /^Revise the plan/);
       for (const step of [20, 100, 180]) expect(request).toContain(`> ${step}. Do w${step}.\n\nAbout ${step}`);
 
       const screen = await t.review();
-      expect(screen).toMatch(/\+3 −3.*1 of 3 earlier comments unchanged.*- # Long plan.*\+ # Short plan/s);
+      expect(screen).toMatch(
+        /\+3 −3.*1 of 3 earlier comments unchanged.*Step 180 is needed.*- # Long plan.*\+ # Short plan/s,
+      );
       expect(screen).toContain("15 unchanged lines");
       for (const mark of ["Addressed: About 20", "Addressed: About 100", "Unchanged: About 180"]) {
         await t.tui.keys("!");
