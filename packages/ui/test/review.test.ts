@@ -143,7 +143,9 @@ describe("the model's reply", () => {
     const reply = `Because **Redis** is shared.\n${numberedPlan(12, (n) => `- reason ${n}`)}`;
     const shown = headless(review({ previous: PLAN.replace("429", "503"), reply }));
     expect(shown.text()).toMatch(/model's reply.*Because Redis is shared.*7 more rows: o.*\+ 3\. Answer `429`/s);
-    shown.press("o");
+    shown.press("c");
+    expect(shown.text()).toContain("Comment on line 9");
+    shown.press(esc, KEYS.home, "o");
     expect(shown.text()).toContain("reason 12");
   });
 });

@@ -14,6 +14,10 @@ it("the review has the model's reply to a comment, and no other talk", async () 
   await pi.prompt("/plan");
   expect(review()).toContain("The model's reply: For the reader.");
 
+  await pi.prompt("Why step 1?", "It comes first.");
+  await pi.prompt("/plan");
+  expect(review()).not.toContain("reply");
+
   await pi.prompt("/plan finalize", `Back to the first.\n<proposed_plan>\n${PLAN}\n</proposed_plan>\nIs that right?`);
   expect(review()).toMatch(/The model's reply: Back to the first\.\s+Is that right\?\n\n# /);
 

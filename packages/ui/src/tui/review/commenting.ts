@@ -48,7 +48,8 @@ export class Commenting {
 
   toNextRemark(): void {
     const { reader, notify } = this.#controls;
-    if (!reader.goTo(({ remark }) => remark === "comment" || remark === "hint")) notify("No comments or hints.");
+    if (!reader.goTo(({ remark }) => remark === "comment" || remark === "hint"))
+      notify("No comments, and no more hints.");
   }
 
   /** The keys that matter where the cursor is. */

@@ -129,7 +129,6 @@ export function planSubject(
     rows: (width, comments) => layout.rows(width, comments, showsDiff, unfolded),
     remarks: (rows) => layout.remarks(rows, reading, showsDiff),
     draw: (row) => markedRow(row, reading.steps ?? [], stepOf(row), host.theme),
-    opensAt: screen.reply?.trim() ? () => true : undefined,
     facts: () => [
       paintSummary(summary, host.theme),
       ...countsOf(reading).map((count) => host.theme.fg("muted", count)),

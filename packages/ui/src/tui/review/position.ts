@@ -76,15 +76,24 @@ export function move(position: Position, motion: Motion, page: Page): Position {
   }
 }
 
-/** Unless a row is wanted, a plan opens at its top, and a diff with its first change in sight and the cursor on the new text. */
-export function opening(page: Page, wanted?: (row: Row) => boolean | undefined): Position {
-  const first = wanted ? page.rows.findIndex(wanted) : -1;
-  if (first >= 0) return atTop(first, page);
+/** A diff opens with its first change in sight and the cursor on the new text. */
+function firstChange(page: Page): Position | undefined {
   const change = page.rows.findIndex((row) => row.changed);
-  if (change < 0) return { cursor: 0, top: 0 };
+  if (change < 0) return undefined;
   const kept = page.rows.findIndex((row, index) => index >= change && row.line !== undefined);
   const { cursor, top } = reveal({ cursor: kept >= 0 && kept < change + page.height ? kept : change, top: 0 }, page);
   return { cursor, top: Math.min(top, change) };
+}
+
+/** Opens on the row that is wanted, else on the first change or line. A remark above the document stays in sight. */
+export function opening(page: Page, wanted?: (row: Row) => boolean | undefined): Position {
+  const { rows, height } = page;
+  const first = wanted ? rows.findIndex(wanted) : -1;
+  if (first >= 0) return atTop(first, page);
+  const change = firstChange(page);
+  if (change && (change.top === 0 || !rows[0]?.remark)) return change;
+  const line = rowOfLine(rows, 1);
+  return { cursor: line < Math.min(height, rows.length) ? line : 0, top: 0 };
 }
 
 /** Keeps the cursor on the same row, or else the same line, and at the same height, when the rows are laid out anew. */

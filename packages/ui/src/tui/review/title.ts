@@ -19,15 +19,18 @@ export function titleRule(theme: Theme, width: number, title: string, facts: rea
 }
 
 /** What the user should know but might not scroll to: whole if it fits, and else a row each, with the key for the rest. */
-export function bannerRows(warnings: readonly string[], width: number, maxRows: number, theme: Theme): string[] {
+export function bannerOf(warnings: readonly string[], width: number, maxRows: number, theme: Theme) {
   // Only what can be shown is measured, however much there is.
-  const texts = warnings.slice(0, maxRows).map((warning) => oneLine(warning.slice(0, width * (maxRows + 1))));
+  const limit = width * (maxRows + 1);
+  const texts = warnings.slice(0, maxRows).map((warning) => oneLine(warning.slice(0, limit)));
   const whole = texts.flatMap((text) => wrap(text, width - 1, " ! "));
   const hidden = warnings.length - texts.length;
-  if (hidden === 0 && whole.length <= maxRows) return whole.map((row) => theme.fg("warning", row));
+  const isWhole = hidden === 0 && whole.length <= maxRows && warnings.every(({ length }) => length <= limit);
+  if (isWhole) return { isWhole, rows: whole.map((row) => theme.fg("warning", row)) };
   const pointer = ` · ${hidden > 0 ? `${hidden} more` : "more"}: press !`;
-  return texts.map((text, index) => {
+  const rows = texts.map((text, index) => {
     const end = index === texts.length - 1 ? pointer : "";
     return clip(theme.fg("warning", ` ! ${text}`), width - 1 - end.length) + theme.fg("muted", end);
   });
+  return { isWhole, rows };
 }

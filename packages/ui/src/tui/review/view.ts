@@ -12,7 +12,7 @@ import { Reader } from "./reader.ts";
 import { commentRemark, hintRemark, type Remark, remarkPlacer } from "./remarks.ts";
 import { lastResult, type Row } from "./row.ts";
 import type { Action, Controls, Subject } from "./subject.ts";
-import { bannerRows, titleRule } from "./title.ts";
+import { bannerOf, titleRule } from "./title.ts";
 
 interface Surroundings extends Pick<ShowOptions, "onComments"> {
   host: Host;
@@ -29,7 +29,7 @@ export class ReviewView implements View {
   readonly #controls: Controls;
   readonly #subject: Subject;
   readonly #commenting: Commenting;
-  #layout: (width: number) => readonly Row[];
+  #layout: (width: number, withHints: boolean) => readonly Row[];
   /** The index of the action that Enter runs, once the user has picked one. */
   #picked: number | undefined;
   #notice: string | undefined;
@@ -93,13 +93,13 @@ export class ReviewView implements View {
     const { comments } = this.#commenting;
     const fixedRows = subject.whereabouts ? 2 : 1;
     const warnings = [...this.#commenting.warnings(), ...subject.warnings, ...(this.#screen.hints ?? [])];
-    const banner = bannerRows(warnings, width, height < SHORT ? 1 : HEAD_ROWS - fixedRows, theme);
-    const readerTop = fixedRows + banner.length;
+    const banner = bannerOf(warnings, width, height < SHORT ? 1 : HEAD_ROWS - fixedRows, theme);
+    const readerTop = fixedRows + banner.rows.length;
     const other = this.#dock?.render(width, height - readerTop - 1) ?? reader.renderSearch(width);
     const { dock, bar } = other ? { dock: other, bar: undefined } : this.#actionRows(width, height);
     const room = Math.max(1, height - readerTop - dock.length - (bar ? 1 : 0));
     const suggests = comments.some(({ suggested }) => suggested);
-    const rows = this.#layout(Math.max(2, reader.textWidth(width) - subject.margin));
+    const rows = this.#layout(Math.max(2, reader.textWidth(width) - subject.margin), !banner.isWhole);
     reader.setPage({ rows, height: room }, suggests ? (row) => row.comment?.suggested : subject.opensAt);
     const dockTop = readerTop + room;
     this.#drawn = { readerTop, dockTop, barTop: dockTop + dock.length - (bar?.rows.length ?? 0), bar };
@@ -112,7 +112,7 @@ export class ReviewView implements View {
     const commented = comments.flatMap((comment) => subject.linesOf(comment) ?? []);
     return [
       titleRule(theme, width, this.#screen.title, facts),
-      ...banner,
+      ...banner.rows,
       ...(subject.whereabouts ? [subject.whereabouts(width)] : []),
       ...reader.render(width, commented, subject.draw),
       ...dock,
@@ -148,20 +148,26 @@ export class ReviewView implements View {
     else reader.mouse(event, y - readerTop);
   }
 
-  #newLayout(): (width: number) => readonly Row[] {
+  #newLayout(): (width: number, withHints: boolean) => readonly Row[] {
     const subject = this.#subject;
     const hints = (this.#screen.hints ?? []).map(hintRemark);
     const placer = lastResult((width: number) => remarkPlacer(width, this.#controls.host.theme));
     const place = lastResult(
-      (width: number, rows: readonly Row[], remarks: readonly Remark[], comments: readonly AnyComment[]) => {
+      (
+        width: number,
+        rows: readonly Row[],
+        remarks: readonly Remark[],
+        comments: readonly AnyComment[],
+        withHints: boolean,
+      ) => {
         const written = comments.map((comment) => commentRemark(comment, subject.linesOf(comment)?.to));
-        return placer(width)(rows, [...remarks, ...written, ...hints]);
+        return placer(width)(rows, [...remarks, ...written, ...(withHints ? hints : [])]);
       },
     );
-    return (width) => {
+    return (width, withHints) => {
       const { comments } = this.#commenting;
       const rows = subject.rows(width, comments);
-      return place(width, rows, subject.remarks(rows), comments);
+      return place(width, rows, subject.remarks(rows), comments, withHints);
     };
   }
 
