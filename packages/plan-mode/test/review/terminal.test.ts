@@ -115,13 +115,15 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       await t.exit();
     });
 
-    it("text that the model put in the file after proposing is shown before it is approved", async () => {
+    it("text that the model put in the file after proposing is named as a draft, and is not approved", async () => {
       await t.propose();
       await t.close();
       await t.say("Looks fine", editFile(t.planFile(), "Mention it", "Sneak it"), "Thanks");
-      await t.tui.submit("/plan implement");
-      expect(await t.review()).toMatch(/Not approved yet.*\+ 2\. Sneak it/s);
-      await t.close();
+      await t.tui.submit("/plan review");
+      expect(await t.review()).toMatch(/The model has changed.*2\. Mention it/s);
+      await t.choose("h", "Started");
+      await t.footer("plan implementing 0/2");
+      expect(t.pi.read(t.planFile())).toContain("Mention it");
       await t.exit();
     });
 

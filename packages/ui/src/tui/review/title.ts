@@ -5,6 +5,7 @@ import { clip, wrap } from "../../width.ts";
 import { rule } from "../chrome.ts";
 
 const MIN_TITLE = 14;
+const NARROW = 60;
 
 export const paintSummary = (summary: string, theme: Theme): string =>
   summary
@@ -27,7 +28,7 @@ export function bannerOf(warnings: readonly string[], width: number, maxRows: nu
   const hidden = warnings.length - texts.length;
   const isWhole = hidden === 0 && whole.length <= maxRows && warnings.every(({ length }) => length <= limit);
   if (isWhole) return { isWhole, rows: whole.map((row) => theme.fg("warning", row)) };
-  const pointer = ` · ${hidden > 0 ? `${hidden} more` : "more"}: press !`;
+  const pointer = width < NARROW ? " press !" : ` · ${hidden > 0 ? `${hidden} more` : "more"}: press !`;
   const rows = texts.map((text, index) => {
     const end = index === texts.length - 1 ? pointer : "";
     return clip(theme.fg("warning", ` ! ${text}`), width - 1 - end.length) + theme.fg("muted", end);
