@@ -38,7 +38,10 @@ describe("kill -9", () => {
     expect([footer(pi), await canWrite(pi)]).toEqual([phase, false]);
     if (phase === "plan active") await pi.prompt("/plan finalize", propose());
     const { requests } = await pi.prompt("/plan implement");
-    expect([requests.length, await canWrite(pi)]).toEqual([1, true]);
+    expect([requests[0].messages.at(-1).text, await canWrite(pi)]).toEqual([
+      expect.stringMatching(/^Implement the plan/),
+      true,
+    ]);
     expect(told(await pi.prompt("/plan show"))).toContain(PLAN);
   });
 

@@ -12,7 +12,12 @@ const CHOICES = ["Implement here", "Start fresh", "Save for later", "Stay in", "
 function entered(world: World) {
   if (world.closed || world.rivalHoldsMutex) return;
   const { plan, saved } = world.live;
-  world.become({ phase: "planning", saved: plan ?? saved });
+  world.become({ phase: "planning", saved, amending: plan });
+}
+
+/** Each plan here has a title of its own, so it puts a running one aside. */
+function proposed(world: World, plan: string) {
+  world.become({ phase: "ready", plan, saved: world.live.amending ?? world.live.saved });
 }
 
 function approved(world: World, fresh = false) {
@@ -69,14 +74,14 @@ export const STEPS = {
     world.pi.onDialog = choose(choice);
     await world.pi.prompt(world.closed ? "/plan finalize" : "Propose", propose(plan));
     if (!world.closed) return;
-    world.become({ ...world.live, phase: "ready", plan });
+    proposed(world, plan);
     chose(world, choice);
   },
   async proposeUnasked(world: World) {
     const plan = world.newPlan();
     const { toolResults } = await world.pi.prompt("Why step 1?", propose(plan));
     if (world.live.phase !== "ready") expect(toolResults[0].isError).toBe(!world.closed);
-    if (!toolResults[0].isError) world.become({ ...world.live, phase: "ready", plan });
+    if (!toolResults[0].isError) proposed(world, plan);
   },
   async review(world: World, n: number) {
     if (world.live.phase !== "ready") return;
@@ -126,8 +131,9 @@ export const STEPS = {
   },
   async exit(world: World) {
     await world.pi.prompt("/plan exit");
-    const { phase, saved } = world.live;
-    if (phase !== "off" || saved) world.become({ phase: "off", saved: phase === "off" ? undefined : saved });
+    const { phase, saved, amending } = world.live;
+    if (amending) world.become({ phase: "implementing", plan: amending, saved });
+    else if (phase !== "off" || saved) world.become({ phase: "off", saved: phase === "off" ? undefined : saved });
   },
   async compact(world: World) {
     await world.pi.prompt("One more thing");

@@ -8,6 +8,8 @@ export interface Expected {
   phase: "off" | "planning" | "ready" | "implementing";
   plan?: string;
   saved?: string;
+  /** The running plan, behind a round that may amend it. */
+  amending?: string;
 }
 
 const FOOTERS = { planning: "plan active", ready: "plan ready", implementing: "plan implementing 0/1" };
@@ -61,7 +63,8 @@ export class World {
 
   restore(stored = this.stored) {
     this.become(stored);
-    if (this.closed && this.rivalHoldsMutex) this.live = { phase: "off", saved: stored.plan ?? stored.saved };
+    if (this.closed && this.rivalHoldsMutex)
+      this.live = { phase: "off", saved: stored.plan ?? stored.amending ?? stored.saved };
   }
 
   /** Requests from here on need not extend the earlier ones. */
@@ -83,7 +86,7 @@ export class World {
     pi.bus.emit("workflow:mutex:v1", ask);
     expect(ask.busy).toBe(this.closed || this.rivalHoldsMutex);
 
-    const plan = live.plan ?? live.saved;
+    const plan = live.plan ?? live.amending ?? live.saved;
     if (plan) expect(told(await pi.prompt("/plan show"))).toContain(plan);
 
     for (; this.#comparedUpTo + 1 < pi.requests.length; this.#comparedUpTo++) {
