@@ -152,7 +152,8 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       expect(screen).toMatch(
         /\+3 −3.*1 of 3 earlier comments unchanged.*Step 180 is needed.*- # Long plan.*\+ # Short plan/s,
       );
-      expect(screen).toContain("15 unchanged lines");
+      await t.tui.keys(...Array(7).fill("Down"));
+      await t.tui.waitFor("15 unchanged lines");
       for (const mark of ["Addressed: About 20", "Addressed: About 100", "Unchanged: About 180"]) {
         await t.tui.keys("!");
         await t.tui.waitFor(mark);
