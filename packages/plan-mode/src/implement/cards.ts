@@ -109,6 +109,8 @@ export async function showSteps(rt: Runtime): Promise<unknown> {
   return ctx.mode === "tui" ? addCard(rt, report) : output(ctx, asText(report));
 }
 
+const NEXT = "/plan changes reviews the code. /plan offers to undo, commit or describe it.";
+
 interface Reporting {
   /** False where a todo extension has the steps. */
   withSteps: boolean;
@@ -137,7 +139,8 @@ export async function showReport(
     summary: [titleOf(plan.text), tally(steps)].filter(Boolean).join(" · "),
     rows,
   };
-  if (rt.ctx.mode === "tui") addCard(rt, report);
+  const next: CardRow[] = plan.checkpoints.length > 1 ? [{ text: NEXT, tone: "muted" }] : [];
+  if (rt.ctx.mode === "tui") addCard(rt, { ...report, rows: [...rows, ...next] });
   else if (asOutput) await output(rt.ctx, asText(report));
   else notify(rt.ctx, asText(report));
 }

@@ -32,8 +32,10 @@ export function rowRenderers(
       const [first = "", ...rest] = text.split("\n");
       const line = sanitize(summary ?? first);
       const unsummarized = summary ? undefined : rest.join("\n").trim();
+      // While the call runs, its own row above has the heading.
+      const lead = isPartial ? "" : heading(theme, title) + theme.fg("muted", " · ");
       return transcriptRow({
-        summary: `${heading(theme, title)}${theme.fg("muted", " · ")}${isError ? theme.fg("error", line) : line}`,
+        summary: lead + (isError ? theme.fg("error", line) : line),
         detail: textId ? textOf(textId) : (detail ?? unsummarized),
         expanded: expanded || isPartial,
       });
