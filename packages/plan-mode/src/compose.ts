@@ -20,12 +20,14 @@ import { type RestoreReason, restore } from "./entry/restore.ts";
 import { completePlan } from "./entry/tools/complete.ts";
 import { enterPlanMode } from "./entry/tools/enter.ts";
 import { askQuestions } from "./entry/tools/question.ts";
+import { toolRows } from "./entry/tools/rows.ts";
 import { stepDone } from "./entry/tools/step-done.ts";
 import { Gate } from "./gate/gate.ts";
 import { implementFresh, implementHere } from "./implement/approve.ts";
 import { recoverWork } from "./implement/changes/at-rest.ts";
 import { Checkpointer } from "./implement/checkpointer.ts";
 import { Checks } from "./implement/checks.ts";
+import { renderCard } from "./pi/card.ts";
 import { fail } from "./pi/output.ts";
 import { keepTurnOrder } from "./pi/turn-order.ts";
 import { leave } from "./planning/leave.ts";
@@ -102,7 +104,8 @@ export function createPlanMode(host: Host) {
     restore: (reason: RestoreReason) => forUser(() => restore(app, reason)),
     recover: () => forUser(() => recoverWork(app)),
     judge: (event: ToolCallEvent) => gate.judge(event),
-    textOf: (id: string) => rt.journal.textOf(id),
+    toolRows: toolRows((id) => rt.journal.textOf(id)),
+    renderCard: renderCard((id) => rt.journal.textOf(id)),
     tools: {
       question: askQuestions.bind(undefined, rt),
       complete: completePlan.bind(undefined, rt),

@@ -13,8 +13,8 @@ import { createWorkflowMutex } from "@pi-plan/mutex";
 import type { PlanMode } from "./compose.ts";
 import { registerTools } from "./entry/tools/definitions.ts";
 import { PLAN_START } from "./index.ts";
-import { renderCard } from "./pi/card.ts";
-import { historyOf, isEntry } from "./pi/entries.ts";
+import type { Card } from "./pi/card.ts";
+import { historyOf, isEntry, isOursToDraw } from "./pi/entries.ts";
 import { catchStrayCommands, checkHostVersion, registerPlanFlag, rivalNotice } from "./pi/host.ts";
 import { COMMAND_DESCRIPTION, ENTRY } from "./pi/names.ts";
 import { notify } from "./pi/output.ts";
@@ -69,10 +69,9 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   }
 
   const hasPlanned = (ctx: ExtensionContext) => historyOf(ctx).some((entry) => isEntry(entry, ENTRY.state));
-  const textOf = (id: string) => loaded?.textOf(id);
 
   registerPlanFlag(pi);
-  pi.registerEntryRenderer(ENTRY.card, renderCard(textOf));
+  pi.registerEntryRenderer<Card>(ENTRY.card, (...entry) => loaded?.renderCard(...entry));
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
     getArgumentCompletions: complete,
@@ -102,7 +101,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     if (!loading && agentDir !== dirname(settings.file)) settings = await openSettings(agentDir);
     mutex.bind(ctx.sessionManager);
     // Registered at load, a tool that a rival plan mode also has would stop Pi.
-    registerTools(pi, load, textOf);
+    registerTools(pi, load, () => loaded);
     catchStrayCommands(pi, reason === "startup", async (command, ctx) => (await load(ctx)).stray(command));
 
     const warn = (warnings: readonly string[]) => warnings.length && notify(ctx, warnings.join("\n"), "warning");
@@ -111,6 +110,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
     stopWatching = settings.watch(() => warn(settings.warnings));
 
     if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);
+    else if (ctx.sessionManager.getEntries().some(isOursToDraw)) await load(ctx);
     if (existsSync(join(agentDir, "checkpoints", "pending")) && (await mayNeedRecovery(agentDir, ctx.cwd)))
       await (await load(ctx)).recover();
     if (pi.getFlag("plan") && (reason === "startup" || reason === "new")) await (await load(ctx)).startByFlag(reason);

@@ -1,5 +1,20 @@
+import { Type } from "@sinclair/typebox";
 import { argumentsOf, decoded, fieldOf, isRecord, isTrue, listOf, textOf } from "./arguments.ts";
 import type { Question } from "./screen.ts";
+
+/** The `questions` parameter of a tool. Pi echoes every argument when a schema fails, so `parseQuestions` has the limits. */
+export const questionsSchema = Type.Array(
+  Type.Object({
+    id: Type.String(),
+    header: Type.String({ description: "Max 12 chars" }),
+    question: Type.String(),
+    options: Type.Array(Type.Object({ label: Type.String(), description: Type.String() }), {
+      description: "2-4, recommended first; Other is added",
+    }),
+    multiSelect: Type.Optional(Type.Boolean()),
+  }),
+  { description: "1-3" },
+);
 
 /** Models are asked for fewer. These are what the form can still show. */
 const LIMITS = { questions: 8, options: 20, text: 4_000 };

@@ -1,28 +1,14 @@
 // What an extension needs at every start of Pi. It imports no screen, so that those can be loaded on first use.
 import { getMarkdownTheme, type Theme, type ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
-import { Type } from "@sinclair/typebox";
 import { renderMarkdown } from "./markdown.ts";
 import { oneLine, sanitize } from "./sanitize.ts";
 import type { Question, QuestionAnswer } from "./screen.ts";
 import { hasLines, textRows } from "./text-rows.ts";
 import { clip, RESET, wrap } from "./width.ts";
 
+export { questionsSchema } from "./questions.ts";
 export { sanitize };
-
-/** The `questions` parameter of a tool. Pi echoes every argument when a schema fails, so `parseQuestions` has the limits. */
-export const questionsSchema = Type.Array(
-  Type.Object({
-    id: Type.String(),
-    header: Type.String({ description: "Max 12 chars" }),
-    question: Type.String(),
-    options: Type.Array(Type.Object({ label: Type.String(), description: Type.String() }), {
-      description: "2-4, recommended first; Other is added",
-    }),
-    multiSelect: Type.Optional(Type.Boolean()),
-  }),
-  { description: "1-3" },
-);
 
 /** Pi fills a tool's row with a background, which the full reset after a clipped line would end early. */
 const keepFill = (line: string) => line.replaceAll(RESET, "\x1b[22;23;24;29;39m");

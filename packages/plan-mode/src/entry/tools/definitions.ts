@@ -1,12 +1,13 @@
 // Declared in every request, so every word here costs each user of Pi. The handlers load on first use.
 
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { questionRenderers, questionsSchema } from "@pi-plan/ui/rows";
+import { Container, Text } from "@earendil-works/pi-tui";
+import { questionsSchema } from "@pi-plan/ui/internal/questions";
+import { sanitize } from "@pi-plan/ui/internal/sanitize";
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
 import type { PlanMode } from "../../compose.ts";
 import { TOOL } from "../../pi/names.ts";
 import { CONFIRMATION_MODE, readComplete, readEnter, readQuestion, readStepDone } from "./arguments.ts";
-import { rowRenderers } from "./rows.ts";
 
 const question = Type.Object({
   questions: Type.Optional(questionsSchema),
@@ -40,13 +41,19 @@ export type StepDoneInput = Static<typeof stepDone>;
 export function registerTools(
   pi: ExtensionAPI,
   load: (ctx: ExtensionContext) => Promise<PlanMode>,
-  textOf: (id: string) => string | undefined,
+  loaded: () => PlanMode | undefined,
 ): void {
   /** `prepareArguments` must fit them to the schema: Pi's own error would echo them all, a whole plan among them. */
   function register<P extends TSchema>(
     tool: ToolDefinition<P> & Required<Pick<ToolDefinition<P>, "prepareArguments">>,
   ): void {
+    const rows = () => loaded()?.toolRows[tool.name];
     pi.registerTool({
+      // Before plan mode has loaded, there is only a call that is still arriving, or the error about its arguments.
+      renderCall: (...row) => rows()?.renderCall?.(...row) ?? new Container(),
+      renderResult: (...row) =>
+        rows()?.renderResult?.(...row) ??
+        new Text(sanitize(row[0].content.map((part) => (part.type === "text" ? part.text : "")).join("\n")), 0, 0),
       // A sibling call is then judged after ours has changed the phase, and not beside it.
       executionMode: "sequential",
       // Without this, Codex makes the model fill in every optional field.
@@ -61,7 +68,6 @@ export function registerTools(
     description: "Ask the user to decide, while planning or implementing a plan.",
     parameters: question,
     prepareArguments: readQuestion,
-    ...questionRenderers("plan question"),
     execute: async (_id, input, signal, _update, ctx) => (await load(ctx)).tools.question(input, signal),
   });
   register({
@@ -70,7 +76,6 @@ export function registerTools(
     description: "Plan mode only: propose the plan for review and end the turn.",
     parameters: complete,
     prepareArguments: readComplete,
-    ...rowRenderers("plan", textOf),
     execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.complete(input),
   });
   register({
@@ -81,7 +86,6 @@ export function registerTools(
     prepareArguments: readEnter,
     // It has no optional field, and a strict schema is longer.
     constrainedSampling: false,
-    ...rowRenderers("enter plan mode", textOf),
     execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.enter(input),
   });
   register({
@@ -90,7 +94,6 @@ export function registerTools(
     description: "Tick a step of the approved plan, counting from 1. Runs its check.",
     parameters: stepDone,
     prepareArguments: readStepDone,
-    ...rowRenderers("plan step", textOf),
     execute: async (_id, input, signal, onUpdate, ctx) =>
       (await load(ctx)).tools.stepDone(input, { ctx, signal, onUpdate }),
   });

@@ -1,6 +1,9 @@
 import type { AgentToolResult, Theme, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { Container } from "@earendil-works/pi-tui";
-import { sanitize, transcriptRow } from "@pi-plan/ui/rows";
+import { questionRenderers, sanitize, transcriptRow } from "@pi-plan/ui/rows";
+import { TOOL } from "../../pi/names.ts";
+
+type Renderers = Pick<ToolDefinition, "renderCall" | "renderResult">;
 
 /** What a tool's row shows: `summary` always, and the plan with that id or `detail` when expanded. */
 export interface RowDetails {
@@ -17,10 +20,7 @@ export const toolResult = <D extends RowDetails>(text: string, details: D): Agen
 });
 
 /** The call's row gives way to the result's, so that a finished call takes one line. */
-export function rowRenderers(
-  label: string,
-  textOf: (id: string) => string | undefined,
-): Pick<ToolDefinition, "renderCall" | "renderResult"> {
+function rowRenderers(label: string, textOf: (id: string) => string | undefined): Renderers {
   const heading = (theme: Theme, title = label) => theme.fg("toolTitle", theme.bold(sanitize(title)));
   return {
     renderCall: (_args, theme, { isPartial }) =>
@@ -42,3 +42,11 @@ export function rowRenderers(
     },
   };
 }
+
+/** By the tool's name. */
+export const toolRows = (textOf: (id: string) => string | undefined): Record<string, Renderers> => ({
+  [TOOL.question]: questionRenderers("plan question"),
+  [TOOL.complete]: rowRenderers("plan", textOf),
+  [TOOL.enter]: rowRenderers("enter plan mode", textOf),
+  [TOOL.stepDone]: rowRenderers("plan step", textOf),
+});
