@@ -63,8 +63,9 @@ export const checkpointSchema = z.object({
   cause: z.enum(["approved", "user", "agent", "step", "fix", "undo", "redo"]),
   /** A step's id. */
   step: z.int().positive().optional(),
-  /** Of an undo: the state that its step had. */
+  /** Of an undo: the state that its step had, and the checks of the whole plan that had passed. */
   was: status.optional(),
+  passed: list(z.string()).optional(),
 });
 
 /** A remark on lines of a diff. `section` names the stretch of work that the diff shows. */

@@ -1,4 +1,4 @@
-import { redo, requestFixes, undo, withCodeComments } from "./changes.ts";
+import { checkpointUnderAmendment, redo, requestFixes, undo, withCodeComments } from "./changes.ts";
 import type { EventOf } from "./events.ts";
 import { become, type Effect, type Env, type Outcome, type PlanEvent, type Refusal, refuse } from "./events.ts";
 import { nameFile, readFiles, withPlan } from "./files.ts";
@@ -117,6 +117,7 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "checked":
       return changePlan(state, implementedPlan(state), (plan) => checked(plan, event));
     case "checkpointed":
+      if (isPlanning(state)) return checkpointUnderAmendment(state, event);
       return changePlan(state, implementedPlan(state), (plan) => withCheckpoint(plan, asFix(state, event.checkpoint)));
     case "codeCommented":
       return changePlan(state, implementedPlan(state), (plan) => withCodeComments(plan, event));

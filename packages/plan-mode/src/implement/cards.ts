@@ -134,6 +134,8 @@ export async function showReport(
     text: await unplannedLine(checkpoints, plan),
   });
   if (rt.closed) return;
+  if (rt.ctx.mode === "tui" && new Set(plan.checkpoints.map(({ tree }) => tree)).size > 1)
+    rows.push({ tone: "muted", text: "/plan changes shows the code, to comment on, undo or commit." });
   const report = {
     title: "Plan report",
     summary: [titleOf(plan.text), tally(steps)].filter(Boolean).join(" · "),

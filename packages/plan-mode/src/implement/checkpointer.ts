@@ -1,5 +1,5 @@
 import type { Plan } from "@pi-plan/core/internal";
-import { implementedPlan } from "@pi-plan/core/internal";
+import { implementedPlan, isPlanning } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { createQueue } from "../base/queue.ts";
 import { messageOf } from "../base/values.ts";
@@ -45,7 +45,7 @@ export class Checkpointer {
   /** Ends a stretch of the implemented plan's work, so that its changes are put down to the right hands. */
   async close(cause: "user" | "agent"): Promise<void> {
     const rt = this.#rt;
-    const plan = implementedPlan(rt.state);
+    const plan = isPlanning(rt.state) ? rt.state.amending?.plan : implementedPlan(rt.state);
     if (plan)
       await rt.task(
         () => this.take(plan),

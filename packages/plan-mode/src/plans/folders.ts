@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt, refuseLinkedFolder, statIfAny } from "../base/disk.ts";
 import { entriesOf, realPath, shortDigest } from "../project/files.ts";
-import { gitSync } from "../project/git.ts";
+import { gitHint, gitSync } from "../project/git.ts";
 import { projectRoot } from "../project/root.ts";
 import { foldersLeftBehind, markFolder } from "./moved-projects.ts";
 
@@ -72,7 +72,7 @@ export function makePlanFolder({ cwd, agentDir }: Place, location: PlanLocation)
 /** The real path of every existing folder that may hold this project's plans, ours or another extension's. */
 export function planFolders({ cwd, agentDir }: Place): string[] {
   const root = projectRoot(cwd);
-  const gitDirs = gitSync(cwd, "rev-parse", "--git-dir", "--git-common-dir")?.split("\n") ?? [];
+  const gitDirs = gitHint(cwd, "rev-parse", "--git-dir", "--git-common-dir")?.split("\n") ?? [];
   const folders = [
     userFolder(agentDir, root),
     // The folder that the plans went to before `git init` ran further up.

@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { replacePrivateFile, statIfAny } from "../base/disk.ts";
 import { entriesOf, realPath } from "../project/files.ts";
-import { gitSync } from "../project/git.ts";
+import { gitHint } from "../project/git.ts";
 import { projectRoot } from "../project/root.ts";
 import type { Place } from "./folders.ts";
 
@@ -17,7 +17,7 @@ const markSchema = z.object({ version: z.literal(1), root: z.string(), identity:
 
 /** The same after a rename, and for all work trees of one repository. The time tells a reused inode apart. */
 function identityOf(cwd: string): string {
-  const gitDir = gitSync(cwd, "rev-parse", "--git-common-dir");
+  const gitDir = gitHint(cwd, "rev-parse", "--git-common-dir");
   const { ino, birthtimeNs } = statSync(gitDir ? resolve(realPath(cwd), gitDir) : projectRoot(cwd), { bigint: true });
   return `${ino}-${birthtimeNs}`;
 }

@@ -1,6 +1,6 @@
 import * as named from "@pi-plan/core/internal/named-files";
 import { realPath, walk } from "../project/files.ts";
-import { gitSync, splitNul } from "../project/git.ts";
+import { gitHint, splitNul } from "../project/git.ts";
 import { projectRoot } from "../project/root.ts";
 
 export const locateNamedFiles = (text: string, cwd: string) => named.locateNamedFiles(text, projectAround(cwd));
@@ -10,7 +10,7 @@ export const missingPaths = (text: string, cwd: string) => named.missingPaths(te
 function projectAround(cwd: string): named.Project {
   const root = projectRoot(cwd);
   const list = () => {
-    const listed = gitSync(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
+    const listed = gitHint(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
     return listed ? { files: splitNul(listed), complete: true } : walk(root);
   };
   return { root, cwd: realPath(cwd), list };

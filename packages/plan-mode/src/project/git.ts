@@ -74,4 +74,13 @@ export function gitSync(cwd: string, ...args: string[]): string | undefined {
   throw failure(args, cwd, status ?? field(error, "code"), stderr ?? "");
 }
 
+/** For a hint or a search, which a damaged repository must not stop. The checkpoints tell the user of the damage. */
+export function gitHint(cwd: string, ...args: string[]): string | undefined {
+  try {
+    return gitSync(cwd, ...args);
+  } catch {
+    return undefined;
+  }
+}
+
 export const splitNul = (output: string) => output.split("\0").filter((name) => name !== "");

@@ -174,12 +174,14 @@ it("writes the report and the page with no model call, and with every text as te
     "
   `);
   expect(told(await pi.prompt("/plan report out/PR.md"))).toMatch(/already exists/);
+  edit(pi, "private.txt", "mine");
+  await pi.prompt("/plan changes");
   await pi.prompt("/plan export page.html");
   const page = pi.read("page.html")?.split('<section class="work">')[1];
   expect(page).toMatch(
     /Warm.*Added.*Comments on the code.*Step 1.*passed.*<del>-line 1\n<\/del><ins>\+one.*Step 2.*not in the plan/s,
   );
-  expect(page).not.toMatch(/<script|<b>\.|<i>Seen|<u>|PR\.md/);
+  expect(page).not.toMatch(/<script|<b>\.|<i>Seen|<u>|PR\.md|private/);
 });
 
 it("takes back at its next start an undo that was cut short, even in a new session", async () => {
@@ -210,4 +212,48 @@ it("gives a script a diff that applies, and an exit code for a refusal", async (
   execFileSync("git", ["apply"], { cwd: copy, input: stdout });
   expect(String(execFileSync("cat", ["list.txt", "<b>.txt"], { cwd: copy }))).toBe(`${TWO}<script>a</script>\n`);
   expect(stdout).toMatch(/^# Step 1: .*\ndiff --git a\/list\.txt/m);
+});
+
+it.each(["/plan implement", "/plan exit"])("keeps the work before an amendment for its step, after %s", async (end) => {
+  const pi = await startReady({ files: FILES }, PLAN);
+  const amend = [call("enter_plan_mode", { reason: "Harder" }), propose(`${PLAN}\n3. Rest`)];
+  await pi.prompt("/plan implement", write("list.txt", ONE), ...amend);
+  edit(pi, "mine.txt", "mine\n");
+  await pi.prompt(end);
+  await pi.prompt("/plan continue", tick(1));
+  const [{ title }] = (await pi.prompt("/plan changes")).dialogs;
+  expect(title).toMatch(/Step 1[\s\S]*\n {2}list\.txt.*\n\nYour edits between runs\n {2}mine\.txt.*\n\n/);
+});
+
+it.each([".git/index", ".git/config"])(
+  "plans and implements when %s is damaged, and says what is missing",
+  async (file) => {
+    const pi = await startPlanMode({ files: FILES });
+    edit(pi, file, "[damaged");
+    pi.onDialog = choose("Implement here");
+    await pi.prompt("/plan number them", propose(`${PLAN} as \`src/missing.ts\` does`), STEP_1, STEP_2, "Done");
+    expect([pi.read("list.txt"), await states(pi)]).toEqual([TWO, ["verified", "claimed"]]);
+    for (const name of ["changes", "undo", "commit"])
+      expect(told(await pi.prompt(`/plan ${name}`))).toMatch(/Cannot record the project's files: git .* failed/);
+    expect(told(await pi.prompt("/plan report"))).toMatch(/## Steps.*Unknown/s);
+  },
+);
+
+it("undoes the unticked work of the step under way, and a redo brings back the whole record", async () => {
+  const pi = await startReady({ files: FILES }, `${PLAN}\n\n## Verification\n- \`grep -q five list.txt\``);
+  await pi.prompt("/plan implement", STEP_1, write("half.txt"), "Stuck");
+  pi.onDialog = ({ options }) => options[0];
+  await pi.prompt("/plan undo 2");
+  expect([pi.read("half.txt"), pi.read("list.txt")]).toEqual([undefined, ONE]);
+  await pi.prompt("/plan continue", STEP_2, "Done");
+  const report = async () => told(await pi.prompt("/plan report"));
+  const whole = await report();
+  expect(whole).toMatch(/Files: `<b>.txt`, `list.txt`\n.*five list.txt`: passed/s);
+  await pi.prompt("/plan undo");
+  expect([pi.read("half.txt"), await report()]).toEqual([
+    undefined,
+    expect.stringContaining("five list.txt`: not run"),
+  ]);
+  await pi.prompt("/plan redo");
+  expect(await report()).toBe(whole);
 });

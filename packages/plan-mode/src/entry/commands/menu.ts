@@ -105,8 +105,8 @@ async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen
   const isIdle = app.rt.ctx.isIdle();
   const choices = [
     ...(isIdle ? [{ id: "continue", label: "Continue implementing" }] : []),
-    ...(isIdle && tracksSteps(state) && state.plan.steps.filter(isOpen).length > 1 ? [otherPace] : []),
     ...workOffers(state.plan, isIdle),
+    ...(isIdle && tracksSteps(state) && state.plan.steps.filter(isOpen).length > 1 ? [otherPace] : []),
     { id: "steps", label: "Show steps" },
     { id: "start", label: "Amend the plan", description: "Plan again, keeping the finished steps" },
     ...ANY_PLAN,

@@ -24,9 +24,12 @@ export function watchRuns(app: App): void {
 
   /** `agent_start` also comes after a retry or a reminder, when the changes are the agent's. */
   let isNewRun = false;
+  /** Plan mode may be entered before the run ends, and what it changed until then is still the agent's. */
+  let beganImplementing = false;
 
   // Not before the run: Pi counts as idle until here, and would take another prompt while git works.
   pi.on("agent_start", async () => {
+    beganImplementing ||= rt.state.phase === "implementing";
     if (isNewRun && rt.state.phase === "implementing") await app.checkpoints.close("user");
     isNewRun = false;
   });
@@ -76,7 +79,8 @@ export function watchRuns(app: App): void {
     const todos = todoList(rt);
     const ended = !aborted && lastReply(rt.ctx)?.stopReason !== "error";
     const completed = ended && (await checkFinalFiles(app, todos));
-    if (rt.state.phase === "implementing") await app.checkpoints.close("agent");
+    if (rt.state.phase === "implementing" || beganImplementing) await app.checkpoints.close("agent");
+    beganImplementing = false;
     const result = rt.dispatch({ type: "settled", completed, todos });
     if ("finished" in result) await result.finished;
   });

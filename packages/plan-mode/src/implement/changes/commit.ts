@@ -90,7 +90,7 @@ function textFor(plan: Plan, { stretch, isUndo }: PlannedCommit): string {
 function subjectOf(plan: Plan, commit: PlannedCommit): string {
   const text = textFor(plan, commit);
   const sentence = text.length > SUBJECT_LENGTH ? (/^.{20,}?(?=\. )/.exec(text)?.[0] ?? text) : text;
-  return shorten(sentence, SUBJECT_LENGTH);
+  return shorten(sentence, SUBJECT_LENGTH).replace(/ \S{0,20}…$/, "…");
 }
 
 function messageFor(plan: Plan, commit: PlannedCommit): string {

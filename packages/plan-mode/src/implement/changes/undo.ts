@@ -1,6 +1,7 @@
 // `/plan undo` and `/plan redo`.
 
 import type { Plan } from "@pi-plan/core/internal";
+import { isOpen } from "@pi-plan/core/internal";
 import { shorten } from "../../base/labels.ts";
 import { MESSAGE } from "../../pi/names.ts";
 import { fail, notify } from "../../pi/output.ts";
@@ -47,11 +48,20 @@ export function namedStep(typed: string, plan: Plan): number {
   return step.id;
 }
 
+/** The work that undoing a step takes back. For the step that is under way, that includes what is not ticked yet. */
+function undoneBy({ checkpoints, steps }: Plan, id: number): Stretch[] {
+  const stretches = stretchesOf(checkpoints);
+  const ticked = workOf(stretches, id);
+  const open = steps.filter(isOpen);
+  const isUnderWay = open[0]?.id === id || (ticked.length > 0 && open.some((step) => step.id === id));
+  return stretches.filter((stretch) => ticked.includes(stretch) || (isUnderWay && stretch.cause === "agent"));
+}
+
 export const undoStep = (changing: Changing, typed = ""): Promise<unknown> =>
   takeBack(changing, (plan) => {
     const step = typed ? namedStep(typed, plan) : stepToUndo(plan);
     if (step === undefined) throw new Error("No ticked step has work to undo. /plan changes shows what has changed.");
-    const stretches = workOf(stretchesOf(plan.checkpoints), step);
+    const stretches = undoneBy(plan, step);
     if (stretches.length === 0)
       throw new Error(
         `There is nothing to undo in ${stepName(plan, step)}: it was not ticked here, or is undone already.`,
@@ -98,9 +108,9 @@ async function takeBack(changing: Changing, targetIn: (plan: Plan) => Target): P
     }),
   );
   const paths = changes.map(({ path }) => path);
-  const files = paths.length > 0 ? `Restored ${fileNames(vault, paths)}.` : "No file had to change.";
+  const files = paths.length > 0 ? `Files affected: ${fileNames(vault, paths)}` : "No file had to change.";
   const outcome = cause === "undo" ? `undid ${name}, which is open again` : `brought back the undone work of ${name}`;
-  const content = `The user ${outcome}. ${files} Read a file again before you edit it.`;
+  const content = `The user ${outcome}. Read a file again before you edit it. ${files}`;
   rt.pi.sendMessage({ customType: MESSAGE.note, content, display: false }, { triggerTurn: false });
   const summary =
     cause === "undo"

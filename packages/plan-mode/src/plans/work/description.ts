@@ -58,16 +58,21 @@ const amendments = ({ amendments = [] }: Plan): string[] =>
     return `${at + 1}. ${changes.join(" ") || "The plan's text changed; its list of steps did not."}`;
   });
 
-const pathsIn = (sections: readonly Section[], isWanted = (_: Section["files"][number]) => true): string[] => [
-  ...new Set(sections.flatMap(({ files }) => files.filter(isWanted).map(({ path }) => code(path)))),
-];
+/** Without a file that one step made and another removed. */
+function unplannedIn(sections: readonly Section[]): string[] {
+  const files = sections.flatMap((section) => section.files.filter(({ unplanned }) => unplanned));
+  return [...Map.groupBy(files, ({ path }) => path)]
+    .filter(([, versions]) => versions[0]?.status !== "added" || versions.at(-1)?.status !== "deleted")
+    .map(([path]) => path);
+}
 
 const checkLine = ({ command, result = "not run" }: { command: string; result?: string | undefined }) =>
   `${code(command)}: ${plain(result)}`;
 
 function stepLines(step: PlanStep, at: number, sections: readonly Section[]): string[] {
   const evidence = evidenceOf(step);
-  const files = pathsIn(sections.filter((section) => section.step === step.id));
+  const own = sections.filter((section) => section.step === step.id);
+  const files = [...new Set(own.flatMap((section) => section.files.map(({ path }) => code(path))))];
   const details = [
     ...checksOf(step).map((check) => `Check ${checkLine(check)}`),
     ...(evidence ? [`${step.status.state === "skipped" ? "Reason" : "Evidence"}: ${plain(evidence)}`] : []),
@@ -87,7 +92,7 @@ export function describe(plan: Plan, work: readonly Section[] | string, { withSt
     command,
     result: last && (last.failure ? "failed" : "passed"),
   }));
-  const unplanned = pathsIn(sections, ({ unplanned }) => !!unplanned).map((path) => `- ${path}`);
+  const unplanned = unplannedIn(sections).map((path) => `- ${code(path)}`);
   return [
     ...part("Goal", goal(plan)),
     ...part("Decisions", decisions(plan)),

@@ -119,7 +119,7 @@ function headOf(
     return { title: hasTicks ? "Work since the last tick" : "The agent's work" };
   }
   const name = capitalized(stepName(plan, id)) + (isContinued ? ", continued" : "");
-  const brief = shorten(step.text, 60);
+  const brief = step.text.length > 160 ? shorten(step.text, 44) : step.text;
   return {
     title: `${name}: ${brief}`,
     text: brief === step.text ? undefined : step.text,

@@ -24,10 +24,12 @@ export const workOf = (stretches: readonly Stretch[], step: number): Stretch[] =
 
 export function stretchesOf(checkpoints: readonly Checkpoint[]): Stretch[] {
   const stretches: Stretch[] = [];
-  for (const [at, { tree, cause, step }] of checkpoints.slice(1).entries()) {
-    if (cause === "step") {
-      for (const earlier of stretches) if (earlier.cause === "agent") Object.assign(earlier, { cause, step });
-    } else if (cause === "undo" && step !== undefined) {
+  for (const [at, { tree, cause, step, was }] of checkpoints.slice(1).entries()) {
+    // Work that is not ticked goes to the next step that is, or to an unfinished one that the user undoes.
+    if (cause === "step" || was?.state === "open" || was?.state === "failed") {
+      for (const earlier of stretches) if (earlier.cause === "agent") Object.assign(earlier, { cause: "step", step });
+    }
+    if (cause === "undo" && step !== undefined) {
       for (const earlier of workOf(stretches, step)) earlier.toggledAt.push(at);
     } else if (cause === "redo") {
       const undo = stretches.findLast((earlier) => earlier.cause === "undo" && earlier.step === step);

@@ -2,7 +2,7 @@ import { carryOver } from "./blobs.ts";
 import type { Stretch } from "./history.ts";
 import { uncovered } from "./ignored.ts";
 import type { GitPath } from "./paths.ts";
-import { type Change, changesBetween, type Entry, idsOf, isLeftOut, sameEntry } from "./trees.ts";
+import { type Change, changesBetween, type Entry, idsOf, isLeftOut, netOf } from "./trees.ts";
 import { objectSizes, type Vault } from "./vault.ts";
 import { obstacles } from "./work-tree.ts";
 
@@ -35,9 +35,7 @@ export async function reverse(vault: Vault, stretches: readonly Stretch[], now: 
       else planned.set(path, { path, before: present, after: result });
     }
   }
-  const changes = [...planned.values()].filter(
-    ({ path, before, after }) => !sameEntry(before, after) && !unrecorded.has(path),
-  );
+  const changes = netOf([...planned.values()]).filter(({ path }) => !unrecorded.has(path));
   const readable = await objectSizes(vault, idsOf(changes));
   return {
     changes,

@@ -88,7 +88,9 @@ function render(source: string): { heading?: string; content: string } {
 
 function account({ plan, sections }: Work): string {
   const summary = [...describe(plan, sections, { withSteps: false }), ...describeComments(plan)].join("\n\n");
-  const changes = typeof sections === "string" ? [] : sections.map(sectionBlock);
+  // The page is for sharing, and the user's own edits are no part of the plan.
+  const changes =
+    typeof sections === "string" ? [] : sections.filter(({ cause }) => cause !== "user").map(sectionBlock);
   return `<section class="work">
 <h1>What was built</h1>
 ${render(summary).content}${changes.length > 0 ? "<h2>Changes</h2>" : ""}
@@ -112,10 +114,10 @@ function stepRow({ text, checks, status }: PlanStep): string {
   const { state } = status;
   const remark = status.state === "skipped" ? status.why : status.state === "open" ? "" : status.evidence;
   const parts = [
-    withCode(text),
+    escapeHtml(text),
     state === "open" ? "" : ` <span class="badge">${state}</span>`,
     ...checks.map(({ command }) => `<small>Check: <code>${escapeHtml(command)}</code></small>`),
-    remark ? `<small>${escapeHtml(remark)}</small>` : "",
+    remark ? `<small>${withCode(remark)}</small>` : "",
   ];
   return `<li class="${state}">${parts.join("")}</li>`;
 }
