@@ -3,15 +3,9 @@ import { join } from "node:path";
 import { statIfAny } from "../../base/disk.ts";
 import { entriesOf } from "../files.ts";
 import type { Limits } from "./limits.ts";
+import { bytesBelow } from "./vault.ts";
 
 const HOUR = 60 * 60 * 1000;
-
-function bytesBelow(folder: string): number {
-  return entriesOf(folder).reduce((sum, entry) => {
-    const path = join(folder, entry.name);
-    return sum + (entry.isDirectory() ? bytesBelow(path) : (statIfAny(path)?.size ?? 0));
-  }, 0);
-}
 
 /** Removes whole plans, those used longest ago first. One used within the hour stays: another Pi may be at work on it. */
 export async function pruneVaults(home: string, limits: Limits): Promise<void> {

@@ -8,7 +8,7 @@ import { inMiB, type Limits } from "./limits.ts";
 import { type GitPath, nulJoined, onDisk, statAt, toGitPath, toText } from "./paths.ts";
 import { copyIndex, type Draft, nestedLines, seed, setEntries } from "./seed.ts";
 import { type Entry, indexLine, LEFT_OUT, parseChanges, RAW } from "./trees.ts";
-import { createVault, inVault, keepCopies, type Vault, vaultBytes } from "./vault.ts";
+import { bytesBelow, createVault, inVault, keepCopies, type Vault } from "./vault.ts";
 
 /** Past this many files with a new time, it pays to find out first which still have the same content. */
 const FEW = 50;
@@ -66,7 +66,7 @@ async function update(draft: Draft, own: GitPath[], { limits, include = [] }: Sn
   const { vault, index } = draft;
   const { known, fresh } = await findSuspects(draft, own);
   const added = [...fresh, ...include].map((path) => ({ path }));
-  const { lines, leftOut, files } = sortOut(vault.project.root, [...known, ...added], limits);
+  const { lines, gone, leftOut, files } = sortOut(vault.project.root, [...known, ...added], limits);
   await setEntries(draft, lines);
 
   let changed = files;
@@ -76,14 +76,12 @@ async function update(draft: Draft, own: GitPath[], { limits, include = [] }: Sn
     changed = files.filter(({ path, before }) => !before || differing.has(path));
   }
   const bytes = changed.reduce((sum, { size }) => sum + size, 0);
-  if (bytes > 0 && bytes + (isFirst ? 0 : await vaultBytes(vault)) > limits.planBytes) {
+  if (bytes > 0 && bytes + bytesBelow(join(vault.folder, "objects")) > limits.planBytes) {
     const remedy = "Add build output and data to .gitignore.";
     throw new Error(`the new and changed files pass the limit of ${inMiB(limits.planBytes)} for one plan. ${remedy}`);
   }
-  const unchanged = new Set(files.map(({ path }) => path));
-  for (const { path } of changed) unchanged.delete(path);
-  const isLeftOut = new Set(leftOut);
-  const replaced = isFirst ? [] : known.filter(({ path }) => !unchanged.has(path) && !isLeftOut.has(path));
+  // No checkpoint has the versions that the first one replaces.
+  const replaced = isFirst ? [] : [...changed, ...gone].filter(({ before }) => before?.mode !== LEFT_OUT);
   const input = nulJoined(changed.map(({ path }) => path));
   const args = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
   await Promise.all([
@@ -127,6 +125,7 @@ async function untracked({ vault, index, isOurs }: Draft, own: GitPath[]): Promi
 /** Parts the files to store from the index lines for what is gone or left out. */
 function sortOut(root: string, suspects: readonly Suspect[], limits: Limits) {
   const lines: string[] = [];
+  const gone: Suspect[] = [];
   const leftOut: GitPath[] = [];
   const files: (Suspect & { size: number })[] = [];
   const folders = new Map([[".", true]]);
@@ -138,15 +137,17 @@ function sortOut(root: string, suspects: readonly Suspect[], limits: Limits) {
   };
   for (const { path, before } of suspects) {
     const stats = isRealFolder(posix.dirname(path)) ? statAt(root, path) : undefined;
-    if (!stats?.isFile() && !stats?.isSymbolicLink()) lines.push(indexLine(path));
-    else if (stats.isSymbolicLink() || (stats.size <= limits.fileBytes && isReadable(root, path))) {
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) {
+      gone.push({ path, before });
+      lines.push(indexLine(path));
+    } else if (stats.isSymbolicLink() || (stats.size <= limits.fileBytes && isReadable(root, path))) {
       files.push({ path, before, size: stats.size });
     } else {
       leftOut.push(path);
       if (before?.id !== standIn(stats).id) lines.push(indexLine(path, standIn(stats)));
     }
   }
-  return { lines, leftOut, files };
+  return { lines, gone, leftOut, files };
 }
 
 const standIn = ({ size, mtimeMs }: Stats): Entry => ({

@@ -1,7 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { devNull } from "node:os";
 import { delimiter, join, relative, resolve } from "node:path";
-import { attempt, replaceFile } from "../../base/disk.ts";
+import { attempt, replaceFile, statIfAny } from "../../base/disk.ts";
+import { entriesOf } from "../files.ts";
 import { git } from "../git.ts";
 import type { Project } from "./repository.ts";
 
@@ -81,9 +82,11 @@ export function inVault(vault: Vault, args: readonly string[], options: VaultOpt
   return git([...settings.flatMap((setting) => ["-c", setting]), ...args], { cwd: workTree, env, input });
 }
 
-export async function vaultBytes(vault: Vault): Promise<number> {
-  const counts = String(await inVault(vault, ["count-objects", "-v"]));
-  return [...counts.matchAll(/^size(?:-pack)?: (\d+)$/gm)].reduce((sum, [, kib]) => sum + Number(kib) * 1024, 0);
+export function bytesBelow(folder: string): number {
+  return entriesOf(folder).reduce((sum, entry) => {
+    const path = join(folder, entry.name);
+    return sum + (entry.isDirectory() ? bytesBelow(path) : (statIfAny(path)?.size ?? 0));
+  }, 0);
 }
 
 /** The size of each of these objects that can still be read. */
