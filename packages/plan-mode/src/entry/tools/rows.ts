@@ -3,7 +3,7 @@ import { Container } from "@earendil-works/pi-tui";
 import { questionRenderers, sanitize, transcriptRow } from "@pi-plan/ui/rows";
 import { TOOL } from "../../pi/names.ts";
 
-type Renderers = Pick<ToolDefinition, "renderCall" | "renderResult">;
+export type Renderers = Pick<ToolDefinition, "renderCall" | "renderResult">;
 
 /** What a tool's row shows: `summary` always, and the plan with that id or `detail` when expanded. */
 export interface RowDetails {
