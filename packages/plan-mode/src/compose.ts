@@ -35,6 +35,8 @@ import { reopenIfUnseen, reopenSaved } from "./planning/library.ts";
 import { Planner } from "./planning/planner.ts";
 import { startPlanning, toggle } from "./planning/start.ts";
 import { releasePlanFile } from "./plans/plan-file.ts";
+import { Critic } from "./review/critique/critic.ts";
+import { sendToReview } from "./review/review.ts";
 import { publish, withdraw } from "./session/publish.ts";
 import { type Host, Runtime } from "./session/runtime.ts";
 import { runToEnd } from "./session/turn.ts";
@@ -65,6 +67,7 @@ export function createPlanMode(host: Host) {
     rt,
     models,
     containment,
+    critic: new Critic(rt, (notice) => sendToReview(app, notice)),
     planner: new Planner(rt, models),
     approve: (ctx, { where, ...choice }) =>
       where === "here" ? implementHere(app, choice) : implementFresh(app, ctx, choice),

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { call, choose, spawnPi } from "../../../test/support/index.ts";
-import { PLANNING } from "../src/briefing/briefs.ts";
+import { planning } from "../src/briefing/briefs.ts";
 import {
   bash,
   canWrite,
@@ -141,7 +141,7 @@ describe("the loop", () => {
     const pi = await startPlanMode();
     await pi.prompt("/plan add a greeting", bash("ls"), "Looked");
     const { requests } = await pi.prompt("And the tests?");
-    const briefs = requests[0].messages.filter(({ text }) => text.includes(PLANNING));
+    const briefs = requests[0].messages.filter(({ text }) => text.includes(planning()));
     expect(briefs).toHaveLength(1);
     expect(Buffer.byteLength(briefs[0].text)).toBeLessThan(2_500);
   });

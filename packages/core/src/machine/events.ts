@@ -41,6 +41,8 @@ export type PlanEvent =
   | { type: "shown" }
   /** It replaces the comment with the same id. */
   | { type: "commentAdded"; comment: Comment }
+  /** They wait in the review, until `commentAdded` keeps one or `commentRemoved` drops it. */
+  | { type: "suggested"; comments: readonly Comment[] }
   | { type: "commentRemoved"; id: string }
   | { type: "followed" }
   | { type: "declined" }

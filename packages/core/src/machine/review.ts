@@ -3,7 +3,7 @@
 import { readPlan } from "../plan/parse.ts";
 import { become, type Effect, type Env, type EventOf, type Outcome, refuse } from "./events.ts";
 import { blankPlan, type Comment, withTask } from "./record.ts";
-import { requestsOf, revise, UNREVIEWED } from "./revise.ts";
+import { requestsOf, revise, UNREVIEWED, withSuggestions } from "./revise.ts";
 import { putAside, resumed } from "./rounds.ts";
 import { hasSeen, isPlanning, isReviewDue, needsConfirmation } from "./selectors.ts";
 import type { In, Review, State } from "./state.ts";
@@ -59,10 +59,11 @@ export function edit(state: State, { text, by }: Pick<EventOf<"edited">, "text" 
   return become({ ...next, review: unseen(next.review) }, STORE);
 }
 
-export function comment(state: State, change: (notes: readonly Comment[]) => readonly Comment[]): Outcome {
+export function comment(state: State, id: string, change: (notes: readonly Comment[]) => readonly Comment[]): Outcome {
   if (state.phase !== "ready") return refuse("noPlan");
   const plan = { ...state.plan, notes: change(state.plan.notes) };
-  return become({ ...state, plan, review: { ...state.review, comments: "held" } });
+  const review = withSuggestions(state.review, (waiting) => waiting.filter((suggestion) => suggestion.id !== id));
+  return become({ ...state, plan, review: { ...review, comments: "held" } });
 }
 
 export function decline(state: State): Outcome {

@@ -19,7 +19,8 @@ export function revised(plan: Plan, text: string): Plan {
 
 /** The round with `text` as its plan. No comment is dropped unread. */
 export function revise(state: In<"planning" | "ready">, text: string, by: "user" | "model"): In<"ready"> {
-  const review = state.phase === "ready" ? state.review : UNREVIEWED;
+  const before = state.phase === "ready" ? state.review : UNREVIEWED;
+  const review = withSuggestions(before, (waiting) => waiting.map((suggestion) => reanchor(suggestion, text)));
   const ready = { ...state, phase: "ready", round: { ...state.round, draft: false } } as const;
   const next = revised(state.plan, text);
   const approved = state.amending?.plan.text;
@@ -32,6 +33,9 @@ export function revise(state: In<"planning" | "ready">, text: string, by: "user"
     review: { ...review, comments: "held", answered: requestsOf(state.plan) },
   };
 }
+
+export const withSuggestions = (review: Review, change: (waiting: readonly Comment[]) => Comment[]): Review =>
+  review.suggestions ? { ...review, suggestions: change(review.suggestions) } : review;
 
 /** The comments that ask for a revision. */
 export const requestsOf = ({ notes }: Plan): Comment[] => notes.filter((note) => !note.approved);

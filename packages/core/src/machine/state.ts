@@ -52,6 +52,8 @@ const review = z.object({
   comments: z.enum(["held", "sent"]),
   /** The comments that this revision answers. */
   answered: list(commentSchema),
+  /** A second model's comments that the user has neither kept nor dropped. Only kept ones join the plan's notes. */
+  suggestions: list(commentSchema).optional(),
 });
 
 /** One approval of a plan, and how its work is going. */

@@ -71,12 +71,14 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "shown":
       return inReview(state, () => ({ sight: "seen" }));
     case "commentAdded":
-      return comment(state, (notes) => {
+      return comment(state, event.comment.id, (notes) => {
         const at = notes.findIndex(({ id }) => id === event.comment.id);
         return at === -1 ? [...notes, event.comment] : notes.with(at, event.comment);
       });
+    case "suggested":
+      return inReview(state, ({ suggestions = [] }) => ({ suggestions: [...suggestions, ...event.comments] }));
     case "commentRemoved":
-      return comment(state, (notes) => notes.filter(({ id }) => id !== event.id));
+      return comment(state, event.id, (notes) => notes.filter(({ id }) => id !== event.id));
     case "followed":
       // A message that the user queued before a pause is theirs to have answered.
       if (state.phase === "implementing" && state.work.run.kind === "paused")

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Agent, type AgentEvent } from "@earendil-works/pi-agent-core";
 import { type AssistantMessage, type ImageContent, retryAssistantCall, type TextContent } from "@earendil-works/pi-ai";
-import { createReadOnlyTools, SettingsManager } from "@earendil-works/pi-coding-agent";
+import { createReadOnlyTools, loadProjectContextFiles, SettingsManager } from "@earendil-works/pi-coding-agent";
 import type { ModelSetting } from "@pi-plan/core";
 import { field } from "../base/values.ts";
 import type { Runtime } from "../session/runtime.ts";
@@ -11,24 +11,41 @@ import { findModel } from "./candidates.ts";
 const withoutImage = (part: TextContent | ImageContent): TextContent =>
   part.type === "text" ? part : { type: "text", text: "The user's settings keep images from you." };
 
+interface Role {
+  /** What its tokens are counted as. */
+  kind: "planner" | "critic";
+  systemPrompt: string;
+  onActivity(activity: string): void;
+}
+
+/** AGENTS.md and its like, as far as the session's own agent has them: Pi can be told to leave them out. */
+function projectInstructions({ ctx, place }: Runtime): string[] {
+  const inUse = ctx.getSystemPrompt();
+  return loadProjectContextFiles(place)
+    .filter(({ path }) => inUse.includes(path))
+    .map(({ path, content }) => `<project_instructions path="${path}">\n${content}\n</project_instructions>`);
+}
+
 /** An agent in this process that has only `read`, `grep`, `find` and `ls`, and remembers its conversation. */
 export class Child {
   readonly #rt: Runtime;
   readonly #settings: SettingsManager;
   readonly #agent: Agent;
+  readonly #kind: Role["kind"];
   readonly #onActivity: (activity: string) => void;
   /** In dollars, so far. */
   cost = 0;
 
-  constructor(rt: Runtime, systemPrompt: string, onActivity: (activity: string) => void) {
+  constructor(rt: Runtime, { kind, systemPrompt, onActivity }: Role) {
     const { cwd, modelRegistry } = rt.ctx;
     this.#rt = rt;
+    this.#kind = kind;
     this.#onActivity = onActivity;
     this.#settings = SettingsManager.inMemory(rt.pi.getSettings());
     const tools = createReadOnlyTools(cwd, { read: { autoResizeImages: this.#settings.getImageAutoResize() } });
     const limits = this.#settings.getProviderRetrySettings();
     this.#agent = new Agent({
-      initialState: { systemPrompt, tools },
+      initialState: { systemPrompt: [systemPrompt, ...projectInstructions(rt)].join("\n\n"), tools },
       streamFn: (model, context, options) => modelRegistry.streamSimple(model, context, { ...options, ...limits }),
       afterToolCall: async ({ result }) =>
         this.#settings.getBlockImages() ? { content: result.content.map(withoutImage) } : undefined,
@@ -65,7 +82,7 @@ export class Child {
     signal.throwIfAborted();
     await agent.continue();
     const reply = agent.state.messages.findLast((message) => message.role === "assistant");
-    if (!reply) throw new Error("The planner did not answer.");
+    if (!reply) throw new Error(`The ${this.#kind} did not answer.`);
     // The next attempt goes on from the message before it.
     if (reply.stopReason === "error") agent.state.messages = agent.state.messages.filter((other) => other !== reply);
     return reply;
@@ -81,7 +98,7 @@ export class Child {
     } else if (event.type === "message_end" && event.message.role === "assistant") {
       const { provider, model, usage } = event.message;
       this.cost += usage.cost.total;
-      this.#rt.pi.appendUsage({ kind: "planner", provider, model, usage });
+      this.#rt.pi.appendUsage({ kind: this.#kind, provider, model, usage });
     }
   }
 }

@@ -3,11 +3,23 @@ import type { Runtime } from "../session/runtime.ts";
 import { type ModelChoice, modelName, THINKING_LEVELS } from "../settings/settings.ts";
 import { choiceOf, selectableModels } from "./candidates.ts";
 
-/** Lets the user pick a model and, where it has several, a thinking level. Undefined if they back out. */
-export async function pickModel(rt: Runtime, title: string, current?: ModelChoice): Promise<ModelChoice | undefined> {
-  const models = new Map(selectableModels(rt.ctx).map((model) => [modelName(choiceOf(model)), model]));
+/**
+ * Lets the user pick a model and, where it has several, a thinking level. Undefined if they back out.
+ * `othersFirst` lists other providers' models first and the session's own last.
+ */
+export async function pickModel(
+  rt: Runtime,
+  title: string,
+  current?: ModelChoice,
+  { othersFirst = false } = {},
+): Promise<ModelChoice | undefined> {
+  const own = rt.ctx.model;
+  const likeness = ({ provider, id }: { provider: string; id: string }) =>
+    othersFirst && provider === own?.provider ? 1 + Number(id === own.id) : 0;
+  const offered = selectableModels(rt.ctx).toSorted((a, b) => likeness(a) - likeness(b));
+  const models = new Map(offered.map((model) => [modelName(choiceOf(model)), model]));
   const rows = [...models].map(([id, { name }]) => ({ id, label: id, description: name }));
-  const marked = current ?? (rt.ctx.model && choiceOf(rt.ctx.model));
+  const marked = othersFirst ? undefined : (current ?? (own && choiceOf(own)));
   const selected = marked ? [modelName(marked)] : [];
   const model = await rt.show({ kind: "picker", title, rows, selected }, (shown) =>
     typeof shown === "object" ? models.get(shown.ids[0] ?? "") : undefined,

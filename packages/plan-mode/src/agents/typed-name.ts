@@ -15,7 +15,7 @@ export const meansModel = (ctx: ExtensionContext, word: string): boolean =>
   /[/\d]/.test(word) || containing(ctx, word).length > 0;
 
 /** The usable model that `provider/id`, or an id alone, names in any letter case. Otherwise a message for the user. */
-export function modelNamed(ctx: ExtensionContext, typed: string): ModelChoice | string {
+export function modelNamed(ctx: ExtensionContext, typed: string, command = "/plan model"): ModelChoice | string {
   const near = containing(ctx, typed);
   const isTyped = (name: string) => name.toLowerCase() === typed.toLowerCase();
   const withId = near.filter(({ modelId }) => isTyped(modelId));
@@ -24,5 +24,5 @@ export function modelNamed(ctx: ExtensionContext, typed: string): ModelChoice | 
   const found = choice ? lookUp(ctx, choice) : withId.length > 1 ? "several providers have it" : "unknown";
   if (choice && typeof found !== "string") return choice;
   const advice = !named && near.length > 0 ? `Name one of ${listed(near.map(modelName))}, or pick` : "Pick";
-  return `Cannot use ${quote(typed)} (${found}). ${advice} a model with /plan model.`;
+  return `Cannot use ${quote(typed)} (${found}). ${advice} a model with ${command}.`;
 }

@@ -2,12 +2,12 @@
 // so toggling costs nothing, compaction loses nothing, and the prompt cache is kept.
 
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import type { State } from "@pi-plan/core/internal";
 import { isComplete, isPlanning, needsConfirmation, retainedPlan, tracksSteps } from "@pi-plan/core/internal";
 import { digest, field } from "../base/values.ts";
 import { MESSAGE } from "../pi/names.ts";
 import { dossier, stepList, tagged } from "../plans/dossier.ts";
 import { contextHolds, proposedLast } from "../plans/in-context.ts";
+import { houseOutline } from "../plans/template.ts";
 import type { Runtime } from "../session/runtime.ts";
 import {
   ALL_STEPS_DONE,
@@ -17,7 +17,7 @@ import {
   leftOut,
   NEW_ROUND,
   NORMAL,
-  PLANNING,
+  planning,
   stepTracking,
   workspace,
 } from "./briefs.ts";
@@ -62,7 +62,7 @@ export function missingBriefing(rt: Runtime, prompt = "") {
 
 function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
   const { state } = rt;
-  const wanted = wantedMode(state);
+  const wanted = wantedMode(rt);
   const lastKey = told.map((details) => field(details, "key")).findLast((key) => key !== undefined);
   if (lastKey === wanted.key) return undefined;
   if (isPlanning(state) && String(lastKey).startsWith(PLANNING_KEY)) return { ...wanted, text: () => NEW_ROUND };
@@ -75,8 +75,9 @@ function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
   return transitions(rt.ctx.sessionManager.getBranch()).length > 0 ? wanted : undefined;
 }
 
-function wantedMode(state: State): Note {
-  if (isPlanning(state)) return { key: PLANNING_KEY + state.round.id, text: () => PLANNING };
+function wantedMode(rt: Runtime): Note {
+  const { state } = rt;
+  if (isPlanning(state)) return { key: PLANNING_KEY + state.round.id, text: () => planning(houseOutline(rt)) };
   if (state.phase === "off") {
     const after = state.after ?? "plain";
     return { key: `off:${after}`, text: () => NORMAL[after] };

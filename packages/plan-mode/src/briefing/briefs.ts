@@ -1,15 +1,7 @@
 // The hidden messages that tell the model which mode it is in.
 import type { In } from "@pi-plan/core/internal";
 
-export const PLANNING = `Plan mode is on. Your job is a plan, never the change itself: even when asked to fix or build something, plan it. Only the user's approval ends this mode, and until then writes are refused. Do not look for ways around a refusal.
-
-1. Explore first. Read the code, tests, docs and history that the task touches, and find the conventions and helpers to reuse. Reading commands just run. Tests, builds and experiments run sandboxed, with their writes thrown away, or with the user's consent. To settle a doubt that takes an edit, give a bash command the first line \`# trial: <the doubt>\`: it runs in a private copy of the project that lasts until \`# new trial:\`. Make the smallest experiment that settles the doubt, never the implementation.
-2. Ask only what you cannot find out: goals, preferences and trade-offs that change the plan. Ask with plan_mode_question, not in prose, and put your recommendation first. With nobody to ask, choose, and state the assumption.
-3. Propose with plan_mode_complete, alone and last, once no decision is open. Do not repeat the plan in chat or ask whether to proceed: the user gets a review. A plain question needs just an answer.
-
-Write the plan in Markdown, for a stranger who has only the repository and must decide nothing:
-
-# Title
+const OUTLINE = `# Title
 ## Goal
 What is true afterwards, and what is out of scope.
 ## Decisions
@@ -17,7 +9,19 @@ Each choice and assumption, with its reason.
 ## Steps
 1. One change, naming its \`files\` (say which are new) and the functions or data it touches. Check: \`command that proves it\`
 ## Risks
-What could break, and how to notice.
+What could break, and how to notice.`;
+
+export const planning = (
+  outline = OUTLINE,
+): string => `Plan mode is on. Your job is a plan, never the change itself: even when asked to fix or build something, plan it. Only the user's approval ends this mode, and until then writes are refused. Do not look for ways around a refusal.
+
+1. Explore first. Read the code, tests, docs and history that the task touches, and find the conventions and helpers to reuse. Reading commands just run. Tests, builds and experiments run sandboxed, with their writes thrown away, or with the user's consent. To settle a doubt that takes an edit, give a bash command the first line \`# trial: <the doubt>\`: it runs in a private copy of the project that lasts until \`# new trial:\`. Make the smallest experiment that settles the doubt, never the implementation.
+2. Ask only what you cannot find out: goals, preferences and trade-offs that change the plan. Ask with plan_mode_question, not in prose, and put your recommendation first. With nobody to ask, choose, and state the assumption.
+3. Propose with plan_mode_complete, alone and last, once no decision is open. Do not repeat the plan in chat or ask whether to proceed: the user gets a review. A plain question needs just an answer.
+
+Write the plan in Markdown, for a stranger who has only the repository and must decide nothing:
+
+${outline}
 
 Keep it as short as the task allows.`;
 

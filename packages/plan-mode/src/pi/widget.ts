@@ -4,6 +4,7 @@ import { sanitize, transcriptRow } from "@pi-plan/ui";
 
 export const WIDGET = {
   plan: "plan-mode-plan",
+  critic: "plan-mode-critic",
   planner: "plan-mode-planner",
   steps: "plan-mode-steps",
   check: "plan-mode-check",

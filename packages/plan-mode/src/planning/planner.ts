@@ -2,17 +2,17 @@ import { existsSync } from "node:fs";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { checkPlanText, parsePlan, proposedPlanBlock } from "@pi-plan/core";
 import { isPlanning } from "@pi-plan/core/internal";
+import { showActivity } from "../agents/activity.ts";
 import { Child } from "../agents/child.ts";
 import type { Models, Resolved } from "../agents/models.ts";
-import { shorten } from "../base/labels.ts";
 import { messageOf } from "../base/values.ts";
 import type { Card } from "../pi/card.ts";
-import { interruptKey, onInterrupt } from "../pi/interrupt.ts";
 import { textOf } from "../pi/messages.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify } from "../pi/output.ts";
 import { setLine, WIDGET } from "../pi/widget.ts";
 import { readFiles } from "../plans/sync.ts";
+import { houseOutline } from "../plans/template.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { modelName } from "../settings/settings.ts";
 import { AFTER_HAND_EDIT, PLAN_NOW, planInReply, plannerPrompt, withCurrentPlan, withTask } from "./planner-prompts.ts";
@@ -94,8 +94,12 @@ export class Planner {
   }
 
   #newAuthor(roundId: string): Author {
-    const child: Child = new Child(this.#rt, plannerPrompt(this.#rt.ctx.cwd), (activity) => {
-      if (this.#job?.author.child === child) this.#show(this.#job, activity);
+    const child: Child = new Child(this.#rt, {
+      kind: "planner",
+      systemPrompt: plannerPrompt(this.#rt.ctx.cwd, houseOutline(this.#rt)),
+      onActivity: (activity) => {
+        if (this.#job?.author.child === child) this.#show(this.#job, activity);
+      },
     });
     return { child, roundId };
   }
@@ -188,18 +192,13 @@ export class Planner {
     notify(ctx, `The isolated planner is stopped. Ask again with /plan <task>, or ${otherwise}.`);
   }
 
-  #show(job: Job, activity: string): void {
+  #show(job: Job, doing: string): void {
     const { ctx, state } = this.#rt;
-    const { child } = job.author;
     // Leaving would cost a ready plan, and saving it does not.
-    const [label, command] = state.phase === "ready" ? ["Revising", "/plan save"] : ["Planning", "/plan exit"];
-    const cost = child.cost > 0 ? `$${child.cost.toFixed(3)}` : undefined;
-    const parts = [`${interruptKey(ctx) ?? command} cancels`, shorten(activity, 60), cost, job.model];
-    setLine(ctx, WIDGET.planner, {
-      label,
-      parts: parts.filter((part) => part !== undefined),
-      whileShown: (tui) => onInterrupt(ctx, tui, () => this.#interrupt(job)),
-    });
+    const [label, stopCommand] = state.phase === "ready" ? ["Revising", "/plan save"] : ["Planning", "/plan exit"];
+    const { model, author } = job;
+    const stop = () => this.#interrupt(job);
+    showActivity(ctx, WIDGET.planner, { label, doing, cost: author.child.cost, model, stopCommand, stop });
   }
 }
 

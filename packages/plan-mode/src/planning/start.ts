@@ -6,6 +6,7 @@ import { entering, missingToolsNotice } from "../session/round.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { holdBackPrompts, sendPrompt } from "../session/turn.ts";
 import type { Planner } from "./planner.ts";
+import { spelledOut, templateOf } from "./templated-task.ts";
 
 export interface Planning {
   rt: Runtime;
@@ -43,11 +44,14 @@ export async function startPlanning(
   const inChild = isolated ?? (isPlanning(state) ? planner.ownsPlan : rt.settings.current.planner === "isolated");
   if (!isPlanning(state) && !(await enter(app, { task, isolated: inChild, tools }))) return;
   ensurePlanFile(rt, task);
-  const prompt = attached ? `${attached}\n\n${task}` : task;
+  const template = templateOf(rt.pi, task);
+  // Pi expands a template only at the start of its own agent's prompt.
+  const full = template && (inChild || attached) ? spelledOut(task, template) : task;
+  const prompt = attached ? `${attached}\n\n${full}` : full;
   if (inChild) return planner.plan(prompt, { anew: isolated === true });
   rt.dispatch({ type: "taskGiven", task: prompt });
   rt.dispatch({ type: "declined" });
-  return send ? send(prompt) : sendPrompt(rt, prompt);
+  return send ? send(prompt) : sendPrompt(rt, prompt, { expand: template !== undefined });
 }
 
 async function enter({ rt }: Planning, { task, isolated, tools, amend }: Start): Promise<boolean> {

@@ -9,6 +9,7 @@ import { notify } from "../pi/output.ts";
 import { CHANGED_UNSEEN } from "../session/refusals.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
+import { secondOpinion } from "./critique/choose.ts";
 import { editPlan, UNCHANGED } from "./edit.ts";
 import { exportFromReview } from "./export/ask.ts";
 import type { Reviewing } from "./reviewing.ts";
@@ -59,6 +60,8 @@ export async function decide(
       const edit = await editPlan(rt);
       return edit === "failed" ? undefined : { once, notice: edit === "unchanged" ? UNCHANGED : undefined };
     }
+    case "critique":
+      return (await secondOpinion(app)) ? undefined : { once };
     case "export":
       return (await exportFromReview(rt)) ? undefined : { once };
     case "save":

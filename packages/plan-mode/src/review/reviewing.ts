@@ -3,11 +3,13 @@ import type { Work } from "@pi-plan/core/internal";
 import type { Destination, Models } from "../agents/models.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
+import type { Critic } from "./critique/critic.ts";
 
 /** What the review needs of the other features, and what it remembers between showings. */
 export interface Reviewing {
   rt: Runtime;
   models: Models;
+  critic: Critic;
   /** `unseen` if the plan is no longer the text that the user saw. */
   approve(
     ctx: ExtensionCommandContext,

@@ -5,12 +5,12 @@ import { titleOf } from "../base/labels.ts";
 import { reviewHints } from "../plans/hints.ts";
 import { DRAFT_LEFT_OUT } from "../session/refusals.ts";
 import type { ModelChoice } from "../settings/settings.ts";
-import { shownComment } from "./comments.ts";
+import { shownComment, shownSuggestion } from "./comments.ts";
 import { modelReply } from "./reply.ts";
 import type { Reviewing } from "./reviewing.ts";
 
 export type Action =
-  "here" | "fresh" | "stepwise" | "model" | "revise" | "edit" | "export" | "save" | "stay" | "discard";
+  "here" | "fresh" | "stepwise" | "model" | "critique" | "revise" | "edit" | "export" | "save" | "stay" | "discard";
 
 /** What differs between one showing of the review and the next. */
 export interface Showing {
@@ -36,7 +36,7 @@ export function reviewScreen(
     title: titleOf(plan.text),
     plan: plan.text,
     previous: plan.previous,
-    comments: plan.notes.map(shownComment),
+    comments: [...plan.notes.map(shownComment), ...(review.suggestions ?? []).map(shownSuggestion)],
     earlierComments: review.answered.map(shownComment),
     reply: modelReply(app.rt, state),
     alternatives: plan.alternatives,
@@ -84,6 +84,7 @@ function actions(app: Reviewing, once: ModelChoice | undefined): ReviewAction<Ac
     { id: "save", label: "Save for later", description: "Put the plan aside and leave planning" },
     { id: "stay", role: "dismiss", label: "Stay in Plan mode", description: "Keep the plan and discuss it" },
     { id: "discard", label: "Discard plan and exit", description: "Leave planning; the plan's file stays" },
+    { id: "critique", label: "Second opinion…", description: "Have another model check the plan against the code" },
     { id: "stepwise", label: "Implement step by step", description: "Here, with a pause after each step" },
   ];
 }

@@ -22,8 +22,8 @@ export function holdBackPrompts(rt: Runtime): void {
 }
 
 /** Sends a prompt on the user's behalf. In a script it also waits for the turn. */
-export async function sendPrompt({ pi, ctx }: Runtime, prompt: string): Promise<void> {
-  const send = () => pi.sendUserMessage(prompt, { deliverAs: "followUp" });
+export async function sendPrompt({ pi, ctx }: Runtime, prompt: string, { expand = false } = {}): Promise<void> {
+  const send = () => pi.sendUserMessage(prompt, { deliverAs: "followUp", expandPromptTemplates: expand });
   if (ctx.hasUI || !ctx.isIdle()) return send();
   if (!ctx.model || !ctx.modelRegistry.hasConfiguredAuth(ctx.model))
     throw new Error("There is no model to send this to. Log in with /login, or pass --model and its API key.");

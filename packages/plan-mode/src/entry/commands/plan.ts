@@ -9,6 +9,7 @@ import { fail, notify } from "../../pi/output.ts";
 import { leave } from "../../planning/leave.ts";
 import { browsePlans, openByName } from "../../planning/library.ts";
 import { readFiles } from "../../plans/sync.ts";
+import { secondOpinion } from "../../review/critique/choose.ts";
 import { editPlan, UNCHANGED } from "../../review/edit.ts";
 import { bringUpPlan, review } from "../../review/review.ts";
 import { CHANGED_UNSEEN, REFUSALS } from "../../session/refusals.ts";
@@ -37,6 +38,11 @@ export async function exit(app: App): Promise<void> {
   const { rt, checkpoints } = app;
   if (rt.state.phase === "implementing" && rt.ctx.isIdle()) await checkpoints.close("user");
   await leave(rt);
+}
+
+export async function critique(app: App, model: string): Promise<void> {
+  if (/^cancel$/i.test(model)) app.critic.cancel();
+  else if (await bringUpPlan(app)) await secondOpinion(app, model);
 }
 
 export async function finalize({ rt, planner }: App): Promise<void> {

@@ -18,7 +18,7 @@ import type { Runtime } from "../../session/runtime.ts";
 import { modelName } from "../../settings/settings.ts";
 import type { App } from "../app.ts";
 import { showHelp } from "./help.ts";
-import { edit, exit, finalize, implement, open, showDiff, skip } from "./plan.ts";
+import { critique, edit, exit, finalize, implement, open, showDiff, skip } from "./plan.ts";
 import { chooseModel, chooseProfile, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
 import { chooseTools } from "./tools.ts";
@@ -62,6 +62,8 @@ const WORKED_STEP: Subcommand["argument"] = {
   freeForm: true,
 };
 
+const modelNames = ({ ctx }: Runtime) => selectableModels(ctx).map((model) => modelName(choiceOf(model)));
+
 export const SUBCOMMANDS: Record<string, Subcommand> = {
   start: { run: (app) => startPlanning(app) },
   tools: { needsUI: true, run: chooseTools },
@@ -70,6 +72,15 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   show: { run: ({ rt }) => showPlan(rt) },
   diff: { needsUI: true, run: ({ rt }) => showDiff(rt) },
   edit: { needsUI: true, run: edit },
+  critique: {
+    argument: {
+      usage: "[provider/id]",
+      fits: /^\S+$/,
+      isMeant: (rt, word) => /^cancel$/i.test(word) || meansModel(rt.ctx, word),
+      values: modelNames,
+    },
+    run: (app, _ctx, name) => critique(app, name),
+  },
   implement: {
     argument: {
       usage: "[fresh] [steps]",
@@ -126,7 +137,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       usage: "[provider/id]",
       fits: /^\S+$/,
       isMeant: (rt, word) => meansModel(rt.ctx, word),
-      values: (rt) => selectableModels(rt.ctx).map((model) => modelName(choiceOf(model))),
+      values: modelNames,
     },
     run: (app, _ctx, name) => chooseModel(app, name),
   },

@@ -10,6 +10,7 @@ export const SUMMARIES = {
   show: "Put the plan in the transcript",
   diff: "See what the last revision changed",
   edit: "Edit the plan in your editor",
+  critique: "Get a second model's comments on the plan",
   implement: "Approve: here, or in a fresh session",
   continue: "Go on with the approved plan",
   skip: "Leave steps out, as in 2,4 or 1-3",
