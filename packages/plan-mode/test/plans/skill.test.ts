@@ -9,8 +9,9 @@ const skill = readFileSync(join(REPOSITORY, "skills/plan-writing/SKILL.md"), "ut
 const [, example] = /^```markdown\n(.*?)^```$/ms.exec(skill);
 
 it("the skill's example has the title, steps and checks that it shows", () => {
-  const { title, steps } = parsePlan(example);
+  const { title, steps, checks } = parsePlan(example);
   expect(title).toBe("Expire password reset links");
+  expect(checks).toEqual(["npm test", "npm run lint"]);
   expect(steps.map(({ text, check }) => [text, check])).toEqual([
     [expect.stringMatching(/^Add isExpired.* 30 minutes exactly is expired\.$/), "npm test -- tokens"],
     [expect.stringMatching(/^Reject expired.* test\/reset\.test\.ts\.$/), "npm test -- reset"],
@@ -18,10 +19,9 @@ it("the skill's example has the title, steps and checks that it shows", () => {
   ]);
 });
 
-it("the skill's example has each missing path flagged, but for the one that it calls new", async () => {
-  const pi = await startPlanMode({ files: { "src/auth/tokens.ts": "" } });
+it("the skill's example has the missing file that it adds to flagged, and not the one that it calls new", async () => {
+  const files = { "src/auth/tokens.ts": "", "src/auth/reset.ts": "", "test/login.test.ts": "" };
+  const pi = await startPlanMode({ files });
   const turn = await pi.prompt("/plan expire the links", propose(example));
-  expect(`${told(turn)}\n${turn.dialogs[0].title}`).toMatch(
-    /not called new: src\/auth\/reset\.ts, test\/reset\.test\.ts, templates\/reset-email\.txt$/m,
-  );
+  expect(`${told(turn)}\n${turn.dialogs[0].title}`).toMatch(/not called new: test\/reset\.test\.ts$/m);
 });
