@@ -39,6 +39,9 @@ const UNFIT_PROGRAMS = oneOf(`
 /** They neither help nor harm a line: `cd app && …`, `… && echo ok`. */
 const NEUTRAL = oneOf("cd export set source \\. echo printf sleep pwd head wc sort uniq cut tr find which");
 const INTERPRETERS = oneOf("node tsx python[\\d.]* ruby php sh bash zsh pwsh");
+/** These run what their operands name. Any other program tells what it does in its first. */
+const LAUNCHERS = oneOf("npm pnpm yarn bun npx bunx deno uvx? poetry pdm hatch bundle composer cargo go mise nx");
+const PROGRAM = /^(?:[a-z_.~/][\w./~@+\\-]*(?<!^\/\/.*)|\[\[?|[A-Z][a-z]+-[A-Z]\w+|Rscript)$/;
 /** Each operand is a target, so `make test install` installs. */
 const TAKES_TARGETS = oneOf("make just task rake mvnw? gradlew? turbo");
 const TAKES_A_VALUE =
@@ -72,7 +75,7 @@ export function fitnessOf(line: string): Fitness {
   if (line.length > MAX_LENGTH) return FITNESS.unfit;
   const bare = withoutQuotes(line);
   const isFile =
-    !/\s|^\.\/|\.(?:sh|ps1)$|(?:^|\/)(?:bin|scripts)\//.test(line) && (line.includes("/") || pathIn(line, true));
+    !/\s|^\.\/|\.(?:sh|ps1)$|(?:^|\/)(?:bin|scripts)\//.test(line) && (/[/*]/.test(line) || pathIn(line, true));
   if (line === "" || isFile || NOT_A_COMMAND.test(line) || PLACEHOLDER.test(bare)) return FITNESS.none;
   const quiet = bare.replace(/[\d&]?>+ ?(?:&\d|\/dev\/null)/g, "");
   // A redirection, a background job, a hidden status, or a value that only the writer's shell had.
@@ -92,6 +95,8 @@ function fitnessOfWords([path = "", ...rest]: readonly string[]): Fitness | unde
   const onlyLooks = flags.some((flag) => ONLY_LOOKS.test(flag));
   if (UNFIT_PROGRAMS.test(program) || flags.some((flag) => /^-(?:delete|exec)/.test(flag))) return FITNESS.unfit;
   if (path === "" || NEUTRAL.test(path)) return undefined;
+  // A sentence, or a program's output.
+  if (!PROGRAM.test(path) || rest[0] === "=") return FITNESS.unfit;
   if (READERS.test(path) || (program === "git" && rest[0] === "grep")) {
     return rest.length > flags.length || /^(?:true|false)$/.test(path) ? FITNESS.script : FITNESS.unfit;
   }
@@ -107,7 +112,9 @@ function fitnessOfWords([path = "", ...rest]: readonly string[]): Fitness | unde
     return FITNESS.unfit;
 
   const operands = rest.filter((word, at) => !word.startsWith("-") && !TAKES_A_VALUE.test(rest[at - 1] ?? ""));
-  const told = [path, ...operands.slice(0, 4)].flatMap((word) => toldBy(word, onlyLooks) ?? []);
+  if (/^(?:cargo|go|dotnet|swift|flutter|flask|make)$/.test(program) && operands[0] === "run") return FITNESS.unfit;
+  const launches = [LAUNCHERS, INTERPRETERS, TAKES_TARGETS].some((programs) => programs.test(program));
+  const told = [path, ...operands.slice(0, launches ? 4 : 1)].flatMap((word) => toldBy(word, onlyLooks) ?? []);
   const targets = TAKES_TARGETS.test(program) ? operands.filter((word) => word !== "clean") : [];
   if (targets.some((word) => toldBy(word, onlyLooks) === FITNESS.unfit)) return FITNESS.unfit;
   if (targets.length > 0 && told.includes(FITNESS.check)) return FITNESS.check;
@@ -115,13 +122,8 @@ function fitnessOfWords([path = "", ...rest]: readonly string[]): Fitness | unde
   if (told[0] === FITNESS.check && operands.some((word) => /^(?:watch|dev)$/.test(word))) return FITNESS.unfit;
   if (told[0] !== undefined || onlyLooks) return told[0] ?? FITNESS.check;
   // A program's entry point usually serves or waits for input.
-  if (
-    /^(?:cargo|go|dotnet|swift|flutter|flask|make) run\b|\b(?:main|index|app)\.\w+$/.test(
-      [program, ...operands].join(" "),
-    )
-  )
-    return FITNESS.unfit;
-  if (!INTERPRETERS.test(program)) return /\.(?:sh|ps1|py)$/.test(path) ? FITNESS.script : FITNESS.unknown;
+  if (/\b(?:main|index|app)\.\w+$/.test(operands.at(-1) ?? "")) return FITNESS.unfit;
+  if (!INTERPRETERS.test(program)) return /^\.\/.*\.(?:sh|ps1|py)$/.test(path) ? FITNESS.script : FITNESS.unknown;
   return rest.length > 0 ? FITNESS.script : FITNESS.unfit;
 }
 

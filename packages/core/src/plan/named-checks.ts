@@ -10,6 +10,7 @@ import { leadIn, type Section } from "./outline.ts";
 const ABOUT_CHECKING =
   /\b(?:verif|validat|test|check|acceptance|success|criteria|gate|smoke|done|run\b|qa\b)|[验驗][证證收]|测试|検証|確認|テスト|검증|테스트|pr[üu]f|prueba|провер/i;
 const SHELLS = /^(?:|(?:ba|z)?sh|shell|console|terminal|powershell|pwsh)$/;
+const SHOWS_OUTPUT = /\b(?:expected|output|prints?|shows?)[*_]*:[*_]*\s*$/i;
 const SETS_UP = /^(?:cd|export|source|\.) [^&;|]*$|^\w+=\S*$/;
 const MAX_SET_UP = 10;
 
@@ -74,7 +75,7 @@ function inText(text: string, from: number, bar: Bar, opening: Bar = NO_CHECKS, 
 }
 
 function inCode({ text, language, textFrom }: BlockOf<"code">, bar: Bar, before: string, after: string): Check[] {
-  if (bar === NO_CHECKS || !SHELLS.test(language)) return [];
+  if (bar === NO_CHECKS || !SHELLS.test(language) || SHOWS_OUTPUT.test(before)) return [];
   // In a transcript, the lines with no prompt are output.
   const hasPrompts = /^ *\$ /m.test(text) && (bar !== DECLARED || !language.endsWith("sh"));
   let next = textFrom;

@@ -53,6 +53,8 @@ test.each([
   ],
   [`## Verification\n${sh("$ npm test", "vitest run")}`, ["npm test"]],
   [`## Verification\n${sh("cat <<EOF", "npm test", "EOF")}`, []],
+  ["## Verification\nExpected output:\n```\nvitest 3 passed\n```", []],
+  ["## Verification\n- `prompts x tests`\n- `scripts/wrap.sh` is unchanged", []],
   ["## Verification\n```yaml\nnpm test\n```", []],
   ["## Context\n`npm test` passes today.\n## Rollback\nRun `npm test`.", []],
 ])("for the whole plan, %j", (rest, checks) => expect(ofPlan(rest)).toEqual(checks));
@@ -82,6 +84,7 @@ rm -rf build  sed -i s/a/b/ test.txt  npm test > out.txt  find . -name test -del
 npm run dev  npm start  npm test -- --watch  vitest watch  tsc -w  node server.js  python app.py  cargo run  python
 python -m http.server  python manage.py runserver  npx cypress open  tail -f test.log  docker compose up test  npm test &
 curl localhost:3000/check  kubectl apply -f test.yaml  ssh host make test  sudo make test
+All checks passed!  //go:build test  └── test.sh  cargo run -- build  check-cfg = 1  .eslintrc*
 npm test || true  git status  echo test  grep -r  pytest --help
 pytest <file>  pytest path/to/test.py  npm test -- ...  just test {{name}}  pytest $TEST_FILE  check.Result{Ok: true}`),
   )("is none: %s", (command) => expect(places(command)).toEqual([[], []]));
