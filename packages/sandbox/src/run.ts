@@ -11,12 +11,29 @@ import { ensureOwnFolder } from "./scratch.ts";
 const [FIRST_MEASURE_MS, MEASURE_EVERY_MS] = [250, 1000];
 const TEARDOWN_LIMIT_MS = 120_000;
 
-function readIfThere(path: string): string {
+/** From the kernel's `sched.h`. */
+const PF_EXITING = 4;
+
+function readIfThere(path: string): string | undefined {
   try {
     return readFileSync(path, "utf8");
   } catch {
-    return "";
+    return undefined;
   }
+}
+
+/**
+ * Whether a sandbox is past writing, by its first process (proc_pid_stat(5)). That process ends by flushing the whole
+ * disk, which can take seconds and is awaited only where the kernel would refuse to mount its layers again meanwhile.
+ */
+function hasEnded(pid: string): boolean {
+  const [state = "X", ...fields] = readIfThere(`/proc/${pid}/stat`)?.split(") ").at(-1)?.split(" ") ?? [];
+  if (state === "X" || state === "Z") return true;
+  return (
+    (Number(fields[5]) & PF_EXITING) !== 0 &&
+    readIfThere(`/proc/${pid}/task/${pid}/children`) === "" &&
+    readIfThere("/sys/module/overlay/parameters/index") === "N\n"
+  );
 }
 
 /** One command's folder in the store: its layers, and the files by which we hold it back and stop it. */
@@ -99,11 +116,11 @@ export class RunFolder {
     );
   }
 
-  /** bubblewrap returns while the kernel is still ending the command's other processes, and unmounting its layers. */
+  /** bubblewrap returns while the kernel is still ending the command's other processes. */
   async tornDown(): Promise<void> {
-    const pid = /"child-pid": *(\d+)/.exec(readIfThere(this.infoFile))?.[1];
+    const pid = /"child-pid": *(\d+)/.exec(readIfThere(this.infoFile) ?? "")?.[1];
     const deadline = Date.now() + TEARDOWN_LIMIT_MS;
-    while (pid && /\) [^ZX] /.test(readIfThere(`/proc/${pid}/stat`))) {
+    while (pid && !hasEnded(pid)) {
       if (Date.now() > deadline) throw new Error("the sandbox did not shut down");
       await sleep(1);
     }
