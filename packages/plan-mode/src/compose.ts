@@ -37,6 +37,7 @@ import { startPlanning, toggle } from "./planning/start.ts";
 import { releasePlanFile } from "./plans/plan-file.ts";
 import { Critic } from "./review/critique/critic.ts";
 import { sendToReview } from "./review/review.ts";
+import { TriedChecks } from "./review/tried-checks.ts";
 import { publish, withdraw } from "./session/publish.ts";
 import { type Host, Runtime } from "./session/runtime.ts";
 import { runToEnd } from "./session/turn.ts";
@@ -66,6 +67,7 @@ export function createPlanMode(host: Host) {
     checks: new Checks(rt, checkpoints),
     rt,
     models,
+    tried: new TriedChecks(rt, containment, async ({ id }) => (await checkpoints.store.take(id)).tree),
     containment,
     critic: new Critic(rt, (notice) => sendToReview(app, notice)),
     planner: new Planner(rt, models),

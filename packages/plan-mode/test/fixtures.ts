@@ -38,7 +38,11 @@ export const startPlanMode = ({ config, ...options }: PiOptions & { config?: obj
 
 /** Pi with a proposed plan whose review was closed without a choice. A run ends when its script does, unreminded. */
 export async function startReady(options: Parameters<typeof startPlanMode>[0] = {}, plan = PLAN) {
-  const pi = await startPlanMode({ ...options, config: { keepGoing: false, ...options.config }, onDialog: undefined });
+  const pi = await startPlanMode({
+    ...options,
+    config: { keepGoing: false, tryChecks: false, ...options.config },
+    onDialog: undefined,
+  });
   await pi.prompt("/plan add a greeting", propose(plan));
   if (options.onDialog) pi.onDialog = options.onDialog;
   return pi;

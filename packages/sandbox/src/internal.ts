@@ -4,6 +4,6 @@ export { isScratchUnused, removeAbandoned } from "./cleanup.ts";
 export { type Proof, prove } from "./probe.ts";
 export { storeOf } from "./store.ts";
 export { TemporaryFiles } from "./temporary.ts";
-export type { TrialState } from "./trial.ts";
+export { hasTrial, type TrialState } from "./trial.ts";
 export { listOf, stoppedNote } from "./wording.ts";
 export { type Report, type Run, type RunOptions, type Start, Workbench } from "./workbench.ts";

@@ -7,6 +7,7 @@ import { type Difference, makePatch } from "./patch.ts";
 import { isWithin, list } from "./paths.ts";
 import { findProgram, output } from "./programs.ts";
 import { gitDirectories } from "./project.ts";
+import { storeOf } from "./store.ts";
 import { type Touched, TouchedFiles, type View } from "./touched.ts";
 import { stampOf, type Version, versionOf } from "./versions.ts";
 import type { Look } from "./view.ts";
@@ -42,7 +43,10 @@ function writeWhole(path: string, content: string | Buffer): void {
   renameSync(`${path}.new`, path);
 }
 
-export const trialFolder = (store: string): string => join(store, "trial-v1");
+const FOLDER = "trial-v1";
+
+/** Whether a command has asked for the trial of this scratch folder. */
+export const hasTrial = (scratch: string): boolean => existsSync(join(storeOf(scratch), FOLDER));
 
 /**
  * A private version of the project that outlasts its commands: overlay layers, or else a copy in scratch. Beside it
@@ -61,7 +65,7 @@ export class Trial {
   constructor(place: Place, look: Look) {
     const { root, scratch, store, isCopy } = place;
     this.#place = place;
-    this.folder = trialFolder(store);
+    this.folder = join(store, FOLDER);
     this.copy = isCopy ? join(scratch, "trial") : undefined;
     this.#view = { root, files: this.copy ?? this.upperOf(root), isCopy, look };
     this.#touched = new TouchedFiles(this.#view);

@@ -38,6 +38,8 @@ export type PlanEvent =
   | { type: "fileNamed"; slot: Slot; file: string | undefined }
   | FileRead
   | { type: "exported"; path: string }
+  /** Without a digest the plan has no patch. */
+  | { type: "trialKept"; digest: string | undefined }
   | { type: "shown" }
   /** It replaces the comment with the same id. */
   | { type: "commentAdded"; comment: Comment }

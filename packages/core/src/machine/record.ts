@@ -99,6 +99,8 @@ export const recordSchema = z.object({
   changedEarlier: list(z.string()),
   /** Files that we wrote for the user, such as exports, which are no work of the plan's. From the working directory. */
   exported: list(z.string()),
+  /** The digest of the patch beside the plan, which holds what its trial changed. */
+  trialPatch: z.string().optional(),
 });
 
 export const planSchema = recordSchema.extend({

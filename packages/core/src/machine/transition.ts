@@ -68,6 +68,9 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
       return changePlan(state, planAtHand(state), (plan) =>
         plan.exported.includes(event.path) ? plan : { ...plan, exported: [...plan.exported, event.path] },
       );
+    case "trialKept":
+      if (!isPlanning(state)) return refuse("notPlanning");
+      return changePlan(state, state.plan, (plan) => ({ ...plan, trialPatch: event.digest }));
     case "shown":
       return inReview(state, () => ({ sight: "seen" }));
     case "commentAdded":

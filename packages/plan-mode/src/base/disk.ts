@@ -76,7 +76,7 @@ export function readText(path: string, maxBytes: number, tooLarge: string): stri
 }
 
 /** Creates a file whole or not at all. False if the name is taken, even by a dangling link. */
-export function createFile(path: string, content: string, mode: number): boolean {
+export function createFile(path: string, content: string | Buffer, mode: number): boolean {
   let descriptor: number;
   try {
     descriptor = openSync(path, "wx", mode);
@@ -99,7 +99,7 @@ export function createFile(path: string, content: string, mode: number): boolean
  * Replaces a file atomically. write-file-atomic and atomically will not do: both ignore a short write, so on a nearly
  * full disk they put half a text in place of a whole one.
  */
-export function replaceFile(path: string, content: string, mode: number): void {
+export function replaceFile(path: string, content: string | Buffer, mode: number): void {
   const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   createFile(draft, content, 0o600);
   try {
@@ -111,7 +111,7 @@ export function replaceFile(path: string, content: string, mode: number): void {
 }
 
 /** Replaces a file of the store, which is private and never a link. A deleted folder is made again. */
-export function replacePrivateFile(path: string, content: string): void {
+export function replacePrivateFile(path: string, content: string | Buffer): void {
   const folder = dirname(path);
   refuseLinkedFolder(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -26,7 +26,7 @@ export function perform(app: App, effect: Effect): void | Promise<void> {
       return rt.warnOnce(`The plan file was edited after approval. ${advice}`);
     }
     case "openReview":
-      return offerReview(rt);
+      return offerReview(app);
     case "usePlanModel":
       return models.enter();
     case "leavePlanModel":
@@ -34,7 +34,7 @@ export function perform(app: App, effect: Effect): void | Promise<void> {
       readFiles(rt);
       return models.leave(effect.round);
     case "requestRevision": {
-      const request = revisionRequest(effect.feedback, effect.comments);
+      const request = revisionRequest(effect.feedback, effect.comments, app.tried.lines());
       return planner.ownsPlan ? planner.revise(request) : sendPrompt(rt, request);
     }
     case "requestPlan":

@@ -1,7 +1,7 @@
 // A plan, its steps and its closing report, as cards in a terminal and as text elsewhere.
 
 import { quote } from "@pi-plan/core";
-import type { Plan, PlanStep } from "@pi-plan/core/internal";
+import type { Plan, PlanStep, StepCheck } from "@pi-plan/core/internal";
 import { isDone, planAtHand, progressOf } from "@pi-plan/core/internal";
 import { listed, shorten, titleOf } from "../base/labels.ts";
 import { messageOf } from "../base/values.ts";
@@ -93,7 +93,8 @@ export async function showPlan(rt: Runtime): Promise<unknown> {
   return addCard(rt, { title, summary: titleOf(plan.text), textId: rt.journal.store(plan.text) });
 }
 
-export async function showSteps(rt: Runtime): Promise<unknown> {
+/** `triedLine` says what trying a check before approval showed, if it was tried. */
+export async function showSteps(rt: Runtime, triedLine: (check: StepCheck) => string | undefined): Promise<unknown> {
   const { state, ctx } = rt;
   const plan = planAtHand(state);
   if (!plan) return fail(ctx, REFUSALS.noPlan);
@@ -101,10 +102,14 @@ export async function showSteps(rt: Runtime): Promise<unknown> {
     return notify(ctx, "Your todo extension tracks this plan's steps. See its list, or the plan with /plan show.");
   if (plan.steps.length === 0) return notify(ctx, "This plan has no list of steps. See it with /plan show.");
   const { done, total } = progressOf(plan);
+  const tried = (checks: readonly StepCheck[]) => checks.flatMap((check) => triedLine(check) ?? []);
   const report = {
     title: `Steps ${done}/${total}`,
     summary: titleOf(plan.text),
-    rows: plan.steps.map((step, at) => stepRow(step, at)),
+    rows: [
+      ...plan.steps.map((step, at) => stepRow(step, at, ...tried(step.checks))),
+      ...tried(plan.checks).map((line) => ({ text: `whole plan: ${line}` })),
+    ],
   };
   return ctx.mode === "tui" ? addCard(rt, report) : output(ctx, asText(report));
 }

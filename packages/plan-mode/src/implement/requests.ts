@@ -4,6 +4,7 @@ import type { In, PlanStep } from "@pi-plan/core/internal";
 import { isDone, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { dossier, notesOf } from "../plans/dossier.ts";
+import { trialPatchNote } from "../plans/trial-patch.ts";
 
 const numbers = ({ plan }: In<"implementing">, steps: readonly PlanStep[]) =>
   listed(
@@ -24,7 +25,10 @@ function extent(state: In<"implementing">): string {
 
 /** `known` says that the conversation already holds the exact text. */
 export const kickoff = (state: In<"implementing">, known: boolean): string =>
-  [`Implement the plan${extent(state)}`, ...(known ? notesOf(state.plan) : [dossier(state.plan)])].join("\n\n");
+  [
+    `Implement the plan${extent(state)}`,
+    ...(known ? [...notesOf(state.plan), ...trialPatchNote(state.plan)] : [dossier(state.plan)]),
+  ].join("\n\n");
 
 export function goOnRequest(state: In<"implementing">): string {
   const { steps, checks } = state.plan;

@@ -10,7 +10,16 @@ export const FINALIZE_AGAIN =
 
 export const AFTER_FALLBACK = "The previous model ran out of quota. Go on from where it stopped.";
 
-export const revisionRequest = (feedback: string, comments: readonly Comment[]): string =>
-  ["Revise the plan, changing only what this calls for, and propose it again.", feedback, ...comments.map(commented)]
+const triedNote = (lines: readonly string[]) =>
+  lines.length > 0 &&
+  `The plan's checks were tried in the sandbox. One that passes already, or cannot run, may prove nothing:\n- ${lines.join("\n- ")}`;
+
+export const revisionRequest = (feedback: string, comments: readonly Comment[], tried: readonly string[]): string =>
+  [
+    "Revise the plan, changing only what this calls for, and propose it again.",
+    feedback,
+    ...comments.map(commented),
+    triedNote(tried),
+  ]
     .filter(Boolean)
     .join("\n\n");

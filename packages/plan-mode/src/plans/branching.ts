@@ -11,6 +11,7 @@ import type { Runtime } from "../session/runtime.ts";
 import { planTextIfAny, progressFileOf, readPlanFile, writePlanFile } from "./plan-file.ts";
 import { loadRecordFile, writeRecord } from "./record-file.ts";
 import { despiteFailure, readFiles, reserveFile } from "./sync.ts";
+import { trialPatchOf, writeTrialPatch } from "./trial-patch.ts";
 
 /** The parent's state with files and a scratch folder of its own, so that a fork never writes to its parent's. */
 export function forked(rt: Runtime, state: State): State {
@@ -43,6 +44,8 @@ function withOwnFile(rt: Runtime, plan: Plan, draft?: string): Plan {
     const file = reserveFile(rt, titleOf(text));
     writePlanFile(file, text);
     writeRecord(rt.place, session, { ...plan, file }, files);
+    const tried = trialPatchOf(plan);
+    if (tried) writeTrialPatch(file, tried.patch);
     return file;
   };
   const file = text ? (earlier ?? despiteFailure(rt, copy)) : undefined;

@@ -74,5 +74,6 @@ export function asClaim(record: PlanRecord, text: string): PlanRecord {
     amendments: undefined,
     changedEarlier: [],
     exported: [],
+    trialPatch: undefined,
   };
 }

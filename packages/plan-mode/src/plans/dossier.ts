@@ -2,6 +2,7 @@
 import type { Comment, Decision, Plan, StepStatus } from "@pi-plan/core/internal";
 import { shorten } from "../base/labels.ts";
 import { REPOSITORY } from "./claims.ts";
+import { trialPatchNote } from "./trial-patch.ts";
 
 export function commented({ from, to, quote, text, author }: Comment): string {
   const lines = from === to ? `line ${from}` : `lines ${from}-${to}`;
@@ -38,7 +39,8 @@ export const notesOf = ({ notes }: Plan): string[] =>
 export const tagged = (text: string): string => `<plan>\n${text}\n</plan>`;
 
 /** The exact plan, with all that the user added to it. */
-export const dossier = (plan: Plan): string => [tagged(plan.text), ...decisionsOf(plan), ...notesOf(plan)].join("\n\n");
+export const dossier = (plan: Plan): string =>
+  [tagged(plan.text), ...decisionsOf(plan), ...notesOf(plan), ...trialPatchNote(plan)].join("\n\n");
 
 const LABELS: Record<StepStatus["state"], string> = {
   open: "",

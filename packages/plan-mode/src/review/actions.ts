@@ -14,6 +14,7 @@ import { editPlan, UNCHANGED } from "./edit.ts";
 import { exportFromReview } from "./export/ask.ts";
 import type { Reviewing } from "./reviewing.ts";
 import type { Action, Showing } from "./screen.ts";
+import { showTrialChanges } from "./trial-changes.ts";
 
 interface Answered {
   state: In<"ready">;
@@ -62,6 +63,8 @@ export async function decide(
     }
     case "critique":
       return (await secondOpinion(app)) ? undefined : { once };
+    case "trial":
+      return (await showTrialChanges(rt, state.plan)) ? { once } : undefined;
     case "export":
       return (await exportFromReview(rt)) ? undefined : { once };
     case "save":

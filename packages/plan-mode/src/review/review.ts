@@ -11,6 +11,7 @@ import { fail, notify, output } from "../pi/output.ts";
 import { commented } from "../plans/dossier.ts";
 import { reviewHints } from "../plans/hints.ts";
 import { despiteFailure, readFiles } from "../plans/sync.ts";
+import { trialPatchOf } from "../plans/trial-patch.ts";
 import { REFUSALS } from "../session/refusals.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { decide } from "./actions.ts";
@@ -31,19 +32,25 @@ export function sendToReview(app: Reviewing, notice: string): void {
   requestReview(app.rt);
 }
 
-export async function offerReview(rt: Runtime): Promise<void> {
+export async function offerReview(app: Reviewing): Promise<void> {
+  const { rt } = app;
   if (rt.ctx.hasUI) return requestReview(rt);
-  await printPlan(rt);
+  await printPlan(app);
   // Pi prints a final reply unless a message follows it, and stdout is for the plan alone.
   rt.pi.sendMessage({ customType: MESSAGE.note, content: "The user has received the plan.", display: false });
 }
 
-async function printPlan(rt: Runtime): Promise<void> {
+async function printPlan({ rt, tried }: Reviewing): Promise<void> {
   const plan = currentPlan(rt.state);
   if (!plan) return;
   if (rt.ctx.mode === "print") await output(rt.ctx, plan.text);
   for (const hint of reviewHints(rt, plan)) notify(rt.ctx, hint);
   for (const note of plan.notes) notify(rt.ctx, `A note for the implementer. ${commented(note)}`);
+  const patch = trialPatchOf(plan);
+  if (patch) notify(rt.ctx, `The trial's changes: ${patch.path}`);
+  await tried.start();
+  if (rt.closed) return;
+  for (const line of tried.lines(true)) notify(rt.ctx, `Check ${line}`);
   if (plan.file) notify(rt.ctx, `Plan file: ${plan.file}`);
 }
 
@@ -65,7 +72,7 @@ export async function review(app: Reviewing, ctx: ExtensionCommandContext, first
   const { rt, reviewNotice } = app;
   app.reviewNotice = undefined;
   if (!(await bringUpPlan(app)) || rt.state.phase !== "ready") return;
-  if (!ctx.hasUI) return printPlan(rt);
+  if (!ctx.hasUI) return printPlan(app);
 
   const { id } = rt.state.round;
   let next: Showing | undefined = { notice: reviewNotice, ...first };
@@ -100,8 +107,16 @@ async function showOnce(
         edited = true;
       });
       try {
-        return await screens.show(reviewScreen(app, state, showing), ctx, {
+        const screen = reviewScreen(app, state, showing);
+        return await screens.show(screen, ctx, {
           signal,
+          watchChecks(update) {
+            const mark = () =>
+              update((screen.checks ?? []).map((check) => ({ ...check, ...app.tried.marksOf(check.command) })));
+            mark();
+            void app.tried.start();
+            return app.tried.watch(mark);
+          },
           onComments(comments) {
             if (!signal.aborted) despiteFailure(rt, () => recordComments(comments));
           },

@@ -4,12 +4,14 @@ import type { Destination, Models } from "../agents/models.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
 import type { Critic } from "./critique/critic.ts";
+import type { TriedChecks } from "./tried-checks.ts";
 
 /** What the review needs of the other features, and what it remembers between showings. */
 export interface Reviewing {
   rt: Runtime;
   models: Models;
   critic: Critic;
+  tried: TriedChecks;
   /** `unseen` if the plan is no longer the text that the user saw. */
   approve(
     ctx: ExtensionCommandContext,

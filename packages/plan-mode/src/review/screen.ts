@@ -3,6 +3,7 @@ import { isOpen, readPlan } from "@pi-plan/core/internal";
 import type { ReviewAction, ReviewScreen } from "@pi-plan/ui";
 import { titleOf } from "../base/labels.ts";
 import { reviewHints } from "../plans/hints.ts";
+import { trialPatchOf } from "../plans/trial-patch.ts";
 import { DRAFT_LEFT_OUT } from "../session/refusals.ts";
 import type { ModelChoice } from "../settings/settings.ts";
 import { shownComment, shownSuggestion } from "./comments.ts";
@@ -10,7 +11,18 @@ import { modelReply } from "./reply.ts";
 import type { Reviewing } from "./reviewing.ts";
 
 export type Action =
-  "here" | "fresh" | "stepwise" | "model" | "critique" | "revise" | "edit" | "export" | "save" | "stay" | "discard";
+  | "here"
+  | "fresh"
+  | "stepwise"
+  | "model"
+  | "critique"
+  | "revise"
+  | "edit"
+  | "trial"
+  | "export"
+  | "save"
+  | "stay"
+  | "discard";
 
 /** What differs between one showing of the review and the next. */
 export interface Showing {
@@ -57,7 +69,9 @@ export function reviewScreen(
       command,
       expectsFailure: expect === "fail",
     })),
-    actions: actions(app, once).filter(({ id }) => id !== "stepwise" || plan.steps.filter(isOpen).length > 1),
+    actions: actions(app, once)
+      .filter(({ id }) => id !== "stepwise" || plan.steps.filter(isOpen).length > 1)
+      .filter(({ id }) => id !== "trial" || trialPatchOf(plan)),
     selected,
   };
 }
@@ -80,6 +94,7 @@ function actions(app: Reviewing, once: ModelChoice | undefined): ReviewAction<Ac
     { id: "model", label: "Change model…", description: `Build with ${builder}, for this once` },
     { id: "revise", key: "r", label: "Revise", description: "Send your comments; with none, say what to change" },
     { id: "edit", role: "edit", label: "Edit", description: "Open the plan in your editor" },
+    { id: "trial", key: "t", label: "View the trial's changes", description: "What was tried; none of it is applied" },
     { id: "export", label: "Export plan…", description: "Write Markdown or an HTML page" },
     { id: "save", label: "Save for later", description: "Put the plan aside and leave planning" },
     { id: "stay", role: "dismiss", label: "Stay in Plan mode", description: "Keep the plan and discuss it" },

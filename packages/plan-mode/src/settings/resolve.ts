@@ -48,6 +48,7 @@ export function toSettings(values: FileValues, envModel: string | undefined): { 
     confirmReproposal: values.confirmReproposal ?? DEFAULTS.confirmReproposal,
     agentCanStart: values.agentCanStart ?? DEFAULTS.agentCanStart,
     userShell: values.userShell ?? DEFAULTS.userShell,
+    tryChecks: values.tryChecks ?? DEFAULTS.tryChecks,
     keepGoing: values.keepGoing ?? DEFAULTS.keepGoing,
     stepContext: values.stepContext ?? DEFAULTS.stepContext,
     checkTimeout: values.checkTimeout ?? DEFAULTS.checkTimeout,

@@ -230,6 +230,12 @@ function planRows(deps: ScreenDeps): Row[] {
       current: current.agentCanStart,
       options: ON_OFF,
     }),
+    choiceRow(deps, {
+      label: "Try checks in the review",
+      key: "tryChecks",
+      current: current.tryChecks,
+      options: ON_OFF,
+    }),
     choiceRow(deps, { label: "Remind of open steps", key: "keepGoing", current: current.keepGoing, options: ON_OFF }),
     choiceRow(deps, {
       label: "Context of each step",

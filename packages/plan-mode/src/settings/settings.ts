@@ -47,6 +47,7 @@ export interface Settings {
   confirmReproposal: boolean;
   agentCanStart: boolean;
   userShell: "allow" | "block";
+  tryChecks: boolean;
   keepGoing: boolean;
   stepContext: "conversation" | "fresh";
   /** In seconds. */
@@ -69,6 +70,7 @@ export const DEFAULTS: Settings = {
   confirmReproposal: true,
   agentCanStart: true,
   userShell: "allow",
+  tryChecks: true,
   keepGoing: true,
   stepContext: "conversation",
   checkTimeout: 600,

@@ -15,6 +15,8 @@ export interface Ended {
 
 const NO_NETWORK =
   /EAI_AGAIN|ENOTFOUND|ENETUNREACH|not resolve|name resolution|network is unreachable|dns error|failed to (?:fetch|lookup)|FETCH_FAIL/i;
+export const needsNetwork = (output: string): boolean => NO_NETWORK.test(output);
+
 const DENIED = /EPERM|not permitted/i;
 
 /** What a write to the project says where there is no overlay. macOS says the second. */
@@ -56,7 +58,7 @@ function adviceOn({ failure, network, inTrial, report }: Ended): string | undefi
   const needsSocket = !report.ownSockets && DENIED.test(failure);
   const cause = needsSocket
     ? "Unix sockets are closed here, even its own."
-    : !network && NO_NETWORK.test(failure)
+    : !network && needsNetwork(failure)
       ? "It seems to need the network."
       : undefined;
   // The network is all that a trial can be given, and that does not open sockets.

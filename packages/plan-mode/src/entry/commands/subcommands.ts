@@ -130,7 +130,12 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     },
     run: ({ rt }, _ctx, path) => exportTo(rt, path),
   },
-  steps: { run: ({ rt }) => showSteps(rt) },
+  steps: {
+    async run({ rt, tried }) {
+      await tried.refresh();
+      return showSteps(rt, (check) => tried.lineOf(check));
+    },
+  },
   status: { run: showStatus },
   model: {
     argument: {

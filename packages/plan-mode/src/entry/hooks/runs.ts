@@ -14,6 +14,7 @@ import { lastPrompt, lastReply } from "../../pi/messages.ts";
 import { MESSAGE, TOOL } from "../../pi/names.ts";
 import { AFTER_FALLBACK, FINALIZE_AGAIN } from "../../planning/requests.ts";
 import { ensurePlanFile, readFiles } from "../../plans/sync.ts";
+import { keepTrialPatch } from "../../review/trial-changes.ts";
 import type { Runtime } from "../../session/runtime.ts";
 import type { App } from "../app.ts";
 
@@ -47,6 +48,7 @@ export function watchRuns(app: App): void {
 
   pi.on("turn_end", async ({ toolResults, entries }, ctx) => {
     if (toolResults.length === 0 && !ctx.hasPendingMessages()) return undefined;
+    await keepTrialPatch(rt, app.containment);
     const { state } = rt;
     if (isPlanning(state) && !state.plan.file) beginRound(rt, lastPrompt(rt.ctx));
     briefings.betweenTurns();
