@@ -1,6 +1,9 @@
 import { once } from "node:events";
+import { chmodSync } from "node:fs";
 import { createServer } from "node:http";
-import { afterTest, needs } from "../../../../test/support/index.ts";
+import { join } from "node:path";
+import { afterTest, needs, Workspace, writeFiles } from "../../../../test/support/index.ts";
+import { findProgram } from "../../../sandbox/src/programs.ts";
 import { startPlanMode, status } from "../fixtures.ts";
 
 export const hasSandbox = process.platform === "linux" && needs("bwrap");
@@ -58,3 +61,14 @@ export async function startServer() {
 
 /** An unproven command that leaves a file in the project. */
 export const scriptThatWrites = (name = "made.txt") => `node -e 'fs.writeFileSync("${name}", "made")'`;
+
+/** A machine whose bubblewrap cannot mount overlays, which leaves the level that macOS has. */
+export function readOnlyWorkspace() {
+  const workspace = new Workspace();
+  const bin = join(workspace.root, "bin");
+  const script = `#!/bin/sh\ncase "$*" in *--overlay-src*) exit 1; esac\nexec ${findProgram("bwrap")} "$@"\n`;
+  writeFiles(bin, { bwrap: script });
+  chmodSync(join(bin, "bwrap"), 0o755);
+  workspace.env.PATH = `${bin}:${workspace.env.PATH}`;
+  return workspace;
+}

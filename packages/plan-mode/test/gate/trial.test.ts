@@ -1,24 +1,12 @@
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { afterTest, call, needs, Workspace, writeFiles } from "../../../../test/support/index.ts";
-import { findProgram } from "../../../sandbox/src/programs.ts";
+import { afterTest, call, needs, Workspace } from "../../../../test/support/index.ts";
 import { bash, write } from "../fixtures.ts";
-import { attempt, hasSandbox, outcome, scratchOf, startPlanning, startServer } from "./support.ts";
+import { attempt, hasSandbox, outcome, readOnlyWorkspace, scratchOf, startPlanning, startServer } from "./support.ts";
 
 const trial = (command) => bash(`# trial: is it 42?\n${command}`);
 const PATCH_IT = `node -e 'fs.writeFileSync("src/app.js", "42")'`;
-
-/** A machine whose bubblewrap cannot mount overlays, which leaves the level that macOS has. */
-function readOnlyWorkspace() {
-  const workspace = new Workspace();
-  const bin = join(workspace.root, "bin");
-  const script = `#!/bin/sh\ncase "$*" in *--overlay-src*) exit 1; esac\nexec ${findProgram("bwrap")} "$@"\n`;
-  writeFiles(bin, { bwrap: script });
-  fs.chmodSync(join(bin, "bwrap"), 0o755);
-  workspace.env.PATH = `${bin}:${workspace.env.PATH}`;
-  return workspace;
-}
 
 describe.runIf(hasSandbox).each([
   {
