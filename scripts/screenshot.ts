@@ -1,54 +1,126 @@
-// Makes docs/images/review.png from the real review in a real Pi. Run: node scripts/screenshot.ts (needs tmux and chromium)
+// Makes the pictures in docs/images from one task in a real Pi, on a scripted model.
+// Run: node scripts/screenshot.ts (needs tmux, chromium and bubblewrap)
 import { join } from "node:path";
 import { photograph } from "../packages/ui/test/support/photograph.ts";
 import { untilReviewListens } from "../packages/ui/test/support/pressing.ts";
 import { call, extensionOf, preparePi, REPOSITORY, startTui } from "../test/support/index.ts";
 
-const SIZE = { columns: 92, rows: 31 };
-const PLAN = `# Rate-limit the public API
+const SIZE = { columns: 100, rows: 30 };
 
-Limit each API key to **100 requests a minute**, counted in Redis for all instances.
+const testOf = (module: string, name: string, body: string) => `import assert from "node:assert";
+import test from "node:test";
+import { ${name} } from "../src/${module}.js";
+
+test("${name}", () => ${body});
+`;
+const serverWith = (imports: string, guard: string) => `${imports}export function handle(request) {
+  if (!request.key) return { status: 401 };
+${guard}  return { status: 200 };
+}
+`;
+const LIMITS = `const used = new Map();
+
+export function take(key, now = Date.now()) {
+  const slot = key + ":" + Math.floor(now / 60_000);
+  used.set(slot, (used.get(slot) ?? 0) + 1);
+  return used.get(slot) <= 100;
+}
+`;
+const PLAN = `# Rate-limit the API
+
+Limit each API key to **100 requests a minute**. Counts are kept in memory.
 
 ## Steps
-1. Add a new \`src/limits.ts\` with a token bucket, \`take(key, cost)\`.
-   Check: \`pnpm test limits\`
-2. Call it from \`src/middleware.ts\`, before authentication:
-   \`\`\`ts
-   const { allowed, retryAfter } = await take(request.apiKey, 1);
-   if (!allowed) return tooManyRequests(retryAfter);
-   \`\`\`
-3. Let requests through when Redis is down, and log a warning.
-4. Describe the limits in \`README.md\`.
-
-## Settings
-| Name | Default | Meaning |
-|---|---|---|
-| \`RATE_LIMIT\` | 100 | Requests a minute for each key |
-| \`RATE_BURST\` | 20 | Extra requests allowed at once |
+1. Create \`src/limits.js\` with \`take(key)\`, and a new \`test/limits.test.js\`.
+   Check: \`node test/limits.test.js\`
+2. Call it from \`src/server.js\`, and answer 429 over the limit.
+   Check: \`node test/server.test.js\`
+3. Describe the limit in \`README.md\`.
 
 ## Risks
-- Clocks drift between instances, so the bucket reads the time from Redis.
-- Clients that retry at once will stay limited for longer.
+- A restart resets the counts.
 `;
+
+const write = (path: string, content: string) => call("write", { path, content });
+const tick = (index: number, evidence: string) => call("plan_step_done", { index, evidence });
+const REPLIES = [
+  call("bash", { command: "grep -rn 'request.key' src" }),
+  call("plan_mode_question", {
+    questions: [
+      {
+        id: "scope",
+        header: "Scope",
+        question: "What should the limit count by?",
+        options: [
+          { label: "API key", description: "Every request already has one" },
+          { label: "IP address", description: "Clients behind one proxy share a limit" },
+        ],
+      },
+    ],
+  }),
+  call("plan_mode_complete", { plan: PLAN }),
+  write("src/limits.js", LIMITS),
+  write("test/limits.test.js", testOf("limits", "take", 'assert.ok(take("a"))')),
+  tick(1, "take(key) counts each minute's requests"),
+  write(
+    "src/server.js",
+    serverWith(
+      'import { take } from "./limits.js";\n\n',
+      '  if (!take(request.key)) return { status: 429, headers: { "Retry-After": 60 } };\n',
+    ),
+  ),
+  tick(2, "handle() answers 429 with Retry-After"),
+  write("README.md", "# API\n\nEach key may make 100 requests a minute.\n"),
+  tick(3, "The README gives the limit"),
+  "Each key now gets 100 requests a minute.",
+];
 
 const pi = await preparePi({
   extensions: [extensionOf("plan-mode")],
-  files: { "src/middleware.ts": "export {};\n" },
-  settings: { theme: "dark" },
+  files: {
+    "README.md": "# API\n",
+    "package.json": '{ "type": "module" }\n',
+    "src/server.js": serverWith("", ""),
+    "test/server.test.js": testOf("server", "handle", 'assert.equal(handle({ key: "a" }).status, 200)'),
+  },
+  settings: { theme: "dark", quietStartup: true },
   env: { COLORTERM: "truecolor" },
 });
 const tui = await startTui(pi, SIZE);
+
+/** Keeps the rows from the one that holds `first` up to the one that holds `end`. */
+async function shoot(name: string, first = "", end?: string): Promise<void> {
+  await tui.stable();
+  const plain = (await tui.tmux("capture-pane", "-p")).split("\n");
+  const from = Math.max(0, plain.findIndex((row) => row.includes(first)));
+  const last = end ? plain.findLastIndex((row) => row.includes(end)) : -1;
+  const to = last === -1 ? SIZE.rows : last;
+  const rows = (await tui.tmux("capture-pane", "-p", "-e", "-N", "-S", `${from}`, "-E", `${to - 1}`)).trimEnd();
+  const file = join(REPOSITORY, `docs/images/${name}.png`);
+  photograph([rows], file, { columns: SIZE.columns, rows: to - from });
+  console.log(file);
+}
+
 try {
-  await tui.submit("/plan rate-limit the public API", call("plan_mode_complete", { plan: PLAN }));
+  await tui.submit("/plan rate-limit the API", ...REPLIES);
+  await tui.waitFor("IP address");
+  await shoot("plan");
+
+  await new Promise((resolve) => setTimeout(resolve, 1_500));
+  await tui.keys("Enter");
   await tui.waitFor("Implement here");
   await untilReviewListens(tui);
-  await tui.keys("/", "Redis is down", "Escape", "c", "Fail closed for /login, or passwords can be guessed", "Enter");
-  await tui.keys("Down", "Down", "h");
+  await tui.keys("/", "answer 429", "Escape", "c", "Send Retry-After too", "Enter", "h");
   await tui.waitFor("1 comment");
-  await tui.stable();
-  const file = join(REPOSITORY, "docs/images/review.png");
-  photograph([await tui.tmux("capture-pane", "-p", "-e", "-N")], file, SIZE);
-  console.log(file);
+  await shoot("review");
+
+  await tui.keys("Enter");
+  await tui.waitFor("Plan report");
+  await shoot("result");
+
+  await tui.submit("/plan changes 2");
+  await tui.waitFor("src/server.js");
+  await shoot("changes");
 } finally {
   await tui.stop();
   await pi.dispose();
