@@ -1,11 +1,14 @@
 // Makes the pictures in docs/images from one task in a real Pi, on a scripted model.
 // Run: node scripts/screenshot.ts (needs tmux, chromium and bubblewrap)
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { photograph } from "../packages/ui/test/support/photograph.ts";
 import { untilReviewListens } from "../packages/ui/test/support/pressing.ts";
 import { call, extensionOf, preparePi, REPOSITORY, startTui } from "../test/support/index.ts";
 
-const SIZE = { columns: 100, rows: 30 };
+const COLUMNS = 100;
+/** A form takes keys for typing until they pause. */
+const TYPING_GUARD_MS = 1_500;
 
 const testOf = (module: string, name: string, body: string) => `import assert from "node:assert";
 import test from "node:test";
@@ -34,7 +37,7 @@ Limit each API key to **100 requests a minute**. Counts are kept in memory.
 1. Create \`src/limits.js\` with \`take(key)\`, and a new \`test/limits.test.js\`.
    Check: \`node test/limits.test.js\`
 2. Call it from \`src/server.js\`, and answer 429 over the limit.
-   Check: \`node test/server.test.js\`
+   Check: \`grep -q 429 src/server.js && node test/server.test.js\`
 3. Describe the limit in \`README.md\`.
 
 ## Risks
@@ -86,27 +89,28 @@ const pi = await preparePi({
   settings: { theme: "dark", quietStartup: true },
   env: { COLORTERM: "truecolor" },
 });
-const tui = await startTui(pi, SIZE);
+const tui = await startTui(pi, { columns: COLUMNS, rows: 36 });
 
-/** Keeps the rows from the one that holds `first` up to the one that holds `end`. */
-async function shoot(name: string, first = "", end?: string): Promise<void> {
+/** Photographs the screen, or its rows from the one that holds `first` to the one that holds `last`. */
+async function shoot(name: string, crop?: { first: string; last: string }): Promise<void> {
   await tui.stable();
-  const plain = (await tui.tmux("capture-pane", "-p")).split("\n");
-  const from = Math.max(0, plain.findIndex((row) => row.includes(first)));
-  const last = end ? plain.findLastIndex((row) => row.includes(end)) : -1;
-  const to = last === -1 ? SIZE.rows : last;
-  const rows = (await tui.tmux("capture-pane", "-p", "-e", "-N", "-S", `${from}`, "-E", `${to - 1}`)).trimEnd();
+  const rows = (await tui.tmux("capture-pane", "-p")).trimEnd().split("\n");
+  const from = crop ? rows.findIndex((row) => row.includes(crop.first)) : 0;
+  const to = rows.findLastIndex((row) => row.includes(crop?.last ?? ""));
+  if (from === -1 || to < from) throw new Error(`The screen for ${name} has changed:\n${rows.join("\n")}`);
+  const screen = await tui.tmux("capture-pane", "-p", "-e", "-N", "-S", `${from}`, "-E", `${to}`);
   const file = join(REPOSITORY, `docs/images/${name}.png`);
-  photograph([rows], file, { columns: SIZE.columns, rows: to - from });
+  photograph([screen], file, { columns: COLUMNS, rows: to - from + 1 });
   console.log(file);
 }
 
 try {
   await tui.submit("/plan rate-limit the API", ...REPLIES);
   await tui.waitFor("IP address");
-  await shoot("plan");
+  await shoot("plan", { first: "rate-limit the API", last: "esc cancel" });
 
-  await new Promise((resolve) => setTimeout(resolve, 1_500));
+  await tui.resize(COLUMNS, 22);
+  await sleep(TYPING_GUARD_MS);
   await tui.keys("Enter");
   await tui.waitFor("Implement here");
   await untilReviewListens(tui);
@@ -116,10 +120,10 @@ try {
 
   await tui.keys("Enter");
   await tui.waitFor("Plan report");
-  await shoot("result");
+  await shoot("result", { first: "Plan report", last: "No file outside" });
 
   await tui.submit("/plan changes 2");
-  await tui.waitFor("src/server.js");
+  await tui.waitFor("import { take }");
   await shoot("changes");
 } finally {
   await tui.stop();

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { classify } from "../src/index.ts";
 
 const PAGE = readFileSync(new URL("../../../docs/shell.md", import.meta.url), "utf8").replace(/ +\|/g, " |");
+const README = readFileSync(new URL("../README.md", import.meta.url), "utf8");
 
 const commandsIn = (cell) => [...cell.matchAll(/`([^`]+)`/g)].map(([, command]) => command.replaceAll("\\|", "|"));
 const effectOf = async (command) => (await classify(command)).effect;
@@ -26,6 +27,6 @@ test("each way around an unproven command is proven", async () => {
 });
 
 test("the library's example gives the result shown", async () => {
-  const [, command, result] = /await classify\("(.*)"\);\n```\n\n```json\n([^`]+)```/.exec(PAGE);
+  const [, command, result] = /await classify\("(.*)"\);\n```\n\n```json\n([^`]+)```/.exec(README);
   expect(await classify(command)).toEqual(JSON.parse(result));
 });

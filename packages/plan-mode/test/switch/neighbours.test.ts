@@ -42,7 +42,7 @@ describe("pi-plan-mode:start", () => {
   });
 
   it("works as the manual's example has it", async () => {
-    const manual = readFileSync(new URL("../../../../docs/events.md", import.meta.url), "utf8");
+    const manual = readFileSync(new URL("../../../../docs/authors/events.md", import.meta.url), "utf8");
     const pi = await startPlanMode({ agentFiles: { "extensions/migrate.js": /```js\n(.*?)```/s.exec(manual)[1] } });
     await pi.prompt("/migrate add a column", propose());
     await pi.until(() => footer(pi) === "plan ready");
