@@ -131,6 +131,14 @@ describe("a checkpoint", () => {
     expect(await stored(project, before, "libs/core/clean.c", false)).toBe("1\n");
   });
 
+  it("goes on after git init in the project, and stops after one above it", async () => {
+    const project = checkpointed({ ...FILES, "node_modules/m": "" }, { repository: false });
+    expect(await project.changedBy(() => project.git("init"))).toEqual([]);
+    rmSync(project.at(".git"), { recursive: true });
+    project.git("init", "..");
+    await expect(project.take()).rejects.toThrow(/root was .*shop when the plan began/);
+  });
+
   it("works in a linked work tree", async () => {
     const project = checkpointed(FILES);
     const cwd = join(project.base, "linked");

@@ -3,12 +3,12 @@ import { accessSync, constants, existsSync, renameSync, rmSync, type Stats, utim
 import { isAbsolute, join, posix } from "node:path";
 import { MAX_WALKED_ENTRIES, NOT_SOURCE, realPath, relativePath, walk } from "../files.ts";
 import { splitNul } from "../git.ts";
-import { openLedger } from "./commit/ledger.ts";
+import { beganInGit, openLedger } from "./commit/ledger.ts";
 import { inMiB, type Limits } from "./limits.ts";
 import { type GitPath, nulJoined, onDisk, statAt, toGitPath, toText } from "./paths.ts";
 import { copyIndex, type Draft, nestedLines, seed, setEntries } from "./seed.ts";
 import { type Entry, indexLine, LEFT_OUT, parseChanges, RAW } from "./trees.ts";
-import { bytesBelow, createVault, inVault, keepCopies, type Vault } from "./vault.ts";
+import { bytesBelow, createVault, holdRoot, inVault, keepCopies, type Vault } from "./vault.ts";
 
 /** Past this many files with a new time, it pays to find out first which still have the same content. */
 const FEW = 50;
@@ -38,6 +38,7 @@ export async function snapshot(vault: Vault, options: SnapshotOptions): Promise<
     );
   }
   createVault(vault.folder);
+  holdRoot(vault);
   const own = ownPaths(root, options.agentDir);
   const isOurs = (path: GitPath) => /(?:^|\/)\.pi\/plans\//.test(path) || own.some((start) => path.startsWith(start));
   // Each snapshot works on its own copy, so two processes need no lock and a killed one leaves none.
@@ -116,7 +117,8 @@ async function modified({ vault, index }: Draft): Promise<Suspect[]> {
 async function untracked({ vault, index, isOurs }: Draft, own: GitPath[]): Promise<GitPath[]> {
   const { repository } = vault.project;
   const patterns = own.map((path) => `/${toText(path).replace(/[*?[\\]/g, "\\$&")}`);
-  if (!repository) patterns.push(...[...NOT_SOURCE].map((name) => `${name}/`));
+  // Also after a step has run `git init`, or what was in these folders would seem to be its work.
+  if (!repository || !beganInGit(vault)) patterns.push(...[...NOT_SOURCE].map((name) => `${name}/`));
   const args = ["ls-files", "-z", "--others", "--exclude-standard", ...patterns.map((text) => `--exclude=${text}`)];
   if (repository && existsSync(repository.excludeFile)) args.push(`--exclude-from=${repository.excludeFile}`);
   return splitNul((await inVault(vault, args, { index })).toString("latin1")).filter((path) => !isOurs(path));

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSyn
 import { devNull } from "node:os";
 import { delimiter, join, relative, resolve } from "node:path";
 import { attempt, replaceFile, statIfAny } from "../../base/disk.ts";
+import { digest } from "../../base/values.ts";
 import { entriesOf } from "../files.ts";
 import { git } from "../git.ts";
 import type { Project } from "./repository.ts";
@@ -39,6 +40,14 @@ export function createVault(folder: string): void {
     replaceFile(join(folder, "info", "attributes"), EXACT_BYTES, 0o600);
     replaceFile(join(folder, "HEAD"), "ref: refs/heads/none\n", 0o600);
   });
+}
+
+/** A repository made or removed above the working directory shifts every path, and each file would seem to have moved. */
+export function holdRoot({ folder, project: { cwd, root } }: Vault): void {
+  const file = join(folder, `root-of-${digest(cwd)}`);
+  if (!existsSync(file)) attempt(`write ${file}`, () => replaceFile(file, root, 0o600));
+  const first = readFileSync(file, "utf8");
+  if (first !== root) throw new Error(`the project's root was ${first} when the plan began, and is now ${root}.`);
 }
 
 /** Whether the vault has its own copy of an object, outside its packs. Every tree is stored so. */

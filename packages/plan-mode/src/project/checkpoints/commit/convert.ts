@@ -1,9 +1,11 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { git } from "../../git.ts";
 import { readBlobs } from "../blobs.ts";
 import { type GitPath, nulJoined, toText } from "../paths.ts";
 import { isOn } from "../repository.ts";
 import { type Entry, LEFT_OUT, SYMLINK } from "../trees.ts";
-import type { Vault } from "../vault.ts";
+import { type Vault, withScratch } from "../vault.ts";
 
 /** Checkpoints hold files as they are on disk. A repository holds them after its filters and line-ending rules. */
 export interface Converter {
@@ -51,11 +53,36 @@ export async function openConverter(vault: Vault, paths: readonly GitPath[], hea
         vault,
         files.flatMap(([, entry]) => entry?.id ?? []),
       );
+      const exact = await storeAsTheyAre(
+        vault,
+        new Map(
+          files.flatMap(([path, entry]) => {
+            const content = entry && !isConverted(path, entry) && blobs.get(entry.id);
+            return content ? [[entry.id, content]] : [];
+          }),
+        ),
+      );
       const stored: [GitPath, Entry | undefined][] = [];
       for (const [path, entry] of files) {
-        stored.push([path, entry && { ...entry, id: await hash(path, entry, blobs.get(entry.id), "-w") }]);
+        const known = entry && !isConverted(path, entry) ? exact.get(entry.id) : undefined;
+        stored.push([path, entry && { ...entry, id: known ?? (await hash(path, entry, blobs.get(entry.id), "-w")) }]);
       }
       return stored;
     },
   } satisfies Converter;
+}
+
+/** One git for all the files that need no conversion. It maps each id of ours to the repository's. */
+function storeAsTheyAre(vault: Vault, blobs: ReadonlyMap<string, Buffer>): Promise<Map<string, string | undefined>> {
+  return withScratch(vault, async (folder) => {
+    const ids = [...blobs.keys()];
+    for (const [id, content] of blobs) writeFileSync(join(folder, id), content);
+    const input = Buffer.from(ids.map((id) => `${join(folder, id)}\n`).join(""));
+    const output = await git(["hash-object", "-w", "--no-filters", "--stdin-paths"], {
+      cwd: vault.project.root,
+      input,
+    });
+    const stored = String(output).split("\n");
+    return new Map(ids.map((id, at) => [id, stored[at]]));
+  });
 }

@@ -23,6 +23,8 @@ export const versionOf = (entry: Entry | undefined): string => (entry ? `${entry
 
 const fileOf = ({ folder }: Vault) => join(folder, "ledger.json");
 
+export const beganInGit = (vault: Vault): boolean => existsSync(fileOf(vault));
+
 export const readLedger = (vault: Vault): Ledger =>
   existsSync(fileOf(vault))
     ? attempt(`read ${fileOf(vault)}`, () => ledgerSchema.parse(JSON.parse(readFileSync(fileOf(vault), "utf8"))))
