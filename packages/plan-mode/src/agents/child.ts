@@ -4,7 +4,7 @@ import { type AssistantMessage, type ImageContent, retryAssistantCall, type Text
 import { createReadOnlyTools, loadProjectContextFiles, SettingsManager } from "@earendil-works/pi-coding-agent";
 import type { ModelSetting } from "@pi-plan/core";
 import { field } from "../base/values.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, WithPi } from "../session/ports.ts";
 import { findModel } from "./candidates.ts";
 
 /** Pi applies its `images.blockImages` only to its own agent. */
@@ -19,7 +19,7 @@ interface Role {
 }
 
 /** AGENTS.md and its like, as far as the session's own agent has them: Pi can be told to leave them out. */
-function projectInstructions({ ctx, place }: Runtime): string[] {
+function projectInstructions({ ctx, place }: Configured): string[] {
   const inUse = ctx.getSystemPrompt();
   return loadProjectContextFiles(place)
     .filter(({ path }) => inUse.includes(path))
@@ -28,7 +28,7 @@ function projectInstructions({ ctx, place }: Runtime): string[] {
 
 /** An agent in this process that has only `read`, `grep`, `find` and `ls`, and remembers its conversation. */
 export class Child {
-  readonly #rt: Runtime;
+  readonly #rt: Configured & WithPi;
   readonly #settings: SettingsManager;
   readonly #agent: Agent;
   readonly #kind: Role["kind"];
@@ -36,7 +36,7 @@ export class Child {
   /** In dollars, so far. */
   cost = 0;
 
-  constructor(rt: Runtime, { kind, systemPrompt, onActivity }: Role) {
+  constructor(rt: Configured & WithPi, { kind, systemPrompt, onActivity }: Role) {
     const { cwd, modelRegistry } = rt.ctx;
     this.#rt = rt;
     this.#kind = kind;

@@ -6,7 +6,7 @@ import { isPlanning } from "@pi-plan/core/internal";
 import { createQueue } from "../base/queue.ts";
 import { messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
 import { authenticate, choiceOf, findModel, firstUsable, lookUp, sameModel } from "./candidates.ts";
 import { currentSetting, type Preference, preferenceFor, type Role, settingBefore, settingOf } from "./preference.ts";
@@ -24,12 +24,12 @@ export interface Resolved {
 
 /** Finds the model that plans and the one that builds, and switches the session between them. */
 export class Models {
-  readonly #rt: Runtime;
+  readonly #rt: PlanFiles & WithPi & Waiter;
   /** The models that we switched away from, by name. Pi forgets one that its registry does not list. */
   readonly #left = new Map<string, Model<Api>>();
   readonly #inTurn = createQueue();
 
-  constructor(rt: Runtime) {
+  constructor(rt: PlanFiles & WithPi & Waiter) {
     this.#rt = rt;
     this.#followTree();
   }

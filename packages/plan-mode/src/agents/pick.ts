@@ -1,5 +1,5 @@
 import { getSupportedThinkingLevels } from "@earendil-works/pi-ai";
-import type { Runtime } from "../session/runtime.ts";
+import type { Waiter, WithPi } from "../session/ports.ts";
 import { type ModelChoice, modelName, THINKING_LEVELS } from "../settings/settings.ts";
 import { choiceOf, selectableModels } from "./candidates.ts";
 
@@ -8,7 +8,7 @@ import { choiceOf, selectableModels } from "./candidates.ts";
  * `othersFirst` lists other providers' models first and the session's own last.
  */
 export async function pickModel(
-  rt: Runtime,
+  rt: WithPi & Waiter,
   title: string,
   current?: ModelChoice,
   { othersFirst = false } = {},

@@ -3,7 +3,7 @@
 import type { ModelSetting } from "@pi-plan/core";
 import type { Round } from "@pi-plan/core/internal";
 import { isPlanning } from "@pi-plan/core/internal";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, WithPi } from "../session/ports.ts";
 import type { ModelChoice } from "../settings/settings.ts";
 import { choiceOf, sameModel } from "./candidates.ts";
 
@@ -15,13 +15,13 @@ export interface Preference {
   otherwise: ModelSetting;
 }
 
-export const currentSetting = ({ ctx, pi }: Runtime): ModelSetting => ({
+export const currentSetting = ({ ctx, pi }: WithPi): ModelSetting => ({
   model: ctx.model && choiceOf(ctx.model),
   thinkingLevel: pi.getThinkingLevel(),
 });
 
 /** The setting from before the round, except for what the user has changed since. */
-export function settingBefore(rt: Runtime, round: Round | undefined): ModelSetting {
+export function settingBefore(rt: WithPi, round: Round | undefined): ModelSetting {
   const now = currentSetting(rt);
   if (!round?.models) return now;
   const { before, applied } = round.models;
@@ -31,7 +31,7 @@ export function settingBefore(rt: Runtime, round: Round | undefined): ModelSetti
 }
 
 /** `once` is the choice made in the review. */
-export function preferenceFor(rt: Runtime, role: Role, once?: ModelChoice): Preference {
+export function preferenceFor(rt: Configured & WithPi, role: Role, once?: ModelChoice): Preference {
   const { planModels, planThinking, buildModels, freshModel, freshThinking } = rt.settings.current;
   const now = currentSetting(rt);
   const before = settingBefore(rt, isPlanning(rt.state) ? rt.state.round : undefined);

@@ -8,7 +8,7 @@ import { MESSAGE } from "../pi/names.ts";
 import { dossier, stepList, tagged } from "../plans/dossier.ts";
 import { contextHolds, proposedLast } from "../plans/in-context.ts";
 import { houseOutline } from "../plans/template.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured } from "../session/ports.ts";
 import {
   ALL_STEPS_DONE,
   amending,
@@ -38,7 +38,7 @@ const transitions = (entries: readonly SessionEntry[]): unknown[] =>
   );
 
 /** The hidden message that tells the model what its context lacks. `prompt` is a message about to be sent. */
-export function missingBriefing(rt: Runtime, prompt = "") {
+export function missingBriefing(rt: Configured, prompt = "") {
   const { state } = rt;
   const told = transitions(rt.ctx.sessionManager.buildContextEntries());
   const mode = modeNote(rt, told);
@@ -60,7 +60,7 @@ export function missingBriefing(rt: Runtime, prompt = "") {
   return { customType: MESSAGE.transition, content, display: false, details };
 }
 
-function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
+function modeNote(rt: Configured, told: readonly unknown[]): Note | undefined {
   const { state } = rt;
   const wanted = wantedMode(rt);
   const lastKey = told.map((details) => field(details, "key")).findLast((key) => key !== undefined);
@@ -75,7 +75,7 @@ function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
   return transitions(rt.ctx.sessionManager.getBranch()).length > 0 ? wanted : undefined;
 }
 
-function wantedMode(rt: Runtime): Note {
+function wantedMode(rt: Configured): Note {
   const { state } = rt;
   if (isPlanning(state)) return { key: PLANNING_KEY + state.round.id, text: () => planning(houseOutline(rt)) };
   if (state.phase === "off") {
@@ -89,7 +89,7 @@ function wantedMode(rt: Runtime): Note {
   return { key, text: () => IMPLEMENTING + steps() };
 }
 
-function otherNotes(rt: Runtime, prompt: string, lastRound: unknown): Note[] {
+function otherNotes(rt: Configured, prompt: string, lastRound: unknown): Note[] {
   const { state } = rt;
   const notes: Note[] = [];
   if (isPlanning(state)) {

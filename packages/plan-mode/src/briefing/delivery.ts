@@ -1,17 +1,18 @@
 // Gets the briefing into the very next request, wherever in a run that request falls.
+
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, WithPi } from "../session/ports.ts";
 import { missingBriefing } from "./briefing.ts";
 
 export class Briefings {
-  readonly #rt: Runtime;
+  readonly #rt: Configured & WithPi;
   /** `starting` lasts from a prompt's briefing to its first request. */
   #run: "idle" | "starting" | "requesting" = "idle";
   /** The context has changed since the model was last briefed. */
   #inDoubt = false;
   #inSteeringQueue = false;
 
-  constructor(rt: Runtime) {
+  constructor(rt: Configured & WithPi) {
     this.#rt = rt;
     // A run that goes on after a retry or a compaction starts again here, without `before_agent_start`.
     rt.pi.on("agent_start", () => {

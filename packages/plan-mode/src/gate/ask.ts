@@ -4,7 +4,7 @@ import type { Choice } from "@pi-plan/ui";
 import { createQueue } from "../base/queue.ts";
 import { messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, PlanFiles, Waiter } from "../session/ports.ts";
 import { RUN, refuse, type Settled } from "./call.ts";
 
 type Ask = Extract<Verdict, { kind: "ask" }>;
@@ -41,7 +41,7 @@ const ONCE: Choice = { id: "once", label: ALLOW.once };
 const NO: Choice = { id: "no", label: "No" };
 
 /** The grants in force: this round's, and those in the settings. */
-export function grantsOf(rt: Runtime, round: { grants: readonly Grant[] }): Grant[] {
+export function grantsOf(rt: Configured, round: { grants: readonly Grant[] }): Grant[] {
   const { alwaysAllow } = rt.settings.current;
   const kinds = ["tools", "commands", "withNetwork"] as const;
   return [...round.grants, ...kinds.flatMap((kind) => alwaysAllow[kind].map((value) => ({ kind, value })))];
@@ -64,10 +64,10 @@ function optionsFor(grant: Grant) {
 
 /** Puts calls to the user one at a time, so that an answer for the round also settles the calls that wait. */
 export class Asker {
-  readonly #rt: Runtime;
+  readonly #rt: PlanFiles & Waiter;
   readonly #inTurn = createQueue();
 
-  constructor(rt: Runtime) {
+  constructor(rt: PlanFiles & Waiter) {
     this.#rt = rt;
   }
 

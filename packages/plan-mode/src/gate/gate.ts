@@ -3,7 +3,7 @@ import { judgeTool } from "@pi-plan/core";
 import type { Round } from "@pi-plan/core/internal";
 import { isPlanning } from "@pi-plan/core/internal";
 import { isOwnTool } from "../pi/names.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
 import type { Containment } from "../workspace/containment.ts";
 import { refusal } from "../workspace/notes.ts";
 import { Asker, grantsOf } from "./ask.ts";
@@ -19,14 +19,14 @@ import { admitSsh } from "./ssh.ts";
 
 /** Judges every tool call while planning. An exception here stops the call, so the gate fails closed. */
 export class Gate {
-  readonly #rt: Runtime;
+  readonly #rt: PlanFiles & WithPi & Waiter;
   readonly #containment: Containment;
   readonly #asker: Asker;
   readonly #open: OpenCalls;
   readonly #turns = new ScratchTurns();
   readonly #delegation = new Delegation();
 
-  constructor(rt: Runtime, containment: Containment) {
+  constructor(rt: PlanFiles & WithPi & Waiter, containment: Containment) {
     this.#rt = rt;
     this.#containment = containment;
     this.#asker = new Asker(rt);

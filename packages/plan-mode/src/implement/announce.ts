@@ -2,15 +2,15 @@ import { field } from "../base/values.ts";
 import { PLAN_APPROVED, type PlanApproved } from "../index.ts";
 import { isEntry } from "../pi/entries.ts";
 import { ENTRY } from "../pi/names.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { SessionView, WithPi } from "../session/ports.ts";
 
-const isRecorded = (rt: Runtime, planId: string): boolean =>
+const isRecorded = (rt: SessionView, planId: string): boolean =>
   rt.ctx.sessionManager
     .getBranch()
     .some((entry) => isEntry(entry, ENTRY.approval) && field(entry.data, "planId") === planId);
 
 /** Records the approval once, and tells other extensions each time. */
-export function announce(rt: Runtime): void {
+export function announce(rt: WithPi): void {
   const { state } = rt;
   if (state.phase !== "implementing") return;
   const approval = { version: 1, planId: state.work.approvalId, plan: state.plan.text } as const;

@@ -7,8 +7,8 @@ import { fail, notify } from "../pi/output.ts";
 import { changedFilesHint } from "../plans/hints.ts";
 import { contextHolds } from "../plans/in-context.ts";
 import { readFiles } from "../plans/sync.ts";
+import type { PlanFiles } from "../session/ports.ts";
 import { DRAFT_LEFT_OUT, REFUSALS } from "../session/refusals.ts";
-import type { Runtime } from "../session/runtime.ts";
 import { sendPrompt } from "../session/turn.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
 import { handOff } from "./handoff.ts";
@@ -99,7 +99,7 @@ const NO_AMENDMENT =
   "No amendment has been proposed. Ask for one with /plan finalize, or go back to the approved plan with /plan exit.";
 
 /** A script has no review to open, so there the file is the plan. */
-function isSeen(rt: Runtime): boolean {
+function isSeen(rt: PlanFiles): boolean {
   const file = readFiles(rt, { takeDraft: true });
   if (rt.state.phase !== "ready") return true;
   if (rt.ctx.hasUI) return file === "same" && hasSeen(rt.state.review);

@@ -9,8 +9,8 @@ import type { Card, CardRow } from "../pi/card.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify, output } from "../pi/output.ts";
 import { unplannedFiles } from "../plans/work/unplanned.ts";
+import type { Journaled, WithPi } from "../session/ports.ts";
 import { REFUSALS } from "../session/refusals.ts";
-import type { Runtime } from "../session/runtime.ts";
 import { STEP_MARKS } from "../session/step-list.ts";
 import type { Checkpointer } from "./checkpointer.ts";
 import type { SeenCheck } from "./checks.ts";
@@ -32,7 +32,7 @@ const asText = ({ title, summary, rows }: Report): string =>
     ]),
   ].join("\n");
 
-const addCard = ({ pi }: Runtime, card: Report | { title: string; summary: string; textId: string }): void =>
+const addCard = ({ pi }: WithPi, card: Report | { title: string; summary: string; textId: string }): void =>
   pi.appendEntry<Card>(ENTRY.card, { version: 1, ...card });
 
 const oneLine = (text: string, limit: number) => shorten(text.replace(/\s+/g, " "), limit);
@@ -79,7 +79,7 @@ const CARD_TITLES = {
   planning: "Active Implementation Plan",
 };
 
-export async function showPlan(rt: Runtime): Promise<unknown> {
+export async function showPlan(rt: WithPi & Journaled): Promise<unknown> {
   const { state, ctx } = rt;
   const plan = planAtHand(state);
   if (!plan) return fail(ctx, REFUSALS.noPlan);
@@ -94,7 +94,7 @@ export async function showPlan(rt: Runtime): Promise<unknown> {
 }
 
 /** `triedLine` says what trying a check before approval showed, if it was tried. */
-export async function showSteps(rt: Runtime, triedLine: (check: StepCheck) => string | undefined): Promise<unknown> {
+export async function showSteps(rt: WithPi, triedLine: (check: StepCheck) => string | undefined): Promise<unknown> {
   const { state, ctx } = rt;
   const plan = planAtHand(state);
   if (!plan) return fail(ctx, REFUSALS.noPlan);

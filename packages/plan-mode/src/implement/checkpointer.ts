@@ -7,18 +7,18 @@ import { notify } from "../pi/output.ts";
 import { despiteFailure } from "../plans/sync.ts";
 import type { Checkpoints } from "../project/checkpoints/store.ts";
 import { openCheckpoints } from "../project/checkpoints/store.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { PlanFiles, Waiter } from "../session/ports.ts";
 
 /** The session's checkpoints. Work goes on without them, and the user is told of each trouble once. */
 export class Checkpointer {
-  readonly #rt: Runtime;
+  readonly #rt: PlanFiles & Waiter;
   readonly #told = new Set<string>();
   /** Why the last checkpoint could not be taken, if it could not. */
   trouble: string | undefined;
   /** For work that changes the project's files or its branch. */
   readonly inTurn = createQueue();
 
-  constructor(rt: Runtime) {
+  constructor(rt: PlanFiles & Waiter) {
     this.#rt = rt;
   }
 

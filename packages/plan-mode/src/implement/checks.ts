@@ -5,7 +5,7 @@ import { READERS } from "@pi-plan/core/internal/tool-names";
 import { field, shellQuote } from "../base/values.ts";
 import { isOwnTool } from "../pi/names.ts";
 import { checksFolder } from "../plans/hints.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, WithPi } from "../session/ports.ts";
 import type { Checkpointer } from "./checkpointer.ts";
 import type { Shell } from "./shell.ts";
 import { failureOf, outputOf } from "./shell.ts";
@@ -28,7 +28,7 @@ const tailOf = (output: string) =>
 
 /** Runs a plan's checks, and knows which of them have just passed, so that none runs twice in a row for nothing. */
 export class Checks {
-  readonly #rt: Runtime;
+  readonly #rt: Configured & WithPi;
   readonly #checkpoints: Checkpointer;
   /** The files on which each command passed. Any other call may change what no checkpoint holds, and empties this. */
   readonly #justPassed = new Map<string, string>();
@@ -37,7 +37,7 @@ export class Checks {
   /** Whether a tool has been at work since all the checks last ran. */
   areStale = true;
 
-  constructor(rt: Runtime, checkpoints: Checkpointer) {
+  constructor(rt: Configured & WithPi, checkpoints: Checkpointer) {
     this.#rt = rt;
     this.#checkpoints = checkpoints;
     rt.pi.on("tool_call", (event) => this.#beforeCall(event));

@@ -9,8 +9,8 @@ import { isEntry } from "../pi/entries.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify } from "../pi/output.ts";
 import { Journal } from "../session/journal/journal.ts";
+import type { SessionView } from "../session/ports.ts";
 import { REFUSALS } from "../session/refusals.ts";
-import type { Runtime } from "../session/runtime.ts";
 import { reportFailedTurn } from "../session/turn.ts";
 import type { Approval } from "./approve.ts";
 import { kickoff } from "./requests.ts";
@@ -19,7 +19,7 @@ export const STARTS_AGAIN = "Every step of this plan was done before, so it star
 const KEPT = "Nothing is approved, and the plan is kept.";
 
 /** Implements in a new linked session. This session is never changed, so it holds its plan whatever fails. */
-export async function handOff(rt: Runtime, ctx: ExtensionCommandContext, approval: Approval): Promise<void> {
+export async function handOff(rt: SessionView, ctx: ExtensionCommandContext, approval: Approval): Promise<void> {
   const { event, model } = approval;
   const outcome = transition(rt.state, event, { idle: ctx.isIdle(), confirmReproposal: false });
   if ("refused" in outcome) {

@@ -4,7 +4,7 @@ import { quote } from "@pi-plan/core";
 import type { In, PlanStep } from "@pi-plan/core/internal";
 import { isDone, isOpen, progressOf, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
 import { listed, shorten } from "../base/labels.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { SessionView, Waiter } from "../session/ports.ts";
 import type { Running, SeenCheck } from "./checks.ts";
 import { runAllChecks } from "./verify.ts";
 import { filesOfStep } from "./work-done.ts";
@@ -51,7 +51,7 @@ export async function tickStep(working: Working, { index, evidence: given, outco
   return resultOf(implementing(rt), index, [...own.results, ...(final?.results ?? [])], files);
 }
 
-function implementing({ state }: Runtime): In<"implementing"> {
+function implementing({ state }: SessionView): In<"implementing"> {
   if (state.phase !== "implementing") throw new Error(NOT_IMPLEMENTING);
   return state;
 }
@@ -68,7 +68,7 @@ function stepToTick(state: In<"implementing">, index: number, skips: boolean): P
 
 /** Throws if Escape, or a change of phase, came first. */
 async function untilStopped<T extends object>(
-  rt: Runtime,
+  rt: Waiter,
   running: Running,
   work: (running: Running) => Promise<T>,
 ): Promise<T> {

@@ -1,10 +1,10 @@
 import { currentPlan, isPlanning } from "@pi-plan/core/internal";
 import { fail, notify } from "../pi/output.ts";
+import type { Dispatcher } from "../session/ports.ts";
 import { REFUSALS } from "../session/refusals.ts";
-import type { Runtime } from "../session/runtime.ts";
 
 /** Leaves planning, or clears a saved or running plan. */
-export async function leave(rt: Runtime): Promise<void> {
+export async function leave(rt: Dispatcher): Promise<void> {
   const { state } = rt;
   if (state.phase === "off" && !state.saved) return notify(rt.ctx, REFUSALS.nothingToLeave);
   const file = state.phase === "planning" ? undefined : currentPlan(state)?.file;
@@ -16,7 +16,7 @@ export async function leave(rt: Runtime): Promise<void> {
 }
 
 /** Puts the ready plan aside, and leaves planning. */
-export async function save(rt: Runtime): Promise<void> {
+export async function save(rt: Dispatcher): Promise<void> {
   const { state, ctx } = rt;
   if (state.phase === "off" && state.saved) notify(ctx, "The plan is already put aside. /plan brings it back.");
   else if (state.phase === "implementing")

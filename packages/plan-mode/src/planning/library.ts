@@ -11,9 +11,9 @@ import { findPlans, listPlans, pageOfPlans, type StoredPlan, storedCopyOf } from
 import { readPlanFile } from "../plans/plan-file.ts";
 import { readRecord } from "../plans/record-file.ts";
 import { despiteFailure, readFiles } from "../plans/sync.ts";
+import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
 import { REFUSALS } from "../session/refusals.ts";
 import { newRound } from "../session/round.ts";
-import type { Runtime } from "../session/runtime.ts";
 
 const countOf = ({ done, total }: StoredPlan) => (total > 0 ? `${done}/${total}` : "");
 
@@ -26,7 +26,7 @@ type Opened = Promise<boolean | undefined>;
 const PAGE = 100;
 const OLDER = "older";
 
-export async function browsePlans(rt: Runtime, from = 0): Opened {
+export async function browsePlans(rt: PlanFiles & WithPi & Waiter, from = 0): Opened {
   const { plans, total } = rt.ctx.hasUI ? pageOfPlans(rt.place, from, PAGE) : { plans: listPlans(rt.place), total: 0 };
   if (plans.length === 0 && total === 0) {
     const elsewhere = `Those of other folders are below ${join(rt.place.agentDir, "plans")}, for /plan open <path>.`;
@@ -43,7 +43,7 @@ export async function browsePlans(rt: Runtime, from = 0): Opened {
   return pick(rt, plans, title, to < total ? () => browsePlans(rt, to) : undefined);
 }
 
-export async function openByName(rt: Runtime, name: string): Opened {
+export async function openByName(rt: PlanFiles & WithPi & Waiter, name: string): Opened {
   const [first, ...others] = findPlans(rt.place, name);
   if (!first) return fail(rt.ctx, `No stored plan matches ${quote(name)}. See them with /plan list.`);
   if (others.length === 0) return openStored(rt, first);
@@ -51,7 +51,12 @@ export async function openByName(rt: Runtime, name: string): Opened {
   return fail(rt.ctx, `Several plans match; name one: ${listed([first, ...others].map((plan) => plan.name))}`);
 }
 
-function pick(rt: Runtime, plans: readonly StoredPlan[], title = "Stored plans", showOlder?: () => Opened): Opened {
+function pick(
+  rt: PlanFiles & WithPi & Waiter,
+  plans: readonly StoredPlan[],
+  title = "Stored plans",
+  showOlder?: () => Opened,
+): Opened {
   const width = Math.max(...plans.map((plan) => countOf(plan).length));
   // The title comes last, because it is what a narrow terminal cuts.
   const rows = plans.map((plan) => ({
@@ -67,7 +72,7 @@ function pick(rt: Runtime, plans: readonly StoredPlan[], title = "Stored plans",
   });
 }
 
-async function openStored(rt: Runtime, stored: StoredPlan): Opened {
+async function openStored(rt: PlanFiles & WithPi, stored: StoredPlan): Opened {
   const source = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored.file)) || stored.file;
   const { state } = rt;
   if (state.phase === "ready" && state.plan.file === source) {
@@ -86,20 +91,20 @@ async function openStored(rt: Runtime, stored: StoredPlan): Opened {
 }
 
 /** Any hand edit of the plan's file then becomes a revision. */
-async function open(rt: Runtime, plan: Plan): Opened {
+async function open(rt: PlanFiles & WithPi, plan: Plan): Opened {
   if (!(await rt.act({ type: "opened", round: newRound(rt, "stored"), plan, text: plan.text, amend: true })))
     return false;
   readFiles(rt, { isOpening: true });
   return true;
 }
 
-export async function reopenSaved(rt: Runtime): Opened {
+export async function reopenSaved(rt: PlanFiles & WithPi): Opened {
   const { saved } = rt.state;
   return saved ? open(rt, saved) : fail(rt.ctx, REFUSALS.noPlan);
 }
 
 /** Brings the saved plan up for review if the user has not seen it as it is now. False if that failed. */
-export async function reopenIfUnseen(rt: Runtime): Promise<boolean> {
+export async function reopenIfUnseen(rt: PlanFiles & WithPi): Promise<boolean> {
   if (rt.state.phase !== "off") return true;
   readFiles(rt, { slot: "saved" });
   return !rt.state.saved?.unseen || (await reopenSaved(rt)) === true;

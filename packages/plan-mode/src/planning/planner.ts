@@ -13,7 +13,7 @@ import { fail, notify } from "../pi/output.ts";
 import { setLine, WIDGET } from "../pi/widget.ts";
 import { readFiles } from "../plans/sync.ts";
 import { houseOutline } from "../plans/template.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
 import { modelName } from "../settings/settings.ts";
 import { AFTER_HAND_EDIT, PLAN_NOW, planInReply, plannerPrompt, withCurrentPlan, withTask } from "./planner-prompts.ts";
 import { AFTER_FALLBACK } from "./requests.ts";
@@ -39,13 +39,13 @@ interface Job {
 
 /** Plans in one child agent that can only read. The parent's conversation gets the plan and nothing else. */
 export class Planner {
-  readonly #rt: Runtime;
+  readonly #rt: PlanFiles & WithPi & Waiter;
   readonly #models: Models;
   #author: Author | undefined;
   #job: Job | undefined;
   #wasStopped = false;
 
-  constructor(rt: Runtime, models: Models) {
+  constructor(rt: PlanFiles & WithPi & Waiter, models: Models) {
     this.#rt = rt;
     this.#models = models;
   }

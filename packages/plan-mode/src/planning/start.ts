@@ -2,14 +2,14 @@ import type { RoundTools } from "@pi-plan/core";
 import { isPlanning } from "@pi-plan/core/internal";
 import { fail, notify } from "../pi/output.ts";
 import { ensurePlanFile } from "../plans/sync.ts";
+import type { PlanFiles, WithPi } from "../session/ports.ts";
 import { entering, missingToolsNotice } from "../session/round.ts";
-import type { Runtime } from "../session/runtime.ts";
 import { holdBackPrompts, sendPrompt } from "../session/turn.ts";
 import type { Planner } from "./planner.ts";
 import { spelledOut, templateOf } from "./templated-task.ts";
 
 export interface Planning {
-  rt: Runtime;
+  rt: PlanFiles & WithPi;
   planner: Planner;
 }
 

@@ -7,14 +7,14 @@ import { statIfAny } from "../base/disk.ts";
 import { titleOf } from "../base/labels.ts";
 import { digest } from "../base/values.ts";
 import { filesOfSession, notesOn } from "../session/journal/history.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, Dispatcher, Journaled, PlanFiles, SessionView } from "../session/ports.ts";
 import { planTextIfAny, progressFileOf, readPlanFile, writePlanFile } from "./plan-file.ts";
 import { loadRecordFile, writeRecord } from "./record-file.ts";
 import { despiteFailure, readFiles, reserveFile } from "./sync.ts";
 import { trialPatchOf, writeTrialPatch } from "./trial-patch.ts";
 
 /** The parent's state with files and a scratch folder of its own, so that a fork never writes to its parent's. */
-export function forked(rt: Runtime, state: State): State {
+export function forked(rt: Configured, state: State): State {
   const atHand = {
     saved: state.saved && withOwnFile(rt, state.saved),
     // Nobody edits a finished plan, so it gets a copy only if its work is taken up again.
@@ -33,7 +33,7 @@ export function forked(rt: Runtime, state: State): State {
 }
 
 /** A copy of the plan's files. `draft` takes the place of its text there. */
-function withOwnFile(rt: Runtime, plan: Plan, draft?: string): Plan {
+function withOwnFile(rt: Configured, plan: Plan, draft?: string): Plan {
   const text = draft ?? plan.text;
   const { sessionManager } = rt.ctx;
   const session = sessionManager.getSessionId();
@@ -53,7 +53,7 @@ function withOwnFile(rt: Runtime, plan: Plan, draft?: string): Plan {
 }
 
 /** The model's draft, unless the file has moved on since the point of the fork. */
-function draftOf(rt: Runtime, { plan: { file, written }, round }: In<"planning" | "ready">): string | undefined {
+function draftOf(rt: SessionView, { plan: { file, written }, round }: In<"planning" | "ready">): string | undefined {
   const text = file && round.draft ? despiteFailure(rt, () => readPlanFile(file)) : undefined;
   return text && digest(text) === written ? text : undefined;
 }
@@ -62,7 +62,7 @@ function draftOf(rt: Runtime, { plan: { file, written }, round }: In<"planning" 
  * A round that ends before anything is written to its file deletes the empty file. If `/tree` then comes back to the
  * round, the name may be free or belong to another plan, so the round must not go on using it.
  */
-export function dropLostReservation(rt: Runtime): void {
+export function dropLostReservation(rt: Dispatcher): void {
   const { state } = rt;
   if (state.phase !== "planning" || !state.plan.file || state.plan.written || state.amending) return;
   const { file } = state.plan;
@@ -73,7 +73,7 @@ export function dropLostReservation(rt: Runtime): void {
 }
 
 /** After `/tree` a file may hold what another branch wrote, which is no hand edit. */
-export function followBranch(rt: Runtime): void {
+export function followBranch(rt: PlanFiles & Journaled): void {
   for (const slot of ["plan", "saved"] as const)
     if (holdsAnotherBranch(rt, planIn(rt.state, slot))) {
       // Pi resumes at the newest entry. Without one here that is the other branch, which would see a hand edit.
@@ -83,7 +83,7 @@ export function followBranch(rt: Runtime): void {
 }
 
 /** The same for a branch whose `stored` state could not be taken up, and which must stay as it is in the session. */
-export function followBranchAside(rt: Runtime, stored: State): void {
+export function followBranchAside(rt: Journaled, stored: State): void {
   const { saved } = rt.state;
   if (!saved?.file || !holdsAnotherBranch(rt, saved)) return;
   const { file, text } = saved;
@@ -93,7 +93,7 @@ export function followBranchAside(rt: Runtime, stored: State): void {
   });
 }
 
-function holdsAnotherBranch(rt: Runtime, plan: Plan | undefined): boolean {
+function holdsAnotherBranch(rt: SessionView, plan: Plan | undefined): boolean {
   const text = plan?.file && planTextIfAny(plan.file);
   if (!plan?.file || !text || text === plan.text || digest(text) === plan.written) return false;
   return notesOn(plan.file, rt.ctx.sessionManager.getEntries()).some(({ written }) => written === digest(text));

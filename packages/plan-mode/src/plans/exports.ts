@@ -6,7 +6,7 @@ import { planAtHand } from "@pi-plan/core/internal";
 import { attempt, createFile } from "../base/disk.ts";
 import { resolveTypedPath } from "../base/typed-path.ts";
 import { realPath, relativePath } from "../project/files.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Dispatcher } from "../session/ports.ts";
 import { despiteFailure } from "./sync.ts";
 
 /** Creates a file at a path as typed, and returns the absolute path. Nothing is ever overwritten. */
@@ -25,7 +25,7 @@ export function createExport(what: string, destination: string, cwd: string, con
 }
 
 /** Keeps a plan that has checkpoints from taking the file for its own work. */
-export function noteExport(rt: Runtime, path: string): void {
+export function noteExport(rt: Dispatcher, path: string): void {
   if (!planAtHand(rt.state)?.checkpoints.length) return;
   const relative = relativePath(realPath(rt.ctx.cwd), realPath(path));
   despiteFailure(rt, () => rt.dispatch({ type: "exported", path: relative }));

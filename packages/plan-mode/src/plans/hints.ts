@@ -4,13 +4,13 @@ import { isDone, progressOf } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { realPath } from "../project/files.ts";
 import { projectRoot } from "../project/root.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { SessionView } from "../session/ports.ts";
 import { answerLine } from "./dossier.ts";
 import { changedPaths } from "./grounding.ts";
 import { missingPaths } from "./named-files.ts";
 import { despiteFailure } from "./sync.ts";
 
-export function changedFilesHint(rt: Runtime, { file }: Plan): string | undefined {
+export function changedFilesHint(rt: SessionView, { file }: Plan): string | undefined {
   const changed = (file && despiteFailure(rt, () => changedPaths(file, rt.ctx.cwd))) || [];
   return changed.length > 0 ? `Changed since the plan was written: ${listed(changed)}` : undefined;
 }
@@ -25,7 +25,7 @@ const numbersOf = ({ steps }: Plan, test: (step: PlanStep) => boolean) =>
   steps.flatMap((step, at) => (test(step) ? [at + 1] : []));
 
 /** What a reviewer should know beside the plan's text. None of it blocks an approval. */
-export function reviewHints(rt: Runtime, plan: Plan): string[] {
+export function reviewHints(rt: SessionView, plan: Plan): string[] {
   const done = numbersOf(plan, isDone);
   const skipped = numbersOf(plan, ({ status }) => status.state === "skipped");
   const missing = missingPaths(plan.text, rt.ctx.cwd);

@@ -5,7 +5,7 @@ import { checkPlanText, proposedPlanBlock } from "@pi-plan/core";
 import { digest, field } from "../base/values.ts";
 import { textOf } from "../pi/messages.ts";
 import { TOOL } from "../pi/names.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { SessionView } from "../session/ports.ts";
 import { tagged } from "./dossier.ts";
 
 const PLAN_TAG = "<plan>\n";
@@ -21,7 +21,7 @@ function presents(message: AgentMessage, text: string): boolean | undefined {
 }
 
 /** Whether "the plan" means `text` to the model: it is the last plan in its context, word for word. */
-export function contextHolds(rt: Runtime, text: string): boolean {
+export function contextHolds(rt: SessionView, text: string): boolean {
   for (const message of rt.ctx.sessionManager.buildSessionProjection().messages.toReversed()) {
     const presented = presents(message, text);
     if (presented !== undefined) return presented;
@@ -33,7 +33,7 @@ export function contextHolds(rt: Runtime, text: string): boolean {
  * Whether the model itself proposed `text`, and has neither been compacted nor been given another plan since. It knows
  * a revision that it made by editing, although no message holds all of it.
  */
-export function proposedLast(rt: Runtime, text: string): boolean {
+export function proposedLast(rt: SessionView, text: string): boolean {
   for (const entry of rt.ctx.sessionManager.getBranch().toReversed()) {
     if (entry.type === "compaction") return false;
     if (entry.type === "custom_message" && String(entry.content).includes(PLAN_TAG)) return false;

@@ -6,7 +6,7 @@ import { blankPlan, isPlanning, planIn, progressOf, recordOf } from "@pi-plan/co
 import { titleOf } from "../base/labels.ts";
 import { digest, messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, Dispatcher, PlanFiles, SessionView } from "../session/ports.ts";
 import { namedFileDigests } from "./grounding.ts";
 import { readPlanFile, reservePlanFile, writePlanFile } from "./plan-file.ts";
 import { readRecord, writeRecord } from "./record-file.ts";
@@ -15,7 +15,7 @@ export const KEEP_HAND_EDIT =
   "The user has just edited the plan file. Read it, and make your change with `edit`, so that theirs is kept.";
 
 /** Trouble with a file never stops the work, because the session has the plan. */
-export function despiteFailure<T>(rt: Runtime, work: () => T): T | undefined {
+export function despiteFailure<T>(rt: SessionView, work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
@@ -24,11 +24,11 @@ export function despiteFailure<T>(rt: Runtime, work: () => T): T | undefined {
   }
 }
 
-export const reserveFile = (rt: Runtime, topic: string): string =>
+export const reserveFile = (rt: Configured, topic: string): string =>
   reservePlanFile(rt.place, rt.settings.current.planLocation, topic);
 
 /** Gives a plan that has no file one, named after its title or else after `prompt`. */
-export function ensurePlanFile(rt: Runtime, prompt = "", slot: Slot = "plan"): string | undefined {
+export function ensurePlanFile(rt: PlanFiles, prompt = "", slot: Slot = "plan"): string | undefined {
   const plan = planIn(rt.state, slot);
   if (!plan || plan.file) return plan?.file;
   const file = despiteFailure(rt, () => reserveFile(rt, plan.text ? titleOf(plan.text) : prompt));
@@ -40,7 +40,7 @@ type Reading = Partial<Pick<EventOf<"fileRead">, "slot" | "writer" | "takeDraft"
 
 /** Tells the machine what a plan's files hold. Says whether that made a revision, or moved the plan to another file. */
 export function readFiles(
-  rt: Runtime,
+  rt: PlanFiles,
   { slot = "plan", isOpening = false, ...reading }: Reading = {},
 ): "same" | "edited" | "replaced" {
   const plan = planIn(rt.state, slot);
@@ -65,11 +65,11 @@ export function readFiles(
 }
 
 /** The same for every plan that the user can still approve or work on. */
-export function readAllFiles(rt: Runtime): void {
+export function readAllFiles(rt: PlanFiles): void {
   for (const slot of ["plan", "saved"] as const) readFiles(rt, { slot });
 }
 
-function recordBeside(rt: Runtime, plan: Plan, text: string, isOpening: boolean): EventOf<"fileRead">["record"] {
+function recordBeside(rt: Configured, plan: Plan, text: string, isOpening: boolean): EventOf<"fileRead">["record"] {
   if (!plan.file || !plan.text) return undefined;
   const found = readRecord(rt.place, plan.file, text);
   if (!found) return { content: recordOf(blankPlan(plan.id)), by: "thisSession" };
@@ -82,7 +82,7 @@ function recordBeside(rt: Runtime, plan: Plan, text: string, isOpening: boolean)
 }
 
 /** Writes a plan's text to its file. A revision under review also notes the state of the files that it names. */
-export function storeText(rt: Runtime, slot: Slot, lost = false): void {
+export function storeText(rt: PlanFiles, slot: Slot, lost = false): void {
   const text = planIn(rt.state, slot)?.text;
   const file = ensurePlanFile(rt, "", slot);
   if (!text || !file) return;
@@ -95,7 +95,7 @@ export function storeText(rt: Runtime, slot: Slot, lost = false): void {
   });
 }
 
-export function storeRecord(rt: Runtime, slot: Slot, files?: Record<string, string>): void {
+export function storeRecord(rt: Configured, slot: Slot, files?: Record<string, string>): void {
   const plan = planIn(rt.state, slot);
   if (plan) despiteFailure(rt, () => writeRecord(rt.place, rt.ctx.sessionManager.getSessionId(), plan, files));
 }
@@ -104,7 +104,7 @@ export function storeRecord(rt: Runtime, slot: Slot, files?: Record<string, stri
  * Notes what the model's `write` or `edit` left in the file, so that it is not taken for a hand edit. Those tools
  * write in place, so one that `failed` on a full disk leaves part of a text, which is no draft either.
  */
-export function noteModelsWrite(rt: Runtime, failed: boolean): void {
+export function noteModelsWrite(rt: Dispatcher, failed: boolean): void {
   const { state } = rt;
   const text = isPlanning(state) && state.plan.file && readPlanFile(state.plan.file);
   if (!text || (failed && digest(text) === state.plan.written)) return;

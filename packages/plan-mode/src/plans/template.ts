@@ -1,17 +1,18 @@
 // House rules: `plan-template.md` takes the place of our outline of a plan.
+
 import { isUtf8 } from "node:buffer";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { CONFIG_DIR_NAME } from "@earendil-works/pi-coding-agent";
 import { statIfAny } from "../base/disk.ts";
 import { messageOf } from "../base/values.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured } from "../session/ports.ts";
 
 const NAME = "plan-template.md";
 const MAX_BYTES = 8 * 1024;
 
 /** The project's template or else the user's, as a brief words it. One that cannot be used is named in a warning. */
-export function houseOutline(rt: Pick<Runtime, "ctx" | "place" | "warnOnce">): string | undefined {
+export function houseOutline(rt: Configured): string | undefined {
   const { cwd, agentDir } = rt.place;
   const ofProject = join(cwd, CONFIG_DIR_NAME, NAME);
   for (const path of [ofProject, join(agentDir, NAME)].filter(statIfAny)) {

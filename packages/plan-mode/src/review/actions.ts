@@ -6,8 +6,8 @@ import { requestsOf } from "@pi-plan/core/internal";
 import type { ReviewAnswer } from "@pi-plan/ui";
 import { pickModel } from "../agents/pick.ts";
 import { notify } from "../pi/output.ts";
+import type { Dispatcher, Waiter } from "../session/ports.ts";
 import { CHANGED_UNSEEN } from "../session/refusals.ts";
-import type { Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
 import { secondOpinion } from "./critique/choose.ts";
 import { editPlan, UNCHANGED } from "./edit.ts";
@@ -80,7 +80,7 @@ export async function decide(
 }
 
 /** False if the user backed out. */
-async function askForChanges(rt: Runtime): Promise<boolean> {
+async function askForChanges(rt: Dispatcher & Waiter): Promise<boolean> {
   const title = "What should change? (empty to say it in the chat)";
   const answered = await rt.show({ kind: "input", title, multiline: true }, async (shown) => {
     if (typeof shown !== "object") return false;

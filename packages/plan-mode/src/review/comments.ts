@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Comment } from "@pi-plan/core/internal";
 import type { Comment as ShownComment } from "@pi-plan/ui";
-import type { Runtime } from "../session/runtime.ts";
+import type { Dispatcher } from "../session/ports.ts";
 
 /** The screen names every author but the user. */
 export const shownComment = ({ author, approved: _approved, ...comment }: Comment): ShownComment =>
@@ -10,7 +10,7 @@ export const shownComment = ({ author, approved: _approved, ...comment }: Commen
 export const shownSuggestion = (comment: Comment): ShownComment => ({ ...shownComment(comment), suggested: true });
 
 /** The screen reports its whole list at each change, and the record takes one comment at a time. */
-export function commentRecorder(rt: Runtime): (comments: readonly ShownComment[]) => void {
+export function commentRecorder(rt: Dispatcher): (comments: readonly ShownComment[]) => void {
   // A comment has no id on the screen where it was written.
   const newIds = new WeakMap<ShownComment, string>();
   // Suggestions that arrive later are not on this screen, and so are not dropped by it.

@@ -2,7 +2,7 @@ import { checkPlanText } from "@pi-plan/core";
 import { isPlanning } from "@pi-plan/core/internal";
 import { fail } from "../pi/output.ts";
 import { readFiles } from "../plans/sync.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
 
 /** After `failed` the user has been told why. */
 type Edit = "changed" | "unchanged" | "failed";
@@ -10,7 +10,7 @@ type Edit = "changed" | "unchanged" | "failed";
 export const UNCHANGED = "The plan is unchanged.";
 
 /** Opens the round's plan in the user's editor. A changed text becomes a revision; no model is called. */
-export async function editPlan(rt: Runtime): Promise<Edit> {
+export async function editPlan(rt: PlanFiles & WithPi & Waiter): Promise<Edit> {
   if (!isPlanning(rt.state) || !rt.state.plan.text) return "failed";
   const original = rt.state.plan.text;
   const command = rt.pi.getSettings().externalEditor;
@@ -30,7 +30,7 @@ export async function editPlan(rt: Runtime): Promise<Edit> {
   return editFrom(original);
 }
 
-function adopt(rt: Runtime, text: string): Edit {
+function adopt(rt: PlanFiles, text: string): Edit {
   // The editor had a copy, so an edit of the file itself is made a revision first.
   readFiles(rt);
   rt.dispatch({ type: "edited", text, by: "user" });

@@ -1,7 +1,7 @@
 import type { In } from "@pi-plan/core/internal";
 import { textOf } from "../pi/messages.ts";
 import { readState } from "../session/journal/read.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Journaled } from "../session/ports.ts";
 
 const PLAN_BLOCK = /^ {0,3}<proposed_plan>\s*$.*^ {0,3}<\/proposed_plan>\s*$/ims;
 
@@ -9,7 +9,7 @@ const PLAN_BLOCK = /^ {0,3}<proposed_plan>\s*$.*^ {0,3}<\/proposed_plan>\s*$/ims
  * What the model said while it dealt with the user's last comments or request. The review opens over the transcript
  * before that can be read. Talk that led to the first proposal, or to no revision, is no reply.
  */
-export function modelReply({ ctx, journal }: Pick<Runtime, "ctx" | "journal">, { plan, round }: In<"ready">): string {
+export function modelReply({ ctx, journal }: Journaled, { plan, round }: In<"ready">): string {
   const branch = ctx.sessionManager.getBranch();
   const asked = branch.findLastIndex((entry) => entry.type === "message" && entry.message.role === "user");
   const then = readState(branch.slice(0, Math.max(0, asked)), journal, () => round);

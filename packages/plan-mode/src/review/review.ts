@@ -12,8 +12,8 @@ import { commented } from "../plans/dossier.ts";
 import { reviewHints } from "../plans/hints.ts";
 import { despiteFailure, readFiles } from "../plans/sync.ts";
 import { trialPatchOf } from "../plans/trial-patch.ts";
+import type { PlanFiles, WithPi } from "../session/ports.ts";
 import { REFUSALS } from "../session/refusals.ts";
-import type { Runtime } from "../session/runtime.ts";
 import { decide } from "./actions.ts";
 import { commentRecorder } from "./comments.ts";
 import type { Reviewing } from "./reviewing.ts";
@@ -22,7 +22,7 @@ import { reviewScreen, type Showing } from "./screen.ts";
 const FILE_POLL_MS = 500;
 
 /** Only a command can start a fresh session, so a review that opens by itself goes through ours. */
-function requestReview({ pi }: Runtime): void {
+function requestReview({ pi }: WithPi): void {
   pi.sendUserMessage(`/${planCommandName(pi)} review`, { expandPromptTemplates: true });
 }
 
@@ -138,7 +138,7 @@ async function showOnce(
 }
 
 /** A hand edit becomes a revision, which closes the screen as it ends every wait. Returns how to stop watching. */
-function watchForHandEdit(rt: Runtime, file: string | undefined, onEdit: () => void): () => void {
+function watchForHandEdit(rt: PlanFiles, file: string | undefined, onEdit: () => void): () => void {
   if (!file) return () => {};
   const onChange = ({ size }: Stats) => {
     // An editor may be halfway through saving, and a running model halfway through its own edit.

@@ -1,14 +1,14 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { Work } from "@pi-plan/core/internal";
 import type { Destination, Models } from "../agents/models.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Journaled, PlanFiles, Waiter, WithPi } from "../session/ports.ts";
 import type { ModelChoice } from "../settings/settings.ts";
 import type { Critic } from "./critique/critic.ts";
 import type { TriedChecks } from "./tried-checks.ts";
 
 /** What the review needs of the other features, and what it remembers between showings. */
 export interface Reviewing {
-  rt: Runtime;
+  rt: PlanFiles & WithPi & Waiter & Journaled;
   models: Models;
   critic: Critic;
   tried: TriedChecks;

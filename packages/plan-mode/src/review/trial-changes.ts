@@ -7,11 +7,11 @@ import type { ChangedFile } from "@pi-plan/ui";
 import { parsePatch } from "diff";
 import { messageOf } from "../base/values.ts";
 import { digestOfPatch, trialPatchOf, writeTrialPatch } from "../plans/trial-patch.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Dispatcher, Waiter } from "../session/ports.ts";
 import type { Containment } from "../workspace/containment.ts";
 
 /** Brings the ready plan's patch up to date. A round that has had no trial leaves the plan the patch that it came with. */
-export async function keepTrialPatch(rt: Runtime, containment: Containment): Promise<void> {
+export async function keepTrialPatch(rt: Dispatcher & Waiter, containment: Containment): Promise<void> {
   if (rt.state.phase !== "ready" || !hasTrial(rt.state.round.scratch)) return;
   const { round } = rt.state;
   try {
@@ -43,7 +43,7 @@ function changedFile(patch: string): ChangedFile {
 }
 
 /** False if the screen was overtaken by a change of state. */
-export async function showTrialChanges(rt: Runtime, plan: Plan): Promise<boolean> {
+export async function showTrialChanges(rt: Dispatcher & Waiter, plan: Plan): Promise<boolean> {
   const found = trialPatchOf(plan);
   if (!found) return true;
   const parts = `${found.patch}`.split(/(?<=^|\n)(?=diff --git )/);

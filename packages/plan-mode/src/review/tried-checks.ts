@@ -9,7 +9,7 @@ import { shellQuote } from "../base/values.ts";
 import { checksFolder } from "../plans/hints.ts";
 import { digestOfPatch } from "../plans/trial-patch.ts";
 import { realPath } from "../project/files.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, Waiter, WithPi } from "../session/ports.ts";
 import type { Containment } from "../workspace/containment.ts";
 import { type Tried, tryCheck } from "./try-check.ts";
 
@@ -38,7 +38,7 @@ const checksOf = ({ steps, checks }: Plan): StepCheck[] => [
  * commands, so they stop when it is at work again: its `write` must never race with contained code.
  */
 export class TriedChecks {
-  readonly #rt: Runtime;
+  readonly #rt: Configured & WithPi & Waiter;
   readonly #containment: Containment;
   readonly #fingerprint: Fingerprint;
   /** By command and by the files that it ran on. */
@@ -51,7 +51,7 @@ export class TriedChecks {
   #waiting: AbortSignal | undefined;
   #working: Promise<void> = Promise.resolve();
 
-  constructor(rt: Runtime, containment: Containment, fingerprint: Fingerprint) {
+  constructor(rt: Configured & WithPi & Waiter, containment: Containment, fingerprint: Fingerprint) {
     this.#rt = rt;
     this.#containment = containment;
     this.#fingerprint = fingerprint;

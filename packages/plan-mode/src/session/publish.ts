@@ -6,11 +6,11 @@ import { titleOf } from "../base/labels.ts";
 import { PLAN_STATE, type PlanState } from "../index.ts";
 import { STATUS_KEY } from "../pi/names.ts";
 import { setLine, setRows, WIDGET } from "../pi/widget.ts";
-import type { Runtime } from "./runtime.ts";
+import type { SessionView, WithPi } from "./ports.ts";
 import { stepRows } from "./step-list.ts";
 
 /** Brings the footer, the widget and other extensions up to date with the state. */
-export function publish(rt: Runtime, before: State, cause: "event" | "restore"): void {
+export function publish(rt: WithPi, before: State, cause: "event" | "restore"): void {
   const { state, ctx } = rt;
   const differs = (view: (state: State) => unknown) =>
     cause === "restore" || !isDeepStrictEqual(view(before), view(state));
@@ -29,7 +29,7 @@ export function publish(rt: Runtime, before: State, cause: "event" | "restore"):
 }
 
 /** An RPC client keeps what it was shown when the session is replaced. */
-export function withdraw({ ctx }: Runtime): void {
+export function withdraw({ ctx }: SessionView): void {
   if (!ctx.hasUI) return;
   ctx.ui.setStatus(STATUS_KEY, undefined);
   for (const key of Object.values(WIDGET)) setLine(ctx, key);

@@ -6,9 +6,9 @@ import { scratchPath } from "@pi-plan/sandbox";
 import { TOOL } from "../pi/names.ts";
 import { realPath, relativePath } from "../project/files.ts";
 import { projectRoot } from "../project/root.ts";
-import type { Runtime } from "./runtime.ts";
+import type { Configured, WithPi } from "./ports.ts";
 
-export function configuredTools(rt: Runtime): RoundTools {
+export function configuredTools(rt: Configured & WithPi): RoundTools {
   const { defaultPlanTools, planToolsInvalid, allowedTools } = rt.settings.current;
   const isPis = (name: string) =>
     rt.pi.getAllTools().some((tool) => tool.name === name && tool.sourceInfo.source === "builtin");
@@ -20,7 +20,7 @@ export function configuredTools(rt: Runtime): RoundTools {
   };
 }
 
-export const newRound = (rt: Runtime, origin: Round["origin"], tools = configuredTools(rt)): Round => ({
+export const newRound = (rt: Configured & WithPi, origin: Round["origin"], tools = configuredTools(rt)): Round => ({
   id: randomUUID(),
   scratch: scratchPath(),
   origin,
@@ -30,7 +30,7 @@ export const newRound = (rt: Runtime, origin: Round["origin"], tools = configure
 });
 
 /** Why the model could not finish a plan in this session, if that is so. */
-export function missingToolsNotice(rt: Runtime): string | undefined {
+export function missingToolsNotice(rt: WithPi): string | undefined {
   const active = rt.pi.getActiveTools();
   const missing = [TOOL.question, TOOL.complete].filter((name) => !active.includes(name));
   if (missing.length === 0) return undefined;
@@ -39,7 +39,7 @@ export function missingToolsNotice(rt: Runtime): string | undefined {
 
 /** The event that starts a round. Unless told otherwise, a plan that is being implemented is the one that it amends. */
 export function entering(
-  rt: Runtime,
+  rt: Configured & WithPi,
   origin: Round["origin"],
   { tools, amend = true }: { tools?: RoundTools; amend?: boolean } = {},
 ): PlanEvent {

@@ -16,7 +16,7 @@ import { messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
 import { parametersOf } from "../pi/parameters.ts";
 import { projectRoot } from "../project/root.ts";
-import type { Runtime } from "../session/runtime.ts";
+import type { Configured, WithPi } from "../session/ports.ts";
 import { refusal } from "./notes.ts";
 
 const TURNED_OFF: Proof = { level: "none", advice: 'The sandbox setting is "off"; change it in /plan settings.' };
@@ -31,13 +31,13 @@ const OUT_OF_REACH: Proof = {
 
 /** The session's sandbox, proven on first use, and the scratch folders of its rounds. */
 export class Containment {
-  readonly #rt: Runtime;
+  readonly #rt: Configured & WithPi;
   readonly #benches = new Map<string, Workbench>();
   #probe: Promise<Proof> | undefined;
   #advised = false;
   #bashIsElsewhere = false;
 
-  constructor(rt: Runtime) {
+  constructor(rt: Configured & WithPi) {
     this.#rt = rt;
     rt.pi.on("session_shutdown", () => this.#removeEmptyScratch());
   }

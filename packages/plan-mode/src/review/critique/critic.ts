@@ -1,4 +1,5 @@
 // A second model checks the ready plan against the code.
+
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { In } from "@pi-plan/core/internal";
 import { dollars, showActivity } from "../../agents/activity.ts";
@@ -9,7 +10,7 @@ import { textOf } from "../../pi/messages.ts";
 import { fail, notify, output } from "../../pi/output.ts";
 import { setLine, WIDGET } from "../../pi/widget.ts";
 import { commented } from "../../plans/dossier.ts";
-import type { Runtime } from "../../session/runtime.ts";
+import type { PlanFiles, Waiter, WithPi } from "../../session/ports.ts";
 import { type ModelChoice, modelName } from "../../settings/settings.ts";
 import { type Findings, findingsIn, MAX_FINDINGS } from "./findings.ts";
 import { criticPrompt, critiqueRequest } from "./prompts.ts";
@@ -17,12 +18,12 @@ import { criticPrompt, critiqueRequest } from "./prompts.ts";
 export const TIME_LIMIT_MS = 15 * 60_000;
 
 export class Critic {
-  readonly #rt: Runtime;
+  readonly #rt: PlanFiles & WithPi & Waiter;
   readonly #openReview: (notice: string) => void;
   /** Stops the critic that is at work. */
   #job: AbortController | undefined;
 
-  constructor(rt: Runtime, openReview: (notice: string) => void) {
+  constructor(rt: PlanFiles & WithPi & Waiter, openReview: (notice: string) => void) {
     this.#rt = rt;
     this.#openReview = openReview;
   }

@@ -4,12 +4,12 @@ import { messageOf } from "../../base/values.ts";
 import { fail, notify } from "../../pi/output.ts";
 import { noteExport } from "../../plans/exports.ts";
 import { sectionsOf } from "../../plans/work/sections.ts";
+import type { Journaled, PlanFiles, Waiter, WithPi } from "../../session/ports.ts";
 import { REFUSALS } from "../../session/refusals.ts";
-import type { Runtime } from "../../session/runtime.ts";
 import { exportPlan, isPage } from "./write.ts";
 
 /** Writes the current plan to a new file, and says where. It leaves the phase alone. */
-export async function exportTo(rt: Runtime, destination: string): Promise<boolean> {
+export async function exportTo(rt: PlanFiles & WithPi & Waiter & Journaled, destination: string): Promise<boolean> {
   const plan = planAtHand(rt.state);
   if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
   const { text, file, steps } = plan;
@@ -28,7 +28,7 @@ export async function exportTo(rt: Runtime, destination: string): Promise<boolea
 }
 
 /** Asks where to export to, again after each failure. True once the plan is written. */
-export async function askAndExport(rt: Runtime, typed = ""): Promise<boolean> {
+export async function askAndExport(rt: PlanFiles & WithPi & Waiter & Journaled, typed = ""): Promise<boolean> {
   const { exportPath } = rt.settings.current;
   const title = `Export to which file? Empty for ${resolveTypedPath(exportPath, rt.ctx.cwd)}, “html” for a web page`;
   const exported = await rt.show({ kind: "input", title, placeholder: exportPath, text: typed }, async (shown) => {
@@ -39,7 +39,7 @@ export async function askAndExport(rt: Runtime, typed = ""): Promise<boolean> {
 }
 
 /** False if the user backed out. */
-export async function exportFromReview(rt: Runtime): Promise<boolean> {
+export async function exportFromReview(rt: PlanFiles & WithPi & Waiter & Journaled): Promise<boolean> {
   const choices = [
     { id: "stay", label: "Export", description: "Planning goes on" },
     { id: "leave", label: "Export and leave planning", description: "The plan is put aside" },
