@@ -1,6 +1,7 @@
 // What containment adds to a command, against a bare bubblewrap call with one overlay. Run: node bench/sandbox.ts
 import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { access } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -36,7 +37,8 @@ function bareBubblewrap(project: string): string {
     exec ${start} --unshare-user --bind ${path} ${path} ${end}`)}`;
 }
 
-const bash = (text: string) => promisify(execFile)("bash", ["-c", text]);
+/** As Pi's tool does, it first looks for the working directory. */
+const bash = (text: string) => access(".").then(() => promisify(execFile)("bash", ["-c", text]));
 
 /** Median milliseconds for each way to run a command. They take turns, so that load hits all alike. */
 async function measure<Name extends string>(ways: Record<Name, () => Promise<unknown>>) {

@@ -27,7 +27,10 @@ export interface Request {
     /** The folder that holds the layers. The command does not see it. */
     store: string;
     /** Gets the id of the sandbox's first process, as JSON. */
-    infoFile?: string;
+    infoFile: string;
+    /** Must hold `Launch.filter` by the time that the command starts. */
+    filterFile: string;
+    emptyFolder: string;
     /** The folders in /tmp that earlier commands made. */
     kept?: readonly string[];
     layerOf(path: string, area: Area): Layer | undefined;
@@ -39,6 +42,8 @@ export interface Request {
 export interface Launch {
   /** The bash text that replaces the shell with the contained launcher. */
   line: string;
+  /** The system call filter, if there is one. */
+  filter?: Buffer;
   /** Their folders must exist by then. */
   layers: Layer[];
   /** Whether the command can use Unix sockets of its own. */

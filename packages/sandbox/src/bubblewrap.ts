@@ -1,5 +1,6 @@
 import type { Backend, Layer } from "./backend.ts";
 import { type Area, type Mount, planMounts, readMountTable } from "./layout.ts";
+import { isWithin } from "./paths.ts";
 import { findBash, quote, requireProgram } from "./programs.ts";
 import { seccompFilter } from "./seccomp.ts";
 import { hideHostSockets } from "./sockets.ts";
@@ -51,7 +52,7 @@ function mountFirst(overlays: readonly Mount[], layers: ReadonlyMap<Mount, Layer
   return [requireProgram("unshare"), "--map-root-user", "--mount", findBash(), "-pc", steps.join(" && "), "sandbox"];
 }
 
-function mountOptions(mount: Mount, layer: Layer | undefined, staged: readonly Mount[]): string[] {
+function mountOptions(mount: Mount, layer: Layer | undefined, staged: readonly Mount[], empty?: string): string[] {
   const { path } = mount;
   if (staged.includes(mount))
     return [mount.kind === "sealed" ? "--ro-bind" : "--bind", `${STAGE}/${staged.indexOf(mount)}`, path];
@@ -62,7 +63,10 @@ function mountOptions(mount: Mount, layer: Layer | undefined, staged: readonly M
         ...(layer ? ["--overlay", layer.upper, layer.work, path] : ["--tmp-overlay", path]),
       ];
     case "sealed":
-      return ["--overlay-src", path, "--tmp-overlay", path, "--remount-ro", path];
+      // An overlay that takes no writes is quicker to mount, but needs two layers, neither of them within the other.
+      return empty && !isWithin(empty, path)
+        ? ["--overlay-src", empty, "--overlay-src", path, "--ro-overlay", path]
+        : ["--overlay-src", path, "--tmp-overlay", path, "--remount-ro", path];
     case "masked":
       return ["--ro-bind", "/dev/null", path];
     case "empty":
@@ -74,13 +78,16 @@ function mountOptions(mount: Mount, layer: Layer | undefined, staged: readonly M
   }
 }
 
-function octalFilter(unixSockets: boolean): string {
+function filterOf(unixSockets: boolean): Buffer {
   const filter = seccompFilter(process.arch, unixSockets);
   if (!filter) throw new Error(`There is no system call filter for ${process.arch}.`);
-  return [...filter].map((byte) => `\\${byte.toString(8)}`).join("");
+  return filter;
 }
 
+const octal = (bytes: Buffer) => [...bytes].map((byte) => `\\${byte.toString(8)}`).join("");
+
 export function bubblewrap({ program, mountsOverlays, areas, ownSockets }: Bubblewrap): Backend {
+  const [strict, lenient] = [filterOf(false), filterOf(true)];
   return async ({ cwd, scratch, network, launcher, disk }) => {
     const table = readMountTable();
     const planned = planMounts(cwd, areas, table, disk?.kept ?? []);
@@ -96,7 +103,7 @@ export function bubblewrap({ program, mountsOverlays, areas, ownSockets }: Bubbl
     const optionsOf = (masks: boolean) =>
       mounts
         .filter(({ kind }) => (kind === "masked") === masks)
-        .flatMap((mount) => mountOptions(mount, layers.get(mount), staged));
+        .flatMap((mount) => mountOptions(mount, layers.get(mount), staged, disk?.emptyFolder));
     // Mounting first makes us root of a namespace; the command must be its own user again.
     const ownUser = ["--unshare-user", "--uid", `${process.getuid?.()}`, "--gid", `${process.getgid?.()}`];
     const words = [
@@ -107,13 +114,15 @@ export function bubblewrap({ program, mountsOverlays, areas, ownSockets }: Bubbl
       // An overlay answers a look at its own layers with ELOOP, which would fail `find /tmp`.
       ...(disk ? ["--tmpfs", disk.store] : []),
       ...["--bind", scratch, scratch, ...optionsOf(true)],
-      ...(disk?.infoFile ? ["--info-fd", INFO_FD] : []),
+      ...(disk ? ["--info-fd", INFO_FD] : []),
       ...["--chdir", cwd, "--seccomp", FILTER_FD, "--", ...launcher],
     ];
-    // The filter travels in the text, so there is no file for an earlier command to have changed.
-    const filter = `${FILTER_FD}< <(printf ${quote(octalFilter(hidden !== undefined))})`;
-    const info = disk?.infoFile ? ` ${INFO_FD}>${quote(disk.infoFile)}` : "";
-    const line = `exec ${quote(...words)}${info} ${filter}`;
-    return { line, layers: [...layers.values()], ownSockets: hidden !== undefined };
+    const filter = hidden ? lenient : strict;
+    // No command can reach the store. Without one the filter travels in the text, which takes a process more.
+    const redirects = disk
+      ? `${INFO_FD}>${quote(disk.infoFile)} ${FILTER_FD}<${quote(disk.filterFile)}`
+      : `${FILTER_FD}< <(printf ${quote(octal(filter))})`;
+    const line = `exec ${quote(...words)} ${redirects}`;
+    return { line, filter, layers: [...layers.values()], ownSockets: hidden !== undefined };
   };
 }

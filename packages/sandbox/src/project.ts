@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 /** The real path, if this is a directory that we can reach. */
 export function realDirectory(path: string | undefined): string | undefined {
   try {
-    return path && statSync(path).isDirectory() ? realpathSync.native(path) : undefined;
+    return path && statSync(path, { throwIfNoEntry: false })?.isDirectory() ? realpathSync.native(path) : undefined;
   } catch {
     return undefined;
   }
@@ -21,7 +21,7 @@ export function projectRoot(cwd: string): string {
 /** The directory named in one of git's one-line files, as gitrepository-layout(5) describes them. */
 function follow(file: string, prefix = ""): string | undefined {
   try {
-    if (!statSync(file).isFile()) return undefined;
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
     const line = readFileSync(file, "utf8").replace(/[\r\n]+$/, "");
     return line.startsWith(prefix) ? realDirectory(resolve(dirname(file), line.slice(prefix.length))) : undefined;
   } catch {

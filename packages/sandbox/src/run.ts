@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Layer } from "./backend.ts";
+import type { Launch, Layer } from "./backend.ts";
 import { diskUsage, removeTree } from "./disk.ts";
 import type { Area } from "./layout.ts";
 import { quote } from "./programs.ts";
@@ -39,15 +39,15 @@ function hasEnded(pid: string): boolean {
 /** One command's folder in the store: its layers, and the files by which we hold it back and stop it. */
 export class RunFolder {
   readonly path: string;
-  readonly infoFile: string;
-  readonly #store: string;
+  /** For `Request.disk`. */
+  readonly places: Record<"store" | "infoFile" | "filterFile" | "emptyFolder", string>;
   #layers = 0;
 
   /** Creates nothing. */
   constructor(store: string) {
-    this.#store = store;
     this.path = join(store, `run-${process.pid}-${randomBytes(6).toString("hex")}`);
-    this.infoFile = join(this.path, "info");
+    const [infoFile, filterFile] = [join(this.path, "info"), join(this.path, "filter")];
+    this.places = { store, infoFile, filterFile, emptyFolder: join(this.path, "empty") };
   }
 
   newLayer(path: string, area: Area): Layer {
@@ -57,7 +57,7 @@ export class RunFolder {
 
   /** With `held`, the command waits for `release`. Gives the shell text that must come before it. */
   create(held: boolean): string {
-    ensureOwnFolder(this.#store);
+    ensureOwnFolder(this.places.store);
     mkdirSync(this.path);
     const [hold, refusal, pid] = ["hold", "refusal", "pid"].map((name) => quote(join(this.path, name)));
     const start = `echo $$ >${pid} || exit 126\n`;
@@ -67,7 +67,10 @@ export class RunFolder {
 [ ! -e ${refusal} ] || { cat ${refusal} >&2; exit 126; }\n${start}`;
   }
 
-  createLayers(layers: readonly Layer[]): void {
+  /** Makes what the launch needs on disk. */
+  provide({ layers, filter }: Pick<Launch, "layers" | "filter">): void {
+    if (filter) writeFileSync(this.places.filterFile, filter);
+    mkdirSync(this.places.emptyFolder);
     for (const { path, upper, work } of layers) {
       // The overlay's root takes its mode from here.
       if (!existsSync(upper)) mkdirSync(upper, { mode: statSync(path).mode | 0o700 });
@@ -118,7 +121,7 @@ export class RunFolder {
 
   /** bubblewrap returns while the kernel is still ending the command's other processes. */
   async tornDown(): Promise<void> {
-    const pid = /"child-pid": *(\d+)/.exec(readIfThere(this.infoFile) ?? "")?.[1];
+    const pid = /"child-pid": *(\d+)/.exec(readIfThere(this.places.infoFile) ?? "")?.[1];
     const deadline = Date.now() + TEARDOWN_LIMIT_MS;
     while (pid && !hasEnded(pid)) {
       if (Date.now() > deadline) throw new Error("the sandbox did not shut down");

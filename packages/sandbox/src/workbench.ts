@@ -123,7 +123,7 @@ export class Workbench {
       return existsSync(lasting) ? { ...layer, below: lasting } : layer;
     };
     const kept = this.temporary.entries().flatMap(({ path, isFolder }) => (isFolder ? [path] : []));
-    const disk = { store: this.#store, infoFile: folder.infoFile, kept, layerOf };
+    const disk = { ...folder.places, kept, layerOf };
     const contain = { cwd: this.#cwd, scratch: this.#scratch, network, shell, disk, temporary };
     const prepared = await prepare(this.#means.backend, contain);
     return (command) => this.#start(command, prepared, folder, options);
@@ -163,7 +163,7 @@ export class Workbench {
     let wanted = true;
 
     const letGo = () => {
-      folder.createLayers(prepared.layers);
+      folder.provide(prepared);
       const standIn = prepared.layers.find(({ path, isBare }) => isBare && path === temporaryDirectory());
       const takeBack = standIn && this.temporary.lend(standIn.upper);
       const counted = trial ? [this.#trial.folder, ...(copy ? [copy] : [])] : [];
@@ -244,14 +244,13 @@ export class Workbench {
       const layerOf = (at: string, area: Area) =>
         upper && at === path ? { ...folder.newLayer(at, area), upper } : undefined;
       const bash = findBash();
-      const { line, layers } = await this.#means.backend({
+      const launch = await this.#means.backend({
         cwd: this.#cwd,
         scratch: this.#scratch,
         network: false,
         launcher: [bash, "-pc", `cd ${quote(path)} || exit; ${script}`],
         disk: {
-          store: this.#store,
-          infoFile: folder.infoFile,
+          ...folder.places,
           kept: upper && this.temporary.entryOf(path) ? [path] : [],
           layerOf,
         },
@@ -259,9 +258,9 @@ export class Workbench {
       ensureScratch(this.#scratch);
       folder.create(false);
       try {
-        folder.createLayers(layers);
+        folder.provide(launch);
         const input = words.map((word) => `${word}\0`).join("");
-        return `${await output(bash, ["-pc", line], { input })}`.split("\0").slice(0, -1);
+        return `${await output(bash, ["-pc", launch.line], { input })}`.split("\0").slice(0, -1);
       } finally {
         await folder.tornDown();
         await folder.remove();

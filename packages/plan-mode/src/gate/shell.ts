@@ -39,11 +39,9 @@ function judgeRewrite(judge: Judge, command: unknown): { command: string; verdic
 
 async function admitOwnBash(call: Call, command: string): Promise<Settled> {
   const { containment, round } = call;
-  // Prepared for reads too: a later handler may turn one into a command to contain, and cannot wait.
-  const plain = await containment.prepare(round);
-  const keepsTemporary = (await containment.workbench(round))?.keepsTemporary ?? true;
-  const isTemporary = (path: string) => keepsTemporary && temporaryEntry(call, path) !== undefined;
-  const judge = await loadCommandJudge(call, plain !== undefined, isTemporary);
+  const bench = await containment.workbench(round);
+  const isTemporary = (path: string) => bench?.keepsTemporary !== false && temporaryEntry(call, path) !== undefined;
+  const judge = await loadCommandJudge(call, bench !== undefined, isTemporary);
   const judged = judge(command);
   if (judged.kind === "ask") await containment.advise();
   const verdict = await call.settle(judged, { title: TITLE, shown: command });
@@ -53,6 +51,8 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
   const options = optionsFor(call, verdict);
   const isPlain = verdict.kind === "run" || !(options.network || options.trial || options.temporary?.length);
   const chosen = isPlain ? undefined : await containment.prepare(round, options);
+  // Prepared for reads too: a later handler may turn one into a command to contain, and cannot wait.
+  const plain = options.trial ? undefined : await containment.prepare(round);
 
   let allowed = { command, verdict };
   let started: Started | undefined;

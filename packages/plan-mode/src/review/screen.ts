@@ -34,6 +34,7 @@ export interface Showing {
   notice?: string;
 }
 
+const TRIAL = "The implementer also gets the trial's changes, as a reference";
 const AMENDMENT = "This amends the approved plan. Unchanged steps keep their state; discarding it resumes that plan";
 
 export function reviewScreen(
@@ -42,6 +43,7 @@ export function reviewScreen(
   { once, selected, notice }: Showing,
 ): ReviewScreen<Action> {
   const { plan, review } = state;
+  const hasPatch = trialPatchOf(plan) !== undefined;
   const reading = readPlan(plan.text);
   return {
     kind: "review",
@@ -57,6 +59,7 @@ export function reviewScreen(
       ...(state.round.draft ? [DRAFT_LEFT_OUT] : []),
       ...(state.amending ? [AMENDMENT] : []),
       ...reviewHints(app.rt, plan),
+      ...(hasPatch ? [TRIAL] : []),
     ],
     steps: reading.steps.map(({ from, to }, at) => ({
       id: String(at + 1),
@@ -71,7 +74,7 @@ export function reviewScreen(
     })),
     actions: actions(app, once)
       .filter(({ id }) => id !== "stepwise" || plan.steps.filter(isOpen).length > 1)
-      .filter(({ id }) => id !== "trial" || trialPatchOf(plan)),
+      .filter(({ id }) => id !== "trial" || hasPatch),
     selected,
   };
 }

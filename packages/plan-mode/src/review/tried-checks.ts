@@ -108,7 +108,8 @@ export class TriedChecks {
     const there = files.trial ? this.#results.get(keyOf(command, files.project, files.trial)) : undefined;
     if (!now) return {};
     const mark = ({ passes: "passes already", fails: "fails now", "cannot run": "cannot run" } as const)[now.outcome];
-    const inTrial = there && there.outcome !== "passes" && `${there.outcome} in the trial`;
+    const isNews = there && there.outcome !== "passes" && !(there.outcome === "cannot run" && mark === "cannot run");
+    const inTrial = isNews && `${there.outcome} in the trial`;
     const note = ["why" in now && now.why, inTrial].filter(Boolean).join("; ");
     const isFixed = there?.outcome === "passes" && now.outcome !== "passes";
     return { marks: isFixed ? [mark, "passes in the trial"] : [mark], ...(note && { note }) };

@@ -42,8 +42,8 @@ describe.runIf(hasSandbox)("before approval", () => {
     const lines = [
       `\`${FIXED}\`: fails now, passes in the trial`,
       "`sh count.sh`: passes already",
-      "`./no-such-script.sh`: cannot run (no such program; cannot run in the trial)",
-      "`sh -c 'sleep 30'`: cannot run (timed out after 1 s; cannot run in the trial)",
+      "`./no-such-script.sh`: cannot run (no such program)",
+      "`sh -c 'sleep 30'`: cannot run (timed out after 1 s)",
       "`test -f README.md`: passes already (fails in the trial)",
     ];
     for (const line of lines) expect(await steps(pi)).toContain(line);
