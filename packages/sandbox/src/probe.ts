@@ -32,9 +32,11 @@ const NO_OVERLAY = (reason: string) =>
   `Commands that write to the project fail, because it cannot take an overlay (${reason}). ` +
   "Use Linux 5.11 and bubblewrap 0.11 or later, and keep the project on a local file system.";
 
+const ALL_AREAS: readonly Area[] = ["project", "temp", "home"];
+
 /** Best first. One odd file system, such as an encrypted home, should not cost the project its overlay. */
 const LINUX_ATTEMPTS: readonly { areas: readonly Area[]; shortfall?: (reason: string) => string }[] = [
-  { areas: ["project", "temp", "home"] },
+  { areas: ALL_AREAS },
   {
     areas: ["project", "temp"],
     shortfall: (reason) =>
@@ -76,11 +78,15 @@ async function probeLinux(cwd: string): Promise<Proof> {
     }
   };
 
-  const best = await attempt(["project", "temp", "home"], { onDisk: true, ownSockets: true });
-  if (!best.failure) return proven(best.level, best.means);
+  // Overlays in memory are in use beside those on disk, so both kinds are proven.
+  const [best, inMemory] = await Promise.all([
+    attempt(ALL_AREAS, { onDisk: true, ownSockets: true }),
+    attempt(ALL_AREAS, {}),
+  ]);
+  if (!best.failure && !inMemory.failure) return proven(best.level, best.means);
   let reason = "";
   for (const { areas, shortfall } of LINUX_ATTEMPTS) {
-    const plain = await attempt(areas, {});
+    const plain = areas === ALL_AREAS ? inMemory : await attempt(areas, {});
     if (plain.failure) {
       reason = plain.failure;
       continue;
