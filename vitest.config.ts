@@ -20,6 +20,8 @@ export default defineConfig({
     isolate: false,
     // A test spends about half of its time waiting for Pi to fall quiet.
     maxWorkers: Math.min(2 * availableParallelism(), 8),
+    // Tests start thousands of programs, and each fork costs by the size of the worker. This takes a third off that.
+    execArgv: ["--max-semi-space-size=4"],
     sequence: { sequencer: SlowestFirst },
     // Many tests start a real Pi, which takes seconds on a busy machine.
     testTimeout: 120_000,
