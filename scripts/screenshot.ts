@@ -116,6 +116,7 @@ try {
   await untilReviewListens(tui);
   await tui.keys("/", "answer 429", "Escape", "c", "Send Retry-After too", "Enter", "h");
   await tui.waitFor("1 comment");
+  await tui.waitFor(/fails now.*fails now/s);
   await shoot("review");
 
   await tui.keys("Enter");
