@@ -1,6 +1,7 @@
-import { lstatSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { lstatSync, mkdtempSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { diskUsage, GIB, removeTree, sizeText } from "./disk.ts";
+import { isBelow } from "./paths.ts";
 import { output, requireProgram } from "./programs.ts";
 import { gitDirectories } from "./project.ts";
 
@@ -42,6 +43,11 @@ export async function copyProject(root: string, scratch: string, target: string,
       const data = join(copy, ".git");
       rmSync(data);
       await copyTree(common, data);
+      // What follows would write through a link, to the real data.
+      for (const name of ["config", relative(common, own)]) {
+        if (!isBelow(realpathSync(join(data, name)), realpathSync(staging)))
+          throw new Error(`the project cannot be copied: ${join(common, name)} lies outside its git directory`);
+      }
       if (own !== common) {
         for (const name of ["HEAD", "index"]) {
           const file = join(data, relative(common, own), name);

@@ -3,18 +3,16 @@ import { join, relative } from "node:path";
 import type { Backend, Layer } from "./backend.ts";
 import { MAX_COPIED_BYTES } from "./copy.ts";
 import { GIB } from "./disk.ts";
+import { Inspector } from "./inspector.ts";
 import { type Area, hasMountBelow, readMountTable } from "./layout.ts";
-import { isWithin, list } from "./paths.ts";
-import { findBash, output, quote, reasonOf } from "./programs.ts";
+import { isWithin } from "./paths.ts";
+import { quote, reasonOf } from "./programs.ts";
 import { projectRoot, realDirectory } from "./project.ts";
 import { RunFolder } from "./run.ts";
-import { ensureScratch } from "./scratch.ts";
 import { storeOf } from "./store.ts";
 import { TemporaryFiles, temporaryDirectory } from "./temporary.ts";
-import { TouchedFiles } from "./touched.ts";
-import { MAX_FILES, Trial, type TrialState } from "./trial.ts";
-import { versionOf } from "./versions.ts";
-import { findGone, type Look } from "./view.ts";
+import { Trial, type TrialState } from "./trial.ts";
+import type { Look } from "./view.ts";
 import { type Prepared, prepare } from "./wrap.ts";
 
 /** What the canary has proven. */
@@ -72,7 +70,8 @@ export type Start = (command: string) => Run;
 
 /** Runs the contained commands of one scratch folder, and tells what became of their writes. */
 export class Workbench {
-  readonly temporary: TemporaryFiles;
+  readonly #temporary: TemporaryFiles;
+  readonly #inspector: Inspector;
   readonly #means: Means;
   readonly #limits: Limits;
   readonly #cwd: string;
@@ -93,13 +92,24 @@ export class Workbench {
     this.#store = storeOf(scratch);
     const root = projectRoot(this.#cwd);
     this.#root = root;
-    this.temporary = new TemporaryFiles(this.#store, root);
+    this.#temporary = new TemporaryFiles(this.#store, root);
+    this.#inspector = new Inspector({
+      backend: means.backend,
+      cwd: this.#cwd,
+      root,
+      scratch,
+      store: this.#store,
+      temporary: this.#temporary,
+    });
     // A project with a mount in it has several overlays and nothing that keeps its top folder.
     const isCopy = !means.onDisk.includes("project") || hasMountBelow(root, readMountTable());
     const look: Look = async (script, words) => {
       await this.#lastTrialRun?.tornDown();
       const { copy } = this.#trial;
-      return this.#lookAt(copy ? { path: copy } : { path: root, upper: this.#trial.upperOf(root) })(script, words);
+      return this.#inspector.lookAt(copy ? { path: copy } : { path: root, upper: this.#trial.upperOf(root) })(
+        script,
+        words,
+      );
     };
     this.#trial = new Trial({ root, scratch, store: this.#store, isCopy, copyLimit: limits.copied }, look);
   }
@@ -122,16 +132,11 @@ export class Workbench {
       if (trial !== "peek" || isWithin(lasting, path)) return { ...layer, upper: lasting };
       return existsSync(lasting) ? { ...layer, below: lasting } : layer;
     };
-    const kept = this.temporary.entries().flatMap(({ path, isFolder }) => (isFolder ? [path] : []));
+    const kept = this.#temporary.entries().flatMap(({ path, isFolder }) => (isFolder ? [path] : []));
     const disk = { ...folder.places, kept, layerOf };
     const contain = { cwd: this.#cwd, scratch: this.#scratch, network, shell, disk, temporary };
     const prepared = await prepare(this.#means.backend, contain);
     return (command) => this.#start(command, prepared, folder, options);
-  }
-
-  /** Undefined if no command has run in the trial. */
-  trialState(): Promise<TrialState | undefined> {
-    return this.#withTrial(() => (this.#trial.exists ? this.#trial.state() : undefined));
   }
 
   /** The trial's changes to files that git does not ignore. Empty if there are none. */
@@ -165,7 +170,7 @@ export class Workbench {
     const letGo = () => {
       folder.provide(prepared);
       const standIn = prepared.layers.find(({ path, isBare }) => isBare && path === temporaryDirectory());
-      const takeBack = standIn && this.temporary.lend(standIn.upper);
+      const takeBack = standIn && this.#temporary.lend(standIn.upper);
       const counted = trial ? [this.#trial.folder, ...(copy ? [copy] : [])] : [];
       folder.enforce(this.#limits.written, counted, ended.signal).then(
         (limit) => Object.assign(report, limit !== undefined && { stoppedAt: limit }),
@@ -214,57 +219,13 @@ export class Workbench {
   }
 
   async #inspect(report: Report, layers: readonly Layer[], folder: RunFolder, options: RunOptions): Promise<void> {
-    const written = layers.filter(({ upper }) => list(upper).length > 0);
-    const tmp = temporaryDirectory();
-    const inTmp = written.filter(({ path, area }) => area === "temp" && tmp && isWithin(path, tmp));
-    const inProject = options.trial ? [] : written.filter(({ path }) => isWithin(path, this.#root));
-    const isTrialChanged = options.trial === "keep" || options.trial === "new";
-    // Until then a process could still put a link in the way of what is moved below.
-    if (inTmp.length > 0 || inProject.length > 0) await folder.tornDown();
-
-    for (const layer of inProject) {
-      const view = { root: layer.path, files: layer.upper, isCopy: false, look: this.#lookAt(layer) };
-      const files = await new TouchedFiles(view).find(MAX_FILES);
-      const changed = files.filter(({ real, written }) => !versionOf(real).equals(versionOf(written)));
-      report.discarded.push(...changed.map(({ name }) => join(relative(this.#root, layer.path), name)));
-      report.more ||= files.length > MAX_FILES;
+    const { trial, temporary = [] } = options;
+    if (!trial) {
+      const { names, more } = await this.#inspector.changedFiles(layers, folder);
+      Object.assign(report, { discarded: names, more });
     }
-    for (const layer of report.stoppedAt === undefined ? inTmp : []) {
-      const gone = async (paths: string[]) => (layer.isBare ? new Set<string>() : findGone(this.#lookAt(layer), paths));
-      report.discarded.push(...(await this.temporary.keep(layer.upper, layer.path, gone)));
-    }
-    if (this.#means.allowsTemporary) this.temporary.record(options.temporary ?? []);
-    if (isTrialChanged) report.trial = await this.#trial.state();
-  }
-
-  /** Sees `path` contained, through the layer `upper` if there is one. */
-  #lookAt({ path, upper }: { path: string; upper?: string }): Look {
-    return async (script, words) => {
-      const folder = new RunFolder(this.#store);
-      const layerOf = (at: string, area: Area) =>
-        upper && at === path ? { ...folder.newLayer(at, area), upper } : undefined;
-      const bash = findBash();
-      const launch = await this.#means.backend({
-        cwd: this.#cwd,
-        scratch: this.#scratch,
-        network: false,
-        launcher: [bash, "-pc", `cd ${quote(path)} || exit; ${script}`],
-        disk: {
-          ...folder.places,
-          kept: upper && this.temporary.entryOf(path) ? [path] : [],
-          layerOf,
-        },
-      });
-      ensureScratch(this.#scratch);
-      folder.create(false);
-      try {
-        folder.provide(launch);
-        const input = words.map((word) => `${word}\0`).join("");
-        return `${await output(bash, ["-pc", launch.line], { input })}`.split("\0").slice(0, -1);
-      } finally {
-        await folder.tornDown();
-        await folder.remove();
-      }
-    };
+    if (report.stoppedAt === undefined) report.discarded.push(...(await this.#inspector.keepTemporary(layers, folder)));
+    if (this.#means.allowsTemporary) this.#temporary.record(temporary);
+    if (trial === "keep" || trial === "new") report.trial = await this.#trial.state();
   }
 }
