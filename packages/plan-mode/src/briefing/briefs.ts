@@ -8,6 +8,8 @@ What is true afterwards, and what is out of scope.
 Each choice and assumption, with its reason.
 ## Steps
 1. One change, naming its \`files\` (say which are new) and the functions or data it touches. Check: \`command that proves it\`
+## Verification
+Check: \`command for the whole plan, such as the tests\`
 ## Risks
 What could break, and how to notice.`;
 
@@ -23,7 +25,7 @@ Write the plan in Markdown, for a stranger who has only the repository and must 
 
 ${outline}
 
-Keep it as short as the task allows.`;
+Checks are run unattended, and the plan is done only when all exit 0, so use commands that work here. The check of a step should fail until that step is done. Keep the plan as short as the task allows.`;
 
 export const NEW_ROUND =
   "Plan mode is still on, but this is a new round. The user has set aside any earlier plan: do not build on it unless they ask.";

@@ -115,6 +115,7 @@ export async function showSteps(rt: WithPi, triedLine: (check: StepCheck) => str
 }
 
 const NEXT = "/plan changes reviews the code. /plan offers to undo, commit or describe it.";
+const NOT_DONE = "Not done: /plan continue has the agent fix it, and /plan edit changes the check.";
 
 interface Reporting {
   /** False where a todo extension has the steps. */
@@ -139,14 +140,18 @@ export async function showReport(
     text: await unplannedLine(checkpoints, plan),
   });
   if (rt.closed) return;
-  if (rt.ctx.mode === "tui" && new Set(plan.checkpoints.map(({ tree }) => tree)).size > 1)
-    rows.push({ tone: "muted", text: "/plan changes shows the code, to comment on, undo or commit." });
+  const isFailing = plan.checks.some(({ last }) => last?.failure);
   const report = {
     title: "Plan report",
-    summary: [titleOf(plan.text), tally(steps)].filter(Boolean).join(" · "),
+    summary: [titleOf(plan.text), isFailing && "a check of the whole plan fails", tally(steps)]
+      .filter(Boolean)
+      .join(" · "),
     rows,
   };
-  const next: CardRow[] = plan.checkpoints.length > 1 ? [{ text: NEXT, tone: "muted" }] : [];
+  const hasChanges = new Set(plan.checkpoints.map(({ tree }) => tree)).size > 1;
+  const next = [...(isFailing ? [NOT_DONE] : []), ...(hasChanges ? [NEXT] : [])].map(
+    (text): CardRow => ({ text, tone: "muted" }),
+  );
   if (rt.ctx.mode === "tui") addCard(rt, { ...report, rows: [...rows, ...next] });
   else if (asOutput) await output(rt.ctx, asText(report));
   else notify(rt.ctx, asText(report));

@@ -36,7 +36,9 @@ export function goOnRequest(state: In<"implementing">): string {
     ...steps.flatMap(({ status }, at) => (status.state === "failed" ? [`Step ${at + 1}: ${status.cause}.`] : [])),
     ...checks.flatMap(({ last }) => (last?.failure ? [`The whole plan's check ${last.failure}.`] : [])),
   ];
-  return [`Go on implementing the plan${extent(state)}`, ...failures].join("\n");
+  const advice =
+    failures.length > 0 ? ["Fix the cause, or amend the plan if the check is wrong or cannot run here."] : [];
+  return [`Go on implementing the plan${extent(state)}`, ...failures, ...advice].join("\n");
 }
 
 export const reminder = (state: In<"implementing">): string =>

@@ -2,7 +2,7 @@
 
 import { quote } from "@pi-plan/core";
 import type { In, PlanStep } from "@pi-plan/core/internal";
-import { isDone, isOpen, progressOf, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
+import { isDone, isOpen, isPlanning, progressOf, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
 import { listed, shorten } from "../base/labels.ts";
 import type { SessionView, Waiter } from "../session/ports.ts";
 import type { Running, SeenCheck } from "./checks.ts";
@@ -11,6 +11,9 @@ import { filesOfStep } from "./work-done.ts";
 import type { Working } from "./working.ts";
 
 const NOT_IMPLEMENTING = "No approved plan is being implemented, so there is no step to tick. Go on without it.";
+const AMENDING =
+  "Steps cannot be ticked while the plan is being amended. Propose the amendment with plan_mode_complete.";
+const IF_CHECK_IS_WRONG = "If the check itself is wrong or cannot run here, call enter_plan_mode and amend the plan.";
 const LONGEST_EVIDENCE = 2_000;
 
 export const PAUSED = "The user wants the work to pause here. Stop now; they will say when to go on.";
@@ -52,8 +55,8 @@ export async function tickStep(working: Working, { index, evidence: given, outco
 }
 
 function implementing({ state }: SessionView): In<"implementing"> {
-  if (state.phase !== "implementing") throw new Error(NOT_IMPLEMENTING);
-  return state;
+  if (state.phase === "implementing") return state;
+  throw new Error(isPlanning(state) && state.amending ? AMENDING : NOT_IMPLEMENTING);
 }
 
 function stepToTick(state: In<"implementing">, index: number, skips: boolean): PlanStep {
@@ -62,7 +65,10 @@ function stepToTick(state: In<"implementing">, index: number, skips: boolean): P
   if (!step) throw new Error(`There is no step ${index}: the steps are 1 to ${state.plan.steps.length}.`);
   if (step.status.state === "skipped" && step.status.by !== "model")
     throw new Error(`The user left step ${index} out. Do not do it; go on with the open steps.`);
-  if (skips && isDone(step)) throw new Error(`Step ${index} is already done, so it cannot be skipped.`);
+  if (skips && isDone(step))
+    throw new Error(
+      `Step ${index} is already done, so it cannot be skipped. To change the plan, call enter_plan_mode.`,
+    );
   return step;
 }
 
@@ -107,17 +113,21 @@ function resultOf(
   const isPaused = work.run.kind === "paused";
   const isUnchanged = files?.length === 0 && !!step && isDone(step);
 
+  // The step's own checks did not fail, so the failures are those of the run on the final files.
+  const failsAtEnd = failed.length > 0 && status !== "failed";
+  const toTick = broken[0] ? numberOf(broken[0]) : index;
+
   const lines = [
     status === "failed"
       ? `Step ${index} failed its check and stays open (${done}/${total}).`
       : `Step ${index} is ${status} (${done}/${total}).`,
     isUnchanged && "It changed no file.",
+    failsAtEnd && "No step was left, so every check ran on the final files. The plan is not done:",
     broken.length > 0 && `Step ${listed(broken.map(numberOf))} passed earlier and fails now, so it is open again.`,
     ...failed
       .slice(0, 3)
       .map(({ command, failure, output }) => `${quote(command)} ${failure}. Its output ends:\n${output}`),
-    failed.length > 0 &&
-      "Fix the cause and tick again. If the check itself is wrong, call enter_plan_mode and amend the plan.",
+    failed.length > 0 && `Fix the cause and tick step ${toTick} again. ${IF_CHECK_IS_WRONG}`,
     passedOver.length > 0 && `Out of order; still open before it: ${listed(passedOver.map(numberOf))}.`,
     isPaused && PAUSED,
     !isPaused &&
@@ -125,7 +135,10 @@ function resultOf(
       (next ? `Next is step ${numberOf(next)}: ${shorten(next.text, 500)}` : "All steps are done."),
   ];
   const text = lines.filter(Boolean).join("\n");
-  const remarks = [isUnchanged && "no file changed", failed[0] && `${quote(failed[0].command)} ${failed[0].failure}`];
+  const remarks = [
+    isUnchanged && "no file changed",
+    failed[0] && `${failsAtEnd ? "but at the end " : ""}${quote(failed[0].command)} ${failed[0].failure}`,
+  ];
   const summary = [`${index}/${plan.steps.length} ${status}`, ...remarks, shorten(step?.text ?? "", 200)]
     .filter(Boolean)
     .join(" · ");

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Plan, PlanStep } from "@pi-plan/core/internal";
-import { isDone, progressOf } from "@pi-plan/core/internal";
+import { isDone } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { realPath } from "../project/files.ts";
 import { projectRoot } from "../project/root.ts";
@@ -32,7 +32,7 @@ export function reviewHints(rt: SessionView, plan: Plan): string[] {
   const folder = checksFolder(plan, rt.ctx.cwd);
   const claimed = plan.decisions.filter(({ author }) => author);
   return [
-    done.length > 0 && `${done.length}/${progressOf(plan).total} steps are done: ${listed(done, 20)}`,
+    done.length > 0 && `Already done: step ${listed(done, 20)}`,
     skipped.length > 0 && `Left out: step ${listed(skipped, 20)}`,
     ...claimed.map((decision) => `An answer in the repository's record: ${answerLine(decision)}`),
     folder && `Its checks run in ${folder}`,

@@ -35,6 +35,22 @@ export interface Showing {
 }
 
 const TRIAL = "The implementer also gets the trial's changes, as a reference";
+
+const TERMINAL_ORDER: readonly Action[] = [
+  "here",
+  "fresh",
+  "stepwise",
+  "model",
+  "revise",
+  "edit",
+  "trial",
+  "critique",
+  "export",
+  "save",
+  "stay",
+  "discard",
+];
+
 const AMENDMENT = "This amends the approved plan. Unchanged steps keep their state; discarding it resumes that plan";
 
 export function reviewScreen(
@@ -91,7 +107,7 @@ export const approvals = ({ models }: Reviewing, once?: ModelChoice) => ({
 function actions(app: Reviewing, once: ModelChoice | undefined): ReviewAction<Action>[] {
   const { here, fresh } = approvals(app, once);
   const builder = once ? app.models.expected("here", once) : "another model";
-  return [
+  const all: ReviewAction<Action>[] = [
     { id: "here", key: "h", ...here },
     { id: "fresh", key: "n", ...fresh },
     { id: "model", label: "Change model…", description: `Build with ${builder}, for this once` },
@@ -105,4 +121,7 @@ function actions(app: Reviewing, once: ModelChoice | undefined): ReviewAction<Ac
     { id: "critique", label: "Second opinion…", description: "Have another model check the plan against the code" },
     { id: "stepwise", label: "Implement step by step", description: "Here, with a pause after each step" },
   ];
+  // An RPC client may choose by position, so there the later actions stay at the end.
+  if (app.rt.ctx.mode !== "tui") return all;
+  return all.toSorted((a, b) => TERMINAL_ORDER.indexOf(a.id) - TERMINAL_ORDER.indexOf(b.id));
 }

@@ -31,6 +31,8 @@ it("the model amends a running plan in its file, and nothing is acted on or lost
     proposeFile,
   );
   expect(turn.requests[1].text).toMatch(/this round can amend it.*1\. \[done\]/s);
+  expect(told(turn)).toContain("stopped to amend the plan");
+  expect(turn.toolResults.find(({ name }) => name === "plan_step_done").text).toContain("Propose the amendment");
   expect(turn.dialogs[0].title).toMatch(/\+1 −1/);
   expect([pi.read("early.txt"), footer(pi), await planFile(pi)]).toEqual([undefined, "plan ready", file]);
 

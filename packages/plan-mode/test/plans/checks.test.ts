@@ -106,7 +106,7 @@ describe("the final checks", () => {
   it("reopen a step that a later one broke, until that is mended", async () => {
     const pi = await startRevisable({}, TWO);
     const turn = await pi.prompt("/plan implement", finish(1), bash("mv one.txt two.txt"), tick(2));
-    expect(ticks(turn)[1]).toContain("Step 1 passed earlier and fails now");
+    expect(ticks(turn)[1]).toMatch(/on the final files.*Step 1 passed earlier and fails now.*tick step 1 again/s);
     expect(told(turn)).toMatch(/failed · step 1.*\n {2}Passed at its step, and fails now/);
     expect(footer(pi)).toBe("plan implementing 1/2");
     await pi.prompt("/plan continue", finish(1));
@@ -124,10 +124,12 @@ describe("the final checks", () => {
     ["with none", "Write it.\n\n", []],
   ])("include the whole plan's, in a plan %s", async (_name, body, replies) => {
     const pi = await startRevisable({}, `# Whole\n\n${body}## Verification\n- \`test -f one.txt\``);
-    expect(told(await pi.prompt("/plan implement", ...replies))).toMatch(/failed · whole plan: `test -f one.txt`/);
+    expect(told(await pi.prompt("/plan implement", ...replies))).toMatch(
+      /a check of the whole plan fails.*failed · whole plan: `test -f one.txt`/s,
+    );
     expect(footer(pi)).toMatch(/^plan implementing/);
     const mending = await pi.prompt("/plan continue", write("one.txt"));
-    expect(mending.requests[0].messages.at(-1).text).toContain("`test -f one.txt` failed");
+    expect(mending.requests[0].messages.at(-1).text).toMatch(/`test -f one.txt` failed.*or amend the plan/s);
     expect([told(mending), footer(pi)]).toEqual([expect.stringContaining("passed · whole plan"), undefined]);
   });
 

@@ -33,7 +33,7 @@ describe("a plan with 2 of 5 steps done, in a new session", () => {
     const pi = await reopened("Build the shop", how);
     const turn = await pi.prompt("/plan list", "Starting");
     expect(turn.dialogs[0].answer).toMatch(/^\d{4}-\d\d-\d\d +2\/5 +Build the shop/);
-    expect(reviewText(turn)).toContain("2/5 steps are done: 1, 2");
+    expect(reviewText(turn)).toContain("Already done: step 1, 2");
     expect([footer(pi), turn.requests.length, copiesOf(FIVE, turn.requests[0])]).toEqual([
       "plan implementing 2/5",
       1,
@@ -123,7 +123,7 @@ describe("what other plan extensions left", () => {
     const copy = await planFile(pi);
     await pi.newSession();
     const again = await pi.prompt("/plan open PLAN.md");
-    expect([reviewText(again).includes("1/5 steps are done"), await planFile(pi)]).toEqual([true, copy]);
+    expect([reviewText(again).includes("Already done: step 1"), await planFile(pi)]).toEqual([true, copy]);
     const { toolResults } = await pi.prompt("Revise", edit("PLAN.md", "Describe", "Explain"));
     expect([toolResults[0].isError, pi.read("PLAN.md")]).toEqual([true, FIVE]);
   });

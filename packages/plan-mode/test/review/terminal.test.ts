@@ -150,7 +150,7 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
 
       const screen = await t.review();
       expect(screen).toMatch(
-        /\+3 −3.*1 of 3 earlier comments unchanged.*Step 180 is needed.*- # Long plan.*\+ # Short plan/s,
+        /\+3 −3.*1 of 3 commented passages unchanged.*Step 180 is needed.*- # Long plan.*\+ # Short plan/s,
       );
       await t.tui.keys(...Array(7).fill("Down"));
       await t.tui.waitFor("15 unchanged lines");
@@ -260,6 +260,7 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     await t.tui.submit("/plan");
     expect(selected(await t.review())).toBeUndefined();
     await t.tui.click("More…");
+    await t.tui.waitFor("→ Implement step by step");
     await t.tui.click("Save for later");
     await t.footer("plan saved");
 

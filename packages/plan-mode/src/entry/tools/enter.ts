@@ -15,10 +15,14 @@ export async function enterPlanMode(rt: Runtime, input: EnterInput) {
   const missing = missingToolsNotice(rt);
   if (missing) throw new Error(missing);
 
+  const notice =
+    rt.state.phase === "implementing"
+      ? "The agent stopped to amend the plan (/plan exit goes back to it)"
+      : "The agent entered plan mode (/plan exit leaves it)";
   const result = rt.dispatch(entering(rt, "session"));
   if ("refused" in result) throw new Error("Another workflow is active in this session. Go on without plan mode.");
   const reason = shorten(input.reason.trim(), 300);
-  notify(rt.ctx, `The agent entered plan mode (/plan exit leaves it)${reason && `: ${reason}`}`);
+  notify(rt.ctx, `${notice}${reason && `: ${reason}`}`);
   await result.finished;
   return toolResult("Plan mode is on.", { summary: reason || "on" });
 }

@@ -133,7 +133,7 @@ export function planSubject(
       paintSummary(summary, host.theme),
       ...countsOf(reading).map((count) => host.theme.fg("muted", count)),
     ],
-    warnings: unchanged > 0 ? [`${unchanged} of ${counted(earlier.length, "earlier comment")} unchanged`] : [],
+    warnings: unchanged > 0 ? [`${unchanged} of ${counted(earlier.length, "commented passage")} unchanged`] : [],
     actions() {
       const label = showsDiff ? "View whole plan" : VIEW_CHANGES;
       const view: Action = { label, hint: showsDiff ? "whole plan" : "changes", key: "d", run: toggleDiff };
