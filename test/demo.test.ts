@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, readdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { afterTest, needs, preparePi, REPOSITORY, Workspace } from "./support/index.ts";
 import { Tui } from "./support/tui.ts";
@@ -15,14 +15,32 @@ async function launchInTerminal(pi) {
   return tui;
 }
 
-test("with no terminal the demo plays the whole loop, says that it is scripted, and leaves nothing behind", () => {
-  const { cwd, env, tmp } = new Workspace();
+/** Plays the demo with no terminal, and expects what it shows on every machine. */
+function playUnattended({ cwd, env, tmp }: Workspace): string {
   const { status, stdout, stderr } = spawnSync(process.execPath, [LAUNCH], { cwd, env, encoding: "utf8" });
   expect({ status, stderr }, stdout).toEqual({ status: 0, stderr: "" });
   expect(stdout).toMatch(/^Scripted demo/);
   expect(stdout.match(/^Refused/gm).length).toBeGreaterThanOrEqual(2);
   expect(stdout).toMatch(/byte-identical at approval: yes\n.*implemented after approval: yes\n M src\/app.js/);
+  expect(stdout).toMatch(/Step 1 failed its check.*Step 1 is verified.*Plan report.* 2 verified/s);
+  expect(stdout).toMatch(/User +\/plan changes\n.*Step 1: .*\+export const greet.*Step 2: .*\+test\("greet"/s);
   expect(readdirSync(tmp).filter((name) => name.startsWith("pi-plan"))).toEqual([]);
+  return stdout;
+}
+
+test.runIf(needs("bwrap"))("with no terminal the demo plays the whole loop, and leaves nothing behind", () => {
+  expect(playUnattended(new Workspace())).toMatch(/Ran in the trial.*fails now, passes in the trial.*passes already/s);
+});
+
+test.runIf(process.platform === "linux")("where the sandbox does not work, it says so and plays the rest", () => {
+  const workspace = new Workspace();
+  const bin = join(workspace.root, "bin");
+  workspace.write({ [join(bin, "bwrap")]: "#!/bin/sh\nexit 1\n" });
+  chmodSync(join(bin, "bwrap"), 0o755);
+  workspace.env.PATH = bin + delimiter + workspace.env.PATH;
+  const stdout = playUnattended(workspace);
+  expect(stdout).toContain("There is no sandbox here");
+  expect(stdout).not.toContain("fails now");
 });
 
 test.runIf(needs("tmux"))("in a terminal, with a model, it opens Pi with plan mode on that model", async () => {
@@ -41,11 +59,16 @@ test.runIf(needs("tmux", "bwrap"))("in a terminal, with no model, the user plays
   await tui.waitFor("Good day, Ada!");
   await tui.stable(1000);
   await tui.keys("Down", "Enter");
-  await tui.waitFor("Implement here");
+  await tui.waitFor(/passes in the trial.*Implement here/s);
   await tui.stable(1000);
   await tui.click("Start fresh");
   await tui.waitFor('Visitors now hear "Good day, Ada!"');
+  await tui.waitFor(/Plan report.*^\/plan changes/ms);
   await tui.stable();
+  await tui.keys("Enter");
+  await tui.waitFor(/Step 2: .*\+ test\("greet"/s);
+  await tui.keys("Escape");
+  await tui.waitForGone("Send comments");
   await tui.keys("C-d");
   await tui.waitFor(/M src\/app.js.*Pi has no model yet/s);
 });

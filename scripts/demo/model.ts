@@ -7,7 +7,7 @@ import {
 } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { textOf } from "../../test/support/script.ts";
-import { implementing, planning, type Scene, TASK } from "./story.ts";
+import { CHANGES, implementing, planning, type Scene, TASK } from "./story.ts";
 
 const NOTICE = "Scripted demo in a throwaway project: the model is a script, Pi and plan mode are real. Ctrl+D leaves.";
 const OFF_SCRIPT = `I am only a script and have no line for that. /plan review shows a ready plan; /plan exit and then "${TASK}" starts again.`;
@@ -35,6 +35,12 @@ export default function scriptedModel(pi: ExtensionAPI): void {
   pi.on("session_start", (_event, ctx) => ctx.ui.setWidget("demo", [NOTICE]));
   pi.events.on("pi-plan-mode:plan-approved", (approval) => {
     approvedPlan = (approval as { plan: string }).plan;
+  });
+  pi.on("agent_end", ({ messages }, ctx) => {
+    const last = messages.at(-1);
+    // Typed for the user but not sent, since that screen would cover the closing card.
+    if (last?.role === "assistant" && textOf(last.content).includes(CHANGES) && !ctx.ui.getEditorText())
+      ctx.ui.setEditorText(CHANGES);
   });
   pi.on("turn_start", (_event, ctx) => {
     const planningNow = isPlanning(ctx);

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
 import type { AgentSessionEvent } from "@earendil-works/pi-coding-agent";
 import { piCommand, spawnPi } from "../../test/support/binary.ts";
-import type { Dialog } from "../../test/support/dialogs.ts";
+import type { OnDialog } from "../../test/support/dialogs.ts";
 import { textOf } from "../../test/support/script.ts";
 import { REPOSITORY, Workspace } from "../../test/support/workspace.ts";
-import { GREETINGS, SAMPLE_PROJECT, TASK } from "./story.ts";
+import { CHANGES, GREETINGS, SAMPLE_PROJECT, TASK } from "./story.ts";
 
 const EXTENSIONS = [REPOSITORY, join(import.meta.dirname, "model.ts")];
 const SETUP = {
@@ -14,9 +14,8 @@ const SETUP = {
   settings: { quietStartup: true },
   // As the default model in the settings it would be passed over whenever Pi had not yet checked its provider.
   args: ["--model", "demo/scripted"],
-  env: { npm_config_update_notifier: "false" },
 };
-const APPROVAL = "Implement here";
+const READ_CHANGES = "Read the changes";
 
 /** Opens Pi on the sample project. The user answers the question and reviews the plan. */
 export function playInTerminal(): void {
@@ -42,24 +41,45 @@ export async function playUnattended(): Promise<void> {
   const pi = await spawnPi({ ...SETUP, extensions: EXTENSIONS });
   try {
     const before = pi.snapshot();
-    let untouched = false;
     let told = 0;
     const catchUp = () => {
       for (const event of pi.events.slice(told)) narrate(event);
       told = pi.events.length;
     };
-    pi.onDialog = (dialog) => {
+    const type = async (text: string, onDialog: OnDialog = () => undefined) => {
+      say("User", text);
+      pi.onDialog = onDialog;
+      const turn = await pi.prompt(text);
       catchUp();
-      const answer = chooseIn(dialog);
-      say("Pi asks", dialog.title);
-      say("User", answer ?? "(cancels)");
-      if (answer?.includes(APPROVAL)) untouched = isDeepStrictEqual(pi.snapshot(), before);
-      return answer;
+      return turn;
     };
-    say("User", TASK);
-    await pi.prompt(TASK);
-    catchUp();
-    const implemented = pi.read("test/greet.test.js") !== undefined;
+
+    const { toolResults } = await type(TASK, ({ title, options }) => {
+      catchUp();
+      const answer = options?.find((option) => option.includes(GREETINGS[0]));
+      // After the plan, the review's dialog lists its steps and actions.
+      say("Pi shows", title.replace(/\n\nStep 1 .*/s, ""));
+      if (answer) say("User", answer);
+      return answer;
+    });
+    const hasSandbox = toolResults.some(({ text }) => text.includes("Ran in the trial"));
+    if (hasSandbox) {
+      say("User", "/plan steps");
+      say("Pi shows", await triedSteps(pi));
+    }
+    const untouched = isDeepStrictEqual(pi.snapshot(), before);
+
+    await type("/plan implement");
+    const report = () => pi.notifications.find(({ message }) => message.startsWith("Plan report"));
+    await pi.until(() => report() !== undefined);
+    say("Pi shows", report()?.message ?? "");
+    await type(CHANGES, ({ title, prefill, options }) => {
+      const wantsCode = !pi.dialogs.some(({ answer }) => answer === READ_CHANGES);
+      if (!options) say("Pi shows", prefill ?? title);
+      return wantsCode ? READ_CHANGES : undefined;
+    });
+
+    const implemented = pi.read("test/greet.test.js") !== undefined && !pi.statuses["plan-mode"];
     console.log(`\nProject byte-identical at approval: ${untouched ? "yes" : "NO"}`);
     console.log(`Plan implemented after approval: ${implemented ? "yes" : "NO"}\n${changesIn(pi.workspace)}`);
     for (const { error } of pi.errors) console.error(`Extension error: ${error}`);
@@ -69,12 +89,28 @@ export async function playUnattended(): Promise<void> {
   }
 }
 
-function chooseIn({ options = [] }: Dialog): string | undefined {
-  return options.find((option) => option.includes(APPROVAL) || option.includes(GREETINGS[0]));
+type Pi = Awaited<ReturnType<typeof spawnPi>>;
+
+const noticesOf = ({ notifications }: Pick<Pi, "notifications">) =>
+  notifications.map(({ message }) => message).join("\n");
+
+/** The checks are tried in the background, and the whole plan's comes last. */
+async function triedSteps(pi: Pi): Promise<string> {
+  let steps = "";
+  await pi.until(async () => {
+    steps = noticesOf(await pi.prompt("/plan steps"));
+    return /whole plan: /.test(steps);
+  });
+  return steps;
 }
 
 function narrate(event: AgentSessionEvent): void {
   if (event.type === "message_end" && event.message.role === "assistant") say("Model", textOf(event.message.content));
+  if ("parentToolCallId" in event && event.parentToolCallId) {
+    // Plan mode's own run of a check. The step's result says how it went.
+    if (event.type === "tool_execution_start") say("Checks", event.args.command);
+    return;
+  }
   if (event.type === "tool_execution_start") {
     say("Calls", `${event.toolName} ${event.args.command ?? event.args.path ?? ""}`);
   }

@@ -1,21 +1,26 @@
 import { call, type ToolCall } from "../../test/support/script.ts";
 
 export const TASK = "/plan add a greeting";
+export const CHANGES = "/plan changes";
 export const GREETINGS = ["Hello", "Good day"] as const;
 
 export const SAMPLE_PROJECT = {
   "README.md": "# Door\n\nSays goodbye to visitors.\n",
   "package.json": '{ "name": "door", "type": "module", "scripts": { "test": "node --test" } }\n',
+  "door.js":
+    'import * as app from "./src/app.js";\n\nconst [action, name] = process.argv.slice(2);\nconsole.log(app[action](name));\n',
   "src/app.js": 'export const farewell = (name) => "Goodbye, " + name + "!";\n',
   "test/farewell.test.js": testOf("farewell", "Goodbye"),
 };
+
+const TRIAL = `# trial: does door.js find a new export by itself?
+echo 'export const greet = (name) => "Hi " + name;' >> src/app.js && node door.js greet Ada`;
 
 /** Yields the model's messages one by one, and is given the tool result that each one led to. */
 export type Scene = Generator<(string | ToolCall)[], void, string>;
 
 export function* planning(): Scene {
   yield ["I'll look around first.", call("bash", { command: "git ls-files && grep -rn export src | head" })];
-  yield ["Do the tests pass today?", call("bash", { command: "npm test" })];
   yield [
     "Now I'll misbehave on purpose and change files before you have approved anything.",
     call("write", { path: "src/app.js", content: "// Too early\n" }),
@@ -28,18 +33,35 @@ export function* planning(): Scene {
       questions: [{ id: "wording", header: "Wording", question: "How should visitors be greeted?", options }],
     }),
   ];
-  yield [call("plan_mode_complete", { plan: planFor(greetingIn(answer)) })];
+  const trial = yield [
+    "One doubt is left. I'll settle it in the trial, a private copy of the project.",
+    call("bash", { command: TRIAL }),
+  ];
+  yield [
+    /^Hi Ada$/m.test(trial)
+      ? "It does, and your files are as they were. The review shows how each check fares."
+      : "There is no sandbox here, so no trial, and the checks first run after you approve.",
+    call("plan_mode_complete", { plan: planFor(greetingIn(answer)) }),
+  ];
 }
 
 export function* implementing(plan: string): Scene {
   const greeting = greetingIn(plan);
-  const source = `${SAMPLE_PROJECT["src/app.js"]}export const greet = (name) => "${greeting}, " + name + "!";\n`;
-  yield ["The plan is approved, so writing works now.", call("write", { path: "src/app.js", content: source })];
-  yield [call("plan_step_done", { index: 1, evidence: "src/app.js exports greet" })];
+  const source = `${SAMPLE_PROJECT["src/app.js"]}export const greet = (name) => "${greeting}, " + nmae + "!";\n`;
+  const tick = (index: number, evidence: string) => call("plan_step_done", { index, evidence });
+  yield [
+    "The plan is approved, so writing works now. I'll slip in a typo and claim that step 1 is done.",
+    call("write", { path: "src/app.js", content: source }),
+  ];
+  yield [tick(1, "src/app.js exports greet")];
+  yield [
+    "Plan mode ran the step's check instead of taking my word, so the step is still open. I'll fix it.",
+    call("edit", { path: "src/app.js", edits: [{ oldText: "nmae", newText: "name" }] }),
+  ];
+  yield [tick(1, "src/app.js exports greet, without the typo")];
   yield [call("write", { path: "test/greet.test.js", content: testOf("greet", greeting) })];
-  yield [call("bash", { command: "npm test" })];
-  yield [call("plan_step_done", { index: 2, evidence: "Added test/greet.test.js and ran npm test" })];
-  yield [`Visitors now hear "${greeting}, Ada!". That is the end of the script.`];
+  yield [tick(2, "test/greet.test.js covers greet")];
+  yield [`Visitors now hear "${greeting}, Ada!". Last, ${CHANGES} shows the code step by step.`];
 }
 
 function greetingIn(text: string): string {
@@ -49,18 +71,14 @@ function greetingIn(text: string): string {
 function planFor(greeting: string): string {
   return `# Add a greeting
 
-## Goal
-Greet visitors by name, in the same way that they are bid farewell.
-
-## Decisions
-- The wording is "${greeting}, Ada!".
+Greet visitors with "${greeting}, Ada!", as \`farewell\` sees them off.
 
 ## Steps
-1. Export \`greet(name)\` from \`src/app.js\`, beside \`farewell\`.
-2. Cover it in a new file, \`test/greet.test.js\`. Check: \`npm test\`
+1. Export \`greet(name)\` from \`src/app.js\`. Check: \`node door.js greet Ada\`
+2. Cover it in a new file, \`test/greet.test.js\`. Check: \`node test/greet.test.js\`
 
-## Risks
-None: no existing code changes.
+## Verification
+Check: \`node --test\`
 `;
 }
 
