@@ -38,6 +38,7 @@ export {
   stepsToDo,
   tracksSteps,
 } from "./machine/selectors.ts";
+export { isReported } from "./machine/settle.ts";
 export {
   type In,
   modelSettingSchema,
@@ -51,8 +52,7 @@ export {
   thinkingLevelSchema,
   type Work,
 } from "./machine/state.ts";
-export { finalChecks, isDone, isOpen, progressOf, withStatus, withText } from "./machine/steps.ts";
+export { checksAtTick, finalChecks, isDone, isOpen, progressOf, withStatus, withText } from "./machine/steps.ts";
 export { transition } from "./machine/transition.ts";
-export { isReported } from "./machine/work.ts";
 export { readPlan } from "./plan/parse.ts";
 export { upgrade } from "./released/convert.ts";

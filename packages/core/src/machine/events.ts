@@ -13,13 +13,19 @@ export interface CheckResult {
 interface FileRead {
   type: "fileRead";
   slot: Slot;
-  holds: { text: string; digest: string } | "nothing" | "unreadable";
+  /** Absent if only the record was read. */
+  holds?: { text: string; digest: string } | "nothing" | "unreadable";
   /** Who put the text there, where the reader knows. */
   writer?: "us" | "model";
   /** The user is about to review or approve, so a draft of the model's should be put before them. */
   takeDraft?: boolean;
   /** Absent if it was not read. */
-  record?: { content: Partial<PlanRecord>; by: "thisSession" | "another" };
+  record?: {
+    content: Partial<PlanRecord>;
+    by: "thisSession" | "anotherSession" | "repository";
+    /** What the file held when we last read or wrote it. Without this, the plan's own record is taken for that. */
+    before?: Partial<PlanRecord>;
+  };
 }
 
 /** Only the user may cause `approved`, `saved` and `left`: they are the events that open the gate. */
@@ -27,7 +33,7 @@ export type PlanEvent =
   /** `plan` is blank. With `amend`, a running plan takes its place; without, a running plan is put aside. */
   | { type: "entered"; round: Round; plan: Plan; amend: boolean }
   /** `plan` has the record that was found. It gives way to the session's own, if the session holds that plan. */
-  | { type: "opened"; round: Round; plan: Plan; text: string; amend: boolean }
+  | { type: "opened"; round: Round; plan: Plan; text: string; amend: boolean; isFinished?: boolean }
   | { type: "roundUpdated"; change: Partial<Pick<Round, "models" | "scratch">> }
   | { type: "taskGiven"; task: string; anew?: boolean }
   | { type: "granted"; grant: Grant }

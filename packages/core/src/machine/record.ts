@@ -47,6 +47,8 @@ export const stepSchema = z.object({
   /** It stays with the step when a revision moves it, and is never given to another. */
   id: z.int().positive(),
   text: z.string(),
+  /** A hash of the lines below its first. A finished step that asks for something else there is open again. */
+  details: z.string().optional(),
   checks: list(check),
   status,
 });
@@ -66,6 +68,8 @@ export const checkpointSchema = z.object({
   /** Of an undo: the state that its step had, and the checks of the whole plan that had passed. */
   was: status.optional(),
   passed: list(z.string()).optional(),
+  /** It also holds the work of an earlier step, whose own checkpoint could not be taken. */
+  mixed: z.literal(true).optional(),
 });
 
 /** A remark on lines of a diff. `section` names the stretch of work that the diff shows. */
@@ -92,6 +96,8 @@ export const recordSchema = z.object({
   /** The checks of the whole plan, each with how it last went. */
   checks: list(check.extend({ last: z.object({ failure: z.string().optional() }).optional() })),
   checkpoints: list(checkpointSchema),
+  /** A step has ended since the last checkpoint, without one of its own. */
+  gap: z.literal(true).optional(),
   codeComments: list(codeComment).optional(),
   /** For each approved amendment, the steps that it added and dropped. */
   amendments: list(z.object({ added: list(z.string()), removed: list(z.string()) })).optional(),
@@ -146,7 +152,7 @@ export const blankPlan = (id: string): Plan => ({
 
 export const recordOf = (plan: PlanRecord): PlanRecord => recordSchema.parse(plan);
 
-const RECORD_KEYS = recordSchema.keyof().options;
+export const RECORD_KEYS = recordSchema.keyof().options;
 
 const byKey = (_key: string, value: unknown) =>
   value?.constructor === Object

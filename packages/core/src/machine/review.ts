@@ -47,7 +47,13 @@ function apartFromRunningPlan(
   if (!amending || fromFile || [plan.text, amending.plan.text].map(titleOf).includes(titleOf(text))) return undefined;
   const decisions = plan.decisions.slice(amending.plan.decisions.length);
   const fresh = { ...blankPlan(round.id), directory: plan.directory, decisions };
-  return { phase: "planning", round, plan: withTask(fresh, round.task), saved: resumed(plan, amending.plan), finished };
+  return {
+    phase: "planning",
+    round,
+    plan: withTask(fresh, round.task),
+    saved: resumed(state, amending.plan),
+    finished,
+  };
 }
 
 export const unseen = (review: Review): Review => ({ ...review, sight: isReviewDue(review) ? "altered" : "unseen" });

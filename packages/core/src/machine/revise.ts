@@ -1,6 +1,6 @@
-import type { Comment, Plan, PlanRecord } from "./record.ts";
+import type { Comment, Plan, PlanRecord, PlanStep } from "./record.ts";
 import type { In, Review } from "./state.ts";
-import { withText } from "./steps.ts";
+import { isDone, withText } from "./steps.ts";
 
 export const UNREVIEWED: Review = {
   sight: "unseen",
@@ -22,7 +22,7 @@ export function revise(state: In<"planning" | "ready">, text: string, by: "user"
   const before = state.phase === "ready" ? state.review : UNREVIEWED;
   const review = withSuggestions(before, (waiting) => waiting.map((suggestion) => reanchor(suggestion, text)));
   const ready = { ...state, phase: "ready", round: { ...state.round, draft: false } } as const;
-  const next = revised(state.plan, text);
+  const next = text === state.plan.text ? state.plan : revised(withApprovedWork(state), text);
   const approved = state.amending?.plan.text;
   const plan = approved === undefined ? next : { ...next, previous: approved === text ? undefined : approved };
   if (text === state.plan.text) return { ...ready, plan, review: { ...review, comments: "held" } };
@@ -32,6 +32,13 @@ export function revise(state: In<"planning" | "ready">, text: string, by: "user"
     plan: { ...plan, notes: plan.notes.filter((note) => note.approved) },
     review: { ...review, comments: "held", answered: requestsOf(state.plan) },
   };
+}
+
+/** Each draft of an amendment is held against the approved plan, so that a step put back as it was is done again. */
+function withApprovedWork({ plan, amending }: In<"planning" | "ready">): Plan {
+  const done = new Map(amending?.plan.steps.filter(isDone).map((step) => [step.id, step]));
+  const asApproved = (step: PlanStep) => done.get(step.id) ?? step;
+  return { ...plan, steps: plan.steps.map(asApproved), retired: plan.retired.map(asApproved) };
 }
 
 export const withSuggestions = (review: Review, change: (waiting: readonly Comment[]) => Comment[]): Review =>

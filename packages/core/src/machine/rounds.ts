@@ -4,8 +4,8 @@ import { become, type Effect, type Env, type EventOf, type Outcome, refuse } fro
 import type { Plan } from "./record.ts";
 import { revise, UNREVIEWED } from "./revise.ts";
 import { hasSeen, isComplete, isPlanning, needsConfirmation } from "./selectors.ts";
+import { isReported } from "./settle.ts";
 import type { In, State } from "./state.ts";
-import { isReported } from "./work.ts";
 
 export const putAside = (plan: Plan, displaced: Plan | undefined): Effect => ({ type: "putAside", plan, displaced });
 
@@ -23,8 +23,19 @@ function setAside(state: In<"ready">, env: Env): Plan {
   return { ...state.plan, written: keepsDraft ? undefined : state.plan.written, unseen: !hasSeen(state.review) };
 }
 
-/** The approved plan, with the file that it shared with its amendment. */
-export const resumed = ({ file, written }: Plan, approved: Plan): Plan => ({ ...approved, file, written });
+/** The approved plan after its round. Its file gets the approved text back, unless the text there is to be kept. */
+export function resumed({ plan, round }: In<"planning" | "ready">, approved: Plan): Plan {
+  return { ...approved, file: plan.file, written: round.keepsFile ? undefined : plan.written };
+}
+
+function resume(
+  state: In<"planning" | "ready">,
+  { plan: approved, work }: NonNullable<In<"ready">["amending"]>,
+): Outcome {
+  const { saved, finished, round } = state;
+  const plan = { ...resumed(state, approved), decisions: state.plan.decisions };
+  return become({ phase: "implementing", plan, work, saved, finished }, { type: "leavePlanModel", round });
+}
 
 export function enter(state: State, { round, plan, amend }: EventOf<"entered">): Outcome {
   if (isPlanning(state)) return refuse("alreadyPlanning");
@@ -42,7 +53,11 @@ export function enter(state: State, { round, plan, amend }: EventOf<"entered">):
 }
 
 /** Brings a stored plan up for review. Whatever plan was in hand is put aside, unless it is the same one. */
-export function open(state: State, { round, plan: found, text, amend }: EventOf<"opened">, env: Env): Outcome {
+export function open(
+  state: State,
+  { round, plan: found, text, amend, isFinished }: EventOf<"opened">,
+  env: Env,
+): Outcome {
   const held = state.phase === "ready" ? setAside(state, env) : running(state)?.plan;
   const isOpened = (plan: Plan | undefined) => plan && (plan.file ? plan.file === found.file : plan.text === text);
   const known = [held, state.saved].find(isOpened);
@@ -55,16 +70,20 @@ export function open(state: State, { round, plan: found, text, amend }: EventOf<
     review: UNREVIEWED,
     amending: amend && known && known === held ? running(state) : undefined,
     saved,
-    finished: state.finished,
+    finished: isFinished ? found : state.finished,
   };
   const effects: Effect[] = saved && saved === held ? [putAside(saved, displaced)] : [];
   if (!isPlanning(state)) effects.push({ type: "usePlanModel" });
   return become(revise(first, text, "user"), ...effects);
 }
 
-/** An amendment is put aside with all the progress of the plan that it amends. */
+/** An amendment waits in the plan's file, with its comments, while the approved plan goes on. */
 export function save(state: State, env: Env): Outcome {
   if (state.phase !== "ready") return refuse("noPlan");
+  if (state.amending) {
+    const plan = { ...state.amending.plan, notes: state.plan.notes };
+    return resume({ ...state, round: { ...state.round, keepsFile: true } }, { ...state.amending, plan });
+  }
   const saved = setAside(state, env);
   const finished = state.finished?.id === saved.id ? undefined : state.finished;
   return become({ phase: "off", after: "saved", saved, finished }, putAside(saved, state.saved), {
@@ -83,11 +102,7 @@ export function leave(state: State): Outcome {
     return become({ phase: "off", after: "cleared", saved, finished }, ...effects);
   }
 
-  const leaveModel: Effect = { type: "leavePlanModel", round: state.round };
-  if (!state.amending) {
-    const after = state.phase === "ready" ? "discarded" : undefined;
-    return become({ phase: "off", after, saved, finished }, leaveModel);
-  }
-  const plan = resumed(state.plan, state.amending.plan);
-  return become({ phase: "implementing", plan, work: state.amending.work, saved, finished }, leaveModel);
+  if (state.amending) return resume(state, state.amending);
+  const after = state.phase === "ready" ? "discarded" : undefined;
+  return become({ phase: "off", after, saved, finished }, { type: "leavePlanModel", round: state.round });
 }

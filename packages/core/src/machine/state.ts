@@ -25,6 +25,8 @@ export const roundSchema = z.object({
   declines: count,
   /** The model changed the plan's file and has not proposed it. */
   draft: z.boolean().optional(),
+  /** The file of the plan being amended holds a text that is not ours to take back when the round is left. */
+  keepsFile: z.literal(true).optional(),
   /** What entering changed, so that leaving can put it back. */
   models: z.object({ before: modelSettingSchema, applied: modelSettingSchema }).optional(),
   /** The run under way was asked for a plan. */

@@ -14,14 +14,20 @@ export const progressOf = ({ steps }: Pick<Plan, "steps">): { done: number; tota
   total: steps.filter(({ status }) => status.state !== "skipped").length,
 });
 
-/** The commands that must pass on the final files, each once. An open step has not promised that yet. */
-export function finalChecks(plan: Plan, { withOpenSteps = false } = {}): StepCheck[] {
-  const steps = plan.steps.filter(
-    ({ status }) => status.state !== "skipped" && (withOpenSteps || status.state !== "open"),
-  );
+/** The commands that must pass on the final files, each once. `withGivenUp` adds those of steps that the model skipped. */
+export function finalChecks(plan: Plan, { withGivenUp = false } = {}): StepCheck[] {
+  const steps = plan.steps.filter(({ status }) => status.state !== "skipped" || (withGivenUp && status.by === "model"));
   const checks = [...steps.flatMap((step) => step.checks), ...plan.checks].filter(({ expect }) => expect === "pass");
   return [...new Set(checks.map(({ command }) => command))].map((command) => ({ command, expect: "pass" }));
 }
+
+/** Whether the step's checks were all seen to go as planned, at its own step. */
+export const hasPassed = ({ status }: PlanStep): boolean =>
+  status.state === "verified" || (status.state === "failed" && status.regressed);
+
+/** What a tick of the step runs. A test that had to fail first is not asked to again, after later steps mended it. */
+export const checksAtTick = (step: PlanStep): readonly StepCheck[] =>
+  hasPassed(step) ? step.checks.filter(({ expect }) => expect === "pass") : step.checks;
 
 /** A test that fails first and passes later in one step can only be seen passing once the step is done. */
 const atItsEnd = (checks: readonly StepCheck[]): StepCheck[] =>
@@ -31,16 +37,12 @@ const atItsEnd = (checks: readonly StepCheck[]): StepCheck[] =>
 
 const spelled = (checks: readonly StepCheck[]) => checks.map(({ command }) => command).join(" && ");
 
-/** The steps of a text, each with the lines below its first, apart from spacing, numbers and boxes. */
-function readWithDetails(text: string) {
-  const { steps, checks } = readPlan(text);
-  const lines = text.split("\n");
-  const detailsOf = (from: number, to: number) =>
-    lines
-      .slice(from, to)
-      .map((line) => line.replace(/^\W*\d[\d.]*[.)] |\[[ xX]\]|\s/g, ""))
-      .join("");
-  return { checks, steps: steps.map((step) => ({ ...step, details: detailsOf(step.from, step.to) })) };
+/** FNV-1a of what the lines say, apart from spacing, numbers and boxes. It notices edits, and guards against nobody. */
+function hashOfWords(lines: readonly string[]): string {
+  const words = lines.map((line) => line.replace(/^\W*\d[\d.]*[.)] |\[[ xX]\]|\s/g, "")).join("");
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < words.length; at++) hash = Math.imul(hash ^ words.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(36);
 }
 
 /**
@@ -48,28 +50,23 @@ function readWithDetails(text: string) {
  * Checks always come from the text, never from a stored record: they are commands that we run.
  */
 export function withText(plan: Plan, text: string): Plan {
-  const read = readWithDetails(text);
-  const earlier = plan.text === text ? read.steps : readWithDetails(plan.text).steps;
-  const known = [
-    ...plan.steps.map((step, at) => ({ step, was: earlier[at] })),
-    ...plan.retired.map((step) => ({ step, was: undefined })),
-  ];
-  const byText = Map.groupBy(known, ({ step }) => step.text);
-  let lastStepId = known.reduce((last, { step }) => Math.max(last, step.id), plan.lastStepId);
+  const read = readPlan(text);
+  const lines = text.split("\n");
+  const known = [...plan.steps, ...plan.retired];
+  const byText = Map.groupBy(known, (step) => step.text);
+  let lastStepId = known.reduce((last, { id }) => Math.max(last, id), plan.lastStepId);
 
-  const steps = read.steps.map(({ text, done, checks: named, details }): PlanStep => {
-    const { step, was } = byText.get(text)?.shift() ?? {};
+  const steps = read.steps.map(({ text, done, checks: named, from, to }): PlanStep => {
+    const step = byText.get(text)?.shift();
     const checks = atItsEnd(named);
-    const asksForMore = was?.text === text && was.details !== details;
-    const status = !step || (asksForMore && isDone(step)) ? OPEN : carriedOver(step, checks);
-    return { id: step?.id ?? ++lastStepId, text, checks, status: withBox(status, done) };
+    const details = hashOfWords(lines.slice(from, to));
+    const asksForMore = !!step && isDone(step) && (step.details ?? details) !== details;
+    const status = !step || asksForMore ? OPEN : carriedOver(step, checks);
+    return { id: step?.id ?? ++lastStepId, text, details, checks, status: withBox(status, done) };
   });
   const hasHistory = ({ id, status }: PlanStep) =>
     withBox(status, false).state !== "open" || plan.checkpoints.some(({ step }) => step === id);
-  const retired = [...byText.values()]
-    .flat()
-    .map(({ step }) => step)
-    .filter(hasHistory);
+  const retired = [...byText.values()].flat().filter(hasHistory);
   const checks = atItsEnd(read.checks).map(
     (check) => plan.checks.find(({ command, expect }) => command === check.command && expect === check.expect) ?? check,
   );

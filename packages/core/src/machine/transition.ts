@@ -16,9 +16,10 @@ import {
 } from "./review.ts";
 import { enter, leave, open, save } from "./rounds.ts";
 import { currentPlan, implementedPlan, isPlanning, planAtHand, planIn } from "./selectors.ts";
+import { settleWork } from "./settle.ts";
 import { type In, type Round, SLOTS, type State } from "./state.ts";
 import { OPEN, withStatus } from "./steps.ts";
-import { approve, asFix, checked, endStep, goOn, remind, settleWork, skip, withCheckpoint, withWork } from "./work.ts";
+import { approve, asFix, checked, endStep, goOn, remind, skip, withCheckpoint, withWork } from "./work.ts";
 
 /** The next state and what to do about it. It has no clock, randomness or I/O, and never alters its arguments. */
 export function transition(state: State, event: PlanEvent, env: Env): Outcome {

@@ -1,11 +1,12 @@
 // From approval to the closing card.
-import { become, type CheckResult, type Effect, type Env, type EventOf, type Outcome, refuse } from "./events.ts";
+
+import { become, type CheckResult, type EventOf, type Outcome, refuse } from "./events.ts";
 import type { Checkpoint, Plan, PlanStep, StepCheck, StepStatus } from "./record.ts";
 import { closedSteps, hasSeen, isComplete, isReminderDue, stepsToDo, tracksSteps } from "./selectors.ts";
 import type { In, State, Work } from "./state.ts";
-import { isDone, isOpen, OPEN, withStatus } from "./steps.ts";
+import { checksAtTick, hasPassed, isDone, isOpen, OPEN, withStatus } from "./steps.ts";
 
-type Implementing = In<"implementing">;
+export type Implementing = In<"implementing">;
 
 export const withWork = (state: Implementing, change: Partial<Work>): Implementing => ({
   ...state,
@@ -18,8 +19,9 @@ export function withCheckpoint(
   { tree, cause, step }: Partial<Checkpoint> & Pick<Checkpoint, "cause">,
 ): Plan {
   const last = plan.checkpoints.at(-1);
-  if (tree === undefined || (step === undefined && last?.tree === tree)) return plan;
-  return { ...plan, checkpoints: [...plan.checkpoints, { tree, cause, step }] };
+  if (tree === undefined) return last && step !== undefined ? { ...plan, gap: true } : plan;
+  if (step === undefined && last?.tree === tree) return plan;
+  return { ...plan, gap: undefined, checkpoints: [...plan.checkpoints, { tree, cause, step, mixed: plan.gap }] };
 }
 
 /** In a run that answers comments on the code, the agent's work is a fix. */
@@ -53,6 +55,7 @@ const restarted = (plan: Plan): Plan => ({
   ...withStatus(plan, (step) => (isDone(step) ? OPEN : undefined)),
   checks: plan.checks.map(({ command, expect }) => ({ command, expect })),
   checkpoints: [],
+  gap: undefined,
   codeComments: undefined,
   changedEarlier: [],
 });
@@ -139,19 +142,22 @@ export function endStep(state: Implementing, event: EventOf<"stepTicked" | "step
   return become(pauses ? withWork(next, { run: { kind: "paused" } }) : next);
 }
 
-function ticked({ checks }: PlanStep, { evidence, results, tree }: EventOf<"stepTicked">): StepStatus {
-  if (checks.length === 0) return { state: "claimed", evidence };
-  const cause = failureOf(checks, results);
-  return cause ? { state: "failed", evidence, cause, regressed: false } : { state: "verified", evidence, tree };
+function ticked(step: PlanStep, { evidence, results, tree }: EventOf<"stepTicked">): StepStatus {
+  if (step.checks.length === 0) return { state: "claimed", evidence };
+  const cause = failureOf(checksAtTick(step), results);
+  return cause
+    ? { state: "failed", evidence, cause, regressed: hasPassed(step) }
+    : { state: "verified", evidence, tree };
 }
 
 /** The plan after all its checks ran. It ticks no step: only those that were ticked can gain or lose by it. */
 export function checked(plan: Plan, { results, tree }: EventOf<"checked">): Plan {
-  const judged = withStatus(plan, ({ status, checks }) => {
+  const judged = withStatus(plan, (step) => {
+    const { status, checks } = step;
     const passing = checks.filter(({ expect }) => expect === "pass");
     if (status.state === "open" || status.state === "skipped" || passing.length === 0) return undefined;
     const { evidence } = status;
-    const hadPassed = status.state === "verified" || (status.state === "failed" && status.regressed);
+    const hadPassed = hasPassed(step);
     const cause = failureOf(passing, results);
     if (cause) return { state: "failed", evidence, cause, regressed: hadPassed };
     // A check that should fail can be seen to only at its own step.
@@ -167,39 +173,4 @@ export function checked(plan: Plan, { results, tree }: EventOf<"checked">): Plan
 export function remind(state: Implementing): Outcome {
   if (!isReminderDue(state)) return refuse("noOpenStep");
   return become(withWork(state, { run: { kind: "ours", remindedAt: closedSteps(state.plan) } }));
-}
-
-/** Differs when a report would. */
-const progressMark = ({ steps, checks }: Plan): string =>
-  [...steps.map(({ status }) => status.state[0]), ...checks.map(({ last }) => (last?.failure ? "!" : "."))].join("");
-
-export const isReported = ({ plan, work }: Implementing): boolean => work.reported === progressMark(plan);
-
-/** The end of a run. The plan stays in hand while work is left, unless the retention setting ends it with its first run. */
-export function settleWork(state: Implementing, { completed, todos, reported }: EventOf<"settled">, env: Env): Outcome {
-  const { plan, work, saved } = state;
-  const card: Effect = { type: "closingCard", plan, work };
-  const atRest = withWork(state, { run: { kind: "free" }, only: work.run.kind === "paused" ? undefined : work.only });
-  const isBackAtPause =
-    completed && work.run.kind === "fixing" && work.pace === "stepByStep" && plan.steps.some(isOpen);
-  if (work.run.kind === "paused" || isBackAtPause) return become(atRest, env.unattended ? card : { type: "paused" });
-  if (!completed) return become(atRest, ...(env.unattended ? [card] : []));
-
-  const isFinished = tracksSteps(state) ? isComplete(plan) : todos !== "open" && isComplete({ ...plan, steps: [] });
-  const isCleared = work.retention === "clear-on-start" || work.retention === "clear-after-first-run";
-  const lastStep = plan.steps.at(-1);
-  const hasEnded = tracksSteps(state)
-    ? isFinished || isCleared || work.run.kind === "ours" || lastStep?.status.state !== "open"
-    : todos === "closed" || (todos === undefined && plan.checks.length > 0);
-  const isDue = env.unattended || (hasEnded && !isReported(state));
-  const effects = isDue && !reported ? [card] : [];
-  if (isCleared || (isFinished && work.retention !== "keep"))
-    return become({ phase: "off", saved, finished: plan }, ...effects);
-  return become(
-    withWork(atRest, {
-      firstRun: false,
-      reported: reported || effects.length > 0 ? progressMark(plan) : work.reported,
-    }),
-    ...effects,
-  );
 }

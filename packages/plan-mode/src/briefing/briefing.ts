@@ -83,7 +83,8 @@ function wantedMode(rt: Configured): Note {
     return { key: `off:${after}`, text: () => NORMAL[after] };
   }
   const { plan, work } = state;
-  const key = `implementing:${work.approvalId}`;
+  // A later release may number the steps differently, and the model ticks them by number.
+  const key = `implementing:${work.approvalId}:${digest(plan.steps.map(({ text }) => text).join("\n"))}`;
   if (tracksSteps(state) && isComplete(plan)) return { key, text: () => ALL_STEPS_DONE };
   const steps = () => (tracksSteps(state) ? ` ${stepTracking(stepList(plan))}` : "");
   return { key, text: () => IMPLEMENTING + steps() };

@@ -69,7 +69,7 @@ async function approve(
   if (rt.state.phase === "implementing")
     return refuse("The plan is already approved in this session. Go on with /plan continue.");
   if (!(await app.reopenIfUnseen())) return "done";
-  if (!isSeen(rt)) return "unseen";
+  if (!takeFileAsSeen(rt)) return "unseen";
   const plan = rt.state.phase === "planning" ? undefined : currentPlan(rt.state);
   if (!plan) return refuse(isPlanning(rt.state) && rt.state.amending ? NO_AMENDMENT : REFUSALS.noPlan);
   const steps = typed ? stepNumbers(typed, plan) : undefined;
@@ -98,8 +98,8 @@ async function approve(
 const NO_AMENDMENT =
   "No amendment has been proposed. Ask for one with /plan finalize, or go back to the approved plan with /plan exit.";
 
-/** A script has no review to open, so there the file is the plan. */
-function isSeen(rt: PlanFiles): boolean {
+/** Reads the plan's file, and says whether the user has seen what it holds. A script has no review, so there it counts. */
+function takeFileAsSeen(rt: PlanFiles): boolean {
   const file = readFiles(rt, { takeDraft: true });
   if (rt.state.phase !== "ready") return true;
   if (rt.ctx.hasUI) return file === "same" && hasSeen(rt.state.review);

@@ -175,10 +175,13 @@ export async function filesLine(checkpoints: Checkpointer, plan: Plan, step: Pla
   return files && isDone(step) ? ["! No file changed"] : [];
 }
 
-/** An open step stays open whatever its check does, but how that went is worth knowing. */
+/** An open or skipped step stays so whatever its check does, but how that went is worth knowing. */
 const checkedAhead = ({ status, checks }: PlanStep, results: readonly SeenCheck[]): string[] =>
   results
-    .filter(({ command }) => status.state === "open" && checks.some((check) => check.command === command))
+    .filter(
+      ({ command }) =>
+        (status.state === "open" || status.state === "skipped") && checks.some((check) => check.command === command),
+    )
     .map(({ command, failure }) => `${quote(command)} ${failure ?? "passed"}`);
 
 function checkRow({ command, last }: Plan["checks"][number]): CardRow[] {

@@ -8,7 +8,7 @@ import { checksFolder } from "../plans/hints.ts";
 import type { Configured, WithPi } from "../session/ports.ts";
 import type { Checkpointer } from "./checkpointer.ts";
 import type { Shell } from "./shell.ts";
-import { failureOf, outputOf } from "./shell.ts";
+import { failureOf, NOT_RUN, outputOf, unmasking } from "./shell.ts";
 
 const TAIL = { lines: 30, characters: 2_000 };
 
@@ -20,6 +20,8 @@ export interface SeenCheck extends CheckResult {
 export interface Running {
   shell: Shell;
   signal: AbortSignal;
+  /** Nobody asked for this run, and its shell has no guards, so a command that one of them refused stays refused. */
+  isUnasked?: boolean;
   onProgress(command: string, output: string): void;
 }
 
@@ -34,8 +36,10 @@ export class Checks {
   readonly #justPassed = new Map<string, string>();
   /** The model's own run of a check, and the files that it began on. */
   #watched: { id: string; command: string; tree: string } | undefined;
-  /** Whether a tool has been at work since all the checks last ran. */
-  areStale = true;
+  /** Why another extension would not let each of these commands run. */
+  readonly #refused = new Map<string, SeenCheck>();
+  /** The files that all the checks last ran on. Undefined once a tool has been at work since. */
+  lastFullRun: { tree: string | undefined } | undefined;
 
   constructor(rt: Configured & WithPi, checkpoints: Checkpointer) {
     this.#rt = rt;
@@ -46,7 +50,11 @@ export class Checks {
   }
 
   /** One after another, in the plan's folder. It rejects when the signal aborts. */
-  async run(plan: Plan, checks: readonly StepCheck[], { shell, signal, onProgress }: Running): Promise<SeenCheck[]> {
+  async run(
+    plan: Plan,
+    checks: readonly StepCheck[],
+    { shell, signal, onProgress, isUnasked }: Running,
+  ): Promise<SeenCheck[]> {
     const timeout = this.#rt.settings.current.checkTimeout;
     const folder = checksFolder(plan, this.#rt.ctx.cwd);
     const seen: SeenCheck[] = [];
@@ -57,13 +65,21 @@ export class Checks {
         seen.push({ command, expect, output: "" });
         continue;
       }
+      const refused = isUnasked && this.#refused.get(command);
+      if (refused) {
+        seen.push(refused);
+        continue;
+      }
       onProgress(command, "");
-      const line = folder ? `cd ${shellQuote(folder)} || exit 127\n${command}` : command;
+      const line = (folder ? `cd ${shellQuote(folder)} || exit 127\n` : "") + unmasking(command) + command;
       const result = await shell({ command: line, timeout }, signal, (partial) =>
         onProgress(command, tailOf(outputOf(partial))),
       );
       signal.throwIfAborted();
-      seen.push({ command, expect, failure: failureOf(check, result, timeout), output: tailOf(outputOf(result)) });
+      const outcome = { command, expect, failure: failureOf(check, result, timeout), output: tailOf(outputOf(result)) };
+      if (outcome.failure?.startsWith(NOT_RUN)) this.#refused.set(command, outcome);
+      else this.#refused.delete(command);
+      seen.push(outcome);
     }
     return seen;
   }
@@ -83,9 +99,9 @@ export class Checks {
     if (state.phase !== "implementing" || parentToolCallId || isHarmless(toolName)) return;
     this.#justPassed.clear();
     this.#watched = undefined;
-    this.areStale = true;
+    this.lastFullRun = undefined;
     const command = toolName === "bash" ? String(field(input, "command")).trim() : undefined;
-    const isCheck = finalChecks(state.plan, { withOpenSteps: true }).some((check) => check.command === command);
+    const isCheck = finalChecks(state.plan).some((check) => check.command === command && !unmasking(command));
     const tree = isCheck && !checksFolder(state.plan, ctx.cwd) && (await this.#checkpoints.take(state.plan));
     if (tree && command) this.#watched = { id: toolCallId, command, tree };
   }

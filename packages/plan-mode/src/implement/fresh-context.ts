@@ -10,7 +10,7 @@ import { textOf } from "../pi/messages.ts";
 import { ENTRY } from "../pi/names.ts";
 import { isClaimedEvidence } from "../plans/claims.ts";
 import { dossier, stepList } from "../plans/dossier.ts";
-import { goOnRequest, isOwnRequest } from "./requests.ts";
+import { goOnRequest, usersOwnWords } from "./requests.ts";
 import { filesOfStep } from "./work-done.ts";
 import type { Working } from "./working.ts";
 
@@ -37,14 +37,18 @@ export async function freshContext({ rt, checkpoints }: Working, { plan, work }:
     .join("\n\n");
 }
 
-/** The user's own messages since the first approval of this plan's title, without the requests that we sent for them. */
+/** The user's own messages since the plan's first approval, without the requests that we sent for them. */
 function saidSinceApproval(branch: readonly SessionEntry[], plan: Plan): string[] {
   const approvals = branch.flatMap((entry, at) =>
     isEntry(entry, ENTRY.approval) ? [{ at, title: titleOf(String(field(entry.data, "plan"))) }] : [],
   );
-  const first = approvals[approvals.findLastIndex(({ title }) => title !== titleOf(plan.text)) + 1];
+  const underThisTitle = approvals.findLastIndex(({ title }) => title !== titleOf(plan.text)) + 1;
+  // An amendment may have changed the title.
+  const first = approvals[Math.max(0, Math.min(underThisTitle, approvals.length - 1 - (plan.amendments?.length ?? 0)))];
   return branch
     .slice(first?.at ?? branch.length)
-    .flatMap((entry) => (entry.type === "message" && entry.message.role === "user" ? [textOf(entry.message)] : []))
-    .filter((text) => text && !isOwnRequest(text));
+    .flatMap((entry) =>
+      entry.type === "message" && entry.message.role === "user" ? [usersOwnWords(textOf(entry.message))] : [],
+    )
+    .filter(Boolean);
 }

@@ -42,9 +42,15 @@ export function goOnRequest(state: In<"implementing">): string {
 }
 
 export const reminder = (state: In<"implementing">): string =>
-  `This reminder is automatic, and answers no question of yours. Still open: step ${numbers(state, stepsToDo(state))}. Go on, and tick each with plan_step_done, or skip it there with the reason. If you need the user, ask with plan_mode_question; if they told you to stop, stop.`;
+  `This reminder is automatic, and answers no question of yours. Still open: step ${numbers(state, stepsToDo(state).slice(0, state.work.pace === "stepByStep" ? 1 : undefined))}. Go on, and tick each with plan_step_done, or skip it there with the reason. If you need the user, ask with plan_mode_question; if they told you to stop, stop.`;
 
-export const isOwnRequest = (text: string): boolean =>
-  /^(?:Go on implementing|Implement) the plan(?:\.|\. Do only steps? [\d, ]+ for now\.|, continuing at step \d+\.)(?:\n|$)/.test(
-    text,
-  );
+const ORDER =
+  /^(?:Go on implementing|Implement) the plan(?:\.|\. Do only steps? [\d, ]+ for now\.|, continuing at step \d+\.)(?:\n+|$)/;
+
+/** A message without what we wrote in it. Ours begin with an order, which a user's may too. */
+export function usersOwnWords(message: string): string {
+  const rest = message.replace(ORDER, "");
+  return rest !== message && /^(?:<plan>|Notes that the user approved|Step \d+: `|The whole plan's check)/.test(rest)
+    ? ""
+    : rest;
+}

@@ -37,6 +37,24 @@ export function localShell(pi: ExtensionAPI, cwd: string): Shell {
 export const outputOf = ({ content }: Result): string =>
   content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
 
+export const NOT_RUN = "could not run: ";
+
+/**
+ * Shell text to put before a check that ends by only showing its output, which would hide a failure:
+ * `npm test | tail`, or `npm test; echo done`. Any other pipe is the author's own test, and is left to decide.
+ */
+export function unmasking(command: string): string {
+  const lastStage = /(?<!\|)\|&?\s*(tail|head|tee|cat)\b[^|;&]*$/.exec(command)?.[1];
+  return [
+    lastStage && "set -o pipefail\n",
+    // Otherwise a command with more to print dies of SIGPIPE.
+    lastStage === "head" && 'head() { command head "$@"; cat >/dev/null; }\n',
+    /;\s*(?:echo|printf)\b[^|;&]*$/.test(command) && "set -e\n",
+  ]
+    .filter(Boolean)
+    .join("");
+}
+
 /** Why a check did not go as the plan expects, in words that follow its command; undefined if it did. */
 export function failureOf({ expect }: StepCheck, result: Result, timeout: number): string | undefined {
   if (!result.isError) return expect === "pass" ? undefined : "passed, but the plan expects it to fail";
@@ -45,7 +63,7 @@ export function failureOf({ expect }: StepCheck, result: Result, timeout: number
   const [, status, timedOut] =
     /(?:^|\n)Command (?:exited with code (\d+)|(timed out) after)[^\n]*\s*$/.exec(output) ?? [];
   if (timedOut) return `did not end within ${timeout} s (checkTimeout)`;
-  if (!status) return `could not run: ${shorten(output.trim().split("\n").at(-1) ?? "", 200)}`;
+  if (!status) return `${NOT_RUN}${shorten(output.trim().split("\n").at(-1) ?? "", 200)}`;
   // By these the shell says that it started nothing, which is not the failure that a plan can expect.
   if (status === "126" || status === "127")
     return `names a program that is missing or cannot be run (exit code ${status})`;

@@ -2,7 +2,7 @@
 
 import { quote } from "@pi-plan/core";
 import type { In, PlanStep } from "@pi-plan/core/internal";
-import { isDone, isOpen, isPlanning, progressOf, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
+import { checksAtTick, isDone, isOpen, isPlanning, progressOf, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
 import { listed, shorten } from "../base/labels.ts";
 import type { SessionView, Waiter } from "../session/ports.ts";
 import type { Running, SeenCheck } from "./checks.ts";
@@ -35,7 +35,7 @@ export async function tickStep(working: Working, { index, evidence: given, outco
     );
 
   const own = await untilStopped(rt, running, async (running) => {
-    const results = outcome === "skipped" ? [] : await checks.run(plan, step.checks, running);
+    const results = outcome === "skipped" ? [] : await checks.run(plan, checksAtTick(step), running);
     return { results, tree: await checkpoints.take(plan) };
   });
   checks.notePassed(own.results.slice(-1), own.tree);

@@ -21,14 +21,24 @@ import { localShell } from "./shell.ts";
 import { todoList } from "./todo-list.ts";
 import type { Working } from "./working.ts";
 
-export async function runAllChecks({ checks, checkpoints }: Working, plan: Plan, running: Running) {
-  const results = await checks.run(plan, finalChecks(plan, { withOpenSteps: true }), running);
-  checks.areStale = false;
-  return { results, tree: results.length > 0 ? await checkpoints.take(plan) : undefined };
+export async function runAllChecks(
+  { checks, checkpoints }: Working,
+  plan: Plan,
+  running: Running,
+  withGivenUp = false,
+) {
+  const results = await checks.run(plan, finalChecks(plan, { withGivenUp }), running);
+  const tree = results.length > 0 ? await checkpoints.take(plan) : undefined;
+  checks.lastFullRun = { tree };
+  return { results, tree };
 }
 
 /** Runs them while the agent is at rest, with a line above the editor. Undefined if that was stopped. */
-async function checkAtRest(working: Working, plan: Plan): Promise<SeenCheck[] | undefined> {
+async function checkAtRest(
+  working: Working,
+  plan: Plan,
+  cause: "asked" | "runEnded",
+): Promise<SeenCheck[] | undefined> {
   const { rt, checks } = working;
   const { pi, ctx } = rt;
   const stop = new AbortController();
@@ -43,7 +53,7 @@ async function checkAtRest(working: Working, plan: Plan): Promise<SeenCheck[] | 
     ];
     setLine(ctx, WIDGET.check, {
       label: "Checking",
-      parts: parts.filter((part) => !!part) as string[],
+      parts: parts.flatMap((part) => part || []),
       whileShown: (tui) => onInterrupt(ctx, tui, () => stop.abort()),
     });
   };
@@ -51,11 +61,17 @@ async function checkAtRest(working: Working, plan: Plan): Promise<SeenCheck[] | 
   try {
     return await rt.task(
       (scope) =>
-        runAllChecks(working, plan, {
-          shell: localShell(pi, ctx.cwd),
-          signal: AbortSignal.any([scope, stop.signal]),
-          onProgress,
-        }),
+        runAllChecks(
+          working,
+          plan,
+          {
+            shell: localShell(pi, ctx.cwd),
+            signal: AbortSignal.any([scope, stop.signal]),
+            onProgress,
+            isUnasked: cause === "runEnded",
+          },
+          cause === "asked",
+        ),
       (outcome) => {
         rt.dispatch({ type: "checked", ...outcome });
         return outcome.results;
@@ -74,10 +90,13 @@ async function checkAtRest(working: Working, plan: Plan): Promise<SeenCheck[] | 
 /** At the end of a run that left no step open, but went on after the checks ran. False if they were due and stopped. */
 export async function checkFinalFiles(working: Working, todos: "open" | "closed" | undefined): Promise<boolean> {
   const { state } = working.rt;
-  if (state.phase !== "implementing" || !working.checks.areStale || todos === "open") return true;
+  if (state.phase !== "implementing" || todos === "open") return true;
+  const { lastFullRun } = working.checks;
+  // The run's first checkpoint shows a change by hand since then.
+  if (lastFullRun && [undefined, state.plan.checkpoints.at(-1)?.tree].includes(lastFullRun.tree)) return true;
   if (tracksSteps(state) && state.plan.steps.some(isOpen)) return true;
   if (finalChecks(state.plan).length === 0 || (isComplete(state.plan) && isReported(state))) return true;
-  return (await checkAtRest(working, state.plan)) !== undefined;
+  return (await checkAtRest(working, state.plan, "runEnded")) !== undefined;
 }
 
 /** `/plan verify` */
@@ -87,7 +106,7 @@ export async function verifyPlan(working: Working): Promise<unknown> {
   if (!approved) return fail(rt.ctx, isPlanning(rt.state) ? NOT_YET : REFUSALS.notImplementing);
   if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
   await checkpoints.close("user");
-  const results = await checkAtRest(working, approved);
+  const results = await checkAtRest(working, approved, "asked");
   const { state } = rt;
   const plan = implementedPlan(state);
   if (!results || !plan) return undefined;

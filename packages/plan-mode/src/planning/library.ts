@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { quote } from "@pi-plan/core";
-import type { Plan } from "@pi-plan/core/internal";
-import { blankPlan, currentPlan, revised, withRecord } from "@pi-plan/core/internal";
+import type { Plan, PlanRecord } from "@pi-plan/core/internal";
+import { blankPlan, currentPlan, isComplete, revised, sameData, withRecord } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { digest } from "../base/values.ts";
 import { fail, notify, output } from "../pi/output.ts";
@@ -87,12 +87,15 @@ async function openStored(rt: PlanFiles & WithPi, stored: StoredPlan): Opened {
   const record = despiteFailure(rt, () => readRecord(rt.place, source, text));
   const plan = withRecord(revised(blankPlan(randomUUID()), text), record?.content ?? {});
   // The model may edit the round's file, so a document from anywhere else is copied.
-  return open(rt, isInPlanFolder(rt.place, source) ? { ...plan, file: source, written: digest(text) } : plan);
+  if (!isInPlanFolder(rt.place, source)) return open(rt, plan);
+  return open(rt, { ...plan, file: source, written: digest(text) }, wasFinishedAsItStands(plan, record?.content));
 }
 
 /** Any hand edit of the plan's file then becomes a revision. */
-async function open(rt: PlanFiles & WithPi, plan: Plan): Opened {
-  if (!(await rt.act({ type: "opened", round: newRound(rt, "stored"), plan, text: plan.text, amend: true })))
+async function open(rt: PlanFiles & WithPi, plan: Plan, isFinished = false): Opened {
+  if (
+    !(await rt.act({ type: "opened", round: newRound(rt, "stored"), plan, text: plan.text, amend: true, isFinished }))
+  )
     return false;
   readFiles(rt, { isOpening: true });
   return true;
@@ -108,4 +111,16 @@ export async function reopenIfUnseen(rt: PlanFiles & WithPi): Promise<boolean> {
   if (rt.state.phase !== "off") return true;
   readFiles(rt, { slot: "saved" });
   return !rt.state.saved?.unseen || (await reopenSaved(rt)) === true;
+}
+
+/** Whether its work ended here with these very checks, so that running them again needs no new approval. */
+function wasFinishedAsItStands(plan: Plan, record: Partial<PlanRecord> = {}): boolean {
+  const commandsOf = ({ steps = [], checks = [] }: Partial<PlanRecord>) =>
+    [...steps.flatMap((step) => step.checks), ...checks].map(({ command }) => command);
+  // A claim has no checkpoints, and a check of the whole plan that never ran has no result.
+  const hasRun = plan.checkpoints.length > 0 && plan.checks.every(({ expect, last }) => last || expect === "fail");
+  const isSeen = plan.steps.every(({ status, checks }) => status.state !== "claimed" || checks.length === 0);
+  return (
+    hasRun && isSeen && plan.steps.length > 0 && isComplete(plan) && sameData(commandsOf(plan), commandsOf(record))
+  );
 }

@@ -70,6 +70,7 @@ export function asClaim(record: PlanRecord, text: string): PlanRecord {
     retired: record.retired.map(asClaimedStep),
     checks: [],
     checkpoints: [],
+    gap: undefined,
     codeComments: undefined,
     amendments: undefined,
     changedEarlier: [],

@@ -31,10 +31,13 @@ function decisionsOf({ decisions }: Plan): string[] {
   ];
 }
 
-export const notesOf = ({ notes }: Plan): string[] =>
-  notes.length
-    ? ["Notes that the user approved with the plan, which come before it where they differ:", ...notes.map(commented)]
+/** A comment that was written since the approval is no part of what was approved. */
+export function notesOf({ notes }: Plan): string[] {
+  const approved = notes.filter((note) => note.approved).map(commented);
+  return approved.length > 0
+    ? ["Notes that the user approved with the plan, which come before it where they differ:", ...approved]
     : [];
+}
 
 export const tagged = (text: string): string => `<plan>\n${text}\n</plan>`;
 

@@ -2,7 +2,16 @@
 // the files, and the machine decides what their content means.
 
 import type { EventOf, Plan, Slot } from "@pi-plan/core/internal";
-import { blankPlan, isPlanning, planIn, progressOf, recordOf } from "@pi-plan/core/internal";
+import {
+  blankPlan,
+  currentPlan,
+  isPlanning,
+  planIn,
+  progressOf,
+  recordOf,
+  SLOTS,
+  sameData,
+} from "@pi-plan/core/internal";
 import { titleOf } from "../base/labels.ts";
 import { digest, messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
@@ -64,21 +73,29 @@ export function readFiles(
   return planIn(rt.state, slot)?.text === plan.text ? "same" : "edited";
 }
 
-/** The same for every plan that the user can still approve or work on. */
 export function readAllFiles(rt: PlanFiles): void {
-  for (const slot of ["plan", "saved"] as const) readFiles(rt, { slot });
+  const { finished } = rt.state;
+  // A finished plan that has been opened again is read as the plan in hand.
+  const slots = SLOTS.filter(
+    (slot) => slot !== "finished" || (finished?.file && finished.id !== currentPlan(rt.state)?.id),
+  );
+  for (const slot of slots) readFiles(rt, { slot });
 }
 
-function recordBeside(rt: Configured, plan: Plan, text: string, isOpening: boolean): EventOf<"fileRead">["record"] {
+function recordBeside(rt: PlanFiles, plan: Plan, text: string, isOpening: boolean): EventOf<"fileRead">["record"] {
   if (!plan.file || !plan.text) return undefined;
   const found = readRecord(rt.place, plan.file, text);
   if (!found) return { content: recordOf(blankPlan(plan.id)), by: "thisSession" };
   const { content, session } = found;
+  const before = rt.recordsSeen.get(plan.file);
+  rt.recordsSeen.set(plan.file, content);
   const knowsMore = progressOf({ steps: content.steps ?? [] }).done > progressOf(plan).done;
-  // Version 1 does not say who wrote it. And to open a plan is to ask for the work of all this session's branches.
-  const isNews =
-    content.id === undefined ? knowsMore : session !== rt.ctx.sessionManager.getSessionId() || (isOpening && knowsMore);
-  return { content, by: isNews ? "another" : "thisSession" };
+  // Version 1 has only steps, and does not say who wrote it.
+  if (content.id === undefined) return { content, by: knowsMore ? "repository" : "thisSession" };
+  if (session !== rt.ctx.sessionManager.getSessionId())
+    return { content, before, by: session ? "anotherSession" : "repository" };
+  // To open a plan is to ask for the work of all this session's branches.
+  return { content, by: isOpening && knowsMore ? "anotherSession" : "thisSession" };
 }
 
 /** Writes a plan's text to its file. A revision under review also notes the state of the files that it names. */
@@ -95,9 +112,18 @@ export function storeText(rt: PlanFiles, slot: Slot, lost = false): void {
   });
 }
 
-export function storeRecord(rt: Configured, slot: Slot, files?: Record<string, string>): void {
-  const plan = planIn(rt.state, slot);
-  if (plan) despiteFailure(rt, () => writeRecord(rt.place, rt.ctx.sessionManager.getSessionId(), plan, files));
+/** It first takes in whatever another session has recorded since we last looked. */
+export function storeRecord(rt: PlanFiles, slot: Slot, files?: Record<string, string>): void {
+  despiteFailure(rt, () => {
+    const known = planIn(rt.state, slot);
+    if (!known?.file) return;
+    const record = rt.recordsSeen.has(known.file) ? recordBeside(rt, known, known.text, false) : undefined;
+    if (record?.by === "anotherSession" && !sameData(record.before, record.content))
+      rt.dispatch({ type: "fileRead", slot, record });
+    const plan = planIn(rt.state, slot) ?? known;
+    writeRecord(rt.place, rt.ctx.sessionManager.getSessionId(), plan, files);
+    rt.recordsSeen.set(known.file, recordOf(plan));
+  });
 }
 
 /**

@@ -51,6 +51,8 @@ const TERMINAL_ORDER: readonly Action[] = [
   "discard",
 ];
 
+const FINISHED =
+  "This plan is finished, and approving starts it again. After /plan exit it can be verified, undone or committed";
 const AMENDMENT = "This amends the approved plan. Unchanged steps keep their state; discarding it resumes that plan";
 
 export function reviewScreen(
@@ -73,6 +75,7 @@ export function reviewScreen(
     hints: [
       ...(notice ? [notice] : []),
       ...(state.round.draft ? [DRAFT_LEFT_OUT] : []),
+      ...(state.finished?.id === plan.id ? [FINISHED] : []),
       ...(state.amending ? [AMENDMENT] : []),
       ...reviewHints(app.rt, plan),
       ...(hasPatch ? [TRIAL] : []),

@@ -11,7 +11,7 @@ export type Configured = SessionView & Pick<Runtime, "settings" | "place">;
 export type Dispatcher = SessionView & Pick<Runtime, "dispatch" | "act">;
 
 /** Finds a plan's files, and reports what they hold. */
-export type PlanFiles = Configured & Dispatcher;
+export type PlanFiles = Configured & Dispatcher & Pick<Runtime, "recordsSeen">;
 
 /** Waits, or shows a screen, for a result that is dropped if the plan moves on meanwhile. */
 export type Waiter = SessionView & Pick<Runtime, "task" | "show" | "screens">;

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Effect, PlanEvent, State } from "@pi-plan/core/internal";
+import type { Effect, PlanEvent, PlanRecord, State } from "@pi-plan/core/internal";
 import { isPlanning, transition } from "@pi-plan/core/internal";
 import type { Lease, WorkflowMutex } from "@pi-plan/mutex";
 import { createScreens, type Screen, type Shown } from "@pi-plan/ui";
@@ -41,6 +41,8 @@ export class Runtime {
   readonly ctx: ExtensionContext;
   readonly settings: SettingsStore;
   readonly journal: Journal;
+  /** What the record beside each plan's file held when this session last read or wrote it. */
+  readonly recordsSeen = new Map<string, Partial<PlanRecord>>();
   readonly screens = createScreens(() => this.pi.getSettings());
   readonly #mutex: WorkflowMutex;
   readonly #reactions: Reactions;

@@ -1,18 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { call, choose } from "../../../../test/support/index.ts";
-import { canWrite, footer, PLAN, planFile, propose, told, write } from "../fixtures.ts";
-import {
-  copiesOf,
-  edit,
-  FIVE,
-  finish,
-  proposeFile,
-  shownPlan,
-  startImplementing,
-  startRevisable,
-  textIn,
-  tick,
-} from "./support.ts";
+import { call, choose, preparePi } from "../../../../test/support/index.ts";
+import { PLAN, PLAN_MODE, QUESTION, canWrite, footer, planFile, propose, told, write } from "../fixtures.ts";
+import { FIVE, REWORDED, copiesOf, edit, finish, proposeFile, save, shownPlan, startImplementing, startRevisable, textIn, tick } from "./support.ts";
 
 const AMENDED = FIVE.replace("2. Create the new `two.txt`. Check: `test -f two.txt`", "2. Do without a second file.");
 const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);
@@ -95,4 +85,59 @@ it("/plan edit amends, and an editor that is only closed changes nothing", async
   expect([(await pi.prompt("/plan edit")).requests, footer(pi)]).toEqual([[], "plan implementing 1/5"]);
   await pi.prompt("/plan edit");
   expect([footer(pi), await shownPlan(pi)]).toEqual(["plan implementing 1/5", AMENDED]);
+});
+
+const recordText = (file) => readFileSync(file.replace(/\.md$/, ".progress.json"), "utf8");
+
+it("a hand edit of a running plan outlives a round that comes to nothing", async () => {
+  const pi = await startImplementing([1]);
+  const file = await planFile(pi);
+  save(file, `${FIVE}\n6. My own step.`);
+  for (const command of ["/plan start", "/plan exit"]) await pi.prompt(command);
+  expect(textIn(file), told(pi)).toContain("My own step");
+});
+
+it("leaving the source session of an amendment's handoff keeps what the fresh one approved and did", async () => {
+  const pi = await startImplementing([1]);
+  const [source, file] = [pi.session.sessionFile, await planFile(pi)];
+  await pi.prompt("/plan reword it", propose(REWORDED));
+  await pi.prompt("/plan implement fresh", finish(2), finish(3));
+  await pi.resume(source);
+  await pi.prompt("/plan exit");
+  expect([textIn(file) === REWORDED, recordText(file).match(/"verified"/g).length]).toEqual([true, 3]);
+});
+
+it("a step that an amendment's first draft changed, and its second put back, is still done", async () => {
+  const plan =
+    "# Shop\n\n## Steps\n1. Create `one.txt`.\n   - Keep it short.\n   - Check: `test -f one.txt`\n2. Create `two.txt`.";
+  const pi = await startImplementing([1], {}, plan);
+  await pi.prompt("/plan add a step", propose(`${plan.replace("short", "long")}\n3. More.`));
+  await pi.prompt("Leave step 1 as it was", propose(`${plan}\n3. More.`));
+  await pi.prompt("/plan implement");
+  expect(await states(pi)).toEqual(["verified", "open", "open"]);
+});
+
+it("an answer given in a round that amends nothing stays with the plan", async () => {
+  const pi = await startImplementing([1]);
+  const file = await planFile(pi);
+  pi.onDialog = choose(/Warm/);
+  const turn = await pi.prompt(
+    "Go on",
+    call("enter_plan_mode", { reason: "Unsure" }),
+    call("plan_mode_question", { questions: [QUESTION] }),
+    "No change is needed then",
+  );
+  expect(turn.toolResults[1].text).toContain("Warm");
+  await pi.prompt("/plan exit");
+  expect(recordText(file)).toContain("Warm");
+});
+
+it("saving an amendment for later leaves the approved plan able to go on", async () => {
+  const pi = await startImplementing([1]);
+  const file = await planFile(pi);
+  await pi.prompt("/plan reword it", propose(REWORDED));
+  await pi.prompt("/plan save");
+  await pi.prompt("/plan continue");
+  expect(textIn(file)).toBe(REWORDED);
+  expect(footer(pi), told(pi) + textIn(file)).toBe("plan implementing 1/5");
 });

@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { execFile } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { call, piCommand, preparePi } from "../../../../test/support/index.ts";
-import { bash, footer, PLAN_MODE, told, write } from "../fixtures.ts";
-import { edit, finish, startImplementing, startRevisable, tick } from "./support.ts";
+import { call, choose, piCommand, preparePi } from "../../../../test/support/index.ts";
+import { PLAN_MODE, QUESTION, bash, footer, planFile, propose, told, write } from "../fixtures.ts";
+import { FIVE, REWORDED, edit, finish, save, startImplementing, startRevisable, textIn, tick } from "./support.ts";
 
 const planOf = (...checks: string[]) =>
   `# Checks\n\n## Steps\n${checks.map((check, at) => `${at + 1}. Do part ${at + 1}. Check: \`${check}\``).join("\n")}`;
@@ -182,4 +183,59 @@ it("lets the model skip a step with its reason, which leaves the count", async (
   const { toolResults } = await pi.prompt("Go on", skip(2), skip(1));
   expect([toolResults.map(({ isError }) => isError), footer(pi)]).toEqual([[false, true], "plan implementing 1/4"]);
   expect(told(await pi.prompt("/plan steps"))).toContain("Skipped by the agent: Not needed");
+});
+
+it("a step with a test that fails first can be mended after a later step broke its other check", async () => {
+  const plan =
+    "# Shop\n\n## Steps\n1. Write the test.\n   Run: `grep -q 42 one.txt`\n   Expected: PASS\n   Run: `test -f two.txt`\n   Expected: FAIL\n2. Create `two.txt`. Check: `test -f two.txt`";
+  const pi = await startImplementing([1], {}, plan);
+  expect(await states(pi)).toEqual(["verified", "open"]);
+  const turn = await pi.prompt("Go on", [write("one.txt", "0"), ...finish(2)], finish(1));
+  await pi.prompt("/plan verify");
+  expect(await states(pi), turn.toolResults.map(({ text }) => text).join("\n")).toEqual(["verified", "verified"]);
+});
+
+it.each(["node missing.test.js 2>&1 | tail -5", "node missing.test.js; echo done"])(
+  "a plan's own check `%s` is not verified when its test fails",
+  async (check) => {
+    const pi = await startRevisable({}, `# Shop\n\n## Steps\n1. Create \`one.txt\`. Check: \`${check}\`\n2. More.`);
+    await pi.prompt("/plan implement", finish(1));
+    expect(await states(pi)).not.toContain("verified");
+  },
+);
+
+it("the card does not call a step verified on files that changed after the last checks", async () => {
+  const pi = await startRevisable({}, "# Shop\n\n## Steps\n1. Create `one.txt`. Check: `grep -q 42 one.txt`");
+  await pi.prompt("/plan implement", finish(1), async () => {
+    void pi.session.abort();
+    return "Done";
+  });
+  expect(footer(pi)).toBe("plan implementing 1/1");
+  pi.workspace.write({ "one.txt": "broken" });
+  expect(told(await pi.prompt("Finish up", "Done"))).not.toContain("1 verified");
+});
+
+it("a script fails when the model gave up on every step", async () => {
+  const pi = await preparePi({
+    extensions: [PLAN_MODE],
+    files: { "PLAN.md": "# Shop\n\n## Steps\n1. Create `one.txt`. Check: `test -f one.txt`" },
+  });
+  const run = await pi
+    .script(tick(1), call("plan_step_done", { index: 1, evidence: "Too hard", outcome: "skipped" }), "Done")
+    .print("/plan open PLAN.md", "/plan implement", "/plan verify");
+  expect(run.code, run.stdout + run.stderr).toBe(1);
+});
+
+it("a check that another extension refuses is not run behind its back when the run ends", async () => {
+  const guard = (api) =>
+    api.on("tool_call", ({ input }) =>
+      String(input.command).includes("ran.txt") ? { block: true, reason: "Not that" } : undefined,
+    );
+  const pi = await startRevisable(
+    { extensions: [guard] },
+    "# Shop\n\n## Steps\n1. Create `one.txt`.\n\n## Verification\nCheck: `touch ran.txt`",
+  );
+  const turn = await pi.prompt("/plan implement", finish(1), write("one.txt", "again"), "I may not run the check");
+  expect(turn.toolResults.map(({ text }) => text).join()).toContain("Not that");
+  expect(pi.read("ran.txt"), told(turn)).toBeUndefined();
 });

@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { call, choose, providerError } from "../../../../test/support/index.ts";
-import { footer, QUESTION, told, write } from "../fixtures.ts";
-import { copiesOf, FIVE, finish, startImplementing, startRevisable, tick } from "./support.ts";
+import { call, choose, preparePi, providerError } from "../../../../test/support/index.ts";
+import { PLAN_MODE, QUESTION, footer, planFile, propose, told, write } from "../fixtures.ts";
+import { FIVE, REWORDED, copiesOf, finish, save, startImplementing, startRevisable, textIn, tick } from "./support.ts";
 
 const reminding = (options = {}) => startRevisable({ ...options, config: { keepGoing: true, ...options.config } });
 const lastMessages = ({ requests }) => requests.map(({ messages }) => messages.at(-1).text);
@@ -142,4 +143,32 @@ it("offers an unfinished plan in a new session's menu", async () => {
   await pi.newSession();
   pi.onDialog = choose("Go on with “Build the shop”", "Implement here");
   expect(lastMessages(await pi.prompt("/plan"))[0]).toContain("continuing at step 2");
+});
+
+it("step by step, a reminder asks for one step", async () => {
+  const pi = await startRevisable({
+    config: { keepGoing: true },
+    onDialog: choose("Implement step by step", undefined),
+  });
+  const { requests } = await pi.prompt("/plan", write("one.txt"), "Step 1 is done, and I stop as you asked");
+  expect(requests.at(-1).messages.at(-1).text).not.toMatch(/step 1, 2/);
+});
+
+it("a change of a plan's title in an amendment keeps the user's words in a fresh context", async () => {
+  const pi = await startImplementing([1], { config: { stepContext: "fresh" } });
+  const file = await planFile(pi);
+  await pi.prompt("Never touch package.json", "Understood");
+  await pi.prompt(
+    "/plan rename it",
+    write(file, FIVE.replace("Build the shop", "Build the small shop")),
+    call("plan_mode_complete"),
+  );
+  const { requests } = await pi.prompt("/plan implement", finish(2));
+  expect(requests.at(-1).text).toContain("Never touch package.json");
+});
+
+it("a fresh context keeps a user's message that begins like a request of ours", async () => {
+  const pi = await startImplementing([1], { config: { stepContext: "fresh" } });
+  const { requests } = await pi.prompt("Implement the plan.\nBut never touch package.json", finish(2));
+  expect(requests.at(-1).text).toContain("never touch package.json");
 });

@@ -2,33 +2,11 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { call, choose, providerError } from "../../../../test/support/index.ts";
+import { call, choose, preparePi, providerError } from "../../../../test/support/index.ts";
 import { listPlans } from "../../src/plans/library.ts";
 import { reservePlanFile, writePlanFile } from "../../src/plans/plan-file.ts";
-import {
-  canWrite,
-  footer,
-  planFile,
-  propose,
-  QUESTION,
-  startPlanMode,
-  startReady,
-  status,
-  told,
-  write,
-} from "../fixtures.ts";
-import {
-  edit,
-  FIVE,
-  finish,
-  proposeFile,
-  REWORDED,
-  shownPlan,
-  startImplementing,
-  startRevisable,
-  textIn,
-  tick,
-} from "./support.ts";
+import { PLAN_MODE, QUESTION, canWrite, footer, planFile, propose, startPlanMode, startReady, status, told, write } from "../fixtures.ts";
+import { FIVE, REWORDED, edit, finish, proposeFile, save, shownPlan, startImplementing, startRevisable, textIn, tick } from "./support.ts";
 
 const comment = (line: string, text: string) => ["Add a comment…", line, text];
 const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);
@@ -249,4 +227,50 @@ describe("a session whose chain a full disk broke", () => {
     await pi.prompt("/plan exit");
     expect(footer(pi)).toBe("plan implementing 1/5");
   });
+});
+
+it("a question in an older session does not erase the steps that a later one finished", async () => {
+  const pi = await startImplementing([1]);
+  const older = pi.session.sessionFile;
+  await pi.newSession();
+  pi.onDialog = choose("Implement here");
+  await pi.prompt("/plan open shop", finish(2), finish(3));
+  await pi.resume(older);
+  await pi.prompt("What did we decide?", "To build a shop");
+  await pi.newSession();
+  pi.onDialog = choose(undefined);
+  await pi.prompt("/plan open shop");
+  expect(await states(pi), told(pi)).toEqual(["verified", "verified", "verified", "open", "open"]);
+});
+
+it("a finished step that asks for more after an edit between two sessions is open again", async () => {
+  const plan = "# Shop\n\n## Steps\n1. Create `one.txt`.\n   - Check: `test -f one.txt`\n2. Create `two.txt`.";
+  const pi = await startImplementing([1], {}, plan);
+  const file = await planFile(pi);
+  await pi.newSession();
+  save(file, plan.replace("   - Check", "   - Also add a licence header to it.\n   - Check"));
+  await pi.prompt("/plan open greeting");
+  expect(await states(pi)).toEqual(["open", "open"]);
+});
+
+it("a comment made in one session outlives a step ticked in another", async () => {
+  const pi = await startImplementing([1]);
+  const working = pi.session.sessionFile;
+  await pi.newSession();
+  await pi.prompt("Hello");
+  const reviewing = pi.session.sessionFile;
+  pi.onDialog = choose("Add a comment…", "9", "Use capitals", undefined);
+  await pi.prompt("/plan open shop");
+  await pi.resume(working);
+  await pi.prompt("Go on", finish(2));
+  await pi.resume(reviewing);
+  pi.onDialog = choose("Implement here");
+  expect((await pi.prompt("/plan")).requests[0].text).toContain("Use capitals");
+});
+
+it("a finished plan reopened in another session still has /plan undo and /plan verify", async () => {
+  const pi = await startImplementing([1, 2, 3, 4, 5]);
+  await pi.newSession();
+  await pi.prompt("/plan open shop");
+  expect(told(await pi.prompt("/plan verify"))).toContain("4 verified");
 });

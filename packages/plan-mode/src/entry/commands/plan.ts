@@ -81,3 +81,12 @@ export async function showDiff(rt: Runtime): Promise<void> {
 }
 
 const isAmended = ({ state }: Runtime): boolean => state.phase !== "planning";
+
+/** A finished plan that was only opened needs no review to be checked again. */
+export async function verify(app: App): Promise<unknown> {
+  const { state } = app.rt;
+  const isOnlyOpened =
+    state.phase === "ready" && state.finished?.id === state.plan.id && state.finished.text === state.plan.text;
+  if (isOnlyOpened && !(await app.rt.act({ type: "left" }))) return undefined;
+  return verifyPlan(app);
+}

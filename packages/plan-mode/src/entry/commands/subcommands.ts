@@ -8,7 +8,6 @@ import { writeReport } from "../../implement/changes/report.ts";
 import { showChanges } from "../../implement/changes/show.ts";
 import { redoStep, undoStep } from "../../implement/changes/undo.ts";
 import { continuePlan } from "../../implement/pace.ts";
-import { verifyPlan } from "../../implement/verify.ts";
 import { save } from "../../planning/leave.ts";
 import { startPlanning } from "../../planning/start.ts";
 import { planNames } from "../../plans/library.ts";
@@ -18,7 +17,7 @@ import type { Runtime } from "../../session/runtime.ts";
 import { modelName } from "../../settings/settings.ts";
 import type { App } from "../app.ts";
 import { showHelp } from "./help.ts";
-import { critique, edit, exit, finalize, implement, open, showDiff, skip } from "./plan.ts";
+import { critique, edit, exit, finalize, implement, open, showDiff, skip, verify } from "./plan.ts";
 import { chooseModel, chooseProfile, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
 import { chooseTools } from "./tools.ts";
@@ -97,7 +96,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     argument: stepsArgument("<steps>"),
     run: (app, _ctx, steps) => skip(app, steps),
   },
-  verify: { run: verifyPlan },
+  verify: { run: verify },
   changes: {
     argument: WORKED_STEP,
     run: (app, _ctx, step) => showChanges(app, step),

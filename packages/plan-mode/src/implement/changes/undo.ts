@@ -66,6 +66,10 @@ export const undoStep = (changing: Changing, typed = ""): Promise<unknown> =>
       throw new Error(
         `There is nothing to undo in ${stepName(plan, step)}: it was not ticked here, or is undone already.`,
       );
+    if (stretches.some(({ mixed }) => mixed))
+      throw new Error(
+        `The step before ${stepName(plan, step)} could not be recorded, so their changes cannot be told apart. Ask the agent to take it back, or use git.`,
+      );
     return { cause: "undo", step, stretches };
   });
 

@@ -9,6 +9,8 @@ export interface Stretch {
   cause: Exclude<Checkpoint["cause"], "approved">;
   /** The id of the step that it belongs to. */
   step: number | undefined;
+  /** It also holds the work of an earlier step. */
+  mixed?: true;
   /** Where it was undone and redone, in turn. */
   toggledAt: number[];
 }
@@ -24,7 +26,7 @@ export const workOf = (stretches: readonly Stretch[], step: number): Stretch[] =
 
 export function stretchesOf(checkpoints: readonly Checkpoint[]): Stretch[] {
   const stretches: Stretch[] = [];
-  for (const [at, { tree, cause, step, was }] of checkpoints.slice(1).entries()) {
+  for (const [at, { tree, cause, step, was, mixed }] of checkpoints.slice(1).entries()) {
     // Work that is not ticked goes to the next step that is, or to an unfinished one that the user undoes.
     if (cause === "step" || was?.state === "open" || was?.state === "failed") {
       for (const earlier of stretches) if (earlier.cause === "agent") Object.assign(earlier, { cause: "step", step });
@@ -36,7 +38,7 @@ export function stretchesOf(checkpoints: readonly Checkpoint[]): Stretch[] {
       for (const earlier of stretches) if (undo && earlier.toggledAt.at(-1) === undo.at) earlier.toggledAt.push(at);
     }
     const from = checkpoints[at]?.tree ?? tree;
-    stretches.push({ at, from, to: tree, cause: cause === "approved" ? "user" : cause, step, toggledAt: [] });
+    stretches.push({ at, from, to: tree, cause: cause === "approved" ? "user" : cause, step, mixed, toggledAt: [] });
   }
   return stretches;
 }

@@ -24,6 +24,8 @@ export interface StoredV1 {
   writer: string;
   /** By the plan's id. They are numbered as that release read the plan, which this one may read differently. */
   ticks: ReadonlyMap<string, readonly Released.DoneStep[]>;
+  /** How many steps that release found in the plan being implemented. Zero if it tracked none. */
+  counted: number;
 }
 
 const count = z.int().nonnegative();
@@ -91,8 +93,18 @@ export function readV1(history: readonly SessionEntry[], at: number, journal: Jo
 
   const idOf = (plan: Released.Plan) => digest(`${data.sessionId} ${plan.file} ${plan.text}`);
   const ticks = new Map(plans.map((plan) => [idOf(plan), plan.done]));
-  return { state: withWritten(upgrade(state, idOf), history), writer: data.sessionId, ticks };
+  return {
+    state: withWritten(upgrade(state, idOf), history),
+    writer: data.sessionId,
+    ticks,
+    counted: state.phase === "implementing" ? state.work.steps : 0,
+  };
 }
+
+const withApprovedNotes = (plan: Plan): Plan => ({
+  ...plan,
+  notes: plan.notes.map((note) => ({ ...note, approved: true })),
+});
 
 /** Outside a round, version 1 forgot what it had written to a plan's file. */
 function withWritten(state: State, history: readonly SessionEntry[]): State {
@@ -101,5 +113,7 @@ function withWritten(state: State, history: readonly SessionEntry[]): State {
     return { ...plan, written: typeof last?.written === "string" && !last.draft ? last.written : undefined };
   };
   const saved = state.saved && restored(state.saved);
-  return state.phase === "implementing" ? { ...state, saved, plan: restored(state.plan) } : { ...state, saved };
+  return state.phase === "implementing"
+    ? { ...state, saved, plan: withApprovedNotes(restored(state.plan)) }
+    : { ...state, saved };
 }
