@@ -2,6 +2,7 @@
 
 export { isScratchUnused, removeAbandoned } from "./cleanup.ts";
 export { type Proof, prove } from "./probe.ts";
+export { projectRoot as repositoryRoot } from "./project.ts";
 export { storeOf } from "./store.ts";
 export { TemporaryFiles } from "./temporary.ts";
 export { hasTrial, type TrialState } from "./trial.ts";

@@ -99,7 +99,7 @@ export function leave(state: State): Outcome {
   if (state.phase === "implementing") {
     const { plan, work } = state;
     const effects: Effect[] = isComplete(plan) && isReported(state) ? [] : [{ type: "closingCard", plan, work }];
-    return become({ phase: "off", after: "cleared", saved, finished }, ...effects);
+    return become({ phase: "off", after: "cleared", saved, finished: plan }, ...effects);
   }
 
   if (state.amending) return resume(state, state.amending);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { EventOf, Work } from "@pi-plan/core/internal";
+import type { EventOf, State, Work } from "@pi-plan/core/internal";
 import { currentPlan, hasSeen, isPlanning } from "@pi-plan/core/internal";
 import type { Destination, Models, Resolved } from "../agents/models.ts";
 import { fail, notify } from "../pi/output.ts";
@@ -71,7 +71,7 @@ async function approve(
   if (!(await app.reopenIfUnseen())) return "done";
   if (!takeFileAsSeen(rt)) return "unseen";
   const plan = rt.state.phase === "planning" ? undefined : currentPlan(rt.state);
-  if (!plan) return refuse(isPlanning(rt.state) && rt.state.amending ? NO_AMENDMENT : REFUSALS.noPlan);
+  if (!plan) return refuse(whyNoPlan(rt.state));
   const steps = typed ? stepNumbers(typed, plan) : undefined;
   if (typeof steps === "string") return refuse(steps);
 
@@ -113,4 +113,11 @@ function loginProblem({ rt, models }: Approving, { setting: { model } }: Resolve
   const found = models.find(model);
   if (!found) return `Pi no longer knows ${modelName(model)}; choose a model with /model.`;
   return rt.ctx.modelRegistry.hasConfiguredAuth(found) ? undefined : `${modelName(model)} needs /login.`;
+}
+
+function whyNoPlan(state: State): string {
+  if (isPlanning(state)) return state.amending ? NO_AMENDMENT : REFUSALS.noPlan;
+  return state.finished
+    ? "The last plan has ended. /plan continue takes up its open steps, and /plan list reopens any plan."
+    : REFUSALS.noPlan;
 }

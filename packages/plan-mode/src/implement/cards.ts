@@ -89,7 +89,7 @@ export async function showPlan(rt: WithPi & Journaled): Promise<unknown> {
       ? CARD_TITLES[state.phase]
       : plan === state.saved
         ? "Saved Plan"
-        : "Finished Plan";
+        : "Last Plan";
   return addCard(rt, { title, summary: titleOf(plan.text), textId: rt.journal.store(plan.text) });
 }
 

@@ -2,6 +2,7 @@
 export const ENTRY = {
   state: "plan-mode-state",
   text: "plan-mode-text",
+  task: "plan-mode-task",
   record: "plan-mode-record",
   approval: "plan-mode-approved-plan",
   handoff: "plan-mode-handoff",

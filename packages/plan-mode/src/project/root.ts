@@ -1,4 +1,4 @@
-import { repositoryRoot } from "@pi-plan/sandbox";
+import { repositoryRoot } from "@pi-plan/sandbox/internal";
 import { realPath } from "./files.ts";
 
 /** The real path of the repository around `cwd`, or else of `cwd`. The sandbox protects the same folder. */

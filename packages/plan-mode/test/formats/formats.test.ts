@@ -1,13 +1,13 @@
-import { digest } from "../../src/base/values.ts";
 // v1/ holds files as the first release wrote them. Never change them: a new format gets a folder of its own.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { choose, needs, preparePi, startTui } from "../../../../test/support/index.ts";
 import type { Workspace } from "../../../../test/support/workspace.ts";
+import { digest } from "../../src/base/values.ts";
 import { ENTRY, ENTRY_V1 } from "../../src/pi/names.ts";
 import { canWrite, footer, PLAN_MODE, planFile, propose, startPlanMode, told, write } from "../fixtures.ts";
-import { FIVE, REWORDED, finish, shownPlan, startImplementing, textIn } from "../plans/support.ts";
+import { FIVE, finish, REWORDED, shownPlan, startImplementing, textIn } from "../plans/support.ts";
 
 const fixture = (name: string) => readFileSync(join(import.meta.dirname, "v1", name), "utf8");
 const linesOf = (name: string) => fixture(`${name}.jsonl`).trimEnd().split("\n");
@@ -89,7 +89,9 @@ describe("a session in format 1", () => {
   it("stands for every kind of entry", () => {
     const stored = ["planning", "ready", "implementing"].flatMap(linesOf).map((line) => JSON.parse(line).customType);
     expect(stored).toEqual(
-      expect.arrayContaining(Object.values({ ...ENTRY, ...ENTRY_V1 }).filter((type) => type !== ENTRY.record && type !== ENTRY.task)),
+      expect.arrayContaining(
+        Object.values({ ...ENTRY, ...ENTRY_V1 }).filter((type) => type !== ENTRY.record && type !== ENTRY.task),
+      ),
     );
   });
 });
@@ -154,9 +156,12 @@ describe("a newer format", () => {
 
 describe("a running plan in format 1", () => {
   it("that is now read as other steps has no tick on a wrong one, and both user and model are told", async () => {
-    const units = "# Shop\n\n## Implementation\n\n### T1: Make the files\n- One\n- Two\n\n### T2: Ship\n- Three\n- Four\n- Five";
+    const units =
+      "# Shop\n\n## Implementation\n\n### T1: Make the files\n- One\n- Two\n\n### T2: Ship\n- Three\n- Four\n- Five";
     const escaped = (text) => JSON.stringify(text).slice(1, -1);
-    const lines = upToLastStep().map((line) => line.replaceAll(escaped(FIVE), escaped(units)).replaceAll(digest(FIVE), digest(units)));
+    const lines = upToLastStep().map((line) =>
+      line.replaceAll(escaped(FIVE), escaped(units)).replaceAll(digest(FIVE), digest(units)),
+    );
     const { pi, warnings } = await resume(lines, { ".pi/plans/shop.md": units });
     expect([warnings, footer(pi)]).toEqual([expect.stringContaining("2 steps instead of 5"), "plan implementing 0/2"]);
     expect((await pi.prompt("Go on")).requests[0].messages.at(-2).text).toContain("\n2. Ship");

@@ -17,12 +17,12 @@ const AFTER_FIRST_RUN = ["verified", "failed", "open", "claimed", "skipped"];
 
 /** The entry with which the session came to rest in each phase. */
 const LAST_ENTRY = {
-  planning: "2177a0f5",
-  ready: "7804be96",
-  saved: "ef8c7b64",
-  implementing: "d892702d",
-  amending: "78586353",
-  finished: "4b97b3a3",
+  planning: "4d5a67f0",
+  ready: "babf2020",
+  saved: "c17eade5",
+  implementing: "0fd8f5d1",
+  amending: "5f3a557c",
+  finished: "3b92192d",
 };
 
 const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);

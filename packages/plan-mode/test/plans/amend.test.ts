@@ -1,8 +1,21 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { call, choose, preparePi } from "../../../../test/support/index.ts";
-import { PLAN, PLAN_MODE, QUESTION, canWrite, footer, planFile, propose, told, write } from "../fixtures.ts";
-import { FIVE, REWORDED, copiesOf, edit, finish, proposeFile, save, shownPlan, startImplementing, startRevisable, textIn, tick } from "./support.ts";
+import { call, choose } from "../../../../test/support/index.ts";
+import { canWrite, footer, PLAN, planFile, propose, QUESTION, told, write } from "../fixtures.ts";
+import {
+  copiesOf,
+  edit,
+  FIVE,
+  finish,
+  proposeFile,
+  REWORDED,
+  save,
+  shownPlan,
+  startImplementing,
+  startRevisable,
+  textIn,
+  tick,
+} from "./support.ts";
 
 const AMENDED = FIVE.replace("2. Create the new `two.txt`. Check: `test -f two.txt`", "2. Do without a second file.");
 const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);

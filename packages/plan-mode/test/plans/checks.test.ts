@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { execFile } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { call, choose, piCommand, preparePi } from "../../../../test/support/index.ts";
-import { PLAN_MODE, QUESTION, bash, footer, planFile, propose, told, write } from "../fixtures.ts";
-import { FIVE, REWORDED, edit, finish, save, startImplementing, startRevisable, textIn, tick } from "./support.ts";
+import { call, piCommand, preparePi } from "../../../../test/support/index.ts";
+import { bash, footer, PLAN_MODE, told, write } from "../fixtures.ts";
+import { edit, finish, startImplementing, startRevisable, tick } from "./support.ts";
 
 const planOf = (...checks: string[]) =>
   `# Checks\n\n## Steps\n${checks.map((check, at) => `${at + 1}. Do part ${at + 1}. Check: \`${check}\``).join("\n")}`;

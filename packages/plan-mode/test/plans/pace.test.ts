@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { call, choose, preparePi, providerError } from "../../../../test/support/index.ts";
-import { PLAN_MODE, QUESTION, footer, planFile, propose, told, write } from "../fixtures.ts";
-import { FIVE, REWORDED, copiesOf, finish, save, startImplementing, startRevisable, textIn, tick } from "./support.ts";
+import { call, choose, providerError } from "../../../../test/support/index.ts";
+import { footer, planFile, QUESTION, told, write } from "../fixtures.ts";
+import { copiesOf, FIVE, finish, startImplementing, startRevisable, tick } from "./support.ts";
 
 const reminding = (options = {}) => startRevisable({ ...options, config: { keepGoing: true, ...options.config } });
 const lastMessages = ({ requests }) => requests.map(({ messages }) => messages.at(-1).text);

@@ -2,11 +2,34 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { call, choose, preparePi, providerError } from "../../../../test/support/index.ts";
+import { call, choose, providerError } from "../../../../test/support/index.ts";
 import { listPlans } from "../../src/plans/library.ts";
 import { reservePlanFile, writePlanFile } from "../../src/plans/plan-file.ts";
-import { PLAN_MODE, QUESTION, canWrite, footer, planFile, propose, startPlanMode, startReady, status, told, write } from "../fixtures.ts";
-import { FIVE, REWORDED, edit, finish, proposeFile, save, shownPlan, startImplementing, startRevisable, textIn, tick } from "./support.ts";
+import {
+  canWrite,
+  footer,
+  planFile,
+  propose,
+  QUESTION,
+  startPlanMode,
+  startReady,
+  status,
+  told,
+  write,
+} from "../fixtures.ts";
+import {
+  edit,
+  FIVE,
+  finish,
+  proposeFile,
+  REWORDED,
+  save,
+  shownPlan,
+  startImplementing,
+  startRevisable,
+  textIn,
+  tick,
+} from "./support.ts";
 
 const comment = (line: string, text: string) => ["Add a comment…", line, text];
 const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);

@@ -5,8 +5,8 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { piCommand } from "../../../../test/support/binary.ts";
 import { call, choose, needs, preparePi } from "../../../../test/support/index.ts";
 import { COMPILE_CACHE, JITI_CACHE } from "../../../../test/support/paths.ts";
-import { PLAN_MODE, QUESTION, bash, footer, planFile, propose, told, write } from "../fixtures.ts";
-import { FIVE, REWORDED, finish, tick } from "../plans/support.ts";
+import { bash, footer, PLAN_MODE, planFile, propose, QUESTION, told, write } from "../fixtures.ts";
+import { FIVE, finish, REWORDED, tick } from "../plans/support.ts";
 
 const PAGE = 4096;
 const agentFiles = { "pi-plan-mode.json": { confirmReproposal: false, keepGoing: false } };
@@ -120,17 +120,20 @@ it.runIf(needs("bwrap"))("the last tick of a plan reaches its record once there 
   expect((await shell(`cat ${record}`)).includes("Made the last")).toBe(true);
 });
 
-it.runIf(needs("bwrap"))("a comment that a full disk kept from another session's record stays in this session", async () => {
-  const { pi, fill, free } = await startOnSmallDisk(({ agentDir }) => join(agentDir, "plans"));
-  await pi.prompt("/plan build the shop", propose(FIVE));
-  await pi.newSession();
-  await fill();
-  pi.onDialog = choose("Add a comment…", "6", "Use capitals", undefined);
-  expect(told(await pi.prompt("/plan open shop"))).toContain("kept in this session");
-  await free();
-  pi.onDialog = choose("Implement here");
-  expect((await pi.prompt("/plan")).requests[0].text.includes("Use capitals")).toBe(true);
-});
+it.runIf(needs("bwrap"))(
+  "a comment that a full disk kept from another session's record stays in this session",
+  async () => {
+    const { pi, fill, free } = await startOnSmallDisk(({ agentDir }) => join(agentDir, "plans"));
+    await pi.prompt("/plan build the shop", propose(FIVE));
+    await pi.newSession();
+    await fill();
+    pi.onDialog = choose("Add a comment…", "6", "Use capitals", undefined);
+    expect(told(await pi.prompt("/plan open shop"))).toContain("kept in this session");
+    await free();
+    pi.onDialog = choose("Implement here");
+    expect((await pi.prompt("/plan")).requests[0].text.includes("Use capitals")).toBe(true);
+  },
+);
 
 it.runIf(needs("bwrap"))("a step is not undone together with the one before, whose checkpoint failed", async () => {
   const { pi, disk } = await startOnSmallDisk(({ agentDir }) => join(agentDir, "checkpoints"));

@@ -87,7 +87,7 @@ async function menuFor(app: App): Promise<MenuScreen> {
         ]
       : []),
     ...(state.finished
-      ? [{ id: "steps", label: "Show the finished plan's steps" }, ...workOffers(state.finished, true)]
+      ? [{ id: "steps", label: "Show the last plan's steps" }, ...workOffers(state.finished, true)]
       : []),
     { id: "tools", label: "Choose tools, then start…" },
     STORED,

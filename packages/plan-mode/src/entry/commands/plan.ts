@@ -22,9 +22,7 @@ import type { App } from "../app.ts";
 export async function implement(app: App, ctx: ExtensionCommandContext, argument: string): Promise<unknown> {
   const steps = argument.replace(/fresh|here/i, "").trim();
   const isFresh = /fresh/i.test(argument);
-  const { state } = app.rt;
-  const isApproved = state.phase === "implementing" || (state.phase === "off" && !state.saved && state.finished);
-  if (isApproved && !isFresh) return continuePlan(app.rt, steps);
+  if (app.rt.state.phase === "implementing" && !isFresh) return continuePlan(app.rt, steps);
   const result = await (isFresh ? implementFresh(app, ctx, { steps }) : implementHere(app, { steps }));
   return result === "unseen" && review(app, ctx, { notice: CHANGED_UNSEEN });
 }

@@ -59,16 +59,18 @@ export class Journal {
       if (entry.type !== "custom") continue;
       const { customType, data } = entry;
       const id =
-        customType === ENTRY.text ? this.#readText(data) : customType === ENTRY.record && this.#readRecord(data);
+        customType === ENTRY.text || customType === ENTRY.task
+          ? this.#readText(customType, data)
+          : customType === ENTRY.record && this.#readRecord(data);
       if (id && reachable.has(entry)) this.#onBranch.add(id);
     }
   }
 
-  #readText(data: unknown): string | undefined {
+  #readText(type: string, data: unknown): string | undefined {
     const text = field(data, "text");
     if (typeof text !== "string" || field(data, "id") !== digest(text)) return undefined;
     this.#texts.set(digest(text), text);
-    if (!field(data, "isTask")) this.lastPlanText = text;
+    if (type === ENTRY.text) this.lastPlanText = text;
     return digest(text);
   }
 
@@ -81,9 +83,9 @@ export class Journal {
     return id;
   }
 
-  store(text: string, kind?: { isTask: true }): string {
+  store(text: string, type: string = ENTRY.text): string {
     const id = digest(text);
-    if (!this.#onBranch.has(id)) this.#append(ENTRY.text, { version: 1, id, text, ...kind });
+    if (!this.#onBranch.has(id)) this.#append(type, { version: 1, id, text });
     this.#texts.set(id, text);
     this.#onBranch.add(id);
     return id;
@@ -117,7 +119,7 @@ export class Journal {
       version: STATE_VERSION,
       enabled: isPlanning(state),
       sessionId: this.#sessionId,
-      state: mapTask(stored, (task) => this.store(task, { isTask: true })),
+      state: mapTask(stored, (task) => this.store(task, ENTRY.task)),
     });
     this.#isBehind = false;
   }
