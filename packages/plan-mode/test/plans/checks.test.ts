@@ -128,6 +128,7 @@ describe("the final checks", () => {
       /a check of the whole plan fails.*failed · whole plan: `test -f one.txt`/s,
     );
     expect(footer(pi)).toMatch(/^plan implementing/);
+    expect((await pi.prompt("/plan")).dialogs[0].title).toContain("Not done: `test -f one.txt` failed");
     const mending = await pi.prompt("/plan continue", write("one.txt"));
     expect(mending.requests[0].messages.at(-1).text).toMatch(/`test -f one.txt` failed.*or amend the plan/s);
     expect([told(mending), footer(pi)]).toEqual([expect.stringContaining("passed · whole plan"), undefined]);

@@ -112,6 +112,9 @@ async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen
     ...ANY_PLAN,
     { id: "exit", label: "Clear plan" },
   ];
-  const body = isStepwise ? await lastStepSummary(app, state.plan) : undefined;
+  // With every step ticked, nothing else would say why the plan is still running.
+  const failure = state.plan.checks.find(({ last }) => last?.failure)?.last?.failure;
+  const lastStep = isStepwise ? await lastStepSummary(app, state.plan) : undefined;
+  const body = failure && !state.plan.steps.some(isOpen) ? `Not done: ${shorten(failure, 200)}` : lastStep;
   return { ...menu(`${titleOf(state.plan.text)} · ${footerText(state)}`, choices), body, guarded: isStepwise };
 }
