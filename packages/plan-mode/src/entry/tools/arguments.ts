@@ -49,7 +49,8 @@ function alternative(sent: unknown) {
   const value = decoded(sent);
   const title = textOf(typeof value === "string" ? value : fieldOf(value, "title", "label", "name"));
   const isBrokenJson = typeof value === "string" && /^\s*[[{]/.test(value);
-  if (title === undefined || isBrokenJson) throw new Error('Send "alternatives":[{"title":"…","summary":"…"}].');
+  if (title === undefined || isBrokenJson)
+    throw new Error('Each alternative needs a title. Send "alternatives":[{"title":"…","summary":"…"}].');
   const summary = textOf(fieldOf(value, "summary", "description", "details")) ?? "";
   return { title, summary, ...(isTrue(fieldOf(value, "recommended", "isRecommended")) && { recommended: true }) };
 }
