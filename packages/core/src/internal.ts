@@ -6,7 +6,6 @@ export {
   blankPlan,
   type Checkpoint,
   type Comment,
-  checkpointSchema,
   commentSchema,
   type Decision,
   decisionSchema,
@@ -19,7 +18,6 @@ export {
   type StepCheck,
   type StepStatus,
   sameData,
-  stepSchema,
 } from "./machine/record.ts";
 export { requestsOf, revised, withRecord } from "./machine/revise.ts";
 export {

@@ -1,6 +1,6 @@
 // Models send tool arguments in many spellings of one meaning. These read a value, or give `undefined`; none guesses.
 
-export const isBlank = (value: unknown): boolean =>
+const isBlank = (value: unknown): boolean =>
   value === undefined || value === null || (typeof value === "string" && value.trim() === "");
 
 /** The array or object that a string holds as JSON, perhaps fenced or encoded twice; any other value as it is. */

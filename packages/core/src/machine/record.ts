@@ -43,7 +43,7 @@ const status = z.discriminatedUnion("state", [
   z.object({ state: z.literal("skipped"), by: z.enum(["user", "model", "repository"]), why: z.string() }),
 ]);
 
-export const stepSchema = z.object({
+const stepSchema = z.object({
   /** It stays with the step when a revision moves it, and is never given to another. */
   id: z.int().positive(),
   text: z.string(),
@@ -54,7 +54,7 @@ export const stepSchema = z.object({
 });
 
 /** The project's files at one moment. It closes the stretch of work since the checkpoint before it. */
-export const checkpointSchema = z.object({
+const checkpointSchema = z.object({
   /** A git tree in our private store. */
   tree: z.string().regex(/^[\da-f]{40,64}$/),
   /**

@@ -11,7 +11,7 @@ const upgradeComments = (comments: readonly Released.Comment[]): Comment[] =>
 export const downgradeComments = (comments: readonly Comment[]): Released.Comment[] =>
   comments.map(({ id: _id, author: _author, ...comment }) => comment);
 
-export function upgradePlan(id: string, { text, file, decisions, notes, done, unseen }: Released.Plan): Plan {
+function upgradePlan(id: string, { text, file, decisions, notes, done, unseen }: Released.Plan): Plan {
   const plan = {
     ...withText(blankPlan(id), text),
     revision: 1,

@@ -10,7 +10,7 @@ export const isOursToDraw = (entry: SessionEntry): boolean =>
   (entry.type === "message" && entry.message.role === "toolResult" && isOwnTool(entry.message.toolName));
 
 /** Whether the branch stops at an entry whose parent is missing, as after a write that a full disk cut short. */
-export const isCutOff = (branch: readonly SessionEntry[]): boolean => !!branch[0]?.parentId;
+const isCutOff = (branch: readonly SessionEntry[]): boolean => !!branch[0]?.parentId;
 
 /** The branch, and before each break in it what the session file held last. Pi's own branch ends at a break. */
 export function historyOf({ sessionManager }: ExtensionContext): SessionEntry[] {
