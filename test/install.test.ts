@@ -7,7 +7,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { call, choose, LEAVE_OPEN, needs, preparePi, REPOSITORY, Workspace, writeFiles } from "./support/index.ts";
 import { NPM_ENV, pack, publishToGit } from "./support/packing.ts";
 
-const PLAN = "# Add a greeting\n\n## Steps\n1. Create `greeting.txt`.\n2. Edit `src/app.js` and `src/absent.js`. Check: `ls`\n";
+const PLAN =
+  "# Add a greeting\n\n## Steps\n1. Create `greeting.txt`.\n2. Edit `src/app.js` and `src/absent.js`. Check: `ls`\n";
 const QUESTION = {
   id: "tone",
   header: "Tone",
