@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { missingPaths, type Project } from "./plan/named-files.ts";
+import { locateNamedFiles, type Project } from "./plan/named-files.ts";
 import { type Check, type ReadPlan, readPlan } from "./plan/parse.ts";
 import { checkPlanText, MAX_PLAN_BYTES } from "./plan/text.ts";
 
@@ -17,7 +17,11 @@ export default function planCheck(pi: ExtensionAPI): void {
     async handler(args, ctx) {
       try {
         const plan = await readPlanFile(args, ctx.cwd);
-        const text = report(readPlan(plan), missingPaths(plan, await projectAround(ctx.cwd)));
+        // The user asked, so this lists every absent path, and not only those that the plan is sure to count on.
+        const absent = locateNamedFiles(plan, await projectAround(ctx.cwd))
+          .filter(({ isNew, searched, found }) => !isNew && searched && found.length === 0)
+          .map(({ path }) => path);
+        const text = report(readPlan(plan), absent);
         if (ctx.hasUI) ctx.ui.notify(text);
         else await print(ctx.mode === "print" ? 1 : 2, `${text}\n`);
       } catch (error) {

@@ -6,6 +6,7 @@ const files = {
   "my plan.md":
     "\uFEFF# Add login\r\n\r\n- [x] Edit `db.ts` and `src/gone.ts`\r\n- [ ] Create `src/login.ts`. Check: `pnpm test \u001B[2J`\r\n## Verification\r\n- `pnpm lint`\r\n- `rg old src` finds nothing\r\n",
   "todos.md": "---\nname: Login\ntodos:\n  - content: Add it\n---\n",
+  "link.md": "1. Link it from `docs/absent.md`.",
   "empty.md": "\n",
 };
 const REPORT = `Add login
@@ -25,6 +26,7 @@ test("/plan-check reports on a plan, or says what is wrong, with no model call",
   expect(await said("my plan.md")).toEqual([REPORT]);
   expect(await said('@"my plan.md"')).toEqual([REPORT]);
   expect(await said("todos.md")).toEqual(["Login\nSteps: 1\n  1. Add it\nNo missing paths."]);
+  expect(await said("link.md")).toEqual([expect.stringMatching(/not called new\):\n {2}docs\/absent\.md$/)]);
   expect(await said("")).toEqual([expect.stringContaining("Name a Markdown file")]);
   expect(await said("src")).toEqual([expect.stringContaining("There is no file at")]);
   expect(await said("empty.md")).toEqual([expect.stringContaining("The plan is empty")]);

@@ -36,11 +36,14 @@ export const startPlanMode = ({ config, ...options }: PiOptions & { config?: obj
     agentFiles: { ...(config && { "pi-plan-mode.json": config }), ...options.agentFiles },
   });
 
+/** Settings under which nothing happens that a test did not script. */
+export const QUIET = { keepGoing: false, tryChecks: false };
+
 /** Pi with a proposed plan whose review was closed without a choice. A run ends when its script does, unreminded. */
 export async function startReady(options: Parameters<typeof startPlanMode>[0] = {}, plan = PLAN) {
   const pi = await startPlanMode({
     ...options,
-    config: { keepGoing: false, tryChecks: false, ...options.config },
+    config: { ...QUIET, ...options.config },
     onDialog: undefined,
   });
   await pi.prompt("/plan add a greeting", propose(plan));

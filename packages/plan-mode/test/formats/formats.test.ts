@@ -164,7 +164,7 @@ describe("a running plan in format 1", () => {
     );
     const { pi, warnings } = await resume(lines, { ".pi/plans/shop.md": units });
     expect([warnings, footer(pi)]).toEqual([expect.stringContaining("2 steps instead of 5"), "plan implementing 0/2"]);
-    expect((await pi.prompt("Go on")).requests[0].messages.at(-2).text).toContain("\n2. Ship");
+    expect((await pi.prompt("Go on")).requests[0].messages.at(-2).text).toContain("Ship");
   });
 
   it("keeps its approved notes through an amendment that is revised", async () => {

@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { changedPaths, missingPaths } from "../../src/plans/grounding.ts";
+import { changedPaths } from "../../src/plans/grounding.ts";
+import { missingPaths } from "../../src/plans/named-files.ts";
 import { makeProject } from "./project.ts";
 import { recordPlan, recordProgress } from "./records.ts";
 

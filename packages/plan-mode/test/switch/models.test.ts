@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { choose, providerError } from "../../../../test/support/index.ts";
-import { footer, propose, startPlanMode, startReady, told } from "../fixtures.ts";
+import { footer, propose, QUIET, startPlanMode, startReady, told } from "../fixtures.ts";
 import { candidate, profile, providerWithKey, sessionModel, used } from "./support.ts";
 
 const chains = (planModel: unknown, normalModel?: unknown) => ({ autoSwitchModel: true, planModel, normalModel });
@@ -53,7 +53,7 @@ describe("which model plans and which builds", () => {
     const config = chains(candidate("gone"));
     const pi = await startReady({ config });
     expect(told(pi)).toContain("falling back to scripted/main");
-    expect([used(pi), saved(pi)]).toEqual([["main:medium"], config]);
+    expect([used(pi), saved(pi)]).toEqual([["main:medium"], { ...QUIET, ...config }]);
   });
 
   it("keeps a level that the user chose when the model changes", async () => {
@@ -88,7 +88,7 @@ describe("which model plans and which builds", () => {
     const building = await pi.prompt("/plan review");
     expect(building.dialogs[0].options.concat(building.dialogs[0].title).join()).toContain("scripted/third (low)");
     expect(building.dialogs[3].options.concat(building.dialogs[3].title).join()).toContain("scripted/main (minimal)");
-    expect([used(building), saved(pi)]).toEqual([["main:minimal"], { ...WORK, keepGoing: false }]);
+    expect([used(building), saved(pi)]).toEqual([["main:minimal"], { ...QUIET, ...WORK }]);
   });
 });
 
