@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Launch, Layer } from "./backend.ts";
@@ -64,7 +64,7 @@ export class RunFolder {
     if (!held) return start;
     writeFileSync(join(this.path, "hold"), "");
     return `while [ -e ${hold} ]; do kill -0 $PPID || exit; sleep 0.02; done
-[ ! -e ${refusal} ] || { cat ${refusal} >&2; exit 126; }\n${start}`;
+[ ! -e ${refusal} ] || { grep '' ${refusal} >&2 || echo 'sandbox: not run, because the disk is full.' >&2; exit 126; }\n${start}`;
   }
 
   /** Makes what the launch needs on disk. */
@@ -81,8 +81,17 @@ export class RunFolder {
   /** With a reason, the command says that and fails instead of running. */
   release(refusal?: string): void {
     if (!existsSync(this.path)) return;
-    if (refusal) writeFileSync(join(this.path, "refusal"), `sandbox: not run, because ${refusal}.\n`);
-    rmSync(join(this.path, "hold"), { force: true });
+    const hold = join(this.path, "hold");
+    if (!refusal) {
+      rmSync(hold, { force: true });
+      return;
+    }
+    try {
+      writeFileSync(hold, `sandbox: not run, because ${refusal}.\n`);
+    } finally {
+      // A rename needs no room, so a full disk cannot leave the command waiting.
+      renameSync(hold, join(this.path, "refusal"));
+    }
   }
 
   /**
