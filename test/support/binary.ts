@@ -11,6 +11,16 @@ import { type ModelServer, serveModel } from "./model-server.ts";
 import { COMPILE_CACHE, PI_PACKAGE } from "./paths.ts";
 import { writeFiles } from "./workspace.ts";
 
+/** An approval takes a checkpoint, and Pi says nothing meanwhile. Only Linux lists a process's children. */
+function waitsForGit(pid: number | undefined): boolean {
+  try {
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+    return children.some((child) => readFileSync(`/proc/${child}/comm`, "utf8") === "git\n");
+  } catch {
+    return false;
+  }
+}
+
 export interface BinaryOptions extends ClientOptions {
   /** Paths, passed with `-e`. */
   extensions?: string[];
@@ -157,6 +167,7 @@ export class BinaryPi extends Client {
     const { quietMs = 200 } = this.#options;
     await this.until(
       async () => {
+        if (waitsForGit(this.pid)) this.touch();
         const seen = this.lastActivity;
         if (this.isAnswering || Date.now() - seen < quietMs) return false;
         // The round trip tells a starved Pi from a quiet one.

@@ -48,6 +48,8 @@ describe("the loop", () => {
     const pi = await spawnPi({ extensions: [PLAN_MODE], onDialog: choose("Implement here") });
     await pi.prompt("Hello", "Hi");
     await pi.prompt("/plan add a greeting", bash("ls"), propose(), write(), tick(1), greet(2), "Done");
+    await pi.until(() => told(pi).includes("Plan report"));
+    await pi.settle();
     await pi.prompt("Thanks", "Welcome");
     await pi.prompt("/plan start");
     await pi.prompt("And now?", "Nothing");
@@ -70,8 +72,11 @@ describe("the loop", () => {
     });
     await pi.rpc("set_model", { provider: "scripted", modelId: "other" });
     const source = pi.sessionFile;
-    const { requests } = await pi.prompt("Add a greeting", bash("echo exploration"), ask, propose(), write(), "Done");
-    const first = requests[3];
+    await pi.prompt("Add a greeting", bash("echo exploration"), ask, propose(), write(), "Done");
+    // Pi is silent while it replaces the session, for longer than `prompt` waits on a busy machine.
+    await pi.until(() => pi.requests.length > 4);
+    await pi.settle();
+    const first = pi.requests[3];
     expect(first.model).toBe("other");
     expect(first.text).toContain(PLAN);
     expect(first.text).toContain("Which tone should it have? Formal");
