@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { isMap, isSeq, LineCounter, type ParsedNode, parseDocument } from "yaml";
 import { plainText } from "./inline.ts";
 import type { Line } from "./lines.ts";
 import type { PlacedStep } from "./step.ts";
@@ -24,11 +24,9 @@ export function frontMatterOf(lines: readonly Line[]): FrontMatter {
 }
 
 function todosIn(source: string): PlacedStep[] {
-  // Few plans need this parser, so Pi does not pay for it when it starts.
-  const { isMap, isSeq, LineCounter, parseDocument }: typeof import("yaml") = createRequire(import.meta.url)("yaml");
   const lineCounter = new LineCounter();
   const todos = parseDocument(source, { lineCounter, schema: "failsafe", uniqueKeys: false }).get("todos");
-  return (isSeq<import("yaml").ParsedNode>(todos) ? todos.items : []).map((todo) => {
+  return (isSeq<ParsedNode>(todos) ? todos.items : []).map((todo) => {
     const text = isMap(todo) ? (todo.get("content") ?? todo.get("title") ?? todo.get("id") ?? "") : todo;
     const [start, end] = todo.range;
     return {
