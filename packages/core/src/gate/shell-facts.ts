@@ -41,5 +41,7 @@ export interface ShellPolicy {
    * experiments in one line and the trial. Without it, every write outside the scratch folder is refused.
    */
   isTemporary?(path: string): boolean;
+  /** Whether this is a folder with a link in it, through which a program that is given the folder may write. */
+  holdsLink?(path: string): boolean;
   isTrustedDirectory(path: string): boolean;
 }

@@ -57,7 +57,7 @@ const isProven = (finding: Finding, policy: ShellPolicy) =>
   (finding.effect === "write" &&
     !!policy.isTemporary &&
     !finding.near &&
-    !!finding.targets?.every(isAbsolute) &&
+    !!finding.targets?.every((path) => isAbsolute(path) && !policy.holdsLink?.(path)) &&
     isTemporaryWrite(finding, policy));
 
 function judgeBare(line: Line, { body }: Header): Verdict {

@@ -4,7 +4,7 @@ import { judgeShell, type ShellPolicy, type Verdict } from "@pi-plan/core";
 import { projectRoot } from "../project/root.ts";
 import { grantsOf } from "./ask.ts";
 import { type Call, refuse } from "./call.ts";
-import { isNamedWithin, isWithin } from "./paths.ts";
+import { holdsLink, isNamedWithin, isWithin } from "./paths.ts";
 
 /** The only shell whose commands we can contain, or give a TMPDIR. */
 export const isOwnBash = ({ event, containment }: Call): boolean =>
@@ -53,6 +53,7 @@ function policyFor({ rt, round }: Call, contained: boolean, isTemporary?: (path:
     scratch,
     isInScratch: (path) => leadsInto(path, scratch),
     isTemporary: isTemporary && ((path) => readings(path).every((full) => isTemporary(full))),
+    holdsLink: (path) => readings(path).some(holdsLink),
     isTrustedDirectory: (path) =>
       !touchesScratch(path) && [projectRoot(cwd), ...trustedDirectories].some((folder) => leadsInto(path, folder)),
   };

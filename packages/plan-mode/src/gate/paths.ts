@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync } from "node:fs";
+import { lstatSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -46,4 +46,15 @@ export const isNamedWithin = (path: string, folder: string): boolean =>
 export function isPlainFileOrAbsent(path: string): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return !stats || (stats.isFile() && stats.nlink === 1);
+}
+
+/** Whether a folder has an entry that is another name for a file: `cp a folder` would write through `folder/a`. */
+export function holdsLink(folder: string): boolean {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).some(
+      (entry) => !entry.isDirectory() && !isPlainFileOrAbsent(join(folder, entry.name)),
+    );
+  } catch (error) {
+    return !["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
+  }
 }

@@ -86,4 +86,26 @@ describe.each([...(hasSandbox ? ["auto"] : []), "off"])("new files in /tmp, with
     expect([log, note, fetched, old].map((path) => pi.read(path))).toEqual([undefined, undefined, undefined, "old"]);
     expect(pi.snapshot()).toEqual(before);
   });
+
+  test.runIf(needs("curl"))("a copy into a folder does not reach the project through a link there", async () => {
+    const pi = await startPlanning({ config: { sandbox } });
+    const folder = `/tmp/${basename(pi.workspace.root)}.links`;
+    // With a remote read, a proven write runs outside the sandbox.
+    const fetchIt = `curl -s ${(await startServer()).url}`;
+    await attempt(pi, write(`${folder}/README.md`));
+    const before = pi.snapshot();
+    for (const place of [folder, await scratchOf(pi)]) {
+      for (const link of [fs.symlinkSync, fs.linkSync]) {
+        const into = join(place, link.name);
+        const copy = bash(`${fetchIt}; cp ${folder}/README.md ${into}`);
+        fs.mkdirSync(into);
+        expect(await outcome(pi, copy)).toMatch(/^(ran|contained)$/);
+        fs.rmSync(join(into, "README.md"));
+        link(join(pi.cwd, "README.md"), join(into, "README.md"));
+        expect(await outcome(pi, copy), into).toBe(sandbox === "off" ? "asked" : "contained");
+      }
+    }
+    await pi.prompt("/plan exit");
+    expect(pi.snapshot()).toEqual(before);
+  });
 });
