@@ -14,12 +14,15 @@ import { ask, isGranted, quote, shortened, type Verdict } from "./verdict.ts";
 
 const NO_TRIAL =
   "A trial needs a sandbox, and this shell has none. Settle the doubt by reading, or name it in the plan.";
+const NO_COMMAND = "The whole `# trial:` line is a comment, so nothing would run. Put the command on the next line.";
 
 /** What happens to a shell command while the gate is closed. */
 export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
   const header = readHeader(facts.command, policy.isTemporary !== undefined);
   const { trial } = header;
   if (trial && policy.containment === "none") return { kind: "refuse", why: NO_TRIAL };
+  // It would succeed in silence, which reads as a passing test. `# new trial:` alone has a use: it empties the trial.
+  if (trial && !trial.fresh && !header.body) return { kind: "refuse", why: NO_COMMAND };
 
   const findings = distrustHosts(facts.findings, policy).filter((finding) => !isTrusted(finding, policy));
   const own = lineOf(facts.command, findings, policy, trial !== undefined);

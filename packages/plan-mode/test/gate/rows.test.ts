@@ -135,7 +135,7 @@ const ROWS = {
     "git bisect start",
     "kill 1",
   ].map((each) => TRIAL + each),
-  "contain new trial | refuse": ["\n#New Trial: again\r\nnpm test"],
+  "contain new trial | refuse": ["\n#New Trial: again\r\nnpm test", "# new trial: empty it"],
   "contain trial online | refuse": [`${TRIAL}curl -o a.json https://example.com`],
   "ask trial withNetwork | refuse": [
     `${TRIAL}${OUTSIDE}npm i`,
@@ -153,6 +153,7 @@ const ROWS = {
     ...PAST_THE_SANDBOX.flatMap((each) => [each, `npm test && ${each}`, TRIAL + each, OUTSIDE + each]),
     "kill 123",
     "curl -X POST localhost:3000/reset",
+    "# trial: does it build? && npm test",
     "ls # trial: too late\nrm a",
     `${UNCONTAINED}npm test > out.log`,
     `${TRIAL}${UNCONTAINED}npm test`,
