@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { quote } from "@pi-plan/core";
+import { statIfAny } from "../base/disk.ts";
 import { refusal } from "../workspace/notes.ts";
 import type { Call } from "./call.ts";
 import { destination, isNamedWithin } from "./paths.ts";
@@ -29,6 +30,6 @@ export function recordWhenWritten(call: Call, paths: readonly string[]): void {
   call.onResult(() => void call.containment.temporaryFiles(call.round).record(entries));
 }
 
-/** Below its own entries a contained command can leave a link, which no write from outside may race with. */
+/** In its own folders a contained command can leave a link, which no write from outside may race with. */
 export const needsTurn = (call: Call, paths: readonly string[]): boolean =>
-  paths.some((path) => temporaryEntry(call, dirname(path)) !== undefined);
+  paths.some((path) => temporaryEntry(call, dirname(path)) !== undefined || statIfAny(path)?.isDirectory());
