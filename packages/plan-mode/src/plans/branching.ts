@@ -82,15 +82,23 @@ export function followBranch(rt: PlanFiles & Journaled): void {
     }
 }
 
-/** The same for a branch whose `stored` state could not be taken up, and which must stay as it is in the session. */
+/** The same for a branch whose `stored` state could not be taken up, and which must keep its phase in the session. */
 export function followBranchAside(rt: Journaled, stored: State): void {
   const { saved } = rt.state;
-  if (!saved?.file || !holdsAnotherBranch(rt, saved)) return;
-  const { file, text } = saved;
+  const noted = withOtherBranchNoted(rt, stored);
+  const overwritten = holdsAnotherBranch(rt, saved) ? saved : undefined;
+  if (noted === stored && !overwritten) return;
   despiteFailure(rt, () => {
-    rt.journal.snapshot(stored);
-    writePlanFile(file, text);
+    rt.journal.snapshot(noted);
+    if (overwritten?.file) writePlanFile(overwritten.file, overwritten.text);
   });
+}
+
+/** A round still being planned has no text to put back, so it notes that its file holds nothing of the user's. */
+function withOtherBranchNoted(rt: SessionView, state: State): State {
+  if (state.phase !== "planning" || !state.plan.file || !holdsAnotherBranch(rt, state.plan)) return state;
+  const written = digest(planTextIfAny(state.plan.file) ?? "");
+  return { ...state, plan: { ...state.plan, written }, round: { ...state.round, draft: false } };
 }
 
 function holdsAnotherBranch(rt: SessionView, plan: Plan | undefined): boolean {
