@@ -10,3 +10,6 @@ export function listed(items: readonly (string | number)[], limit = 8): string {
   const more = items.length > limit ? ` and ${items.length - limit} more` : "";
   return items.slice(0, limit).join(", ") + more;
 }
+
+/** One line, with nothing in it that a terminal would act on. */
+export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();

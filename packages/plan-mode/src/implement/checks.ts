@@ -3,12 +3,13 @@ import type { CheckResult, Plan, StepCheck } from "@pi-plan/core/internal";
 import { finalChecks } from "@pi-plan/core/internal";
 import { READERS } from "@pi-plan/core/internal/tool-names";
 import { field, shellQuote } from "../base/values.ts";
+import { outputOf } from "../pi/messages.ts";
 import { isOwnTool } from "../pi/names.ts";
 import { checksFolder } from "../plans/hints.ts";
 import type { Configured, WithPi } from "../session/ports.ts";
 import type { Checkpointer } from "./checkpointer.ts";
 import type { Shell } from "./shell.ts";
-import { failureOf, NOT_RUN, outputOf, unmasking } from "./shell.ts";
+import { failureOf, NOT_RUN, unmasking } from "./shell.ts";
 
 const TAIL = { lines: 30, characters: 2_000 };
 

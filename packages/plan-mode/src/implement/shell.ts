@@ -6,6 +6,7 @@ import { createBashTool, type ExtensionToolContext } from "@earendil-works/pi-co
 import type { StepCheck } from "@pi-plan/core/internal";
 import { shorten } from "../base/labels.ts";
 import { messageOf } from "../base/values.ts";
+import { outputOf } from "../pi/messages.ts";
 
 type Result = Pick<AgentToolResult<unknown>, "content"> & { isError?: boolean };
 
@@ -33,9 +34,6 @@ export function localShell(pi: ExtensionAPI, cwd: string): Shell {
       .execute("", input, signal, onUpdate)
       .catch((error) => ({ content: [{ type: "text", text: messageOf(error) }], isError: true }));
 }
-
-export const outputOf = ({ content }: Result): string =>
-  content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
 
 export const NOT_RUN = "could not run: ";
 

@@ -9,7 +9,7 @@ export async function filesOfStep(store: Checkpoints, plan: Plan, id: number): P
   if (changes.length === 0) return undefined;
   const files: string[] = [];
   for (const { from, to } of changes) files.push(...(await store.changedFiles(from, to)));
-  return [...new Set(files)].filter((file) => !plan.exported.includes(file)).sort();
+  return withoutExports(plan, files);
 }
 
 /** Every file that differs from the approval. Throws, with the reason, if that is unknown. */
@@ -17,5 +17,8 @@ export async function filesOfPlan(store: Checkpoints, plan: Plan): Promise<strin
   const [first, last] = [plan.checkpoints[0], plan.checkpoints.at(-1)];
   if (first?.cause !== "approved" || !last) throw new Error("the project was not recorded at approval.");
   const files = [...plan.changedEarlier, ...(await store.changedFiles(first.tree, last.tree))];
-  return [...new Set(files)].filter((file) => !plan.exported.includes(file)).sort();
+  return withoutExports(plan, files);
 }
+
+const withoutExports = ({ exported }: Plan, files: readonly string[]): string[] =>
+  [...new Set(files)].filter((file) => !exported.includes(file)).sort();

@@ -1,6 +1,6 @@
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { AgentToolResult, ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 export function textOf(message: AgentMessage): string {
   if (message.role !== "user" && message.role !== "assistant" && message.role !== "custom") return "";
@@ -24,3 +24,7 @@ export function lastPrompt(ctx: ExtensionContext): string {
   const message = lastMessage(ctx, "user");
   return message ? textOf(message) : "";
 }
+
+/** The text of a tool's result. */
+export const outputOf = ({ content }: Pick<AgentToolResult<unknown>, "content">): string =>
+  content.map((part) => (part.type === "text" ? part.text : "")).join("\n");

@@ -4,6 +4,7 @@ import { createBashTool } from "@earendil-works/pi-coding-agent";
 import type { Start } from "@pi-plan/sandbox/internal";
 import { shorten } from "../base/labels.ts";
 import { field, messageOf } from "../base/values.ts";
+import { outputOf } from "../pi/messages.ts";
 import { isReadOnlyFailure, needsNetwork } from "../workspace/notes.ts";
 
 export type Tried = { outcome: "passes" } | { outcome: "fails" | "cannot run"; why?: string };
@@ -27,8 +28,7 @@ export async function tryCheck(command: string, { start, cwd, shellPath, timeout
       .execute("", { command: run.text, timeout }, signal)
       .finally(() => run.finish({ inspect: false }));
     if ((await run.finish()).stoppedAt !== undefined) return cannotRun("it writes more than the sandbox holds");
-    const output = result.content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
-    return triedOf(Number(field(result.structuredContent, "exit_code")), output);
+    return triedOf(Number(field(result.structuredContent, "exit_code")), outputOf(result));
   } catch (error) {
     const lastLine = messageOf(error).trim().split("\n").at(-1) ?? "";
     return cannotRun(lastLine.startsWith("Command timed out") ? `timed out after ${timeout} s` : lastLine);

@@ -2,7 +2,7 @@
 
 import type { Plan } from "@pi-plan/core/internal";
 import { isDone } from "@pi-plan/core/internal";
-import { shorten, titleOf } from "../../base/labels.ts";
+import { oneLine, shorten, titleOf } from "../../base/labels.ts";
 import { messageOf } from "../../base/values.ts";
 import { fail, notify } from "../../pi/output.ts";
 import { setLine, WIDGET } from "../../pi/widget.ts";
@@ -80,11 +80,10 @@ export async function commitSteps(changing: Changing): Promise<unknown> {
   return failure ? fail(rt.ctx, [...report, failure].join("\n")) : notify(rt.ctx, report.join("\n"));
 }
 
-/** The step's text, as one line with nothing in it that a terminal would act on. */
 function textFor(plan: Plan, { stretch, isUndo }: PlannedCommit): string {
   const step = stepWithId(plan, stretch.step);
   const prefix = isUndo ? "Undo: " : stretch.cause === "fix" ? "Fix after review: " : "";
-  return (prefix + (step?.text ?? titleOf(plan.text))).replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  return oneLine(prefix + (step?.text ?? titleOf(plan.text)));
 }
 
 function subjectOf(plan: Plan, commit: PlannedCommit): string {

@@ -1,10 +1,8 @@
 // What was planned and done, as Markdown for a pull request. No model is asked.
 
 import type { Plan, PlanStep } from "@pi-plan/core/internal";
-import { listed, shorten, titleOf } from "../../base/labels.ts";
+import { listed, oneLine, shorten, titleOf } from "../../base/labels.ts";
 import { checksOf, evidenceOf, type Section } from "./sections.ts";
-
-const oneLine = (text: string) => text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
 
 /** One line that shows as it was written. Only its code spans stay Markdown. */
 const plain = (text: string): string =>
