@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { choose } from "../../../../test/support/index.ts";
 import { canWrite, footer, startPlanMode, told } from "../fixtures.ts";
-import { FIVE, finish, shownPlan } from "../plans/support.ts";
+import { FIVE, finish, shownPlan, states } from "../plans/support.ts";
 
 const fixture = (name: string) => readFileSync(join(import.meta.dirname, "v2", name), "utf8");
 const AMENDED = FIVE.replace("Raise", "Lift");
@@ -24,8 +24,6 @@ const LAST_ENTRY = {
   amending: "5f3a557c",
   finished: "3b92192d",
 };
-
-const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);
 
 /** Resumes the session up to a phase. The plan has no progress file, so all that is known comes from the session. */
 async function resume(phase: keyof typeof LAST_ENTRY, text: string) {

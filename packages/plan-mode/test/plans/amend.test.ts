@@ -13,12 +13,12 @@ import {
   shownPlan,
   startImplementing,
   startRevisable,
+  states,
   textIn,
   tick,
 } from "./support.ts";
 
 const AMENDED = FIVE.replace("2. Create the new `two.txt`. Check: `test -f two.txt`", "2. Do without a second file.");
-const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);
 
 it("the model amends a running plan in its file, and nothing is acted on or lost before approval", async () => {
   const pi = await startRevisable({ onDialog: choose("Add a comment…", "6", "Use capitals", "Implement here") });

@@ -2,12 +2,11 @@ import { execFile } from "node:child_process";
 import { describe, expect, it } from "vitest";
 import { call, piCommand, preparePi } from "../../../../test/support/index.ts";
 import { bash, footer, PLAN_MODE, told, write } from "../fixtures.ts";
-import { edit, finish, startImplementing, startRevisable, tick } from "./support.ts";
+import { edit, finish, startImplementing, startRevisable, states, tick } from "./support.ts";
 
 const planOf = (...checks: string[]) =>
   `# Checks\n\n## Steps\n${checks.map((check, at) => `${at + 1}. Do part ${at + 1}. Check: \`${check}\``).join("\n")}`;
 const ticks = (turn) => turn.toolResults.filter(({ name }) => name === "plan_step_done").map(({ text }) => text);
-const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);
 
 describe("a step's check", () => {
   it.each([

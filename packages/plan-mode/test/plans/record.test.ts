@@ -17,6 +17,7 @@ import {
   told,
   write,
 } from "../fixtures.ts";
+import { comment } from "../review/steps.ts";
 import {
   edit,
   FIVE,
@@ -27,12 +28,10 @@ import {
   shownPlan,
   startImplementing,
   startRevisable,
+  states,
   textIn,
   tick,
 } from "./support.ts";
-
-const comment = (line: string, text: string) => ["Add a comment…", line, text];
-const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);
 
 /** A plan with an answer, a note and one finished step. */
 async function begun(config = {}) {

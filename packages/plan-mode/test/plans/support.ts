@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { call, type InProcessPi, type ModelRequest } from "../../../../test/support/index.ts";
-import { occurrences, startReady, write } from "../fixtures.ts";
+import { occurrences, startReady, told, write } from "../fixtures.ts";
 
 export const FIVE = `# Build the shop
 
@@ -50,3 +50,5 @@ export const shownPlan = async (pi: Pick<InProcessPi, "prompt">) =>
 
 /** The rows of `/plan list`. */
 export const listing = async (pi: InProcessPi) => (await pi.prompt("/plan list")).dialogs[0].options.join("\n");
+
+export const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);

@@ -3,10 +3,9 @@ import { dirname } from "node:path";
 import { expect, it } from "vitest";
 import { choose, spawnPi } from "../../../../test/support/index.ts";
 import { canWrite, footer, PLAN_MODE, planFile, propose, told } from "../fixtures.ts";
-import { FIVE, finish, REWORDED, shownPlan, textIn } from "../plans/support.ts";
+import { FIVE, finish, REWORDED, shownPlan, states, textIn } from "../plans/support.ts";
 
 const agentFiles = { "pi-plan-mode.json": { confirmReproposal: false, keepGoing: false } };
-const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);
 
 function comment(pi, line, text) {
   pi.onDialog = choose("Add a comment…", line, text, undefined);
