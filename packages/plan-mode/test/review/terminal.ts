@@ -35,7 +35,7 @@ export async function startTerminal(mode: string, options: BinaryOptions = {}) {
 
     /** Waits until the model has given all its replies and the run has settled. Returns the last request. */
     async idle() {
-      await pi.until(() => pi.model.queue.length === 0 && pi.read(inHome("run")) !== "running");
+      await pi.until(() => pi.model.queue.length === 0 && pi.read(inHome("running")) === undefined);
       return pi.requests.at(-1);
     },
     async say(text: string, ...replies: Reply[]) {
