@@ -2,14 +2,14 @@ import type { ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-a
 import type { CheckResult, Plan, StepCheck } from "@pi-plan/core/internal";
 import { finalChecks } from "@pi-plan/core/internal";
 import { READERS } from "@pi-plan/core/internal/tool-names";
-import { field, shellQuote } from "../base/values.ts";
+import { field } from "../base/values.ts";
 import { outputOf } from "../pi/messages.ts";
 import { isOwnTool } from "../pi/names.ts";
-import { checksFolder } from "../plans/hints.ts";
+import { checkLine, checksFolder } from "../plans/check-line.ts";
 import type { Configured, WithPi } from "../session/ports.ts";
 import type { Checkpointer } from "./checkpointer.ts";
 import type { Shell } from "./shell.ts";
-import { failureOf, NOT_RUN, unmasking } from "./shell.ts";
+import { failureOf, NOT_RUN } from "./shell.ts";
 
 const TAIL = { lines: 30, characters: 2_000 };
 
@@ -72,8 +72,7 @@ export class Checks {
         continue;
       }
       onProgress(command, "");
-      const line = (folder ? `cd ${shellQuote(folder)} || exit 127\n` : "") + unmasking(command) + command;
-      const result = await shell({ command: line, timeout }, signal, (partial) =>
+      const result = await shell({ command: checkLine(command, folder), timeout }, signal, (partial) =>
         onProgress(command, tailOf(outputOf(partial))),
       );
       signal.throwIfAborted();
@@ -102,8 +101,11 @@ export class Checks {
     this.#watched = undefined;
     this.lastFullRun = undefined;
     const command = toolName === "bash" ? String(field(input, "command")).trim() : undefined;
-    const isCheck = finalChecks(state.plan).some((check) => check.command === command && !unmasking(command));
-    const tree = isCheck && !checksFolder(state.plan, ctx.cwd) && (await this.#checkpoints.take(state.plan));
+    // The model's run counts only if it is the very line that we would run.
+    const isCheck = finalChecks(state.plan).some(
+      (check) => check.command === command && checkLine(command, checksFolder(state.plan, ctx.cwd)) === command,
+    );
+    const tree = isCheck && (await this.#checkpoints.take(state.plan));
     if (tree && command) this.#watched = { id: toolCallId, command, tree };
   }
 

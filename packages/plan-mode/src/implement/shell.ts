@@ -37,22 +37,6 @@ export function localShell(pi: ExtensionAPI, cwd: string): Shell {
 
 export const NOT_RUN = "could not run: ";
 
-/**
- * Shell text to put before a check that ends by only showing its output, which would hide a failure:
- * `npm test | tail`, or `npm test; echo done`. Any other pipe is the author's own test, and is left to decide.
- */
-export function unmasking(command: string): string {
-  const lastStage = /(?<!\|)\|&?\s*(tail|head|tee|cat)\b[^|;&]*$/.exec(command)?.[1];
-  return [
-    lastStage && "set -o pipefail\n",
-    // Otherwise a command with more to print dies of SIGPIPE.
-    lastStage === "head" && 'head() { command head "$@"; cat >/dev/null; }\n',
-    /;\s*(?:echo|printf)\b[^|;&]*$/.test(command) && "set -e\n",
-  ]
-    .filter(Boolean)
-    .join("");
-}
-
 /** Why a check did not go as the plan expects, in words that follow its command; undefined if it did. */
 export function failureOf({ expect }: StepCheck, result: Result, timeout: number): string | undefined {
   if (!result.isError) return expect === "pass" ? undefined : "passed, but the plan expects it to fail";

@@ -1,10 +1,8 @@
-import { join } from "node:path";
 import type { Plan, PlanStep } from "@pi-plan/core/internal";
 import { isDone } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
-import { realPath } from "../project/files.ts";
-import { projectRoot } from "../project/root.ts";
 import type { SessionView } from "../session/ports.ts";
+import { checksFolder } from "./check-line.ts";
 import { answerLine } from "./dossier.ts";
 import { changedPaths } from "./grounding.ts";
 import { missingPaths } from "./named-files.ts";
@@ -13,12 +11,6 @@ import { despiteFailure } from "./sync.ts";
 export function changedFilesHint(rt: SessionView, { file }: Plan): string | undefined {
   const changed = (file && despiteFailure(rt, () => changedPaths(file, rt.ctx.cwd))) || [];
   return changed.length > 0 ? `Changed since the plan was written: ${listed(changed)}` : undefined;
-}
-
-/** The folder in which a plan's checks run, if it is not the working directory. */
-export function checksFolder({ directory }: Plan, cwd: string): string | undefined {
-  const folder = directory === undefined ? undefined : join(projectRoot(cwd), directory);
-  return folder === realPath(cwd) ? undefined : folder;
 }
 
 const numbersOf = ({ steps }: Plan, test: (step: PlanStep) => boolean) =>

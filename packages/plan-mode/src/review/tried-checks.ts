@@ -5,8 +5,7 @@ import { judgeTool, quote } from "@pi-plan/core";
 import type { In, Plan, StepCheck } from "@pi-plan/core/internal";
 import { isOpen } from "@pi-plan/core/internal";
 import type { ReviewCheck } from "@pi-plan/ui";
-import { shellQuote } from "../base/values.ts";
-import { checksFolder } from "../plans/hints.ts";
+import { checkLine, checksFolder } from "../plans/check-line.ts";
 import { digestOfPatch } from "../plans/trial-patch.ts";
 import { realPath } from "../project/files.ts";
 import type { Configured, Waiter, WithPi } from "../session/ports.ts";
@@ -154,7 +153,7 @@ export class TriedChecks {
     this.#changed();
 
     // Relative, because the trial may be a copy.
-    const enter = folder ? `cd ${shellQuote(`./${relative(realPath(cwd), folder)}`)} || exit 127\n` : "";
+    const inside = folder && `./${relative(realPath(cwd), folder)}`;
     const timeout = Math.min(settings.current.checkTimeout, LIMIT_SECONDS);
     for (const { command } of checksOf(plan)) {
       for (const place of trial ? [undefined, trial] : [undefined]) {
@@ -163,7 +162,7 @@ export class TriedChecks {
         const start = await this.#containment.prepare(round, place ? { trial: "peek" } : {});
         signal.throwIfAborted();
         if (!start) return;
-        const tried = await tryCheck(enter + command, {
+        const tried = await tryCheck(checkLine(command, inside), {
           start,
           cwd,
           shellPath: pi.getSettings().shellPath,

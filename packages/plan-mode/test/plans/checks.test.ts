@@ -45,24 +45,22 @@ describe("a step's check", () => {
     expect(runs()).toBe(3);
   });
 
-  it("gives a short, clear failure when it hangs, floods, is refused or names no program", async () => {
+  it.each([
+    ["hangs", "sleep 30", /within 1 s \(checkTimeout\)/, { checkTimeout: 1 }],
+    ["floods", "node flood.js", /exit code 3/, {}],
+    ["is refused", "echo guarded", /could not run: Not allowed/, {}],
+    ["names no program", "no-such-program --version", /program that is missing/, {}],
+  ])("gives a short, clear failure when it %s", async (_name, check, cause, config) => {
     const guard = (api) =>
       api.on("tool_call", ({ input }) =>
         input.command === "echo guarded" ? { block: true, reason: "Not allowed" } : undefined,
       );
-    const plan = planOf("sleep 30", "node flood.js", "echo guarded", "no-such-program --version");
     const files = { "flood.js": 'process.stdout.write("x".repeat(5e6)); process.exitCode = 3;' };
-    const pi = await startRevisable({ extensions: [guard], files, config: { checkTimeout: 3 } }, plan);
-    const results = ticks(await pi.prompt("/plan implement", tick(1), tick(2), tick(3), tick(4)));
-    const causes = [
-      /within 3 s \(checkTimeout\)/,
-      /exit code 3/,
-      /could not run: Not allowed/,
-      /program that is missing/,
-    ];
-    expect(results).toEqual(causes.map((cause) => expect.stringMatching(cause)));
-    expect(Math.max(...results.map(({ length }) => length))).toBeLessThan(2600);
-    expect(await states(pi)).toEqual(["failed", "failed", "failed", "failed"]);
+    const pi = await startRevisable({ extensions: [guard], files, config }, planOf(check));
+    const [result] = ticks(await pi.prompt("/plan implement", tick(1)));
+    expect(result).toMatch(cause);
+    expect(result.length).toBeLessThan(2600);
+    expect(await states(pi)).toEqual(["failed"]);
   });
 
   it("is stopped by Escape, which leaves the step open and sends no reminder", async () => {
@@ -194,14 +192,18 @@ it("a step with a test that fails first can be mended after a later step broke i
   expect(await states(pi), turn.toolResults.map(({ text }) => text).join("\n")).toEqual(["verified", "verified"]);
 });
 
-it.each(["node missing.test.js 2>&1 | tail -5", "node missing.test.js; echo done"])(
-  "a plan's own check `%s` is not verified when its test fails",
-  async (check) => {
-    const pi = await startRevisable({}, `# Shop\n\n## Steps\n1. Create \`one.txt\`. Check: \`${check}\`\n2. More.`);
-    await pi.prompt("/plan implement", finish(1));
-    expect(await states(pi)).not.toContain("verified");
-  },
-);
+it.each([
+  ["ls missing 2>&1 | tail -5", "failed"],
+  ["ls missing | tail -5 2>&1 && test -f one.txt", "failed"],
+  ["ls missing; echo done", "failed"],
+  ["seq 100000 | head -1 && test -f one.txt", "verified"],
+  ["ls missing | wc -l | grep -qx 0", "verified"],
+  ["ls missing || test -f one.txt", "verified"],
+])("a plan's own check `%s` leaves its step %s", async (check, state) => {
+  const pi = await startRevisable({}, `# Shop\n\n## Steps\n1. Create \`one.txt\`. Check: \`${check}\`\n2. More.`);
+  await pi.prompt("/plan implement", finish(1));
+  expect(await states(pi)).toEqual([state, "open"]);
+});
 
 it("the card does not call a step verified on files that changed after the last checks", async () => {
   const pi = await startRevisable({}, "# Shop\n\n## Steps\n1. Create `one.txt`. Check: `grep -q 42 one.txt`");

@@ -33,17 +33,17 @@ test.each([
 
 describe.runIf(hasSandbox)("before approval", () => {
   test("each check is marked, changes nothing, goes along with Revise, and runs again only on other files", async () => {
-    const pi = await startPlanMode({ files, config: { checkTimeout: 1 } });
+    const pi = await startPlanMode({ files });
     const before = pi.snapshot();
-    const plan = planWith(FIXED, "sh count.sh", "./no-such-script.sh", "sh -c 'sleep 30'", "test -f README.md");
+    const plan = planWith(FIXED, "sh count.sh", "./no-such-script.sh", "ls absent | tail -1", "test -f README.md");
     await pi.prompt("/plan fix the answer", TRY_FIX, propose(plan));
     const runs = async () => pi.read(`${await scratchOf(pi)}/runs`);
-    await stepsOnce(pi, "fails in the trial");
+    await stepsOnce(pi, "passes already (fails in the trial)");
     const lines = [
       `\`${FIXED}\`: fails now, passes in the trial`,
       "`sh count.sh`: passes already",
       "`./no-such-script.sh`: cannot run (no such program)",
-      "`sh -c 'sleep 30'`: cannot run (timed out after 1 s)",
+      "`ls absent | tail -1`: fails now (fails in the trial)",
       "`test -f README.md`: passes already (fails in the trial)",
     ];
     for (const line of lines) expect(await steps(pi)).toContain(line);
@@ -62,6 +62,13 @@ describe.runIf(hasSandbox)("before approval", () => {
     pi.workspace.write({ "lib/a": "" });
     await stepsOnce(pi, "`test -d lib`: passes already");
     expect(await runs()).toBe("\n\n\n\n");
+  });
+
+  test("a check that does not end cannot run", async () => {
+    const pi = await startPlanMode({ config: { checkTimeout: 1 } });
+    await pi.prompt("/plan fix the answer", propose(planWith("sleep 30")));
+    await stepsOnce(pi, "cannot run");
+    expect(await steps(pi)).toContain("`sleep 30`: cannot run (timed out after 1 s)");
   });
 
   test("a check that is still running ends when the model goes to work, and at approval", async () => {
