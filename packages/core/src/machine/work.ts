@@ -74,13 +74,15 @@ export function approve(state: State, event: EventOf<"approved">): Outcome {
   const scope = chosen(plan, event.steps);
   if (typeof scope === "string") return refuse(scope);
   const notes = plan.notes.map((note) => ({ ...note, approved: true as const }));
+  const approved = { ...plan, notes, previous: undefined, unseen: undefined };
+  const recorded =
+    plan.checkpoints.length === 0
+      ? withCheckpoint(approved, { tree, cause: "approved" })
+      : withCheckpoint(withCheckpoint(approved, { tree: event.killedRun, cause: "agent" }), { tree, cause: "user" });
   return become(
     {
       phase: "implementing",
-      plan: withCheckpoint(
-        { ...plan, notes, previous: undefined, unseen: undefined },
-        { tree, cause: plan.checkpoints.length > 0 ? "user" : "approved" },
-      ),
+      plan: recorded,
       work: { approvalId, tracker: "us", retention, firstRun: true, pace, ...scope, run: { kind: "ours" } },
       saved: ready?.saved,
     },

@@ -86,8 +86,9 @@ async function approve(
       // Failing to make room is no reason to stop: a store that is full says so at the next checkpoint.
       checkpoints.store.prune().catch(() => {});
       const { retention } = rt.settings.current;
+      const files = { tree, killedRun: checkpoints.killedRun(plan) };
       return commit({
-        event: { type: "approved", text: plan.text, approvalId: randomUUID(), retention, pace, steps, tree },
+        event: { type: "approved", text: plan.text, approvalId: randomUUID(), retention, pace, steps, ...files },
         model,
       });
     },

@@ -5,6 +5,7 @@ import { createQueue } from "../base/queue.ts";
 import { messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
 import { despiteFailure } from "../plans/sync.ts";
+import { forgetRun, notedRun, noteRun } from "../project/checkpoints/run-note.ts";
 import type { Checkpoints } from "../project/checkpoints/store.ts";
 import { openCheckpoints } from "../project/checkpoints/store.ts";
 import type { PlanFiles, Waiter } from "../session/ports.ts";
@@ -46,11 +47,33 @@ export class Checkpointer {
   async close(cause: "user" | "agent"): Promise<void> {
     const rt = this.#rt;
     const plan = isPlanning(rt.state) ? rt.state.amending?.plan : implementedPlan(rt.state);
-    if (plan)
-      await rt.task(
-        () => this.take(plan),
-        (tree) => tree && despiteFailure(rt, () => rt.dispatch({ type: "checkpointed", checkpoint: { tree, cause } })),
-      );
+    if (!plan) return;
+    await rt.task(
+      () => this.take(plan),
+      (tree) =>
+        tree &&
+        despiteFailure(rt, () => {
+          const killed = cause === "user" && this.killedRun(plan);
+          if (killed) rt.dispatch({ type: "checkpointed", checkpoint: { tree: killed, cause: "agent" } });
+          rt.dispatch({ type: "checkpointed", checkpoint: { tree, cause } });
+          forgetRun(rt.place.agentDir, plan);
+        }),
+    );
+  }
+
+  /** Notes the files in the middle of a run, without adding to the plan's record. */
+  async noteRun(plan: Plan): Promise<void> {
+    const rt = this.#rt;
+    if (plan.checkpoints.length === 0 || this.trouble) return;
+    await rt.task(
+      () => this.take(plan),
+      (tree) => tree && despiteFailure(rt, () => noteRun(rt.place.agentDir, plan, tree)),
+    );
+  }
+
+  /** The files as they were last noted by a run that never ended. */
+  killedRun(plan: Plan): string | undefined {
+    return notedRun(this.#rt.place.agentDir, plan);
   }
 
   #isNews(key: string): boolean {

@@ -96,7 +96,7 @@ export class Checks {
 
   async #beforeCall({ toolName, toolCallId, input, parentToolCallId }: ToolCallEvent): Promise<undefined> {
     const { state, ctx } = this.#rt;
-    if (state.phase !== "implementing" || parentToolCallId || isHarmless(toolName)) return;
+    if (state.phase !== "implementing" || parentToolCallId || changesNoFile(toolName)) return;
     this.#justPassed.clear();
     this.#watched = undefined;
     this.lastFullRun = undefined;
@@ -110,7 +110,7 @@ export class Checks {
   }
 
   #afterCall({ toolName, toolCallId, input, isError, parentToolCallId }: ToolResultEvent): undefined {
-    if (parentToolCallId || isHarmless(toolName)) return;
+    if (parentToolCallId || changesNoFile(toolName)) return;
     const watched = this.#watched;
     this.#justPassed.clear();
     if (watched?.id !== toolCallId || isError || String(input.command).trim() !== watched.command) return;
@@ -118,4 +118,4 @@ export class Checks {
   }
 }
 
-const isHarmless = (tool: string) => isOwnTool(tool) || READERS.includes(tool);
+export const changesNoFile = (tool: string): boolean => isOwnTool(tool) || READERS.includes(tool);

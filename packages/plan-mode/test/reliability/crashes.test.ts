@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { choose, spawnPi, startPi } from "../../../../test/support/index.ts";
-import { canWrite, footer, PLAN, PLAN_MODE, propose, startReady, told } from "../fixtures.ts";
+import { call, choose, spawnPi, startPi } from "../../../../test/support/index.ts";
+import { canWrite, footer, PLAN, PLAN_MODE, propose, startReady, told, write } from "../fixtures.ts";
 
 /** Runs `prepare`, then `prompt` until Pi dies at `point`, and resumes the same session in a new Pi. */
 async function crash(point, prepare, prompt, ...replies) {
@@ -95,3 +95,28 @@ it("resumes safely from a session file cut short at any entry, or inside one", a
     if (last >= proposed) expect(told(await pi.prompt("/plan show"))).toContain(PLAN);
   }
 });
+
+it.each(["resumed", "opened in another session"])(
+  "the unticked work of a killed run stays the step's, and a later edit the user's, when the plan is %s",
+  async (how) => {
+    const extensions = [PLAN_MODE, join(import.meta.dirname, "crash-at.ts")];
+    const doomed = await spawnPi({ extensions, env: { CRASH_AT: "tool_call", CRASH_ARMED: "../armed" } });
+    const { workspace } = doomed;
+    await doomed.prompt(...PROPOSED);
+    const { sessionFile } = doomed;
+    const die = () => {
+      workspace.write({ "../armed": "" });
+      return write("never.txt");
+    };
+    await expect(doomed.prompt("/plan implement", write("hello.txt"), die)).rejects.toThrow(/SIGKILL|not running/);
+    workspace.write({ "mine.txt": "by hand" });
+
+    rmSync(join(workspace.agentDir, "models.json"));
+    const pi = await startPi({ extensions: [PLAN_MODE], workspace, ...(how === "resumed" && { sessionFile }) });
+    if (how !== "resumed") await pi.prompt("/plan open add-a-greeting");
+    await pi.prompt("/plan implement 1", call("plan_step_done", { index: 1, evidence: "It was there" }));
+    pi.onDialog = choose("Undo step 1");
+    await pi.prompt("/plan undo");
+    expect([pi.read("hello.txt"), pi.read("mine.txt")], told(pi)).toEqual([undefined, "by hand"]);
+  },
+);

@@ -5,6 +5,7 @@ import type { In } from "@pi-plan/core/internal";
 import { isOpen, isPlanning } from "@pi-plan/core/internal";
 import { field } from "../../base/values.ts";
 import { Briefings } from "../../briefing/delivery.ts";
+import { changesNoFile } from "../../implement/checks.ts";
 import { freshContext } from "../../implement/fresh-context.ts";
 import { reminder } from "../../implement/requests.ts";
 import { PAUSED } from "../../implement/tick.ts";
@@ -51,6 +52,7 @@ export function watchRuns(app: App): void {
     await keepTrialPatch(rt, app.containment);
     const { state } = rt;
     if (isPlanning(state) && !state.plan.file) beginRound(rt, lastPrompt(rt.ctx));
+    if (state.phase === "implementing" && leavesUntickedWork(toolResults)) await app.checkpoints.noteRun(state.plan);
     briefings.betweenTurns();
     if (
       state.phase !== "implementing" ||
@@ -93,6 +95,11 @@ function beginRound(rt: Runtime, prompt: string): void {
   if (prompt && rt.state.phase === "planning") rt.dispatch({ type: "taskGiven", task: prompt });
   ensurePlanFile(rt, prompt);
 }
+
+const leavesUntickedWork = (results: TurnEndEvent["toolResults"]): boolean =>
+  results
+    .slice(results.findLastIndex(({ toolName, isError }) => toolName === TOOL.stepDone && !isError) + 1)
+    .some(({ toolName }) => !changesNoFile(toolName));
 
 /** Whether this turn closed a step and left another to do. */
 const startsNextStep = ({ plan }: In<"implementing">, results: TurnEndEvent["toolResults"]): boolean =>
