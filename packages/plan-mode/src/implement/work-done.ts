@@ -7,16 +7,14 @@ import type { Checkpoints } from "../project/checkpoints/store.ts";
 export async function filesOfStep(store: Checkpoints, plan: Plan, id: number): Promise<string[] | undefined> {
   const changes = workOf(stretchesOf(plan.checkpoints), id);
   if (changes.length === 0) return undefined;
-  const files: string[] = [];
-  for (const { from, to } of changes) files.push(...(await store.changedFiles(from, to)));
-  return withoutExports(plan, files);
+  return withoutExports(plan, await store.changedFiles(plan.id, changes));
 }
 
 /** Every file that differs from the approval. Throws, with the reason, if that is unknown. */
 export async function filesOfPlan(store: Checkpoints, plan: Plan): Promise<string[]> {
   const [first, last] = [plan.checkpoints[0], plan.checkpoints.at(-1)];
   if (first?.cause !== "approved" || !last) throw new Error("the project was not recorded at approval.");
-  const files = [...plan.changedEarlier, ...(await store.changedFiles(first.tree, last.tree))];
+  const files = [...plan.changedEarlier, ...(await store.changedFiles(plan.id, [{ from: first.tree, to: last.tree }]))];
   return withoutExports(plan, files);
 }
 

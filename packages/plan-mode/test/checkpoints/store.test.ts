@@ -106,7 +106,10 @@ describe("a checkpoint", () => {
     const store = openCheckpoints({ cwd: project.at("src"), agentDir: project.at("[agent]") });
     const before = await store.take(PLAN);
     project.write({ secret: "", "[agent]/settings.json": "", "a.txt": "", "src/c": "" });
-    expect(await store.changedFiles(before.tree, (await store.take(PLAN)).tree)).toEqual(["../a.txt", "c"]);
+    expect(await store.changedFiles(PLAN, [{ from: before.tree, to: (await store.take(PLAN)).tree }])).toEqual([
+      "../a.txt",
+      "c",
+    ]);
   });
 
   it("takes a folder that its repository ignores for a project of its own", async () => {
@@ -115,7 +118,7 @@ describe("a checkpoint", () => {
     const store = openCheckpoints({ ...project.place, cwd: project.at("work") });
     const before = await store.take(PLAN);
     project.write({ "work/a": "a", "work/node_modules/m": "", elsewhere: "" });
-    expect(await store.changedFiles(before.tree, (await store.take(PLAN)).tree)).toEqual(["a"]);
+    expect(await store.changedFiles(PLAN, [{ from: before.tree, to: (await store.take(PLAN)).tree }])).toEqual(["a"]);
   });
 
   it("names files in submodules and nested repositories by their own paths", async () => {
@@ -147,7 +150,9 @@ describe("a checkpoint", () => {
     const before = await store.take(PLAN);
     writeFileSync(join(cwd, "a.txt"), "linked");
     project.write({ "src/b.txt": "main" });
-    expect(await store.changedFiles(before.tree, (await store.take(PLAN)).tree)).toEqual(["a.txt"]);
+    expect(await store.changedFiles(PLAN, [{ from: before.tree, to: (await store.take(PLAN)).tree }])).toEqual([
+      "a.txt",
+    ]);
   });
 
   it("holds the bytes on disk where git would convert them", async () => {
@@ -183,7 +188,7 @@ describe("the store", () => {
     project.git("gc", "--prune=now");
     const place = { ...project.place, cwd: join(project.base, "renamed") };
     renameSync(project.cwd, place.cwd);
-    expect(await openCheckpoints(place).changedFiles(before, after)).toEqual(["a.txt"]);
+    expect(await openCheckpoints(place).changedFiles(PLAN, [{ from: before, to: after }])).toEqual(["a.txt"]);
     expect(await stored(place, before, "a.txt")).toBe("a\n");
     expect((await openCheckpoints(place).take(PLAN)).tree).toBe(after);
   });
@@ -241,7 +246,9 @@ describe("the store", () => {
     expect(left()).toEqual([PLAN, "recent"]);
     await project.store.prune();
     expect(left()).toEqual(["recent"]);
-    await expect(project.store.changedFiles(first, second)).rejects.toThrow(/checkpoints are not here/);
+    await expect(project.store.changedFiles(PLAN, [{ from: first, to: second }])).rejects.toThrow(
+      /checkpoints are not here/,
+    );
   });
 
   it("says that git is missing, and stores nothing", async () => {

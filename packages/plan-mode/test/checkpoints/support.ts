@@ -22,7 +22,7 @@ export function checkpointed(files = {}, { repository = true, limits = {} } = {}
   const changedBy = async (work: () => unknown) => {
     const before = await take();
     await work();
-    return store.changedFiles(before, await take());
+    return store.changedFiles(PLAN, [{ from: before, to: await take() }]);
   };
   const addSubmodule = (path: string, content: Record<string, string>) => {
     const source = join(project.base, "library");

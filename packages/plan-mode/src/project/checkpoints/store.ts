@@ -1,6 +1,5 @@
 import { join, resolve } from "node:path";
 import { digest, messageOf } from "../../base/values.ts";
-import { entriesOf } from "../files.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { shownPath } from "./paths.ts";
 import { pruneVaults } from "./prune.ts";
@@ -13,8 +12,8 @@ import { holds, type Vault } from "./vault.ts";
 export interface Checkpoints {
   /** Records the project's files; the same files give the same tree. `leftOut` are too large, or unreadable. */
   take(planId: string): Promise<{ tree: string; leftOut: string[] }>;
-  /** The files that differ between two checkpoints of one plan. */
-  changedFiles(from: string, to: string): Promise<string[]>;
+  /** The files that differ within any of these pairs of a plan's checkpoints. */
+  changedFiles(planId: string, pairs: readonly { from: string; to: string }[]): Promise<string[]>;
   /** Removes the checkpoints of old plans, down to the limits. */
   prune(): Promise<void>;
 }
@@ -47,7 +46,6 @@ export async function openVault(
 
 /** Touches nothing until it is used. */
 export function openCheckpoints({ cwd, agentDir, limits = LIMITS }: CheckpointPlace): Checkpoints {
-  const home = homeOf(agentDir);
   return {
     async take(planId) {
       try {
@@ -61,15 +59,21 @@ export function openCheckpoints({ cwd, agentDir, limits = LIMITS }: CheckpointPl
         throw new Error(`Cannot record the project's files: ${messageOf(error)}`, { cause: error });
       }
     },
-    async changedFiles(from, to) {
-      if (from === to) return [];
-      const folders = entriesOf(home).map(({ name }) => join(home, name));
-      const folder = folders.find((candidate) => holds(candidate, from) && holds(candidate, to));
-      if (!folder) throw new Error(GONE);
-      const project = await findProject(cwd);
-      const changes = await changesBetween({ folder, project }, from, to);
-      return changes.map(({ path }) => shownPath(project.root, project.cwd, path)).sort();
+    async changedFiles(planId, pairs) {
+      const unlike = pairs.filter(({ from, to }) => from !== to);
+      if (unlike.length === 0) return [];
+      const vault = await openVault(
+        { cwd, agentDir },
+        planId,
+        unlike.flatMap(({ from, to }) => [from, to]),
+      );
+      const { project } = vault;
+      const files = new Set<string>();
+      for (const { from, to } of unlike)
+        for (const { path } of await changesBetween(vault, from, to))
+          files.add(shownPath(project.root, project.cwd, path));
+      return [...files].sort();
     },
-    prune: () => pruneVaults(home, limits),
+    prune: () => pruneVaults(homeOf(agentDir), limits),
   };
 }
