@@ -113,7 +113,9 @@ it("checks a finished plan again after its fixes, and commits them with their st
 
   pi.onDialog = choose("Commit the finished steps…", "Make 2 commits");
   const { dialogs } = await pi.prompt("/plan");
-  expect(dialogs[1].title).toMatch(/Change its fifth line\s+<b>\.txt, list\.txt.*Nothing is pushed/s);
+  expect(dialogs[1].title).toMatch(
+    /Change its fifth line\s+<b>\.txt, list\.txt\s+! Not in the plan: <b>\.txt\s.*Nothing is pushed/s,
+  );
   expect(gitIn(pi, "log", "-2", "--reverse", "--format=%s").split("\n")).toEqual([
     "Change the first line of list.txt.",
     "Change its fifth line",

@@ -2,11 +2,12 @@
 
 import type { Plan } from "@pi-plan/core/internal";
 import { isDone } from "@pi-plan/core/internal";
-import { oneLine, shorten, titleOf } from "../../base/labels.ts";
+import { listed, oneLine, shorten, titleOf } from "../../base/labels.ts";
 import { messageOf } from "../../base/values.ts";
 import { fail, notify } from "../../pi/output.ts";
 import { setLine, WIDGET } from "../../pi/widget.ts";
 import { stepName, stepWithId, vaultOf } from "../../plans/work/sections.ts";
+import { unplannedFiles } from "../../plans/work/unplanned.ts";
 import { makeCommit } from "../../project/checkpoints/commit/make.ts";
 import {
   type CommitPlan,
@@ -16,7 +17,7 @@ import {
 } from "../../project/checkpoints/commit/plan.ts";
 import { type Stretch, stretchesOf } from "../../project/checkpoints/history.ts";
 import type { Vault } from "../../project/checkpoints/vault.ts";
-import { type Changing, confirm, fileNames, planAtRest } from "./at-rest.ts";
+import { type Changing, confirm, fileName, fileNames, planAtRest } from "./at-rest.ts";
 
 const SUBJECT_LENGTH = 72;
 
@@ -55,6 +56,9 @@ export async function commitSteps(changing: Changing): Promise<unknown> {
       8,
     )}`,
   ]);
+  const files = commits.flatMap(({ changes }) => changes.map(({ path }) => fileName(vault, path)));
+  const unplanned = unplannedFiles([...new Set(files)], plan.text);
+  if (unplanned.length > 0) preview.push(`! Not in the plan: ${listed(unplanned, 20)}`);
   const notes = [...(stop ? [stop] : []), ...remarks, "Your hooks and signing apply. Nothing is pushed."];
   if (!(await confirm(changing, `Commit to ${branch}`, [...preview, "", ...notes], `Make ${counted(commits.length)}`)))
     return undefined;
