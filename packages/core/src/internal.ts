@@ -50,7 +50,16 @@ export {
   thinkingLevelSchema,
   type Work,
 } from "./machine/state.ts";
-export { checksAtTick, finalChecks, isDone, isOpen, progressOf, withStatus, withText } from "./machine/steps.ts";
+export {
+  cannotFail,
+  checksAtTick,
+  finalChecks,
+  isDone,
+  isOpen,
+  progressOf,
+  withStatus,
+  withText,
+} from "./machine/steps.ts";
 export { transition } from "./machine/transition.ts";
 export { readPlan } from "./plan/parse.ts";
 export { upgrade } from "./released/convert.ts";

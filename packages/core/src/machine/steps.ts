@@ -21,6 +21,10 @@ export function finalChecks(plan: Plan, { withGivenUp = false } = {}): StepCheck
   return [...new Set(checks.map(({ command }) => command))].map((command) => ({ command, expect: "pass" }));
 }
 
+/** Whether a check exits with 0 however its test went: `x || true`, `x && echo yes || echo no`. */
+export const cannotFail = ({ command }: StepCheck): boolean =>
+  /(?:\|\||;)\s*(?:true|:|exit 0)\s*$|\|\|\s*(?:echo|printf)\b(?:'[^']*'|"[^"]*"|>&|[^|;&'"])*$/.test(command);
+
 /** Whether the step's checks were all seen to go as planned, at its own step. */
 export const hasPassed = ({ status }: PlanStep): boolean =>
   status.state === "verified" || (status.state === "failed" && status.regressed);

@@ -4,7 +4,7 @@ import { become, type CheckResult, type EventOf, type Outcome, refuse } from "./
 import type { Checkpoint, Plan, PlanStep, StepCheck, StepStatus } from "./record.ts";
 import { closedSteps, hasSeen, isComplete, isReminderDue, stepsToDo, tracksSteps } from "./selectors.ts";
 import type { In, State, Work } from "./state.ts";
-import { checksAtTick, hasPassed, isDone, isOpen, OPEN, withStatus } from "./steps.ts";
+import { cannotFail, checksAtTick, hasPassed, isDone, isOpen, OPEN, withStatus } from "./steps.ts";
 
 export type Implementing = In<"implementing">;
 
@@ -145,12 +145,14 @@ export function endStep(state: Implementing, event: EventOf<"stepTicked" | "step
 }
 
 function ticked(step: PlanStep, { evidence, results, tree }: EventOf<"stepTicked">): StepStatus {
-  if (step.checks.length === 0) return { state: "claimed", evidence };
   const cause = failureOf(checksAtTick(step), results);
-  return cause
-    ? { state: "failed", evidence, cause, regressed: hasPassed(step) }
-    : { state: "verified", evidence, tree };
+  if (cause) return { state: "failed", evidence, cause, regressed: hasPassed(step) };
+  return passed(step, evidence, tree);
 }
+
+/** A step whose checks went as planned. That proves nothing unless one of them could have failed. */
+const passed = ({ checks }: PlanStep, evidence: string, tree: string | undefined): StepStatus =>
+  checks.every(cannotFail) ? { state: "claimed", evidence } : { state: "verified", evidence, tree };
 
 /** The plan after all its checks ran. It ticks no step: only those that were ticked can gain or lose by it. */
 export function checked(plan: Plan, { results, tree }: EventOf<"checked">): Plan {
@@ -164,7 +166,7 @@ export function checked(plan: Plan, { results, tree }: EventOf<"checked">): Plan
     if (cause) return { state: "failed", evidence, cause, regressed: hadPassed };
     // A check that should fail can be seen to only at its own step.
     const isProven = hadPassed || passing.length === checks.length;
-    return isProven && status.state !== "verified" ? { state: "verified", evidence, tree } : undefined;
+    return isProven && status.state !== "verified" ? passed(step, evidence, tree) : undefined;
   });
   const checks = plan.checks.map((check) =>
     check.expect === "pass" ? { ...check, last: { failure: failureOf([check], results) } } : check,

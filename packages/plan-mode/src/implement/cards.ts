@@ -2,7 +2,7 @@
 
 import { quote } from "@pi-plan/core";
 import type { Plan, PlanStep, StepCheck } from "@pi-plan/core/internal";
-import { isDone, planAtHand, progressOf } from "@pi-plan/core/internal";
+import { cannotFail, isDone, planAtHand, progressOf } from "@pi-plan/core/internal";
 import { listed, shorten, titleOf } from "../base/labels.ts";
 import { messageOf } from "../base/values.ts";
 import type { Card, CardRow } from "../pi/card.ts";
@@ -43,6 +43,8 @@ const SKIPPED_BY = {
   repository: "Left out in the repository's record",
 };
 
+const provesNothing = ({ command }: StepCheck) => `${quote(oneLine(command, 200))} cannot fail, so it proves nothing`;
+
 /** What stands behind a step's state. */
 function evidenceOf({ status, checks }: PlanStep): string[] {
   switch (status.state) {
@@ -53,7 +55,7 @@ function evidenceOf({ status, checks }: PlanStep): string[] {
     case "failed":
       return [oneLine(status.regressed ? `Passed at its step, and fails now: ${status.cause}` : status.cause, 300)];
     case "claimed":
-      return [oneLine(status.evidence, 200)];
+      return [oneLine(status.evidence, 200), ...checks.filter(cannotFail).map(provesNothing)];
     case "verified": {
       const seen = checks.map(
         ({ command, expect }) => `${quote(command)} ${expect === "pass" ? "passed" : "failed, as planned"}`,
@@ -184,8 +186,11 @@ const checkedAhead = ({ status, checks }: PlanStep, results: readonly SeenCheck[
     )
     .map(({ command, failure }) => `${quote(command)} ${failure ?? "passed"}`);
 
-function checkRow({ command, last }: Plan["checks"][number]): CardRow[] {
+function checkRow(check: Plan["checks"][number]): CardRow[] {
+  const { command, last } = check;
   if (!last) return [];
+  if (!last.failure && cannotFail(check))
+    return [{ label: "~ ran", tone: "warning", text: `whole plan: ${provesNothing(check)}` }];
   return [
     last.failure
       ? { label: "✗ failed", tone: "error", text: `whole plan: ${oneLine(last.failure, 300)}` }

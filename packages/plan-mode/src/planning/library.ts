@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { quote } from "@pi-plan/core";
 import type { Plan, PlanRecord } from "@pi-plan/core/internal";
-import { blankPlan, currentPlan, isComplete, revised, sameData, withRecord } from "@pi-plan/core/internal";
+import { blankPlan, cannotFail, currentPlan, isComplete, revised, sameData, withRecord } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { digest } from "../base/values.ts";
 import { fail, notify, output } from "../pi/output.ts";
@@ -119,7 +119,7 @@ function wasFinishedAsItStands(plan: Plan, record: Partial<PlanRecord> = {}): bo
     [...steps.flatMap((step) => step.checks), ...checks].map(({ command }) => command);
   // A claim has no checkpoints, and a check of the whole plan that never ran has no result.
   const hasRun = plan.checkpoints.length > 0 && plan.checks.every(({ expect, last }) => last || expect === "fail");
-  const isSeen = plan.steps.every(({ status, checks }) => status.state !== "claimed" || checks.length === 0);
+  const isSeen = plan.steps.every(({ status, checks }) => status.state !== "claimed" || checks.every(cannotFail));
   return (
     hasRun && isSeen && plan.steps.length > 0 && isComplete(plan) && sameData(commandsOf(plan), commandsOf(record))
   );

@@ -199,10 +199,22 @@ it.each([
   ["seq 100000 | head -1 && test -f one.txt", "verified"],
   ["ls missing | wc -l | grep -qx 0", "verified"],
   ["ls missing || test -f one.txt", "verified"],
+  ["ls one.txt || { echo no; exit 1; }", "verified"],
+  ["ls one.txt || (echo no && false)", "verified"],
+  ["ls missing || true", "claimed"],
+  ["ls missing; exit 0", "claimed"],
+  ["test -f missing && echo yes || echo 'no; sorry' >&2", "claimed"],
 ])("a plan's own check `%s` leaves its step %s", async (check, state) => {
   const pi = await startRevisable({}, `# Shop\n\n## Steps\n1. Create \`one.txt\`. Check: \`${check}\`\n2. More.`);
   await pi.prompt("/plan implement", finish(1));
   expect(await states(pi)).toEqual([state, "open"]);
+});
+
+it("the card says of a check that cannot fail that it proves nothing", async () => {
+  const pi = await startRevisable({}, `${planOf("ls missing || true")}\n\n## Verification\nCheck: \`ls gone || :\``);
+  expect(told(await pi.prompt("/plan implement", finish(1)))).toMatch(
+    /0 verified, 1 claimed.*`ls missing \|\| true` cannot fail.*whole plan: `ls gone \|\| :` cannot fail/s,
+  );
 });
 
 it("the card does not call a step verified on files that changed after the last checks", async () => {
