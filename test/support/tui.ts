@@ -21,16 +21,32 @@ set -s escape-time 0
 set -s extended-keys on
 `;
 
+/**
+ * Pi draws its editor before it loads extensions, so this one, last among the -e paths, marks when it is ready. It also
+ * has each frame set tmux's `pane_path`: to "drawing" at its start, and to its size at its end.
+ */
+const probe = (ready: string) => String.raw`import { writeFileSync } from "node:fs";
+const { stdout } = process;
+const tell = (path) => "$&\x1b]7;" + path + "\x07";
+const marked = (text) =>
+  text.replaceAll("\x1b[?2026h", tell("drawing")).replaceAll("\x1b[?2026l", tell(stdout.columns + "x" + stdout.rows));
+stdout.plainWrite ??= stdout.write;
+stdout.write = (data, ...rest) => stdout.plainWrite(typeof data === "string" ? marked(data) : data, ...rest);
+export default (pi) => pi.on("session_start", () => writeFileSync(${JSON.stringify(ready)}, "ready"));`;
+
+/** True between frames, once Pi has drawn at the terminal's size. A pane with no probe is always taken as it is. */
+const FRAME_IS_WHOLE = "#{||:#{pane_dead},#{||:#{==:#{pane_path},},#{==:#{pane_path},#{pane_width}x#{pane_height}}}}";
+/** Escape as the Kitty protocol reports it. A busy Pi would read the plain byte and the next key as Alt and that key. */
+const ESCAPE = "\x1b[27u";
+/** A little over the pause that a review, a question or a permission dialog needs before it takes keys. */
+const GUARD_MS = 520;
+
 /** Starts Pi's terminal interface in a tmux server of its own, and waits until it takes input. */
 export async function startTui(pi: BinaryPi, options: TuiOptions = {}): Promise<Tui> {
   const tui = new Tui(pi);
   afterTest(() => tui.stop());
-  // Pi draws its editor before it loads extensions. This one loads last among the -e paths and marks the moment.
   const ready = join(pi.workspace.root, `ready-${randomUUID()}`);
-  writeFiles(pi.workspace.root, {
-    [`${ready}.mjs`]: `import { writeFileSync } from "node:fs";
-export default (pi) => pi.on("session_start", () => writeFileSync(${JSON.stringify(ready)}, "ready"));`,
-  });
+  writeFiles(pi.workspace.root, { [`${ready}.mjs`]: probe(ready) });
   await tui.launch([...piCommand(), ...pi.args("-e", `${ready}.mjs`, ...(options.args ?? []))], options);
   await tui.waitFor(() => pi.read(ready) !== undefined);
   await tui.stable();
@@ -48,11 +64,9 @@ export class Tui {
     this.#socket = join(pi.workspace.root, `tmux-${randomUUID().slice(0, 8)}`);
   }
 
-  async tmux(...args: string[]): Promise<string> {
+  tmux(...args: string[]): Promise<string> {
     // tmux reads a final ";" as the end of a command.
-    const literal = args.map((arg) => arg.replace(/;$/, "\\;"));
-    const conf = join(this.#pi.workspace.root, "tmux.conf");
-    return this.#launcher.run("tmux", "-u", "-S", this.#socket, "-f", conf, ...literal);
+    return this.#run(...args.map((arg) => arg.replace(/;$/, "\\;")));
   }
 
   async launch(command: string[], { columns = 100, rows = 32 }: TuiOptions = {}): Promise<void> {
@@ -72,9 +86,18 @@ export class Tui {
     );
   }
 
-  /** The visible text; with `colours`, its escape sequences too. */
-  screen({ colours = false } = {}): Promise<string> {
-    return this.tmux("capture-pane", "-p", ...(colours ? ["-e"] : []));
+  /** The visible text, never of a frame that is half drawn; with `colours`, its escape sequences too. */
+  async screen({ colours = false } = {}): Promise<string> {
+    const capture = ["capture-pane", "-p", ...(colours ? ["-e"] : [])];
+    let printed = "";
+    await this.#pi.until(
+      async () => {
+        printed = await this.#run("display-message", "-p", FRAME_IS_WHOLE, ";", ...capture);
+        return printed.startsWith("1\n");
+      },
+      () => `a whole frame:\n${printed}`,
+    );
+    return printed.slice("1\n".length);
   }
 
   /** Polls until the screen contains, matches or satisfies `expected`, and returns it. */
@@ -89,6 +112,16 @@ export class Tui {
       },
       () => `${expected} on this screen:\n${screen}`,
     );
+    return screen;
+  }
+
+  /**
+   * Waits for a screen that holds keys back at first, and then until it takes them. The pause began before the screen
+   * could be seen, so a slow machine cannot make this too short, unless an earlier screen matches too.
+   */
+  async waitForGuarded(expected: string | RegExp): Promise<string> {
+    const screen = await this.waitFor(expected);
+    await sleep(GUARD_MS);
     return screen;
   }
 
@@ -107,11 +140,7 @@ export class Tui {
 
   /** Presses keys by their tmux names: Enter, Escape, Down, NPage, C-g, C-M-p. */
   async keys(...names: string[]): Promise<void> {
-    for (const name of names) {
-      await this.tmux("send-keys", name);
-      // A key that follows Escape too closely reads as Alt and that key.
-      if (name === "Escape") await sleep(150);
-    }
+    await this.tmux("send-keys", ...names.map((name) => (name === "Escape" ? ESCAPE : name)));
   }
 
   /** Sends text as keystrokes, escape sequences included. */
@@ -162,6 +191,11 @@ export class Tui {
       await this.tmux("kill-server").catch(() => {});
       this.#launcher.close();
     }
+  }
+
+  #run(...args: string[]): Promise<string> {
+    const conf = join(this.#pi.workspace.root, "tmux.conf");
+    return this.#launcher.run("tmux", "-u", "-S", this.#socket, "-f", conf, ...args);
   }
 
   async #find(text: string): Promise<{ column: number; row: number }> {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { choose, needs, startPi } from "../../../test/support/index.ts";
 import { ALTERNATIVES, changes, review, SCOPE, TESTS } from "./support/samples.ts";
@@ -198,8 +197,6 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
 
   it.each(CASES)("%s", async (_name, screen, keys, _choices, expected) => {
     await terminal.open(screen, /Pick|Which routes|Plan review|Code review/);
-    // The guard's half second began before the screen could be seen, so a slow machine cannot make this too short.
-    if (["review", "changes", "questions"].includes(screen.kind)) await sleep(550);
     await terminal.tui.keys(...keys);
     expect(await terminal.answer()).toEqual(expected);
   });

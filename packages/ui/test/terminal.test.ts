@@ -1,9 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { call, extensionOf, needs } from "../../../test/support/index.ts";
-import { pressUntil, untilReviewListens } from "./support/pressing.ts";
+import { pageThrough } from "./support/pressing.ts";
 import { numberedPlan, review, SCOPE, TESTS } from "./support/samples.ts";
 import { startTerminal } from "./support/stage.ts";
 
@@ -52,16 +51,13 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
 
   it("the text above a question can be read by keyboard", async () => {
     const { tui } = terminal;
-    const explanation = numberedPlan(mode === "regular" ? 12 : 40, (n) => `- w${n}.`);
+    const lines = mode === "regular" ? 12 : 40;
+    const explanation = numberedPlan(lines, (n) => `- w${n}.`);
     await tui.submit("Limit it", [explanation, call("ask_user", { questions: [SCOPE] })], "Thanks");
-    await tui.waitFor(SCOPE.question);
-    await pressUntil(tui, "PPage", /enter back/);
-    const seen = new Set<string>();
-    while (!seen.has("w1.")) {
-      for (const word of (await tui.stable(100)).match(/w\d+\./g) ?? []) seen.add(word);
-      await tui.keys("PPage");
-    }
-    expect([...seen].sort()).toEqual(explanation.match(/w\d+\./g).sort());
+    await tui.waitForGuarded(SCOPE.question);
+    await tui.keys("PPage");
+    await tui.waitFor("enter back");
+    expect((await pageThrough(tui, "PPage", 1)).size).toBe(lines);
     await tui.keys("Enter");
     await tui.waitFor(SCOPE.question);
     await tui.keys("Up");
@@ -74,7 +70,6 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
   it("the mouse scrolls, selects lines and runs actions", async () => {
     const { tui, open, answer } = await startTerminal();
     await open(review({ plan: numberedPlan(100) }), OPEN);
-    await untilReviewListens(tui);
     await tui.wheel("down", { times: 3 });
     await tui.waitForGone("Step 1 of");
     await tui.wheel("up", { times: 9 });
@@ -97,7 +92,6 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     });
 
     await open({ kind: "questions", questions: [SCOPE, TESTS] }, SCOPE.question);
-    await pressUntil(tui, "Down", (screen) => /→ [23]/.test(screen));
     for (const [target, next] of [
       ["Tests", TESTS.question],
       ["Full", "✓ Tests"],
@@ -139,8 +133,7 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     await tui.submit("/shouting-editor");
     await tui.waitFor("Shouting");
     await tui.submit("Limit it", call("ask_user", { questions: [SCOPE] }), "Thanks");
-    expect(await tui.waitFor(SCOPE.question)).toContain("ask user · Scope");
-    await sleep(550);
+    expect(await tui.waitForGuarded(SCOPE.question)).toContain("ask user · Scope");
     await tui.keys("3", "ad");
     await tui.waitFor("Your answer");
     await tui.keys("Escape");

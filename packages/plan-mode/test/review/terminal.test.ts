@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { call, needs } from "../../../../test/support/index.ts";
-import { pressUntil, unreadable } from "../../../ui/test/support/pressing.ts";
+import { unreadable } from "../../../ui/test/support/pressing.ts";
 import { bash, PLAN, propose, QUESTION, write } from "../fixtures.ts";
 import { editFile, lastPrompt, longPlan } from "./steps.ts";
 import { REVIEW, startTerminal, type Terminal } from "./terminal.ts";
@@ -55,7 +55,7 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       const start = `require("fs").writeFileSync("ran.txt", \`${"x".repeat(200)}`;
       const command = bash(`node -e '${start}\n${words(60)}\`)'`);
       await tui.submit("/plan add a greeting", command, "Refused");
-      await tui.waitFor(/Run this command.*node -e.*Allow once/s);
+      await tui.waitForGuarded(/Run this command.*node -e.*Allow once/s);
       expect(await unreadable(tui, 60)).toEqual([]);
       await tui.keys("Escape");
       await t.idle();
@@ -67,9 +67,9 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       const { tui } = t;
       const question = { ...QUESTION, question: words(60) };
       await tui.submit("/plan add a greeting", call("plan_mode_question", { questions: [question] }), "Noted");
-      await tui.waitFor("1. Warm");
+      await tui.waitForGuarded("1. Warm");
       expect(await unreadable(tui, 60)).toEqual([]);
-      await tui.keys("2");
+      await tui.keys("2", "Enter");
       expect((await t.idle()).messages.at(-1).text).toContain('"answer": "Formal"');
       await t.exit();
     });
@@ -107,7 +107,6 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       await tui.waitFor(REVIEW);
       const requests = pi.requests.length;
       await tui.type("hen\rh\rn\r");
-      await pressUntil(tui, "Right", /→ \w/);
       await t.close("C-c");
       await tui.waitFor(/and then *\n *h *\n *n/);
       expect(pi.requests).toHaveLength(requests);
@@ -148,8 +147,8 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       const request = lastPrompt(await t.choose("r", ["Step 180 is needed.", propose(revised)]), /^Revise the plan/);
       for (const step of [20, 100, 180]) expect(request).toContain(`> ${step}. Do w${step}.\n\nAbout ${step}`);
 
-      const screen = await t.review();
-      expect(screen).toMatch(
+      // The review that was answered may not have been wiped yet.
+      expect(await t.tui.waitForGuarded("─ Short plan")).toMatch(
         /\+3 −3.*1 of 3 commented passages unchanged.*Step 180 is needed.*- # Long plan.*\+ # Short plan/s,
       );
       await t.tui.keys(...Array(7).fill("Down"));
@@ -184,11 +183,11 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
       await pi.until(() => pi.read(`opened-${columns}`) !== undefined);
       await tui.waitFor(/Press\s+Enter/);
       await tui.keys("Enter");
+      await tui.waitForGone(/Press\s+Enter/);
       await t.review();
       t.setEditor('sed "s/Mention it/Praise it/" "$1" > "$1.new" && mv "$1.new" "$1"');
       await tui.keys("C-g");
-      await tui.waitFor("+ 2. Praise it");
-      await t.review();
+      await tui.waitForGuarded("+ 2. Praise it");
       expect(pi.requests).toHaveLength(requests);
       const request = await t.choose("h", "Started");
       expect(request.text).toContain(PLAN.replace("Mention it", "Praise it"));

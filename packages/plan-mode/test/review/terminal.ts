@@ -1,7 +1,6 @@
 // The whole product in a real terminal. Every wait is for something that Pi shows or does.
 import { join } from "node:path";
 import { type BinaryOptions, preparePi, type Reply, startTui } from "../../../../test/support/index.ts";
-import { untilReviewListens } from "../../../ui/test/support/pressing.ts";
 import { PLAN, PLAN_MODE, propose, write } from "../fixtures.ts";
 
 export const REVIEW = /Implement here.*c comment/s;
@@ -46,11 +45,7 @@ export async function startTerminal(mode: string, options: BinaryOptions = {}) {
     footer: (text: string) => terminal.tui.waitFor(new RegExp(`^${text} *$`, "m")),
 
     /** Waits for the review, and then until it takes keys. Returns it as it opened. */
-    async review() {
-      const screen = await terminal.tui.waitFor(REVIEW);
-      await untilReviewListens(terminal.tui);
-      return screen;
-    },
+    review: () => terminal.tui.waitForGuarded(REVIEW),
     async propose(plan = PLAN) {
       await terminal.tui.submit("/plan add a greeting", propose(plan));
       return terminal.review();

@@ -10,7 +10,8 @@ export function stage(pi: Client) {
   const logged = (key: string) =>
     (pi.read("log.jsonl") ?? "")
       .split("\n")
-      .filter(Boolean)
+      // The last line is empty, or still being written.
+      .slice(0, -1)
       .map((line) => JSON.parse(line))
       .filter((record) => key in record)
       .map((record) => record[key]);
@@ -36,11 +37,13 @@ export async function startTerminal({
   const pi = await preparePi({ ...options, extensions: [SHOW_EXTENSION, ...(options.extensions ?? [])] });
   const tui = await startTui(pi, { columns, rows, args: ["--tui-mode", mode] });
   const staged = stage(pi);
-  /** Returns as soon as the screen shows `text`. */
+  /** Returns once the screen shows `text` and takes keys. */
   const open = async (screen: Staged, text: string | RegExp) => {
+    // The last screen is logged as answered before it is wiped.
+    await tui.waitForGone(text);
     staged.load(screen);
     await tui.keys("C-M-o");
-    return tui.waitFor(text);
+    return ["review", "changes", "questions"].includes(screen.kind) ? tui.waitForGuarded(text) : tui.waitFor(text);
   };
   const dispose = async () => {
     await tui.stop();
