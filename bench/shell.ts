@@ -33,10 +33,10 @@ const classify = await loadClassifier();
 classify("ls");
 console.log(`first use, with loading the parser: ${(performance.now() - loadStart).toFixed(0)} ms`);
 
-const parse = await loadParser("bash");
+const startCommand = await loadParser("bash");
 const countNodes = (node: SyntaxNode): number =>
   node.children.reduce((sum, child) => sum + countNodes(child), node.type ? 1 : 0);
-const bare = (command: string) => parse(command, countNodes);
+const bare = (command: string) => startCommand()(command, countNodes);
 
 for (let round = 0; round < 10; round++) for (const command of commands) [bare(command), classify(command)];
 const pairs = commands.map((command) => [best(7, () => classify(command)), best(7, () => bare(command))]);
@@ -61,6 +61,8 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     const texts = Array(pieces).fill(shape(MAX_COMMAND_LENGTH / pieces));
     return best(5, () => texts.map((text) => classify(text)));
   });
+  const refusal = classify(shape(MAX_COMMAND_LENGTH)).findings.find(({ reason }) => reason.includes("the limit of"));
+  if (refusal) throw new Error(`256 KiB of ${name} was not read: ${refusal.reason}`);
   report(`256 KiB at once, to 16 times 16 KiB, ${name}`, large / small, 2, `${large.toFixed(0)} ms`);
 }
 
@@ -75,8 +77,24 @@ function memoryAfter(count: number): number {
 const [early, late] = [memoryAfter(10_000), memoryAfter(90_000)];
 report("memory after 100,000 commands, to 10,000", late / early, 1.1, `${early.toFixed(1)} and ${late.toFixed(1)} MiB`);
 
-// Last, since some of these wear out the parser.
-const MALFORMED = [")", ">", "<<<", "<<E\n", "x=(", "a) ", "a|", "a&&", "$(", '"$(', "echo ${"];
+// Last, since some of these use up the parser's memory.
+const MALFORMED = [
+  ")",
+  ">",
+  "<<<",
+  "<<E\n",
+  "x=(",
+  "a) ",
+  "a|",
+  "a&&",
+  "$(",
+  '"$(',
+  "echo ${",
+  "<<E ",
+  "a[",
+  "@(",
+  "a;;",
+];
 const wellFormed = best(3, () => classify(SHAPES.lines(100_000)));
 const malformed: [number, string][] = [];
 for (const piece of MALFORMED) {

@@ -1,4 +1,4 @@
-import { judgeBash } from "./bash/walk.ts";
+import { judgeBash, workFor } from "./bash/walk.ts";
 import { pastLimits } from "./limits.ts";
 import { loadParser, type Parse } from "./parser.ts";
 import { judgePowerShell } from "./powershell/walk.ts";
@@ -21,13 +21,13 @@ export async function classify(command: string, options: ClassifyOptions = {}): 
 /**
  * Loads the parser, once, and returns a synchronous `classify`. If the parser cannot load, every command is unproven
  * and the result has a `parserError` for the caller to show. Call it for each command or batch: it is cheap, and it
- * replaces a parser that a tangled command has worn out.
+ * replaces a parser that has run out of memory.
  */
 export async function loadClassifier(shell: Shell = "bash"): Promise<Classifier & { parserError?: string }> {
   if (shell !== "bash" && shell !== "powershell") return provesNothing("the shell must be bash or powershell");
   try {
-    const parse = await loadParser(shell);
-    return (command, options = {}) => classifyWith(parse, shell, command, options);
+    const startCommand = await loadParser(shell);
+    return (command, options = {}) => classifyWith(startCommand(), shell, command, options);
   } catch (error) {
     return provesNothing(`the ${shell} parser could not be loaded (${firstLine(error)})`);
   }
@@ -43,7 +43,7 @@ function classifyWith(parse: Parse, shell: Shell, command: string, options: Clas
   const findings = new Map<string, Finding>();
   const gitDirectories = new Map<string, GitDirectory>();
   const queries = new Map<string, Query>();
-  const bash = { parse, steps: 0 };
+  const bash = workFor(command, parse);
   const site: Site = {
     directory: ".",
     depth: 0,

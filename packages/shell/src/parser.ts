@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { Allowance, OUT_OF_MEMORY, PARSER_MEMORY_MIB } from "./allowance.ts";
 import type { Shell } from "./types.ts";
 import { Unproven } from "./unproven.ts";
 import { compileUnoptimised, createMemory } from "./wasm.ts";
@@ -17,26 +18,20 @@ export interface SyntaxNode {
 /** Lends the tree to `read`. It lives in WebAssembly memory and is freed when `read` returns. */
 export type Parse = <T>(source: string, read: (root: SyntaxNode) => T) => T;
 
-/** Recovery from a syntax error can take quadratic time. Progress is reported every hundred parser steps. */
-const MAX_REPORTS_IN_ERROR = 20;
-/** So can the lexer, which may scan to the end for each token. It gets the text in chunks, and only so many. */
-const CHUNK = 1024;
-const MAX_PASSES = 8;
-const SPARE_READS = 400;
-/** A tree with errors is read only to name its writes, which is not worth a long wait. */
-const MAX_NODES_WITH_ERROR = 5000;
-const DEADLINE_MS = 3000;
-/** In WebAssembly pages of 64 KiB. A command of the greatest length fits, and a runaway recovery ends soon. */
-const MEMORY = { initial: 512, maximum: 1024 };
+/** Gives the `Parse` for one command. The scripts inside a command share its limits. */
+type StartCommand = () => Parse;
 
-const isLargeAndBroken = (root: { hasError: boolean; descendantCount: number }) =>
-  root.hasError && root.descendantCount > MAX_NODES_WITH_ERROR;
+/** The lexer gets the text in chunks, so that it can be stopped. */
+const CHUNK = 1024;
+/** Tree-sitter reports its progress this often. */
+const STEPS_PER_REPORT = 100;
+const PAGES_PER_MIB = 16;
 
 type TreeSitter = typeof import("web-tree-sitter");
 
-let loaded: { runtime?: Promise<TreeSitter> } & Partial<Record<Shell, Promise<Parse>>> = {};
+let loaded: { runtime?: Promise<TreeSitter> } & Partial<Record<Shell, Promise<StartCommand>>> = {};
 
-export function loadParser(shell: Shell): Promise<Parse> {
+export function loadParser(shell: Shell): Promise<StartCommand> {
   loaded[shell] ??= createParser(shell);
   return loaded[shell];
 }
@@ -48,47 +43,48 @@ async function loadRuntime(): Promise<TreeSitter> {
   delete require.cache[path];
   const treeSitter: TreeSitter = require(path);
   delete require.cache[path];
-  await treeSitter.Parser.init({ wasmMemory: createMemory(MEMORY.initial, MEMORY.maximum), printErr() {} });
+  await treeSitter.Parser.init({ wasmMemory: createMemory(PARSER_MEMORY_MIB * PAGES_PER_MIB), printErr() {} });
   return treeSitter;
 }
 
-async function createParser(shell: Shell): Promise<Parse> {
+async function createParser(shell: Shell): Promise<StartCommand> {
   const own = loaded;
   own.runtime ??= loadRuntime();
   const { Language, Parser } = await own.runtime;
   const grammar = createRequire(import.meta.url).resolve(`tree-sitter-${shell}/tree-sitter-${shell}.wasm`);
   const parser = new Parser().setLanguage(Language.loadSync(compileUnoptimised(await readFile(grammar))));
 
-  function parse(source: string) {
-    const deadline = performance.now() + DEADLINE_MS;
-    let reportsInError = 0;
-    let reads = MAX_PASSES * Math.ceil(source.length / CHUNK) + SPARE_READS;
-    const read = (at: number) => (reads-- > 0 ? source.slice(at, at + CHUNK) : "");
+  function treeOf(source: string, allowance: Allowance) {
+    const readChunk = (at: number) => {
+      const chunk = source.slice(at, at + CHUNK);
+      return allowance.spend("characters", chunk.length) ? chunk : "";
+    };
+    const mustStop = ({ hasError }: { hasError: boolean }) =>
+      !allowance.spend("stepsInError", hasError ? STEPS_PER_REPORT : 0);
     try {
       parser.reset();
-      const tree = parser.parse(read, null, {
-        progressCallback: ({ hasError }) =>
-          reads < 0 || (hasError && ++reportsInError > MAX_REPORTS_IN_ERROR) || performance.now() > deadline,
-      });
-      if (tree && reads >= 0 && !isLargeAndBroken(tree.rootNode)) return tree;
-      tree?.delete();
-      return null;
+      return parser.parse(readChunk, null, { progressCallback: mustStop });
     } catch {
-      // Some syntax errors use up the memory or the stack, after which this instance cannot be trusted.
+      // The memory or the stack is used up, after which this instance cannot be trusted.
       loaded = {};
       return null;
     }
   }
 
-  return (source, read) => {
-    const whole = { start: 0, end: source.length };
-    if (own !== loaded) throw new Unproven("an earlier command wore out the parser, which must be loaded again", whole);
-    const tree = parse(source);
-    if (!tree) throw new Unproven("the command is too tangled to parse", whole);
-    try {
-      return read(tree.rootNode);
-    } finally {
-      if (own === loaded) tree.delete();
-    }
+  return () => {
+    const allowance = new Allowance();
+    return (source, read) => {
+      const whole = { start: 0, end: source.length };
+      if (own !== loaded) throw new Unproven("the parser ran out of memory earlier, and must be loaded again", whole);
+      const tree = treeOf(source, allowance);
+      try {
+        const root = tree?.rootNode;
+        if (root?.hasError) allowance.spend("nodesInError", root.descendantCount);
+        if (!root || allowance.exceeded) throw new Unproven(allowance.exceeded ?? OUT_OF_MEMORY, whole);
+        return read(root);
+      } finally {
+        if (own === loaded) tree?.delete();
+      }
+    };
   };
 }

@@ -29,5 +29,5 @@ export function compileUnoptimised(bytes: Uint8Array): object {
   }
 }
 
-/** In pages of 64 KiB. */
-export const createMemory = (initial: number, maximum: number): object => new WebAssembly.Memory({ initial, maximum });
+/** A memory that cannot grow, in pages of 64 KiB. */
+export const createMemory = (pages: number): object => new WebAssembly.Memory({ initial: pages, maximum: pages });

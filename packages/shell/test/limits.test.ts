@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { classify, loadClassifier, MAX_COMMAND_LENGTH } from "../src/index.ts";
 import { CASE_FILES, readCases } from "./cases.ts";
 
@@ -8,6 +8,21 @@ const reasonsOf = async (command, shell?) => (await classify(command, { shell })
 const nested = (open, close, depth) => `${open.repeat(depth)}ls${close.repeat(depth)}`;
 /** An exception inside the classifier ends as this finding, so it has to be looked for. */
 const CRASHED = /could not be read/;
+const pastLimit = (limit) => [
+  `parsing the command takes more than the limit of ${limit}; correct its syntax or split it up`,
+];
+
+/** Each look at the processor's time advances it by this much, so that no result depends on the machine. */
+let microsecondsPerLook: number;
+beforeEach(() => {
+  let user = 0;
+  microsecondsPerLook = 20;
+  vi.spyOn(process, "cpuUsage").mockImplementation(() => {
+    user += microsecondsPerLook;
+    return { user, system: 0 };
+  });
+});
+afterEach(() => vi.restoreAllMocks());
 
 describe.each(["bash", "powershell"] as const)("%s", (shell) => {
   test("a command of 256 KiB is read, and one character more is refused", async () => {
@@ -84,13 +99,32 @@ test.each([
   ["powershell", `${";,a".repeat(10_000)}a`],
 ] as const)("%s: a command that uses up the parser's memory costs no later command", async (shell, command) => {
   const held = await loadClassifier(shell);
-  expect(await reasonsOf(command, shell)).toEqual(["the command is too tangled to parse"]);
+  expect(await reasonsOf(command, shell)).toEqual(pastLimit("32 MiB"));
   expect(await reasonsOf("ls", shell)).toEqual([]);
   expect(held("ls").findings).toMatchObject([{ effect: "run", reason: expect.stringContaining("loaded again") }]);
 });
 
-test.each([")", ">", "<<<", "<<E\n", "x=(", "a&&"])("100 KB of %j is given up", async (piece) => {
-  expect(await reasonsOf(piece.repeat(100_000 / piece.length))).toEqual(["the command is too tangled to parse"]);
+test.each([")", ">", "<<<", "<<E\n", "x=("])("100 KB of %j is not read over and over", async (piece) => {
+  expect(await reasonsOf(piece.repeat(100_000 / piece.length))).toEqual(pastLimit("800000 characters read"));
+});
+
+test.each(["bash", "powershell"])("%s: a slow parse is given up", async (shell) => {
+  microsecondsPerLook = 10_000;
+  expect(await reasonsOf("ls\n".repeat(5000), shell)).toEqual(pastLimit("200 ms"));
+});
+
+test.each([
+  [`${"a|".repeat(2000)}a\n)`, "2000 steps after a syntax error"],
+  ["a&&".repeat(3000), "5000 nodes with a syntax error"],
+  [`bash -c '${"a&&".repeat(300)}'; `.repeat(10), "5000 nodes with a syntax error"],
+])("recovery from a syntax error is given up, for all scripts of a command together (%#)", async (command, limit) => {
+  expect(await reasonsOf(command)).toEqual(expect.arrayContaining(pastLimit(limit)));
+  expect(await reasonsOf("ls")).toEqual([]);
+});
+
+test("an ordinary command is proven however slow the machine", async () => {
+  microsecondsPerLook = 1_000_000;
+  expect(await reasonsOf("git log --oneline | head -5 && bash -c 'ls src'")).toEqual([]);
 });
 
 test("text that spans the parser's chunks is read whole, wherever a character is cut", async () => {
@@ -107,7 +141,9 @@ test("loading a grammar leaves V8's flags as they were", () => {
 
 test("loops that multiply are given up", async () => {
   const command = nested("for x in a b c d e f g h; do ", "; done", 12);
-  expect(await reasonsOf(command)).toEqual(["the command's loops are too many to follow"]);
+  expect(await reasonsOf(command)).toEqual([
+    "following the command's loops takes more than the limit of 50000 steps; nest fewer of them",
+  ]);
 });
 
 test("a variable that doubles does not use up the memory", async () => {

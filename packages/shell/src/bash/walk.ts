@@ -1,5 +1,4 @@
 import { steersShell } from "../environment.ts";
-import { MAX_COMMAND_LENGTH } from "../limits.ts";
 import type { Parse } from "../parser.ts";
 import { type Dialect, type Input, type Site, unproven } from "../site.ts";
 import type { Span } from "../types.ts";
@@ -17,13 +16,20 @@ import { assign, type ShellState } from "./state.ts";
 /** Shared by a command and all the scripts inside it. */
 interface Work {
   readonly parse: Parse;
-  steps: number;
+  stepsLeft: number;
 }
 
-/** Loops are followed more than once, so nested ones multiply. A command without loops never gets here. */
-const MAX_STEPS = 2 * MAX_COMMAND_LENGTH;
+/** Loops are followed more than once, so nested ones multiply. */
+const MAX_LOOP_STEPS = 50_000;
+const TOO_MANY_STEPS = `following the command's loops takes more than the limit of ${MAX_LOOP_STEPS} steps; nest fewer of them`;
 /** A `for` over this many words is followed once for each, so that its variable is exact. */
 const MAX_UNROLLED = 24;
+
+/** Without loops, no command takes more than two steps for each character. */
+export const workFor = (command: string, parse: Parse): Work => ({
+  parse,
+  stepsLeft: 2 * command.length + MAX_LOOP_STEPS,
+});
 
 export function judgeBash(source: string, dialect: Dialect, site: Site, work: Work): void {
   const { lines, doubts } = readScript(source, dialect, work.parse);
@@ -93,8 +99,8 @@ function walk(state: ShellState, node: Statement, work: Work, input?: Input): vo
 }
 
 function spend(work: Work, node: Statement): void {
-  work.steps += 1 + ("words" in node ? node.words.length : 0);
-  if (work.steps > MAX_STEPS) throw new Unproven("the command's loops are too many to follow", { start: 0, end: 0 });
+  work.stepsLeft -= 1 + ("words" in node ? node.words.length : 0);
+  if (work.stepsLeft < 0) throw new Unproven(TOO_MANY_STEPS, { start: 0, end: 0 });
 }
 
 function walkPipeline(state: ShellState, pipeline: Pipeline, work: Work): void {

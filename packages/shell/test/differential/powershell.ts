@@ -53,12 +53,14 @@ const HARMLESS_TARGET = /^(\[[\w.]+\] ?)?\$\w+(\s*,\s*\$\w+)*$|^\[Console\]::Out
 
 /** `escaped` are scripts that were called a read, in which PowerShell sees something that the audit did not. */
 export async function compareWithPowerShell(count: number, seed: number) {
-  const [classify, parse] = [await loadClassifier("powershell"), await loadParser("powershell")];
+  const [classify, startCommand] = [await loadClassifier("powershell"), await loadParser("powershell")];
   const reads = [...new Set(await mutations(count, seed))].filter((text) => classify(text).effect === "read");
   const seen = askPowerShell(INSPECT, reads);
   const escaped = reads.filter((text, index) => {
     const { valid, commands, methods, files, assigned } = seen[index];
-    const audited = readScript(text, parse).steps.flatMap((step) => (step.kind === "command" ? step.name : []));
+    const audited = readScript(text, startCommand()).steps.flatMap((step) =>
+      step.kind === "command" ? step.name : [],
+    );
     const agrees =
       commands.every((name) => audited.includes(name)) &&
       methods.every(isHarmlessMethod) &&
