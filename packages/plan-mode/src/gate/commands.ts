@@ -4,6 +4,7 @@ import { judgeShell, type ShellPolicy, type Verdict } from "@pi-plan/core";
 import { projectRoot } from "../project/root.ts";
 import { grantsOf } from "./ask.ts";
 import { type Call, refuse } from "./call.ts";
+import { withLikelyDestinations } from "./destinations.ts";
 import { holdsLink, isNamedWithin, isWithin } from "./paths.ts";
 
 /** The only shell whose commands we can contain, or give a TMPDIR. */
@@ -26,7 +27,9 @@ export async function loadCommandJudge(
   return (command) => {
     if (command.length > MAX_COMMAND_LENGTH)
       return refuse(`The command is longer than ${MAX_COMMAND_LENGTH} characters. Split it up.`);
-    const verdict = judgeShell({ command, ...classify(command, { variables }) }, policy);
+    const facts = { command, ...classify(command, { variables }) };
+    let verdict = judgeShell(facts, policy);
+    if (contained && verdict.kind === "refuse") verdict = judgeShell(withLikelyDestinations(facts, policy), policy);
     if (verdict.kind === "refuse" || !verdict.temporary) return verdict;
     return { ...verdict, temporary: verdict.temporary.map((path) => resolve(call.rt.ctx.cwd, path)) };
   };

@@ -109,3 +109,42 @@ describe.each([...(hasSandbox ? ["auto"] : []), "off"])("new files in /tmp, with
     expect(pi.snapshot()).toEqual(before);
   });
 });
+
+test.runIf(hasSandbox)(
+  "a write that only looks aimed at /tmp runs contained, and never leaves the sandbox",
+  async () => {
+    const pi = await startPlanning();
+    const name = `${basename(pi.workspace.root)}.aimed`;
+    const folder = `/tmp/${name}`;
+    const before = pi.snapshot();
+    const harmless = [
+      `cp README.md $TMPDIR/${name}.md && cp $TMPDIR/${name}.md /tmp/`,
+      `install -D README.md ${folder}/a && split -l 1 README.md ${folder}/part- && gzip ${folder}/a`,
+      `git format-patch -1 -o ${folder} && find ${folder} -name '*.patch' -delete`,
+      `awk '{ print > "${folder}/b" }' README.md; ln -s "$PWD/src" ${folder}/link`,
+      'git ls-files | while read -r f; do cp "$f" "$TMPDIR/last"; done',
+    ];
+    for (const command of harmless) expect(await outcome(pi, bash(command)), command).toBe("contained");
+    expect([pi.read(`${folder}.md`), fs.readdirSync(folder).sort()]).toEqual([
+      "# Sample\n",
+      ["a.gz", "b", "link", "part-aa"],
+    ]);
+
+    const stray = `find ${folder}/b src -type f -delete`;
+    expect((await attempt(pi, bash(stray))).text).toContain("Its changes to src/app.js were thrown away");
+    const edits = [
+      `git apply ${folder}/b`,
+      `patch -i ${folder}/b`,
+      `install ${folder}/a.gz a.gz`,
+      `sed -i 's| -o ${folder}||' README.md`,
+      "mv README.md /tmp/",
+      `gzip ${pi.cwd}/README.md`,
+      `gzip ${folder}/link/app.js`,
+      `gzip ${folder}/part-aa; rm README.md`,
+      `# uncontained: it failed\n${stray}`,
+    ];
+    for (const command of edits) expect(await outcome(pi, bash(command)), command).toBe("refused");
+    await pi.prompt("/plan exit");
+    expect(pi.snapshot()).toEqual(before);
+  },
+);
