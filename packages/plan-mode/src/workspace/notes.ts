@@ -17,6 +17,9 @@ const NO_NETWORK =
   /EAI_AGAIN|ENOTFOUND|ENETUNREACH|not resolve|name resolution|network is unreachable|dns error|failed to (?:fetch|lookup)|FETCH_FAIL/i;
 export const needsNetwork = (output: string): boolean => NO_NETWORK.test(output);
 
+/** An overlay cannot rename a folder that it did not make. `mv` then copies, but `git mv` and `rename` fail. */
+const FAILED_RENAME = /renam.*cross-device|cross-device.*(?:renam| -> )/i;
+
 const DENIED = /EPERM|not permitted/i;
 
 /** What a write to the project says where there is no overlay. macOS says the second. */
@@ -51,6 +54,7 @@ function trialSentences({ differing, more, stale, isBehind }: TrialState): strin
 
 function adviceOn({ failure, network, inTrial, report }: Ended): string | undefined {
   if (failure === undefined) return undefined;
+  if (FAILED_RENAME.test(failure)) return "The sandbox cannot rename a folder in one step. Use `mv`, which copies it.";
   if (isReadOnlyFailure(failure))
     return inTrial
       ? "It tried to write outside the trial, where the disk is read-only."

@@ -14,6 +14,8 @@ test.each([
     /Unix sockets are closed.*# uncontained/,
   ],
   [{ failure: "listen EPERM", inTrial: true }, { ownSockets: false }, /even its own\.\]$/],
+  [{ failure: "fatal: renaming 'src' failed: Invalid cross-device link", inTrial: true }, {}, /Use `mv`[^#]*$/],
+  [{ failure: "EXDEV: cross-device link not permitted, rename 'a' -> 'b'" }, { ownSockets: false }, /Use `mv`[^#]*$/],
   [{ failure: "" }, { stoppedAt: 2 ** 33 }, /passed the limit of 8 GiB\.\]$/],
   [{ failure: "", inTrial: true }, { stoppedAt: 2 ** 29 }, /512 MiB\. `# new trial:` empties/],
   [{}, { discarded: ["/tmp/old"] }, /changes to \/tmp\/old were thrown away\.\]$/],
