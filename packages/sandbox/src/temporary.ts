@@ -56,8 +56,9 @@ export function removeTemporaryFiles(store: string): void {
 /** Programs outside the sandbox look for these by name and would move in: `.X11-unix`, `tmux-1000`, `hsperfdata_me`. */
 function isMeetingPlace(entry: Dirent): boolean {
   if (!entry.isDirectory()) return false;
-  const owner = /[-_.]([^-_.]+)$/.exec(entry.name)?.[1];
-  return /^(\.|hsperfdata_)/.test(entry.name) || (owner !== undefined && namesOfUser().includes(owner));
+  // After a digit it is a version, as in `lib-1.0`, and not root's id.
+  const isOwner = (user: string) => entry.name.endsWith(user) && /\D[-_.]$/.test(entry.name.slice(0, -user.length));
+  return /^(\.|hsperfdata_)/.test(entry.name) || namesOfUser().some(isOwner);
 }
 
 function namesOfUser(): string[] {

@@ -41,7 +41,9 @@ describe.runIf(hasBubblewrap).each([SETUPS[0], SETUPS.at(-1)])("a command's writ
   it("last if they are new in /tmp, and leave what was there as it was", async () => {
     const host = new Host(setup);
     const uid = setup.uid ?? process.getuid();
-    const [log, folder, old, link, place, taken] = namesInTmp(host, ".log", ".d", ".old", ".l", `-${uid}`, ".t");
+    const [log, old, link, taken] = namesInTmp(host, ".log", ".old", ".l", ".t");
+    // One ends in a version number, and the other is named after its owner, as tmux's is.
+    const [folder, place] = namesInTmp(host, `-1.${uid}`, `.mux-${uid}`);
     const before = host.disk();
     const steps = {
       old: { user: `echo old >${old}` },
