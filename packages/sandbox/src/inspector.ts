@@ -13,7 +13,6 @@ import { findGone, type Look } from "./view.ts";
 
 interface Place {
   backend: Backend;
-  cwd: string;
   root: string;
   scratch: string;
   store: string;
@@ -58,16 +57,19 @@ export class Inspector {
     return lost;
   }
 
-  /** Sees `path` contained, through the layer `upper` if there is one. */
-  lookAt({ path, upper }: { path: string; upper?: string }): Look {
-    const { backend, cwd, scratch, store, temporary } = this.#place;
+  /** Sees a directory from inside a sandbox: through a command's layer, or as it is. */
+  lookAt(place: Pick<Layer, "path" | "area" | "upper"> | string): Look {
+    const [path, layer] = typeof place === "string" ? [place] : [place.path, place];
+    const { backend, root, scratch, store, temporary } = this.#place;
     return async (script, words) => {
       const folder = new RunFolder(store);
       const layerOf = (at: string, area: Area) =>
-        upper && at === path ? { ...folder.newLayer(at, area), upper } : undefined;
-      const disk = { ...folder.places, kept: upper && temporary.entryOf(path) ? [path] : [], layerOf };
+        at === layer?.path ? { ...folder.newLayer(at, area), upper: layer.upper } : undefined;
+      const disk = { ...folder.places, kept: layer && temporary.entryOf(path) ? [path] : [], layerOf };
       const launcher = [findBash(), "-pc", `cd ${quote(path)} || exit; ${script}`];
-      const launch = await backend({ cwd, scratch, network: false, launcher, disk });
+      const onlyAreas = layer ? [layer.area] : [];
+      // From the root, since the command may have removed the working directory.
+      const launch = await backend({ cwd: root, scratch, network: false, launcher, disk, onlyAreas });
       ensureScratch(scratch);
       folder.create(false);
       try {

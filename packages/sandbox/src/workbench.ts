@@ -95,7 +95,6 @@ export class Workbench {
     this.#temporary = new TemporaryFiles(this.#store, root);
     this.#inspector = new Inspector({
       backend: means.backend,
-      cwd: this.#cwd,
       root,
       scratch,
       store: this.#store,
@@ -105,11 +104,8 @@ export class Workbench {
     const isCopy = !means.onDisk.includes("project") || hasMountBelow(root, readMountTable());
     const look: Look = async (script, words) => {
       await this.#lastTrialRun?.tornDown();
-      const { copy } = this.#trial;
-      return this.#inspector.lookAt(copy ? { path: copy } : { path: root, upper: this.#trial.upperOf(root) })(
-        script,
-        words,
-      );
+      const layer = { path: root, area: "project", upper: this.#trial.upperOf(root) } as const;
+      return this.#inspector.lookAt(this.#trial.copy ?? layer)(script, words);
     };
     this.#trial = new Trial({ root, scratch, store: this.#store, isCopy, copyLimit: limits.copied }, look);
   }

@@ -88,6 +88,13 @@ it.runIf(hasBubblewrap)("new files last in a /tmp that has a mount in it, as und
   expect(fs.readdirSync(folder, { recursive: true }).sort()).toEqual(["a", "a/2", "b"]);
 });
 
+it.runIf(hasBubblewrap)("a command's changes are named even if it removed the working directory", async () => {
+  const host = new Host();
+  const steps = { removed: { command: "cd ..; rm -r src" } };
+  const { removed } = await host.run(undefined, { steps, cwd: `${host.cwd}/src` });
+  expect([removed.discarded, removed.problem]).toEqual([["src/app.js"], undefined]);
+});
+
 it.runIf(hasBubblewrap)("pnpm is told the store that it installed from", async () => {
   const host = new Host({}, { files: { "node_modules/.modules.yaml": '{\n  "storeDir": "/a b/store/v11",\n}' } });
   expect((await host.run("echo $pnpm_config_store_dir", { cwd: `${host.cwd}/src` })).stdout).toBe("/a b/store\n");
