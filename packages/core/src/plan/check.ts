@@ -19,7 +19,7 @@ export const lower = (a: Bar, b: Bar) => Math.min(a, b) as Bar;
 export const EXPECTED =
   /^[\s*_.,(#>→—–-]*(?:expect(?:ed|s)?\b[\w ]{0,12}?[*_]*[:：]|[预期][期待]\p{L}{0,2}[:：])[\s*_]*/iu;
 export const PASSES =
-  /^[\s*_,(:→—–-]*(?:(?:should|must|now|still|all|is|are|stays?) )*(?:pass|succeed|green|clean|exits? 0|[验驗][证證]|通[过過]|が通)/i;
+  /^[\s*_,(:→—–-]*(?:(?:should|must|now|still|all|is|are|stays?) )*(?:pass|succeed|green|clean|exits? 0|\w+ (?:no|without) (?:errors|warnings|issues)|[验驗][证證]|通[过過]|が通)/i;
 export const FAILS =
   /^[\s*_,(#:→—–-]*(?:(?:should|must|will|now|still|to|and|see|watch|confirm|verify|expected|that|it|they|them|the|new|tests?) )*(?:fails?\b|exits? (?:with )?(?:1|non-?zero)|失[败敗])/i;
 /** After `Expected:` fewer words are needed: "compile errors", but not "no errors". */

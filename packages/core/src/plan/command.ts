@@ -16,9 +16,13 @@ const MAX_LENGTH = 2000;
 
 const oneOf = (words: string) => new RegExp(`^(?:${words.trim().split(/\s+/).join("|")})$`);
 
-const CHECKS = oneOf(`
-  (?:c|py|vi|go|unit|nex|doc)?tests? test[A-Z]\\w* (?:type|shell|spell|static)?checks? coverage \\w*lint verify validate build compile assemble vet clippy analy[sz]e
-  gate e2e smoke r?spec jest mocha ava bats tox nox phpunit phpstan (?:vue)?tsc tsgo mypy pyright flake8 rubocop xcodebuild`);
+const CHECKER_NAMES = `
+  (?:c|py|vi)test eslint pylint shellcheck rspec jest mocha ava bats tox nox phpunit phpstan tsc tsgo mypy pyright flake8 rubocop`;
+/** Programs that check when they are given no arguments. */
+export const CHECKERS = oneOf(CHECKER_NAMES);
+const CHECKS = oneOf(`${CHECKER_NAMES}
+  (?:go|unit|nex|doc)?tests? test[A-Z]\\w* (?:type|spell|static)?checks? coverage \\w*lint verify validate build compile
+  assemble vet clippy analy[sz]e gate e2e smoke spec xcodebuild`);
 const CHANGES = oneOf(`
   i ci install\\w* uninstall add remove rm delete drop get sync upgrade tidy link init new create setup bootstrap scaffold
   gen generate codegen regen\\w* (?:make)?migrat\\w+ seed backfill import export reset restore clean prune purge
@@ -26,7 +30,7 @@ const CHANGES = oneOf(`
   dev start serve\\w* runserver preview up down stop restart daemon worker storybook studio repl shell console bench\\w*`);
 /** These outweigh a check beside them: `lint:fix`, `test --watch`. */
 const NEVER = oneOf(
-  "fix write watch\\w* update\\w* bless ui open interactive headed looponfail pdb help deploy publish prod",
+  "fix write watch\\w* update\\w* bless autogenerate ui open interactive headed looponfail pdb help deploy publish prod",
 );
 const ONLY_LOOKS = /^--(?:check|verify-no-changes|list-different|noEmit|exit-code)$/;
 

@@ -35,7 +35,7 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
       "how it works.*|what i found|(?:desired )?end state|outcomes?|results?|behaviou?r|impact|estimates?",
       "steps to reproduce|repro(?:duction)?(?: steps)?|roll ?back(?: plan| strategy| steps| procedure)?|follow[- ]?ups?(?: .*)?|future .*|later",
       "(?:acceptance|success|exit|completion) (?:criteria|metrics|tests)|acceptance|definition of done|done when",
-      "(?:before|after) (?:merging|merge|you start|starting)|(?:pre|post)-\\w+ checklist|(?:data|user) flow|discoveries",
+      "(?:before|after) (?:merging|merge|you start|starting)|(?:pre|post)-\\w+ checklist|(?:data |user )?flow|discoveries",
       ".{0,4}(?:背景|目标|目標|目的|概述|概要|摘要|现状|风险|風險|假设|前提|问题|方案对比|备选方案|注意事项|验收标准|参考|回滚).{0,5}",
       "涉及文件|リスク.*|注意点|未解決.*|懸念.*|배경|목표|위험.*|리스크|미해결.*",
       "risiken|(?:offene )?fragen|ziele?|kontext|hintergrund|annahmen|entscheidungen",

@@ -31,14 +31,16 @@ export function linesOf(markdown: string): Line[] {
  * Where each line stands. Markdown ends a fence at the first bare one inside it, but a writer who quotes a Markdown
  * file means the fences in it to pair up: those are `inner`.
  */
-export function fencesOf(lines: readonly string[]): ("prose" | "code" | "inner")[] {
+export function fencesOf(lines: readonly string[]): ("prose" | "opens" | "code" | "inner")[] {
   let open: { mark: string; isMarkdown: boolean; holdsFence: boolean } | undefined;
   return lines.map((line) => {
     const [, item, mark = "", info = ""] = /^\s*((?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/.exec(line) ?? [];
     if (!open) {
       if (!mark) return "prose";
       open = { mark, isMarkdown: /^(?:markdown|md)$/i.test(info), holdsFence: false };
-    } else if (!item && mark.startsWith(open.mark)) {
+      return "opens";
+    }
+    if (!item && mark.startsWith(open.mark)) {
       if (info ? open.isMarkdown : open.holdsFence) {
         open.holdsFence = info !== "";
         return "inner";
@@ -65,11 +67,16 @@ const REPAIRS: readonly (readonly [RegExp, string])[] = [
 export function repair(lines: readonly Line[]): Line[] {
   const places = fencesOf(lines.map(({ text }) => text));
   let run = 0;
+  let fenceIndent = "";
   return lines.flatMap(({ text, number }, at) => {
     if (places[at] === "inner") return [{ text: "", number }];
     run = text.trim() === "" ? 0 : run + 1;
     const shallow = isTooDeep(text) ? text.replace(/^[\s>*+\d.)-]+/, " ".repeat(MAX_INDENT)) : text;
-    const repaired = places[at] === "prose" ? repairLine(shallow) : shallow;
+    if (places[at] === "opens") fenceIndent = " ".repeat(Math.min(shallow.search(/[`~]/), MAX_INDENT));
+    // Code that is indented less than its fence would end a list item, and the closing fence would then open a block.
+    const code =
+      places[at] === "opens" || shallow.startsWith(fenceIndent) ? shallow : fenceIndent + shallow.trimStart();
+    const repaired = places[at] === "prose" ? repairLine(shallow) : code;
     const parts = (run > 0 && run % MAX_RUN_OF_LINES === 0 ? `${repaired}\n` : repaired).split("\n");
     return parts.map((part) => ({ text: part, number }));
   });

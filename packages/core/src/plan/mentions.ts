@@ -1,6 +1,6 @@
 // The checks that a paragraph names in code spans.
 import { type Bar, type Check, checkOf, DECLARED, EXPECTED, FAILS, lower, NO_CHECKS, PASSES } from "./check.ts";
-import { FITNESS, fitnessOf, unwrap } from "./command.ts";
+import { CHECKERS, FITNESS, fitnessOf, unwrap } from "./command.ts";
 
 const WORDS =
   "[Cc]hecks?|CHECK|[Vv]erify|Verification|Validation|" +
@@ -22,6 +22,7 @@ export const ENDS_IN_RUN = /\b(?:run|command)[*_]*:?[*_]*\s*$/i;
 /** A clause that tells the reader to run something, unlike "Make CI run `x`". */
 const ORDERS_A_RUN =
   /(?:^|[,:;(—–\]]|\b(?:and|then|\w*\d))[\s*_]*(?:(?:re-?)?run|execute|verif(?:y|ied)|confirm|ensure|validate)\b|\b(?:pass(?:es)?|verification)[*_]*:|[执執运運]行|[验驗][证證]/i;
+const TO_PROVE = /^ to (?:ensure|verify|confirm|check)\b/i;
 const FORBIDS =
   /\b(?:don['’]t|do not|never|no need to|instead of|rather than|without|skip|if|optional(?:ly)?)\b[^,;:]*$/i;
 
@@ -65,7 +66,9 @@ export function mentionsIn(text: string, place: Bar = NO_CHECKS, opening: Bar = 
     previous = { end, bar: labelled, label };
 
     if (isName(code, after, labelled)) continue;
-    const check = checkOf(code, lower(labelled, barOfSentence(sentence, after, place)), sentence, after);
+    const standsAlone = start === 0 && text.length <= end + 1;
+    const bar = lower(labelled, standsAlone && place !== NO_CHECKS ? place : barOfSentence(sentence, after, place));
+    const check = checkOf(code, bar, sentence, after);
     if (check) mentions.push({ ...check, start, end, label });
   }
   return mentions;
@@ -73,14 +76,19 @@ export function mentionsIn(text: string, place: Bar = NO_CHECKS, opening: Bar = 
 
 function barOfSentence(before: string, after: string, place: Bar): Bar {
   if (FORBIDS.test(before)) return NO_CHECKS;
+  if (place === NO_CHECKS) {
+    return ORDERS_A_RUN.test(before) || PASSES.test(after) || HAS_LABEL.test(before) ? FITNESS.check : NO_CHECKS;
+  }
+  if (PASSES.test(after) || TO_PROVE.test(after)) return FITNESS.unknown;
   // In mid-sentence a script is as often spoken of as run.
-  if (place !== NO_CHECKS) return /(?:^|[:：;]|\brun)[\s*_]*$/i.test(before) ? place : FITNESS.check;
-  return ORDERS_A_RUN.test(before) || PASSES.test(after) || HAS_LABEL.test(before) ? FITNESS.check : NO_CHECKS;
+  if (!/(?:^|[:：;]|\brun)[\s*_]*$/i.test(before)) return FITNESS.check;
+  // More words after an unknown program usually tell a person what to look for.
+  return place === FITNESS.unknown ? FITNESS.script : place;
 }
 
 /** One word is a name, unless a label calls it a check and no more is said of it: "`users` has the column". */
 function isName(code: string, after: string, labelled: Bar): boolean {
-  if (/\s|^\.\/|^(?:pytest|tsc|tox)$/.test(code)) return false;
+  if (/\s|^\.\//.test(code) || CHECKERS.test(code)) return false;
   const isDescribed = /^ (?!and |then )\p{L}/u.test(after) && !PASSES.test(after) && !FAILS.test(after);
   return labelled === NO_CHECKS || (isDescribed && fitnessOf(code) < FITNESS.script);
 }

@@ -29,10 +29,11 @@ export function checksOf(section: Section, isInStep: (line: number) => boolean, 
 
 function barBelow(label: string, outer: Bar): Bar {
   if (/\bmanual/i.test(label)) return FITNESS.check;
-  if (topicOf(label) === "proof") return lower(outer, FITNESS.script);
-  return ABOUT_CHECKING.test(label) && !/^(?:add|create|write|update|edit|modify)\b/i.test(label)
-    ? lower(outer, FITNESS.check)
-    : outer;
+  if (topicOf(label) === "proof") return FITNESS.unknown;
+  // Below a caption of its own, such as "Try the migration", an unknown program is usually for a person to watch.
+  if (outer === FITNESS.unknown && label !== "" && !ENDS_IN_RUN.test(label)) return FITNESS.script;
+  const isAboutChecking = ABOUT_CHECKING.test(label) && !/^(?:add|create|write|update|edit|modify)\b/i.test(label);
+  return isAboutChecking ? lower(outer, FITNESS.check) : outer;
 }
 
 /** `opening` is the bar for a command that opens the first block: an item in a list below a label. */

@@ -80,7 +80,8 @@ function nest(title: string, blocks: readonly Block[]): Section {
 type Serial = { name: string; number: number; rest: string } | undefined;
 
 function serialOf(label: string): Serial {
-  const [, name, number, rest = ""] = /^\P{L}{0,4}(\p{L}{1,12})[ -]?(\d{1,3})[\s:：.)—–-]+(.*)/u.exec(label) ?? [];
+  const [, name, number, rest = ""] =
+    /^\P{L}{0,4}(?:\p{L}{1,12}: )?(\p{L}{1,12})[ -]?(\d{1,3})(?:[\s:：.)—–-]+|$)(.*)/u.exec(label) ?? [];
   return name && topicOf(name) !== "aside" ? { name, number: Number(number), rest } : undefined;
 }
 

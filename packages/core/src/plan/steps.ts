@@ -16,6 +16,8 @@ interface Run {
   start?: number | undefined;
   /** `Phase 2`, for the steps of a phase. */
   phase?: string | undefined;
+  /** The word of a series of headings that starts at one: `phase`, `milestone`. */
+  series?: string | undefined;
   steps: PlacedStep[];
 }
 
@@ -69,11 +71,15 @@ function choose(runs: readonly Run[], preference: Preference): PlacedStep[] {
   if (!forms || !under) return [];
   const steps: PlacedStep[] = [];
   const phases = new Set<string | undefined>();
-  for (const { form, topic, start, phase, steps: more } of runs) {
+  let firstSeries: string | undefined;
+  for (const { form, topic, start, phase, series, steps: more } of runs) {
     const matches = forms.includes(form) && (under.includes(topic) || (topic === "tests" && under.includes(undefined)));
     const continues = steps.length > 0 && start === steps.length + 1;
     // A phase that is named again, in a timeline or a log, is the same phase.
     if (!(matches || continues) || (phase && phases.has(phase))) continue;
+    // Milestones that start again at one, after the phases, tell the same work a second time.
+    firstSeries ??= series;
+    if (series && series !== firstSeries) continue;
     phases.add(phase);
     steps.push(...more);
   }
@@ -93,11 +99,15 @@ function runsInSection(section: Section, topic: Topic | undefined): Run[] {
   return [...runsInBlocks(section.blocks, topic), ...runsInSections(section.children, topic)];
 }
 
+const IS_FIRST = /^\D*(?:[01]|\b[AI])\s*(?:$|[^\p{L}\p{N}\s])/u;
+
 function runsInSections(sections: readonly Section[], outer: Topic | undefined): Run[] {
   const units = unitsAmong(sections, outer);
   const steps = stepsOfUnits(units);
   const ofKind = Map.groupBy(units, (unit) => unit.numbering?.kind);
   const areHeadings = units.some((unit) => unit.numbering || namesFile(unit));
+  const opener = units.find((unit) => unit.numbering && unit.numbering.kind !== "bare");
+  const series = opener && IS_FIRST.test(opener.label) ? /\p{L}+/u.exec(opener.label.toLowerCase())?.[0] : undefined;
   return sections.flatMap((section): Run[] => {
     const { numbering, label } = section;
     const own = steps.get(section);
@@ -107,13 +117,10 @@ function runsInSections(sections: readonly Section[], outer: Topic | undefined):
       return runsInSection(section, topic).filter((run) => !numbering || topic || run.form !== "headings");
     }
     if (!numbering) return [{ form: areHeadings ? "headings" : "subsections", topic: outer, steps: own }];
-    const isStray =
-      ofKind.get(numbering.kind)?.length === 1 &&
-      !isWork(outer) &&
-      !/^\D*(?:[01]|\b[AI])\s*(?:$|[^\p{L}\p{N}\s])/u.test(label);
+    const isStray = ofKind.get(numbering.kind)?.length === 1 && !isWork(outer) && !IS_FIRST.test(label);
     const topic = isStray ? narrow(outer, "summary") : numbering.kind === "bare" ? outer : narrow(outer, "steps");
     const number = label.slice(0, label.length - numbering.rest.length).replace(/[^\p{L}\p{N}]/gu, "");
-    return [{ form: "headings", topic, phase: numbering.kind === "phase" ? number : undefined, steps: own }];
+    return [{ form: "headings", topic, series, phase: numbering.kind === "phase" ? number : undefined, steps: own }];
   });
 }
 
@@ -154,14 +161,16 @@ function stepsOfUnits(units: readonly Section[]): Map<Section, PlacedStep[]> {
 
 const namesFile = ({ label }: Section) => label.split(/[\s:,()]+/).some((word) => pathIn(word, false));
 
-/** In `## 1. Background`, `## 2. Design`, the numbers count chapters. One `## 3. Risks` after two steps is alone in that. */
+/** In `## 1. Background`, `## 2. Design`, the numbers count chapters. One `## 3. Risks` after two steps is alone in that, and one between steps is a step. */
 function chaptersAmong(numbered: readonly Section[]): readonly Section[] {
   const bare = numbered.filter((section) => section.numbering?.kind === "bare");
   const topicAfterNumber = (section: Section) => topicOf(section.numbering?.rest ?? "");
   const chapters = bare.filter((section) => ["steps", "summary", "aside"].includes(topicAfterNumber(section) ?? ""));
   const [first] = chapters;
   if (!first || bare.every((section) => blocksBelow(section).some(hasBoxes))) return [];
-  return chapters.length > 1 || first === numbered[0] || topicAfterNumber(first) === "steps" ? bare : chapters;
+  return chapters.length > 1 || first === numbered[0] || topicAfterNumber(first) === "steps"
+    ? bare
+    : chapters.filter((only) => only === numbered.at(-1));
 }
 
 function runsInBlocks(blocks: readonly Block[], outer: Topic | undefined): Run[] {

@@ -54,7 +54,12 @@ test.each([
   [`## Verification\n${sh("$ npm test", "vitest run")}`, ["npm test"]],
   [`## Verification\n${sh("cat <<EOF", "npm test", "EOF")}`, []],
   ["## Verification\nExpected output:\n```\nvitest 3 passed\n```", []],
-  ["## Verification\n- `prompts x tests`\n- `scripts/wrap.sh` is unchanged", []],
+  ["## Verification\n- `acme sync` opens a window\n- `scripts/wrap.sh` is unchanged", []],
+  ["## Verification\n- `busted --verbose`\n- `rspec`\n- `lint`", ["busted --verbose", "rspec"]],
+  [`## Verification\n${sh("npm install", "prove -l t")}`, ["prove -l t"]],
+  [`## Verification\n1. **Try the wizard:**\n\n${sh("acme wizard").replace(/^/gm, "   ")}`, []],
+  ["## Acceptance\n- `npm run biome` reports no issues\n- `acme sync` lists them", ["npm run biome"]],
+  ["## Quality gates\nRun `prek run -a` to ensure that it is clean.", ["prek run -a"]],
   ["## Verification\n```yaml\nnpm test\n```", []],
   ["## Context\n`npm test` passes today.\n## Rollback\nRun `npm test`.", []],
 ])("for the whole plan, %j", (rest, checks) => expect(ofPlan(rest)).toEqual(checks));

@@ -120,6 +120,12 @@ const FORMS = {
   "todos in front matter":
     '---\ntodos:\n  - id: a\n    content: "A"\n  - id: b\n    content: >-\n      B\n---\n# T\n1. Slow\n2. Ugly\n3. Old',
   "no todos in front matter": "---\ntodos: []\n---\n1. A\n2. B",
+  "milestones that tell the phases again":
+    "# T\n## Phase 1\n1. A\n## Phase 2\n1. B\n## Schedule\n### Milestone 1\n1. Monday\n### Milestone 2\n1. Friday",
+  "steps that start again in each area": "# T\n## Backend\n### Step 1: A\n## Frontend\n### Step 1: B",
+  "tasks that count on after a phase": "# T\n## Phase 1\n### Task 1: A\n## Wrapping up\n### Task 2: B",
+  "code that is indented less than its fence": "## Step 1: A\n- In short:\n  ```js\n  a(`\nb`);\n  ```\n## Step 2: B",
+  "the flow of the program": "# T\n## Approach\nFlow:\n1. It loads\n## Edits\n1. A\n2. B",
   "an empty item": "1. A\n2.\n3. B",
 };
 
@@ -149,6 +155,8 @@ describe("steps", () => {
     ["## 手順\n１．表を追加する\n２．ルートを繋ぐ", ["表を追加する", "ルートを繋ぐ"]],
     ["## 구현 단계\n- 테이블 추가\n- 라우트 연결", ["테이블 추가", "라우트 연결"]],
     ["## Шаг 1. Добавить таблицу\n## Шаг 2. Подключить", ["Добавить таблицу", "Подключить"]],
+    ["# T\n## 1. Schema\n## 2. Dependencies\n## 3. Route", ["Schema", "Dependencies", "Route"]],
+    ["# T\n### ID: FIX-1\nData\n### ID: FIX-2\nAPI", ["Data", "API"]],
     ["### 2.1 OAuth client\n### 2.2 `db.ts`", ["OAuth client", "db.ts"]],
     ["## Tasks\n### T1: Data\n- a\n- b\n### T2: API\n- c", ["T1: Data", "T2: API"]],
     ["# T\n## U1. Data\n1. a\n2. b\n## U2. API\n- c", ["U1. Data", "U2. API"]],
