@@ -43,6 +43,17 @@ describe("the review", () => {
     expect(shown.answers).toEqual([]);
   });
 
+  it.each([
+    ["Z", 2],
+    ["a", 1],
+    ["é", 1],
+    ["7", 1],
+  ])("counts the rows that hold the one character %s", (character, count) => {
+    const shown = headless(review({ plan: `${"x ".repeat(50)}z\nZa\nÉ 7` }));
+    shown.press("/", character);
+    expect(shown.text()).toContain(`1 of ${count}`);
+  });
+
   it("keeps its place through a resize and a change of view", () => {
     const shown = headless(review({ plan: long, previous: long.replace("step 120", "old") }));
     shown.press("g", "]", down);

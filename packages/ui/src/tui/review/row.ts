@@ -18,6 +18,8 @@ export interface Row {
   /** `text` as a search sees it, then the next row of the same line; `plainLength` is this row's share. */
   plain: string;
   plainLength: number;
+  /** The `letterBits` of that share, so that a search's first letter need not read the text of every row. */
+  letters: number;
   /** The line that this row draws, or that its remark follows. It never falls from one row to the next. */
   line?: number;
   /** Where several lines are drawn as one, such as a paragraph, the last of them. */
@@ -40,6 +42,16 @@ export interface Row {
 
 export const squeeze = (text: string): string => text.replace(/\s/g, "").toLowerCase();
 
+/** A bit for each of the letters a to z that squeezed text holds. */
+export function letterBits(text: string): number {
+  let bits = 0;
+  for (let at = 0; at < text.length; at++) {
+    const letter = text.charCodeAt(at) - 97;
+    if (letter >= 0 && letter < 26) bits |= 1 << letter;
+  }
+  return bits;
+}
+
 export function grouped(texts: readonly string[], shared: Partial<Row> = {}, first: Partial<Row> = {}): Row[] {
   const group = {};
   const plains = texts.map((text) => squeeze(stripTerminalSequences(text)));
@@ -47,6 +59,7 @@ export function grouped(texts: readonly string[], shared: Partial<Row> = {}, fir
     text,
     plain: plains.slice(index, index + 2).join(""),
     plainLength: plains[index]?.length ?? 0,
+    letters: letterBits(plains[index] ?? ""),
     group,
     ...shared,
     ...(index === 0 ? first : {}),

@@ -1,6 +1,6 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { sliceByColumn, stripTerminalSequences, visibleWidth } from "@earendil-works/pi-tui";
-import { type Row, squeeze } from "./row.ts";
+import { letterBits, type Row, squeeze } from "./row.ts";
 
 /** Returns a search for the rows in which a phrase begins. It ignores case and spaces, so wrapping hides no match. */
 export function searcher(rows: readonly Row[]): (query: string) => number[] {
@@ -8,6 +8,14 @@ export function searcher(rows: readonly Row[]): (query: string) => number[] {
     const row = rows[index];
     const at = row?.plain.indexOf(wanted) ?? -1;
     return at >= 0 && at < (row?.plainLength ?? 0);
+  };
+  const scan = (wanted: string) => {
+    const bit = wanted.length === 1 ? letterBits(wanted) : 0;
+    const matches: number[] = [];
+    for (let index = 0; index < rows.length; index++) {
+      if (bit ? bit & (rows[index]?.letters ?? 0) : begins(index, wanted)) matches.push(index);
+    }
+    return matches;
   };
   // The matches of each start of the query: one more letter looks only among the last, and Backspace nowhere.
   let narrowing: { wanted: string; matches: number[] }[] = [];
@@ -17,8 +25,7 @@ export function searcher(rows: readonly Row[]): (query: string) => number[] {
     else narrowing = narrowing.filter((earlier) => wanted.startsWith(earlier.wanted));
     const last = narrowing.at(-1);
     if (wanted === (last?.wanted ?? "")) return last?.matches ?? [];
-    const matches = last?.matches.filter((index) => begins(index, wanted)) ?? [];
-    if (!last) for (let index = 0; index < rows.length; index++) if (begins(index, wanted)) matches.push(index);
+    const matches = last ? last.matches.filter((index) => begins(index, wanted)) : scan(wanted);
     narrowing.push({ wanted, matches });
     return matches;
   };
