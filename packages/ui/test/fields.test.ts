@@ -3,7 +3,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { TypingGuard } from "../src/tui/guard.ts";
 import { asPaste } from "../src/tui/keys.ts";
 import { headless, KEYS } from "./support/headless.ts";
-import { review, SCOPE, TESTS } from "./support/samples.ts";
+import { changes, review, SCOPE, TESTS } from "./support/samples.ts";
 
 const { down, up, enter, escape: esc, tab, left } = KEYS;
 const form = (...questions) => headless({ kind: "questions", questions });
@@ -149,16 +149,49 @@ describe("at a person's pace", () => {
     expect([replies(played), played.kept, played.late]).toEqual([[text], [], []]);
   });
 
-  it.each(["20 min", "30 min", "11 days", "3 days", "2 is fine, but", "none of them", "npm", "keep", "да"])(
-    "%s typed on an option answers nothing, and is kept",
-    (text) => {
-      for (const screen of [asking(SCOPE), asking(SCOPE, TESTS)]) {
-        const played = play(screen, [[...text, enter]]);
-        expect([played.answers, played.kept]).toEqual([[], [text]]);
-        expect(played.screen).not.toContain("✓");
-      }
-    },
-  );
+  const WORDS = ["20 min", "30 min", "11 days", "3 days", "3-4", "3rd", "3x faster", "2 is fine, but", "1.5"];
+  WORDS.push("none of them", "npm", "n/a", "keep", "just one", "k then", "use redis", "да", "二十 👩‍💻");
+
+  it.each(WORDS)("%s typed on an option is the answer, whole", (text) => {
+    const keys = [...text.split(""), enter];
+    for (const played of [
+      play(asking(SCOPE), [keys]),
+      play(asking({ ...SCOPE, multiSelect: true }), [keys, [enter]]),
+      play(asking(SCOPE, TESTS), [keys, [enter], [enter]]),
+    ]) {
+      expect([replies(played)[0], played.kept, played.late]).toEqual([text, [], []]);
+    }
+  });
+
+  it.each(WORDS)("%s goes on a prompt that is half written, and answers nothing", (text) => {
+    for (const screen of [asking(SCOPE), asking(SCOPE, TESTS)]) {
+      const played = play(screen, [[...text, enter]], "say ");
+      expect([played.answers, played.kept]).toEqual([[], [`say ${text}`]]);
+      expect(played.screen).not.toContain("✓");
+    }
+  });
+
+  it("a field that its key opens takes a word at once", () => {
+    expect(replies(play(asking(SCOPE), [[..."3the rest", enter]]))).toEqual(["the rest"]);
+    expect(play(asking(SCOPE), [["3", enter]])).toMatchObject({ answers: [], kept: [] });
+    expect(play(asking(SCOPE), [[..."nfor now", enter, enter]]).answers).toMatchObject([
+      { answers: [{ answer: "Public API", note: "for now" }] },
+    ]);
+  });
+
+  it("j, k and Space in a quick run move and tick", () => {
+    expect(replies(play(asking(SCOPE), [[" "], [..."jkj", enter]]))).toEqual(["Everything"]);
+    expect(replies(play(asking({ ...SCOPE, multiSelect: true }), [[..."j "], [..."jj", enter]]))).toEqual([
+      "Everything",
+    ]);
+  });
+
+  it("the list of a review's files takes a name, typed or pasted", () => {
+    for (const keys of [[..."middle"], [asPaste("middle")]]) {
+      const played = play(changes(), [["f"], [...keys, enter]]);
+      expect([played.kept, played.screen.split("\n")[1]]).toEqual([[], expect.stringContaining("middleware")]);
+    }
+  });
 
   it("a number answers after a pause or Enter, unless another key withdraws it", () => {
     expect(replies(play(asking(SCOPE), [["2"]]))).toEqual(["Everything"]);
@@ -173,6 +206,7 @@ describe("at a person's pace", () => {
 
   it("a paste is never taken for a key", () => {
     expect(play(asking(SCOPE), [[asPaste("2")]])).toMatchObject({ answers: [], kept: ["2"] });
+    expect(replies(play(asking(SCOPE), [[asPaste("2"), enter]]))).toEqual(["2"]);
   });
 
   it("a prompt that goes on after a pause opens no field", () => {
@@ -182,6 +216,10 @@ describe("at a person's pace", () => {
       kept: ["this and more"],
     });
     expect(play(review(), [[..."can wait"]], "this ").kept).toEqual(["this can wait"]);
+    expect(play(review(), [[..."/usr"]], "in ")).toMatchObject({
+      kept: ["in /usr"],
+      screen: expect.stringContaining("Implement here"),
+    });
   });
 
   it("any text reaches the answer unchanged or is kept for the draft", async () => {

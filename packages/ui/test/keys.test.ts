@@ -49,7 +49,7 @@ describe("the review", () => {
     ["é", 1],
     ["7", 1],
   ])("counts the rows that hold the one character %s", (character, count) => {
-    const shown = headless(review({ plan: `${"x ".repeat(50)}z\nZa\nÉ 7` }));
+    const shown = headless(review({ plan: `${"x ".repeat(50)}z\n\nZa\nÉ 7` }));
     shown.press("/", character);
     expect(shown.text()).toContain(`1 of ${count}`);
   });
@@ -116,24 +116,26 @@ describe("the review", () => {
 
 describe("the typing guard", () => {
   /** Plays text a character every `gap` ms from `start`, at a screen that knows the letters in `commands`. */
-  function play(text, { start, gap = 100, draft = "", commands = "hnej " }) {
+  function play(text, { start, gap = 100, draft = "", commands = "hnejk " }) {
     const guard = new TypingGuard(draft);
     let delivered = "";
     guard.shown(0);
-    for (const [index, data] of [...text].entries()) {
-      const name = { "\r": "confirm", "\x1b": "cancel", "\b": "backspace" }[data] ?? "text";
-      const deliver = () => {
+    const screen = {
+      key({ name, data }) {
         const known = name !== "text" || commands.includes(data);
         if (known) delivered += data;
         return known;
-      };
-      const checkpoint = () => {
+      },
+      checkpoint() {
         const before = delivered;
         return () => {
           delivered = before;
         };
-      };
-      guard.press({ name, text: name === "text" ? data : "", data }, start + index * gap, deliver, checkpoint);
+      },
+    };
+    for (const [index, data] of [...text].entries()) {
+      const name = { "\r": "confirm", "\x1b": "cancel", "\b": "backspace" }[data] ?? "text";
+      guard.press({ name, text: name === "text" ? data : "", data }, start + index * gap, screen);
     }
     return [delivered, guard.draft];
   }
@@ -148,6 +150,7 @@ describe("the typing guard", () => {
     ["takes back a word made only of commands", "he n\r", { start: 5000 }, ["", "he n"]],
     ["takes back such a word when Enter ends it", "hen\r", { start: 5000 }, ["", "hen"]],
     ["does not take a repeated key for a word", "jjj", { start: 5000 }, ["jjj", ""]],
+    ["does not take moves for a word", "jkk j\x1bjkj\r", { start: 5000 }, ["jkk j\x1bjkj\r", ""]],
     ["lets space turn pages", "   ", { start: 5000 }, ["   ", ""]],
   ])("%s", (_name, text, options, expected) => expect(play(text, options)).toEqual(expected));
 });

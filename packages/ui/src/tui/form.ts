@@ -132,7 +132,7 @@ export function formView(
     if (answers) host.settle(() => submit(answers));
   };
 
-  /** On "Other", text is the answer; but not that of someone who is writing a prompt and never came here. */
+  /** On "Other" every character is text, unless the form opened there while the user was writing a prompt. */
   const takesText = () => {
     const shown = current();
     return (
@@ -143,7 +143,7 @@ export function formView(
   const listKey = (key: Key): boolean => {
     const moves = movedBy === "letter" && !key.pasted && verticalStep(key) !== 0;
     if (key.text && takesText() && !moves) {
-      // The k of "keep" has moved the highlight here.
+      // The k of "keep" has moved the highlight here, so the guard must play the word again from its start.
       if (host.inWord()) return false;
       dispatch({ type: "choose" });
       field?.key(key);
@@ -155,7 +155,8 @@ export function formView(
       dispatch(event);
     } else if (key.name === "cancel") done();
     else if (verticalStep(key)) panel.scrollBy(verticalStep(key));
-    else return false;
+    // People try Space to choose, and it begins no answer.
+    else return key.text === " " && !host.hasDraft();
     return true;
   };
 
@@ -207,10 +208,19 @@ export function formView(
       if (event.y === panel.headerRow && tab >= 0) dispatch({ type: "visit", tab });
     },
     writing: () => field !== undefined || (takesText() && movedBy !== "letter"),
+    beginWriting() {
+      const row = current()?.question.options.length;
+      if (row !== undefined) dispatch({ type: "choose", row });
+      movedBy = "key";
+      return field !== undefined;
+    },
     checkpoint() {
       const before = [form, field, movedBy] as const;
+      const texts = [...unsent];
       return () => {
         [form, field, movedBy] = before;
+        unsent.clear();
+        for (const [id, text] of texts) unsent.set(id, text);
       };
     },
   };

@@ -1,24 +1,52 @@
 import type { Key } from "./keys.ts";
 
 const PAUSE_MS = 500;
-/** Someone who is known to be writing may stop to think, so their pause must be longer. */
+/** Someone who may be in the middle of a sentence can stop to think, so their pause must be longer. */
 const WRITING_PAUSE_MS = 1_000;
 /** Three letters and Enter in one run are a word, such as "green", even if each is a key of the screen. */
 const WORD = /\D{3}/;
-/** A key that opened a field and the next one are one word if they come this close together and read as one. */
+/** No word is made of the two letters that move up and down. */
+const ONLY_MOVES = /^[jk]*$/;
+/** A key that opened a field and the next one may be one word if they come this close together. */
 const SAME_WORD_MS = 300;
-/** How a number goes on (`30`, `3 days`), and how words go on after the form's `n` (`none`, `npm`). */
-const WORD_START = /^(?:\d+[\d .,:%]|n[aeiouygpv\P{ASCII}])$/u;
+/** Words that begin with a key that opens a field: `30`, `3 days`, `3rd`, `4GB`, and `none`, `npm`, `n/a`. */
+const BEGINS_WITH_OPENER = /^(?:\d+[\d .,:%-]|\d+(?:st|nd|rd|th|[kKMGT]B?|m?s|[hx])\P{L}|n[aeiouygpv /+\-\P{ASCII}])$/u;
 
-/** Keeps a screen that opened unasked from taking the keys of someone who is still writing their prompt. */
+/** The part of a screen that the guard drives. */
+export interface Guarded {
+  /** Returns false for a key that means nothing here. */
+  key(key: Key): boolean;
+  /** True while a text field has the keys. */
+  writing?(): boolean;
+  /** Opens the field for text that was typed outside any. False if there is none just now. */
+  beginWriting?(): boolean;
+  /** Returns a function that takes back every key from now on. */
+  checkpoint?(): () => void;
+}
+
+/** Letters that the screen took for commands, and that may yet turn out to begin a word. */
+interface Burst {
+  keys: Key[];
+  /** When the last of them came. */
+  at: number;
+  undo?: () => void;
+  /** They opened a field, and the later ones went into it. */
+  inField?: boolean;
+}
+
+const textOf = (burst: Burst | undefined) => burst?.keys.map(({ text }) => text).join("") ?? "";
+
+/**
+ * Tells typing from commands on a screen that opened unasked and has letters for keys. Typing goes to the user's draft
+ * if they were writing a prompt, and otherwise to the screen's own field if it has one.
+ */
 export class TypingGuard {
   draft: string;
-  /** Whether any typing has been kept from the screen. */
+  /** Whether any typing has gone to the draft. */
   caught = false;
   #holdUntil = Number.POSITIVE_INFINITY;
   #lineBreak = "";
-  /** Letters that the screen took for commands, and that may yet turn out to begin a word. */
-  #burst: { text: string; at: number; undo: () => void } | undefined;
+  #burst: Burst | undefined;
   /** What the burst asked for that cannot be undone. */
   #pending: { run: () => void; timer: NodeJS.Timeout } | undefined;
 
@@ -36,38 +64,25 @@ export class TypingGuard {
     return Math.max(0, this.#holdUntil - now);
   }
 
-  /** `deliver` gives the key to the screen and says whether it meant anything; `checkpoint` returns how to undo that. */
-  press(key: Key, now: number, deliver: () => boolean, checkpoint: () => () => void): void {
-    if (key.name === "cancel" || key.name === "interrupt") {
-      this.#cancelPending();
-      deliver();
-    } else if (this.remaining(now) > 0) this.#hold(key, now);
+  press(key: Key, now: number, screen: Guarded): void {
+    const word = textOf(this.#recentBurst(now));
+    if (screen.writing?.() && this.remaining(now) === 0) this.#pressInField(key, now, screen);
+    else if (key.name === "cancel" || key.name === "interrupt") this.#command(key, screen);
+    else if (this.remaining(now) > 0) this.#hold(key, now);
     else if (this.#pending && key.name === "confirm") this.#pending.run();
-    else if (this.#pending && !key.text) this.#withdraw(deliver);
-    else if (this.#pending || key.pasted) this.#takeBack(key.text, now);
-    else if (key.name === "text") this.#letter(key.text, now, deliver, checkpoint);
-    else if (key.name === "confirm" && WORD.test(this.#recentBurst(now)?.text ?? "")) {
-      this.#takeBack("", now);
-      this.#hold(key, now);
-    } else {
-      this.#burst = undefined;
-      deliver();
-    }
-  }
-
-  /** For a key while one of the screen's text fields has the keys. What opened it may have begun a word: `30 min`. */
-  pressInField(key: Key, now: number, deliver: () => void): void {
-    const opener = this.#burst && now - this.#burst.at < SAME_WORD_MS && !key.pasted ? this.#burst.text : "";
-    if (opener && key.text && (WORD_START.test(opener + key.text) || this.draft.trim())) this.#takeBack(key.text, now);
-    else {
-      this.#burst = undefined;
-      deliver();
-    }
+    else if (this.#pending && !key.text) {
+      // An arrow or Backspace right after a choice is a change of mind.
+      this.#burst?.undo?.();
+      this.#command(key, screen);
+    } else if (this.#pending || key.pasted) this.#takeBack(key, now, screen);
+    else if (key.name === "text") this.#letter(key, now, screen);
+    else if (key.name === "confirm" && WORD.test(word) && !ONLY_MOVES.test(word)) this.#takeBack(key, now, screen);
+    else this.#command(key, screen);
   }
 
   /** True while the key that is being delivered follows letters that the screen took for commands. */
   get inWord(): boolean {
-    return Boolean(this.#burst?.text);
+    return textOf(this.#burst) !== "";
   }
 
   /** Runs an action that cannot be undone. If a letter or digit asked for it, it waits for a pause or Enter. */
@@ -77,53 +92,66 @@ export class TypingGuard {
       return;
     }
     const run = () => {
-      this.#cancelPending();
+      this.forgetBurst();
       action();
     };
-    this.#pending = { run, timer: setTimeout(run, PAUSE_MS) };
-  }
-
-  #cancelPending(): void {
-    clearTimeout(this.#pending?.timer);
-    this.#pending = undefined;
+    this.#pending = { run, timer: setTimeout(run, WRITING_PAUSE_MS) };
   }
 
   /** A click ends a run of letters, as does the end of the screen. */
   forgetBurst(): void {
-    this.#cancelPending();
+    clearTimeout(this.#pending?.timer);
+    this.#pending = undefined;
     this.#burst = undefined;
   }
 
-  #letter(text: string, now: number, deliver: () => boolean, checkpoint: () => () => void): void {
+  #command(key: Key, screen: Guarded): void {
+    this.forgetBurst();
+    screen.key(key);
+  }
+
+  #letter(key: Key, now: number, screen: Guarded): void {
     const recent = this.#recentBurst(now);
     // A letter that repeats is held down, while a digit that repeats may be a number.
-    const burst = recent && (recent.text !== text || /\d/.test(text)) ? recent : { text: "", undo: checkpoint() };
-    const endsWord = text === " " && burst.text !== "";
-    this.#burst = { ...burst, at: now };
-    if (!endsWord && deliver()) this.#burst.text += text;
-    else this.#takeBack(text, now);
+    const goesOn = recent && (textOf(recent) !== key.text || /\d/.test(key.text));
+    const burst: Burst = { ...(goesOn ? recent : { keys: [], undo: screen.checkpoint?.() }), at: now };
+    const endsWord = key.text === " " && !ONLY_MOVES.test(textOf(burst));
+    this.#burst = burst;
+    if (!endsWord && screen.key(key)) burst.keys.push(key);
+    else this.#takeBack(key, now, screen);
   }
 
-  /** An arrow or Backspace right after a choice is a change of mind. */
-  #withdraw(deliver: () => void): void {
-    this.#burst?.undo();
+  /** The key that opened the field may have begun a word, as in `30 min`. The word's end settles that. */
+  #pressInField(key: Key, now: number, screen: Guarded): void {
+    const burst = this.#burst;
+    const typed = key.name === "confirm" ? "\n" : key.pasted ? "" : key.text;
+    if (!burst || !typed || (!burst.inField && now - burst.at >= SAME_WORD_MS)) this.#command(key, screen);
+    else if (BEGINS_WITH_OPENER.test(textOf(burst) + typed) || (key.text && this.draft.trim())) {
+      this.#takeBack(key, now, screen);
+    } else if (/\p{L}/u.test(typed)) {
+      this.#burst = { ...burst, keys: [...burst.keys, key], inField: true };
+      screen.key(key);
+    } else this.#command(key, screen);
+  }
+
+  #recentBurst(now: number): Burst | undefined {
+    const burst = this.#burst;
+    return burst && (this.#pending || burst.inField || now - burst.at < PAUSE_MS) ? burst : undefined;
+  }
+
+  /** Undoes the burst, and plays it again as text, with the key that showed it to be typing. */
+  #takeBack(key: Key, now: number, screen: Guarded): void {
+    const burst = this.#recentBurst(now);
     this.forgetBurst();
-    deliver();
+    burst?.undo?.();
+    const toField = !this.draft.trim() && screen.beginWriting?.();
+    for (const typed of [...(burst?.keys ?? []), key]) {
+      if (toField) screen.key(typed);
+      else this.#hold(typed, now);
+    }
   }
 
-  #recentBurst(now: number) {
-    return this.#burst && now - this.#burst.at < PAUSE_MS ? this.#burst : undefined;
-  }
-
-  /** Undoes the burst, and puts it in the draft with the text that showed it to be typing. */
-  #takeBack(text: string, now: number): void {
-    const burst = this.#pending ? this.#burst : this.#recentBurst(now);
-    this.forgetBurst();
-    burst?.undo();
-    this.#hold({ name: "text", text: (burst?.text ?? "") + text }, now);
-  }
-
-  #hold({ name, text }: Pick<Key, "name" | "text">, now: number): void {
+  #hold({ name, text }: Key, now: number): void {
     if (text) {
       this.draft += this.#lineBreak + text;
       this.#lineBreak = "";

@@ -117,6 +117,7 @@ export function pickerView(screen: PickerScreen, host: Host, done: (answer?: Ans
       selected = clicked;
       choose();
     },
+    writing: () => true,
   };
 }
 

@@ -3,7 +3,7 @@ import type { ExtensionUIContext, KeybindingsManager, Theme } from "@earendil-wo
 import type { AutocompleteProvider, Component, Focusable, TUI, TuiMouseEvent } from "@earendil-works/pi-tui";
 import { oneLine } from "../sanitize.ts";
 import { clip } from "../width.ts";
-import { TypingGuard } from "./guard.ts";
+import { type Guarded, TypingGuard } from "./guard.ts";
 import { decodeKey, type Key } from "./keys.ts";
 import { TranscriptReader } from "./transcript.ts";
 
@@ -39,15 +39,9 @@ export interface Host extends Surroundings {
   hasDraft(): boolean;
 }
 
-export interface View {
+export interface View extends Guarded {
   render(width: number, height: number): string[];
-  /** Returns false for a key that means nothing here. */
-  key(key: Key): boolean;
   mouse?(event: TuiMouseEvent): void;
-  /** True while a text field has the keys. */
-  writing?(): boolean;
-  /** Returns a function that takes back every key from now on. */
-  checkpoint?(): () => void;
   invalidate?(): void;
   dispose?(): void;
 }
@@ -105,12 +99,7 @@ export function toComponent(
     if (guard && host.holding())
       release = setTimeout(() => tui.requestRender(), guard.remaining(performance.now()) + 5);
   };
-  const press = (key: Key, now: number) => {
-    const deliver = () => view.key(key);
-    if (!guard) deliver();
-    else if (view.writing?.() && guard.remaining(now) === 0) guard.pressInField(key, now, deliver);
-    else guard.press(key, now, deliver, () => view.checkpoint?.() ?? (() => {}));
-  };
+  const press = (key: Key) => (guard ? guard.press(key, performance.now(), view) : view.key(key));
   const self: Component & Focusable & { dispose(): void } = {
     focused: false,
     capturesViewportInput: true,
@@ -129,7 +118,7 @@ export function toComponent(
       catchUp();
       const key = decodeKey(data, host.keybindings);
       if (!overlay && host.keybindings.matches(data, "app.tools.expand")) toggleTools?.();
-      else if (!transcript.open || !transcript.key(key)) press(key, performance.now());
+      else if (!transcript.open || !transcript.key(key)) press(key);
       tui.requestRender();
     },
     handleMouse(event) {

@@ -82,9 +82,9 @@ export class Reader {
   }
 
   checkpoint(): () => void {
-    const [page, position, anchor] = [this.#page, this.#position, this.#anchor];
+    const before = [this.#page, this.#position, this.#anchor, this.#search] as const;
     return () => {
-      [this.#page, this.#position, this.#anchor] = [page, position, anchor];
+      [this.#page, this.#position, this.#anchor, this.#search] = before;
     };
   }
 
