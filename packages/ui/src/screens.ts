@@ -2,6 +2,7 @@ import { addAbortListener } from "node:events";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { showDialogs } from "./dialogs/show.ts";
 import type { OptionsFor, Screen, Shown, ShowOptions } from "./screen.ts";
+import type { PiSettings } from "./tui/mount.ts";
 import { showInTerminal } from "./tui/show.ts";
 import { followsLongRun } from "./waiting.ts";
 
@@ -24,7 +25,7 @@ async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T
 }
 
 /** Make one for each extension instance: it shows concurrent screens one after another. Pass `pi.getSettings`. */
-export function createScreens(settings?: () => { externalEditor?: string }): Screens {
+export function createScreens(settings?: () => PiSettings): Screens {
   let queue: Promise<unknown> = Promise.resolve();
   let lastAnswered = 0;
   return {
@@ -36,8 +37,7 @@ export function createScreens(settings?: () => { externalEditor?: string }): Scr
         if (signal.aborted) return undefined;
         if (mode === "rpc") return untilAborted(showDialogs(screen, { ui, signal }, listeners), signal);
         const afterLongRun = () => followsLongRun(sessionManager?.getBranch() ?? [], lastAnswered, Date.now());
-        const editor = settings?.().externalEditor;
-        return showInTerminal(screen, { ui, signal, editor, afterLongRun }, listeners).finally(() => {
+        return showInTerminal(screen, { ui, signal, settings: settings?.(), afterLongRun }, listeners).finally(() => {
           lastAnswered = Date.now();
         });
       });

@@ -67,6 +67,13 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
 });
 
 describe.runIf(needs("tmux"))("in a terminal", () => {
+  it("a diagram stays source when Pi's Mermaid is off", async () => {
+    const { open } = await startTerminal({ settings: { markdown: { mermaid: "off" } } });
+    const screen = await open(review({ plan: "```mermaid\nflowchart LR\nA --> B\n```" }), OPEN);
+    expect(screen).toMatch(/```mermaid.*A --> B/s);
+    expect(screen).not.toContain("▶");
+  });
+
   it("the mouse scrolls, selects lines and runs actions", async () => {
     const { tui, open, answer } = await startTerminal();
     await open(review({ plan: numberedPlan(100) }), OPEN);

@@ -104,7 +104,7 @@ export function textField(host: Host, options: TextFieldOptions): TextField {
       .finally(() => tui.requestRender());
   const pasteClipboard = async () => editor.handleInput(asPaste(await clipboardAsText()));
   const editOutside = async () => {
-    const edit = await editText(tui, { text: text(), command: host.externalEditor }, host.signal);
+    const edit = await editText(tui, { text: text(), command: host.settings?.externalEditor }, host.signal);
     if (edit.text !== undefined) editor.setText(spellControls(edit.text));
     if (!edit.warning) return;
     problem = edit.warning;

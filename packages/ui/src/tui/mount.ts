@@ -7,6 +7,12 @@ import { type Guarded, TypingGuard } from "./guard.ts";
 import { decodeKey, type Key } from "./keys.ts";
 import { TranscriptReader } from "./transcript.ts";
 
+/** Those of Pi's settings that screens follow. */
+export interface PiSettings {
+  externalEditor?: string;
+  markdown?: { mermaid?: string };
+}
+
 /** What Pi provides. */
 interface Surroundings {
   tui: TUI;
@@ -15,8 +21,7 @@ interface Surroundings {
   customEditor?: ReturnType<ExtensionUIContext["getEditorComponent"]>;
   /** The completions of Pi's prompt, such as files after `@`. */
   completions?(): AutocompleteProvider | undefined;
-  /** Pi's `externalEditor` setting. */
-  externalEditor?: string;
+  settings?: PiSettings;
   /** Aborts when the screen is closed from outside. */
   signal?: AbortSignal;
   /** Leaves a warning in the transcript. */
@@ -51,7 +56,7 @@ export interface MountOptions {
   signal: AbortSignal;
   fullScreen?: boolean;
   guarded?: boolean;
-  externalEditor?: string;
+  settings?: PiSettings;
 }
 
 interface Placement {
@@ -153,7 +158,7 @@ function promptCompletions(ui: ExtensionUIContext): () => AutocompleteProvider |
 /** Shows a view until it calls `done` or the signal aborts. */
 export async function mount<T>(
   ui: ExtensionUIContext,
-  { title, signal, fullScreen, guarded, externalEditor }: MountOptions,
+  { title, signal, fullScreen, guarded, settings }: MountOptions,
   create: (host: Host, done: (answer: T | undefined) => void) => View,
 ): Promise<T | undefined> {
   const overlay = fullScreen || process.stdout.rows < SHORT_TERMINAL;
@@ -170,7 +175,7 @@ export async function mount<T>(
           theme,
           keybindings,
           signal,
-          externalEditor,
+          settings,
           customEditor: ui.getEditorComponent(),
           completions: promptCompletions(ui),
           warn: (message: string) => ui.notify(message, "warning"),

@@ -3,7 +3,7 @@ import type { Answer, EditorScreen, Screen, ShowOptions } from "../screen.ts";
 import { editExternally } from "./external-editor.ts";
 import { formView } from "./form.ts";
 import { inputView, menuView, pickerView } from "./menu.ts";
-import { type Host, mount, type View } from "./mount.ts";
+import { type Host, mount, type PiSettings, type View } from "./mount.ts";
 import { codeSubject } from "./review/code-subject.ts";
 import { diffView } from "./review/diff-view.ts";
 import { planSubject } from "./review/plan-subject.ts";
@@ -44,7 +44,7 @@ export function viewOf(
 interface Terminal {
   ui: ExtensionUIContext;
   signal: AbortSignal;
-  editor?: string;
+  settings?: PiSettings;
   afterLongRun(): boolean;
 }
 
@@ -52,13 +52,14 @@ const BELL = "\x07";
 
 export function showInTerminal(
   screen: Screen,
-  { ui, signal, editor, afterLongRun }: Terminal,
+  { ui, signal, settings, afterLongRun }: Terminal,
   listeners: ShowOptions,
 ): Promise<Answer<Screen> | undefined> {
-  if (screen.kind === "editor") return editExternally({ ...screen, command: screen.command ?? editor }, ui, signal);
+  if (screen.kind === "editor")
+    return editExternally({ ...screen, command: screen.command ?? settings?.externalEditor }, ui, signal);
   const options = {
     signal,
-    externalEditor: editor,
+    settings,
     title: screen.kind === "questions" ? (screen.questions[0]?.question ?? "") : screen.title,
     fullScreen: ["review", "changes", "diff"].includes(screen.kind),
     guarded: screen.kind === "menu" ? screen.guarded : ["review", "changes", "questions"].includes(screen.kind),

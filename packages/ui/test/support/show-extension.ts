@@ -5,7 +5,7 @@ import { createScreens, type ReviewCheck, type Screen } from "../../src/index.ts
 
 /** Ctrl+Alt+O and `/show` open the screens in screens.json, all at once, and append what happens to log.jsonl. */
 export default function showExtension(pi: ExtensionAPI): void {
-  const screens = createScreens();
+  const screens = createScreens(() => pi.getSettings());
   let scope = new AbortController();
 
   async function show(ctx: ExtensionContext) {

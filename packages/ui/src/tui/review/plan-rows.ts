@@ -6,7 +6,7 @@ import { wrap } from "../../width.ts";
 import { gapRow, grouped, type Row } from "./row.ts";
 import { changedWords } from "./words.ts";
 
-export function planRows(plan: string, width: number, diagrams: Diagrams): Row[] {
+export function planRows(plan: string, width: number, diagrams?: Diagrams): Row[] {
   const lines = renderMarkdown(plan, width, getMarkdownTheme(), diagrams);
   return lines.flatMap(({ rows, heading }, index) => {
     if (rows.length === 0) return [];

@@ -16,6 +16,7 @@ import type { Alternative, Comment, ReviewScreen, ReviewStep, ShowOptions } from
 import { isDone, isSkipped, type Reading, readingCounts, withSkipped } from "../../steps.ts";
 import type { Hint } from "../chrome.ts";
 import { menuView } from "../menu.ts";
+import type { Host } from "../mount.ts";
 import { mermaidDiagrams } from "./mermaid.ts";
 import { diffRows, planRows } from "./plan-rows.ts";
 import type { Remark } from "./remarks.ts";
@@ -60,9 +61,10 @@ function showAlternatives(alternatives: readonly Alternative[], { host, dock, fi
   );
 }
 
-function planLayout(screen: ReviewScreen, { diff, earlier }: ReturnType<typeof compareRevisions>, theme: Theme) {
+function planLayout(screen: ReviewScreen, { diff, earlier }: ReturnType<typeof compareRevisions>, host: Host) {
+  const { theme, settings } = host;
   const whole = lastResult((width: number, unfolded: boolean) =>
-    planRows(screen.plan, width, mermaidDiagrams(theme, unfolded)),
+    planRows(screen.plan, width, settings?.markdown?.mermaid === "off" ? undefined : mermaidDiagrams(theme, unfolded)),
   );
   // The diff also shows each passage that has had a comment, so that deleting one does not take its lines away.
   const commented = new Set(earlier.map(({ line }) => line));
@@ -100,7 +102,7 @@ export function planSubject(
   const lineCount = sourceLines(plan).length;
   const stepOf = stepFinder(screen.steps ?? [], lineCount);
   const countsOf = lastResult(readingCounts);
-  let layout = planLayout(screen, revisions, host.theme);
+  let layout = planLayout(screen, revisions, host);
   let reading: Reading = { steps: screen.steps, checks: screen.checks };
   let showsDiff = diff !== undefined;
   let unfolded = false;
@@ -170,7 +172,7 @@ export function planSubject(
       };
     },
     invalidate() {
-      layout = planLayout(screen, revisions, host.theme);
+      layout = planLayout(screen, revisions, host);
     },
     dispose: watchChecks?.((checks) => {
       reading = { ...reading, checks };
