@@ -1,7 +1,10 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { call, extensionOf, needs } from "../../../test/support/index.ts";
+import { afterTest, call, extensionOf, needs } from "../../../test/support/index.ts";
+import { isUsable } from "../../../test/support/needs.ts";
 import { pageThrough } from "./support/pressing.ts";
 import { numberedPlan, review, SCOPE, TESTS } from "./support/samples.ts";
 import { startTerminal } from "./support/stage.ts";
@@ -9,6 +12,19 @@ import { startTerminal } from "./support/stage.ts";
 // The cases at each size of terminal are in plan-mode, on the whole product.
 type Terminal = Awaited<ReturnType<typeof startTerminal>>;
 const OPEN = "Plan review";
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+
+/** Starts an X server of the test's own with an image on its clipboard, and returns its display. */
+async function displayWithImage(): Promise<string> {
+  const server = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
+  afterTest(() => void server.kill());
+  const display = `:${Number.parseInt(String(await once(server.stdout, "data")), 10)}`;
+  // It holds the clipboard until the server ends, and says when it has begun to.
+  const owner = spawn("xclip", ["-display", display, "-quiet", "-selection", "clipboard", "-t", "image/png"]);
+  owner.stdin.end(Buffer.from(PIXEL, "base64"));
+  await once(owner.stderr, "data");
+  return display;
+}
 
 describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mode) => {
   let terminal: Terminal;
@@ -114,13 +130,18 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
   });
 
   it("a field completes paths, opens the external editor, and leaves unsent text in the prompt", async () => {
-    const { tui, open, answer } = await startTerminal({
+    const { tui, pi, open, answer } = await startTerminal({
       files: { "limits.ts": "" },
+      // Pi lists the files for `@` with fd, and looks for that here first.
+      agentFiles: { "bin/fd": "#!/bin/sh\necho src/app.js" },
       env: { VISUAL: "echo ' and more' >>" },
     });
+    chmodSync(join(pi.agentDir, "bin/fd"), 0o755);
     await open({ kind: "input", title: "What should change?", multiline: true }, "What should change?");
-    await tui.type("/sh");
-    await tui.paste(" 80\n443 ");
+    await tui.type("/sh @ap");
+    await tui.waitFor("→ app.js");
+    await tui.keys("Enter");
+    await tui.paste("80\n443 ");
     await tui.type("lim\t");
     await tui.waitFor("443 limits.ts");
     await tui.keys("C-g");
@@ -131,9 +152,22 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     await tui.waitFor("did not send is in the prompt");
     expect(await answer()).toBeNull();
     await tui.waitFor(
-      (screen) => !screen.includes("What should") && /\/sh 80 *\n *443 limits.ts +and more/.test(screen),
+      (screen) => !screen.includes("What should") && /\/sh @src\/app.js 80 *\n *443 limits.ts +and more/.test(screen),
     );
   });
+
+  it.runIf(isUsable("Xvfb") && isUsable("xclip"))(
+    "a pasted image reaches the answer, however soon Enter follows",
+    async () => {
+      const { tui, open, answer } = await startTerminal({ env: { DISPLAY: await displayWithImage() } });
+      await open({ kind: "questions", questions: [SCOPE] }, SCOPE.question);
+      await tui.type("like\x16\r");
+      await tui.waitFor(/pi-clipboard.*Send it again/s);
+      await tui.keys("this", "Enter");
+      const [first, file, last] = (await answer()).answers[0].answer.split(" ");
+      expect([first, readFileSync(file, "latin1").slice(1, 4), last]).toEqual(["like", "PNG", "this"]);
+    },
+  );
 
   it("ask_user writes in the user's own editor, and leaves a row that expands", async () => {
     const { tui } = await startTerminal({ rows: 40, extensions: [extensionOf("ui")] });
@@ -141,8 +175,9 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     await tui.waitFor("Shouting");
     await tui.submit("Limit it", call("ask_user", { questions: [SCOPE] }), "Thanks");
     expect(await tui.waitForGuarded(SCOPE.question)).toContain("ask user · Scope");
-    await tui.keys("3", "ad");
-    await tui.waitFor("Your answer");
+    await tui.keys("C-v");
+    await tui.waitFor(/Your answer.*No clipboard here/s);
+    await tui.keys("ad");
     await tui.keys("Escape");
     await tui.waitForGone("Your answer");
     await tui.keys("min", "Enter");

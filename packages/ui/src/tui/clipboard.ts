@@ -16,7 +16,7 @@ export async function clipboardAsText(): Promise<string> {
     if (!png) throw new Error("The clipboard's image cannot be read. Save it, and paste its path.");
     const file = join(tmpdir(), `pi-clipboard-${randomUUID()}.png`);
     await writeFile(file, png.data, { encoding: "base64", mode: 0o600 });
-    return file;
+    return `${file} `;
   }
   const text = await clipboard?.getText();
   if (text) return text;

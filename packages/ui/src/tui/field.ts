@@ -79,6 +79,7 @@ export function textField(host: Host, options: TextFieldOptions): TextField {
   const editor: EditorComponent = custom ?? new Editor(tui, look, { paddingX: 1 });
   const text = () => editor.getExpandedText?.() ?? editor.getText();
   let problem: string | undefined;
+  let pastesUnderWay = 0;
 
   editor.setText(spellControls(unsent.get(id) ?? saved));
   const completions = host.completions?.();
@@ -89,6 +90,7 @@ export function textField(host: Host, options: TextFieldOptions): TextField {
   };
   editor.onSubmit = (typed) => {
     problem = oneLine && typed.includes("\n") ? "This takes one line only." : lengthProblem(typed);
+    if (pastesUnderWay > 0) problem = "The clipboard was still being read. Send it again.";
     if (problem) return editor.setText(typed);
     unsent.delete(id);
     onSubmit(typed);
@@ -102,7 +104,10 @@ export function textField(host: Host, options: TextFieldOptions): TextField {
         problem = sanitize(error.message);
       })
       .finally(() => tui.requestRender());
-  const pasteClipboard = async () => editor.handleInput(asPaste(await clipboardAsText()));
+  const pasteClipboard = async () => {
+    pastesUnderWay++;
+    editor.handleInput(asPaste(await clipboardAsText().finally(() => pastesUnderWay--)));
+  };
   const editOutside = async () => {
     const edit = await editText(tui, { text: text(), command: host.settings?.externalEditor }, host.signal);
     if (edit.text !== undefined) editor.setText(spellControls(edit.text));

@@ -140,12 +140,20 @@ export function formView(
     );
   };
 
+  const beginWriting = () => {
+    const row = current()?.question.options.length;
+    if (row !== undefined) dispatch({ type: "choose", row });
+    movedBy = "key";
+    return field !== undefined;
+  };
+
   const listKey = (key: Key): boolean => {
     const moves = movedBy === "letter" && !key.pasted && verticalStep(key) !== 0;
-    if (key.text && takesText() && !moves) {
+    const bringsText = key.name === "externalEditor" || keybindings.matches(key.data, "app.clipboard.pasteImage");
+    if (bringsText || (key.text && takesText() && !moves)) {
       // The k of "keep" has moved the highlight here, so the guard must play the word again from its start.
       if (host.inWord()) return false;
-      dispatch({ type: "choose" });
+      beginWriting();
       field?.key(key);
       return true;
     }
@@ -208,12 +216,7 @@ export function formView(
       if (event.y === panel.headerRow && tab >= 0) dispatch({ type: "visit", tab });
     },
     writing: () => field !== undefined || (takesText() && movedBy !== "letter"),
-    beginWriting() {
-      const row = current()?.question.options.length;
-      if (row !== undefined) dispatch({ type: "choose", row });
-      movedBy = "key";
-      return field !== undefined;
-    },
+    beginWriting,
     checkpoint() {
       const before = [form, field, movedBy] as const;
       const texts = [...unsent];
