@@ -101,8 +101,12 @@ function tableLines(table: string[], width: number, theme: MarkdownTheme, inline
     line
       .trim()
       .replace(/^\||(?<!\\)\|$/g, "")
+      // A pipe in code, as in a command or a union type, is no border, whether or not its author escaped it.
+      .replace(/`[^`]*`/g, (code) => code.replace(/\\?\|/g, "\\|"))
       .split(/(?<!\\)\|/);
-  const cells = table.map((line, index) => (index === 1 ? [] : split(line).map((cell) => inline(cell.trim()))));
+  const cells = table.map((line, index) =>
+    index === 1 ? [] : split(line).map((cell) => inline(cell.trim().replaceAll("\\|", "|"))),
+  );
   const natural: number[] = [];
   for (const row of cells)
     for (const [column, cell] of row.entries()) natural[column] = Math.max(natural[column] ?? 2, visibleWidth(cell));

@@ -67,6 +67,10 @@ describe("Markdown", () => {
     ]);
   });
 
+  it.each(["`ls | wc`", "`ls \\| wc`", "ls \\| wc"])("keeps the pipe of %s in its cell", (cell) => {
+    expect(drawn(`| a | b |\n|---|---|\n| ${cell} | c |`).at(-1)).toBe("ls | wc │ c");
+  });
+
   const full = `${"word ".repeat(17)}last`;
   it.each([
     ["prose", `${full}\nnext`, [`${full} next`, ""]],
