@@ -45,6 +45,8 @@ interface QuestionDetails {
 
 function answeredRows(question: Question, answer: QuestionAnswer | undefined, width: number, theme: Theme): string[] {
   const chosen = (text: string) => wrap(theme.fg("text", text), width, theme.fg("success", "✓ "));
+  // With several answers, what was typed follows the labels of the options that were ticked.
+  const labels = answer?.optionIndexes?.map((number) => `${question.options[number - 1]?.label}\n`).join("") ?? "";
   return [
     "",
     ...wrap(`${theme.fg("accent", oneLine(question.header))} ${sanitize(question.question)}`, width),
@@ -54,7 +56,7 @@ function answeredRows(question: Question, answer: QuestionAnswer | undefined, wi
       const picked = answer?.optionIndex === index + 1 || answer?.optionIndexes?.includes(index + 1);
       return [...(picked ? chosen(text) : wrap(theme.fg("muted", text), width, "  ")), ...block];
     }),
-    ...(answer?.wasCustom ? chosen(sanitize(answer.answer)) : []),
+    ...(answer?.wasCustom ? chosen(sanitize(answer.answer.slice(labels.length))) : []),
     ...(answer?.note ? wrap(sanitize(answer.note), width, theme.fg("muted", "  Note: ")) : []),
   ];
 }

@@ -1,8 +1,10 @@
+import { stripTerminalSequences } from "@earendil-works/pi-tui";
 import * as fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { questionRenderers } from "../src/index.ts";
 import { TypingGuard } from "../src/tui/guard.ts";
 import { asPaste } from "../src/tui/keys.ts";
-import { headless, KEYS } from "./support/headless.ts";
+import { headless, KEYS, theme } from "./support/headless.ts";
 import { changes, review, SCOPE, TESTS } from "./support/samples.ts";
 
 const { down, up, enter, escape: esc, tab, left } = KEYS;
@@ -59,6 +61,15 @@ describe("the question form", () => {
     expect(shown.answers).toMatchObject([
       { answers: [{ answer: "Public API\nEverything\ncron", optionIndexes: [1, 2], wasCustom: true }] },
     ]);
+  });
+
+  it("lists each of several answers once in the transcript", () => {
+    const questions = [{ ...SCOPE, multiSelect: true }];
+    const shown = form(...questions);
+    shown.press("2", "3", ..."cron", enter, enter);
+    const details = { questions, ...shown.answers[0] };
+    const row = questionRenderers("ask").renderResult({ content: [], details }, { expanded: true }, theme);
+    expect(stripTerminalSequences(row.render(80).join("\n"))).toMatch(/\n✓ Everything: .*\n✓ cron$/);
   });
 
   it.each([24, 12])("draws an option's code with its indentation and no fences in %i rows", (rows) => {
