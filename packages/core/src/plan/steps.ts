@@ -117,7 +117,9 @@ function runsInSections(sections: readonly Section[], outer: Topic | undefined):
       return runsInSection(section, topic).filter((run) => !numbering || topic || run.form !== "headings");
     }
     if (!numbering) return [{ form: areHeadings ? "headings" : "subsections", topic: outer, steps: own }];
-    const isStray = ofKind.get(numbering.kind)?.length === 1 && !isWork(outer) && !IS_FIRST.test(label);
+    // A lone "Phase 2" is work left for later.
+    const isStray =
+      numbering.kind !== "step" && ofKind.get(numbering.kind)?.length === 1 && !isWork(outer) && !IS_FIRST.test(label);
     const topic = isStray ? narrow(outer, "summary") : numbering.kind === "bare" ? outer : narrow(outer, "steps");
     const number = label.slice(0, label.length - numbering.rest.length).replace(/[^\p{L}\p{N}]/gu, "");
     return [{ form: "headings", topic, series, phase: numbering.kind === "phase" ? number : undefined, steps: own }];
