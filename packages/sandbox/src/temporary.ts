@@ -4,18 +4,17 @@
 import {
   constants,
   copyFileSync,
-  cpSync,
   type Dirent,
   lstatSync,
   mkdirSync,
   readFileSync,
-  renameSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
 import { userInfo } from "node:os";
 import { basename, join, relative, sep } from "node:path";
 import { removeTreeSync } from "./disk.ts";
+import { holdsChange, merge, witnessesOf } from "./merge.ts";
 import { isBelow, isWithin, list } from "./paths.ts";
 import { realDirectory } from "./project.ts";
 import { ensureOwnFolder } from "./scratch.ts";
@@ -67,17 +66,6 @@ function namesOfUser(): string[] {
   } catch {
     // A container's user may have no entry in /etc/passwd.
     return [`${process.getuid?.()}`];
-  }
-}
-
-function move(from: string, to: string): void {
-  try {
-    renameSync(from, to);
-  } catch (error) {
-    // Another file system, or a folder that is not writable.
-    if (!["EXDEV", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-    const filter = (path: string) => !lstatSync(path).isSocket() && !lstatSync(path).isFIFO();
-    cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
   }
 }
 
@@ -156,49 +144,24 @@ export class TemporaryFiles {
    */
   async keep(upper: string, directory: string, findGone: FindGone): Promise<string[]> {
     const isTop = directory === temporaryDirectory();
+    const upperOf = ({ name }: Dirent) => join(upper, name);
     const realOf = ({ name }: Dirent) => join(directory, name);
     const written = list(upper).filter(
       (entry) => !isTop || !isMeetingPlace(entry) || isRecorded(this.#store, realOf(entry)),
     );
     // A link directly in /tmp would lead whoever next uses that name somewhere else.
-    const kept = written.filter((entry) => !(isTop && entry.isSymbolicLink()) && this.entryOf(realOf(entry)));
+    const mayKeep = (entry: Dirent) => !(isTop && entry.isSymbolicLink()) && this.entryOf(realOf(entry));
+    const witnesses = written.filter(mayKeep).flatMap((entry) => witnessesOf(upperOf(entry), realOf(entry)));
+    const gone = witnesses.length > 0 ? await findGone(witnesses) : new Set<string>();
 
-    // A folder that was removed and made again looks like one that was only added to, until its old entries are sought.
-    const untouched = new Map<string, string[]>();
-    const changed: { from: string; to: string; removed: boolean }[] = [];
-    const visit = (entry: Dirent, from: string, to: string) => {
-      if (entry.isSocket() || entry.isFIFO()) return;
-      if (!entry.isDirectory() || !lstatSync(to, { throwIfNoEntry: false })?.isDirectory())
-        return void changed.push({ from, to, removed: entry.isCharacterDevice() });
-      const children = list(from);
-      const names = new Set(children.map(({ name }) => name));
-      const others = list(to).flatMap(({ name }) => (names.has(name) ? [] : [join(to, name)]));
-      if (others[0]) untouched.set(others[0], others);
-      for (const child of children) visit(child, join(from, child.name), join(to, child.name));
-    };
-    for (const entry of kept) visit(entry, join(upper, entry.name), realOf(entry));
-    const gone = untouched.size > 0 ? await findGone([...untouched.keys()]) : [];
-
-    // Asked again, since the search took time.
-    const entries = [...new Set(kept.flatMap((entry) => this.entryOf(realOf(entry)) ?? []))];
-    const isOurs = (path: string) => entries.some((entry) => isWithin(path, entry));
+    // Decided only now, since other commands may have changed /tmp during that search.
+    const kept = written.filter(mayKeep);
+    const owned = new Set(kept.flatMap((entry) => this.entryOf(realOf(entry)) ?? []));
     try {
-      for (const path of [...gone].flatMap((first) => untouched.get(first) ?? []).filter(isOurs)) removeTreeSync(path);
-      for (const { from, to, removed } of changed.filter(({ to }) => isOurs(to))) {
-        removeTreeSync(to);
-        if (!removed) move(from, to);
-      }
+      for (const entry of kept) merge(upperOf(entry), realOf(entry), gone);
     } finally {
-      this.record(entries);
+      this.record([...owned]);
     }
-    return written.filter((entry) => !kept.includes(entry) && holdsChange(upper, entry)).map(realOf);
+    return written.filter((entry) => !kept.includes(entry) && holdsChange(upperOf(entry))).map(realOf);
   }
-}
-
-/** Folders alone are no change: the kernel copies them for a file that came and went, or for a mount. */
-function holdsChange(directory: string, entry: Dirent): boolean {
-  const path = join(directory, entry.name);
-  return entry.isDirectory()
-    ? list(path).some((child) => holdsChange(path, child))
-    : !entry.isSocket() && !entry.isFIFO();
 }

@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { writeFiles } from "../../../test/support/index.ts";
 import { ensureScratch, removeScratch } from "../src/index.ts";
-import { listOf, removeAbandoned, storeOf } from "../src/internal.ts";
+import { listOf, removeAbandoned, storeOf, TemporaryFiles } from "../src/internal.ts";
 import { Host, hasBubblewrap, SETUPS } from "./host.ts";
 
 /** Names in /tmp that only this test uses. */
@@ -48,12 +48,13 @@ describe.runIf(hasBubblewrap).each([SETUPS[0], SETUPS.at(-1)])("a command's writ
     const steps = {
       old: { user: `echo old >${old}` },
       made: {
-        command: `echo one >${log}; mkdir -p ${folder}/{a,b} ${place}; touch ${folder}/{a,b}/{1,2} ${taken}
+        command: `echo one >${log}; mkdir -p ${folder}/{a,b} ${place}; touch ${folder}/{a,b}/{1,2} ${taken}; chmod 500 ${folder}/b
           echo x >${old}; ln -s $PWD/README.md ${link}; touch ${host.root}/beside`,
       },
       replaced: { user: `cat ${log}; echo theirs >${taken}.new; mv ${taken}.new ${taken}` },
       changed: {
-        command: `echo two >>${log}; cd ${folder}; rm -r a b/1; mkdir a; touch a/3; echo x >${taken}; find /tmp/${basename(host.root)} -name none`,
+        command: `echo two >>${log}; cd ${folder}; chmod u+w b; rm -r a b/1; mkdir a; touch a/3
+          echo x >${taken}; find /tmp/${basename(host.root)} -name none`,
       },
     };
     const { made, replaced, changed } = await host.run(undefined, { steps });
@@ -66,6 +67,7 @@ describe.runIf(hasBubblewrap).each([SETUPS[0], SETUPS.at(-1)])("a command's writ
       undefined,
     ]);
     expect(fs.readdirSync(folder, { recursive: true }).sort()).toEqual(["a", "a/3", "b", "b/2"]);
+    expect(fs.statSync(`${folder}/b`).mode & 0o777).toBe(0o700);
     expect(host.disk()).toEqual(before);
     if (setup.uid) return;
     removeScratchOf(host);
@@ -86,6 +88,23 @@ it.runIf(hasBubblewrap)("new files last in a /tmp that has a mount in it, as und
   expect([made.discarded, changed.stderr, read.stdout]).toEqual([[], "", "one\ntwo\n"]);
   expect([host.read(log), host.read(gone)]).toEqual(["one\ntwo\n", undefined]);
   expect(fs.readdirSync(folder, { recursive: true }).sort()).toEqual(["a", "a/2", "b"]);
+});
+
+it("a link that another command leaves in /tmp meanwhile does not lead a kept write into the project", async () => {
+  const host = new Host();
+  const [folder] = namesInTmp(host, ".d");
+  const upper = join(host.tmp, "upper");
+  writeFiles(folder, { "src/old.js": "" });
+  writeFiles(join(upper, basename(folder)), { "src/app.js": "kept" });
+  const files = new TemporaryFiles(join(host.tmp, "store"), host.cwd);
+  files.record([fs.realpathSync(folder)]);
+  const before = host.disk();
+  await files.keep(upper, fs.realpathSync("/tmp"), async () => {
+    fs.rmSync(join(folder, "src"), { recursive: true });
+    fs.symlinkSync(join(host.cwd, "src"), join(folder, "src"));
+    return new Set();
+  });
+  expect([host.read(join(folder, "src/app.js")), host.disk()]).toEqual(["kept", before]);
 });
 
 it.runIf(hasBubblewrap)("a command's changes are named even if it removed the working directory", async () => {
