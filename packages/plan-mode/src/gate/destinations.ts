@@ -8,25 +8,31 @@ type Finding = ShellFacts["findings"][number];
 
 /** Each captures a call's destination. To name a temporary file is not enough: `git apply /tmp/a` edits the project. */
 const DESTINATIONS = [
-  /^(?:cp|ln|install|rsync|split|perl|prettier|g(?:un)?zip|b(?:un)?zip2|(?:un)?xz|zstd)(?: .*)? (\/\S+)$/,
+  /^(?:cp|mv|rm|ln|mkdir|touch|tee|install|rsync|split|sed|perl|prettier)(?: .*)? (\/\S+)$/,
+  /^(?:g(?:un)?zip|b(?:un)?zip2|(?:un)?xz|zstd)(?: .*)? (\/\S+)$/,
   /^(?:zip|find|patch|git worktree add|git bundle create)(?: -[^\si]+)* (\/\S+)/,
   / (?:-[doP]|--(?:prefix|target|directory|output-directory|work-tree|pack-destination))[ =](\/\S+)/,
   /^[gm]?awk [^>]*>>? *"(\/[^"]+)"/,
+  /^[\d&]?>>? *(\/\S+)$/,
 ];
+
+/** Such as `out=/tmp/$(date +%s)` and `${out:=$TMPDIR/a}`. */
+const TEMPORARY_VARIABLE = /\b(\w+):?=["']?(?:\/tmp\/|\$\{?TMPDIR|\$\(mktemp)/g;
 
 /** `facts`, in which each write that looks aimed at a temporary place is marked as such, but stays unproven. */
 export function withLikelyDestinations(facts: ShellFacts, policy: ShellPolicy): ShellFacts {
   const isTemporary = (path: string) =>
     policy.isInScratch(path) || policy.isTemporary?.(resolve(path) === "/tmp" ? "/tmp/*" : path);
+  const variables = new Set(["TMPDIR", ...[...facts.command.matchAll(TEMPORARY_VARIABLE)].map(([, name]) => name)]);
 
-  function looksTemporary({ command = [], span, targets }: Finding): boolean {
-    // A symbolic link's source counts among the targets, since a later write could go through the link.
-    if (targets?.length && command[0] !== "ln") return targets.every(isTemporary);
+  function looksTemporary({ command = [], span, targets, near = targets }: Finding): boolean {
+    // For `ln` the classifier also lists what the link points to, which does not change.
+    if (near?.length && command[0] !== "ln") return near.every(isTemporary);
     // `command` has its variables expanded, but ends at the first word that is not known.
     const written = facts.command
       .slice(span.start, span.end)
       .replace(/["']/g, "")
-      .replace(/\$TMPDIR\b|\$\{TMPDIR\}/g, () => policy.scratch);
+      .replace(/\$\{?(\w+)\}?/g, (text, name) => (variables.has(name) ? `${policy.scratch}/` : text));
     const destinations = [command.join(" "), written].flatMap((call) =>
       DESTINATIONS.flatMap((pattern) => pattern.exec(call)?.[1] ?? []),
     );

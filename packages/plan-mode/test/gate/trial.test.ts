@@ -123,11 +123,12 @@ test.runIf(hasSandbox)(
       `git format-patch -1 -o ${folder} && find ${folder} -name '*.patch' -delete`,
       `awk '{ print > "${folder}/b" }' README.md; ln -s "$PWD/src" ${folder}/link`,
       'git ls-files | while read -r f; do cp "$f" "$TMPDIR/last"; done',
+      `out=${folder}/$(git log -1 --format=%s); git log > $out; mv ${folder}/Start{,.log}`,
     ];
     for (const command of harmless) expect(await outcome(pi, bash(command)), command).toBe("contained");
     expect([pi.read(`${folder}.md`), fs.readdirSync(folder).sort()]).toEqual([
       "# Sample\n",
-      ["a.gz", "b", "link", "part-aa"],
+      ["Start.log", "a.gz", "b", "link", "part-aa"],
     ]);
 
     const stray = `find ${folder}/b src -type f -delete`;
@@ -138,6 +139,8 @@ test.runIf(hasSandbox)(
       `install ${folder}/a.gz a.gz`,
       `sed -i 's| -o ${folder}||' README.md`,
       "mv README.md /tmp/",
+      `mv src/* ${folder}`,
+      `out=${folder}/$RANDOM; git log > $other`,
       `gzip ${pi.cwd}/README.md`,
       `gzip ${folder}/link/app.js`,
       `gzip ${folder}/part-aa; rm README.md`,
