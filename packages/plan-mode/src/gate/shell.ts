@@ -78,7 +78,8 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
     const failed = result.isError && !call.rt.ctx.signal?.aborted;
     const failure = failed ? result.content.map((part) => ("text" in part ? part.text : "")).join("") : undefined;
     const { network, trial } = allowed.verdict;
-    return containedNote({ network, inTrial: !!trial, failure, report: await started.finish() });
+    const report = await started.finish();
+    return containedNote({ command: allowed.command, network, inTrial: !!trial, failure, report });
   });
   return RUN;
 }

@@ -6,6 +6,7 @@ export const TRIAL_LINE = "a first line `# trial: <the doubt>`";
 
 /** A contained command that has ended. */
 export interface Ended {
+  command: string;
   network: boolean;
   inTrial: boolean;
   /** Its output, if it failed by itself. */
@@ -17,7 +18,7 @@ const NO_NETWORK =
   /EAI_AGAIN|ENOTFOUND|ENETUNREACH|not resolve|name resolution|network is unreachable|dns error|failed to (?:fetch|lookup)|FETCH_FAIL/i;
 export const needsNetwork = (output: string): boolean => NO_NETWORK.test(output);
 
-/** An overlay cannot rename a folder that it did not make. `mv` then copies, but `git mv` and `rename` fail. */
+/** Nothing can be renamed out of an overlay, nor can a folder that was there before. `git mv` does not cope. */
 const FAILED_RENAME = /renam.*cross-device|cross-device.*(?:renam| -> )/i;
 
 const DENIED = /EPERM|not permitted/i;
@@ -25,6 +26,10 @@ const DENIED = /EPERM|not permitted/i;
 /** What a write to the project says where there is no overlay. macOS says the second. */
 export const isReadOnlyFailure = (output: string): boolean =>
   /EROFS|read-only file system/i.test(output) || (process.platform === "darwin" && DENIED.test(output));
+
+/** A server that is started for the next command to call would be gone without a word. On macOS it lives on. */
+const leavesJob = (command: string) =>
+  process.platform === "linux" && /\s&(\s|$)/.test(command) && !/\b(p?kill|wait)\b/.test(command);
 
 /** One short line, because Pi shows the user only the last five rows of a command's output. */
 export function containedNote(ended: Ended): string {
@@ -38,6 +43,7 @@ export function containedNote(ended: Ended): string {
     ...(trial ? trialSentences(trial) : []),
     discarded.length > 0 && `Its changes to ${listOf(discarded, more)} were thrown away.`,
     hasLostEdit && `Later commands see such changes only if all run under ${TRIAL_LINE}.`,
+    leavesJob(ended.command) && "Its background jobs ended with it: start and use a server in one command.",
     problem && `What it changed is not known (${problem}).`,
     stoppedAt === undefined ? adviceOn(ended) : stoppedNote(stoppedAt),
     stoppedAt !== undefined && inTrial && "`# new trial:` empties the trial.",
@@ -54,7 +60,7 @@ function trialSentences({ differing, more, stale, isBehind }: TrialState): strin
 
 function adviceOn({ failure, network, inTrial, report }: Ended): string | undefined {
   if (failure === undefined) return undefined;
-  if (FAILED_RENAME.test(failure)) return "The sandbox cannot rename a folder in one step. Use `mv`, which copies it.";
+  if (FAILED_RENAME.test(failure)) return "The sandbox cannot rename that in one step. Use `mv`, which copies it.";
   if (isReadOnlyFailure(failure))
     return inTrial
       ? "It tried to write outside the trial, where the disk is read-only."

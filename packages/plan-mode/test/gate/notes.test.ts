@@ -2,7 +2,13 @@ import { expect, test } from "vitest";
 import { containedNote } from "../../src/workspace/notes.ts";
 
 const note = (ended, report = {}) =>
-  containedNote({ network: false, inTrial: false, ...ended, report: { discarded: [], ownSockets: true, ...report } });
+  containedNote({
+    command: "a && b 2>&1",
+    network: false,
+    inTrial: false,
+    ...ended,
+    report: { discarded: [], ownSockets: true, ...report },
+  });
 
 test.each([
   [{}, {}, /^\[Ran contained, with no network: only temporary files were kept\.\]$/],
@@ -19,6 +25,8 @@ test.each([
   [{ failure: "" }, { stoppedAt: 2 ** 33 }, /passed the limit of 8 GiB\.\]$/],
   [{ failure: "", inTrial: true }, { stoppedAt: 2 ** 29 }, /512 MiB\. `# new trial:` empties/],
   [{}, { discarded: ["/tmp/old"] }, /changes to \/tmp\/old were thrown away\.\]$/],
+  [{ command: "node a.js & sleep 1; kill $!" }, {}, /kept\.\]$/],
+  [{ command: "nohup node a.js &" }, {}, process.platform === "linux" ? /background jobs ended/ : /kept\.\]$/],
   [{}, { problem: "no room" }, /not known \(no room\)/],
 ])("%j with %j", (ended, report, expected) => {
   expect(note(ended, report)).toMatch(expected);
