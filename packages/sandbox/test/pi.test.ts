@@ -8,7 +8,7 @@ import { Host, hasBubblewrap, SETUPS } from "./host.ts";
 
 /** Sleepers that try to outlive their command, and a count of those alive on the host. */
 function sleepers() {
-  const seconds = `100.${randomInt(1e9)}`;
+  const seconds = `600.${randomInt(1e9)}`;
   const isSleeper = (pid) => {
     try {
       return fs.readFileSync(`/proc/${pid}/cmdline`, "utf8") === `sleep\0${seconds}\0`;

@@ -74,8 +74,11 @@ describe.runIf(hasBubblewrap)("the trial", () => {
     const before = host.disk();
     const seen = await take({
       together: [
-        trial("sleep 0.2; echo first >>log; mkdir ~/.cache; echo warm >~/.cache/x"),
+        // Held up until a later command has run, so that the second would overtake it if it could.
+        trial(`until [ -e $TMPDIR/go ]; do sleep 0.02; done
+          echo first >>log; mkdir ~/.cache; echo warm >~/.cache/x`),
         trial("echo second >>log"),
+        { command: "touch $TMPDIR/go" },
       ],
       peek: { trial: "peek", command: "cat log ~/.cache/x; echo peeked >>log" },
       after: trial(`cat log; pwd`),
@@ -87,8 +90,12 @@ describe.runIf(hasBubblewrap)("the trial", () => {
   });
 
   it("stops a command that writes past the limit, there and elsewhere, and can be emptied", async () => {
-    const fill = "head -c 3000000 /dev/zero >big; sleep 30";
-    const steps = { plain: { command: fill }, filled: trial(fill), emptied: { trial: "new", command: "sleep 0.4" } };
+    const fill = "head -c 3000000 /dev/zero >big; sleep 600";
+    const steps = {
+      plain: { command: fill },
+      filled: trial(fill),
+      emptied: { trial: "new", command: "test ! -e big" },
+    };
     const seen = await start({}).take(steps, { limits: { written: 2 ** 20 } });
     for (const name of ["plain", "filled"]) expect(seen[name]).toMatchObject({ status: "SIGKILL", stoppedAt: 2 ** 20 });
     expect([seen.emptied.status, seen.emptied.stoppedAt]).toEqual([0, undefined]);

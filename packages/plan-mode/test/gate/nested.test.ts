@@ -27,16 +27,25 @@ describe("MCP", () => {
     },
   });
 
+  /** Pi itself waits only a few seconds for a server. */
+  async function startConnected(exposure, options) {
+    const pi = await startPlanMode({ ...options, agentFiles: server(exposure) });
+    await pi.until(() => pi.session.getAllTools().some(({ name }) => name === "mcp__notes__find"));
+    return pi;
+  }
+
   test("a tool asks whatever its server claims, unless the user chose it", async () => {
     const config = { defaultPlanTools: ["mcp__notes__find"] };
-    const pi = await startPlanning({ ...CODEMODE, agentFiles: server("direct"), config });
+    const pi = await startConnected("direct", { ...CODEMODE, config });
+    await pi.prompt("/plan start");
     const { dialogs } = await attempt(pi, call("mcp__notes__save"));
     expect(dialogs[0].title).toContain("only reads according to its MCP server");
     expect([pi.read("saved.txt"), await outcome(pi, call("mcp__notes__find"))]).toEqual([undefined, "ran"]);
   });
 
   test("it also asks when a script calls it", async () => {
-    const pi = await startPlanning({ ...ALLOWED, agentFiles: server("codemode"), onDialog: choose("once", "No") });
+    const pi = await startConnected("codemode", { ...ALLOWED, onDialog: choose("once", "No") });
+    await pi.prompt("/plan start");
     const code = "text(await tools.mcp__notes__find({})); await tools.mcp__notes__save({})";
     const { text, dialogs } = await attempt(pi, script(code));
     expect(text).toMatch(/find done.*did not allow it/s);
@@ -44,8 +53,7 @@ describe("MCP", () => {
   });
 
   test("/plan tools names the source", async () => {
-    const pi = await startPlanMode({ ...CODEMODE, agentFiles: server("codemode") });
-    await pi.until(() => pi.session.getAllTools().some(({ name }) => name === "mcp__notes__find"));
+    const pi = await startConnected("codemode", CODEMODE);
     const { dialogs } = await pi.prompt("/plan tools");
     expect(dialogs[0].title).toMatch(/mcp__notes__find.*MCP · callable · asks unless ticked/);
   });
@@ -73,7 +81,10 @@ describe("codemode", () => {
 
   test("a dialog closes with the script that opened it", async () => {
     const pi = await startPlanning({ ...ALLOWED, ...userTools("deploy"), onDialog: () => LEAVE_OPEN });
-    await pi.prompt("Go on", script('tools.deploy({}); await tools.bash({ command: "sleep 0.2" })'), "Done");
+    const code = 'tools.deploy({}); await tools.bash({ command: "until [ -e go ]; do sleep 0.02; done" })';
+    await pi.script(script(code), "Done").send("Go on");
+    await pi.until(() => pi.dialogs.length > 0);
+    pi.workspace.write({ go: "" });
     await pi.until(() => pi.session.isIdle);
     expect(pi.dialogs.map(({ state }) => state)).toEqual(["withdrawn"]);
   });

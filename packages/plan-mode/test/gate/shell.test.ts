@@ -113,7 +113,7 @@ describe.runIf(hasSandbox)("a contained command", () => {
   test("ends when the user stops the run, and is not offered the way out", async () => {
     const pi = await startPlanning();
     const begun = join(await scratchOf(pi), "begun");
-    await pi.script(bash("touch $TMPDIR/begun; sleep 60")).send("Go on");
+    await pi.script(bash("touch $TMPDIR/begun; sleep 600")).send("Go on");
     await pi.until(() => fs.existsSync(begun));
     expect((await pi.abort()).toolResults[0].text).toMatch(/aborted\n*\[Ran contained[^#]*$/);
   });

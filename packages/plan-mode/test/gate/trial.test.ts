@@ -24,12 +24,15 @@ describe.runIf(hasSandbox).each([
     expect(pi.requests[0].text).toContain("# trial: <the doubt>");
 
     const { toolResults, dialogs } = await pi.prompt("Try", [
-      trial("sleep 0.2; sed -i s/41/42/ src/app.js"),
+      // Held up until a later call has run, so that the second would overtake it if it could.
+      trial("until [ -e $TMPDIR/go ]; do sleep 0.02; done; sed -i s/41/42/ src/app.js"),
       trial("git commit -qam Tried; cat src/app.js"),
+      bash("touch $TMPDIR/go"),
     ]);
     const place = level === "overlay" ? "" : ` (a copy at ${scratch}/trial)`;
     const note = `[Ran in the trial${place}, with no network. Changed there: src/app.js.]`;
-    expect([toolResults[1].text.replace(/\n+/g, "\n"), dialogs]).toEqual([`export const answer = 42;\n${note}`, []]);
+    const texts = toolResults.map(({ text }) => text.replace(/\n+/g, "\n"));
+    expect([texts, dialogs]).toEqual([expect.arrayContaining([`export const answer = 42;\n${note}`]), []]);
     await pi.restart();
     expect((await attempt(pi, trial("cat src/app.js"))).text).toContain("= 42");
     for (const look of [
