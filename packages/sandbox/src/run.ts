@@ -23,8 +23,9 @@ function readIfThere(path: string): string | undefined {
 }
 
 /**
- * Whether a sandbox is past writing, by its first process (proc_pid_stat(5)). That process ends by flushing the whole
- * disk, which can take seconds and is awaited only where the kernel would refuse to mount its layers again meanwhile.
+ * Whether a sandbox can no longer write, by its first process (proc_pid_stat(5)). On exit that process unmounts the
+ * overlays, which flushes the disk and can take seconds. We wait for that only if overlayfs has `index` on, since its
+ * layers then cannot be mounted again any sooner.
  */
 function hasEnded(pid: string): boolean {
   const [state = "X", ...fields] = readIfThere(`/proc/${pid}/stat`)?.split(") ").at(-1)?.split(" ") ?? [];

@@ -22,10 +22,10 @@ import { stampOf } from "./versions.ts";
 
 const RECORDS = "tmp-v1";
 
-/** Ours, and names by which git and other programs find the settings for every folder below. */
+/** Our own folders, and names such as `.git` and `.npmrc`, which would configure programs in all of /tmp. */
 const RESERVED = /^(pi-plan-(scratch|here)-|\.|HEAD$)/i;
 
-/** A project takes these from the folders above it. */
+/** Tools look for these in parent folders, so they would affect a project that lies in /tmp. */
 const INHERITED = /^(node_modules|package\.json|pnpm-workspace\.yaml|Cargo\.toml|go\.work|(AGENTS|CLAUDE)\.md)$/i;
 
 export const temporaryDirectory = (): string | undefined =>
@@ -117,13 +117,16 @@ export class TemporaryFiles {
       .map((path) => ({ path, isFolder: lstatSync(path).isDirectory() }));
   }
 
-  /** Copies the round's files into a folder that stands in for /tmp. Gives what to do with it before `keep`. */
+  /**
+   * Copies the round's files into a folder that stands in for /tmp, where that can take no overlay. The function that
+   * it returns must be called before `keep`: it applies the command's removals, and drops the copies left unchanged.
+   */
   lend(standIn: string): () => void {
     const lent = this.entries().flatMap(({ path, isFolder }) => {
       if (isFolder) return [];
       const copy = join(standIn, basename(path));
       copyFileSync(path, copy, constants.COPYFILE_FICLONE);
-      // A write within the clock's tick must still show.
+      // Backdated, so that even an immediate write changes its stamp.
       const { atime, mtimeMs } = lstatSync(path);
       utimesSync(copy, atime, new Date(mtimeMs - 1000));
       return [{ path, copy, stamp: stampOf(copy) }];

@@ -28,7 +28,7 @@ interface Folder {
   isComplete: boolean;
 }
 
-/** Each answer can rule out a whole folder, so the first questions are few. */
+/** How many names git is asked about at first. Few, since one answer can rule out all of `node_modules`. */
 const FIRST_QUESTIONS = 300;
 
 const isLeaf = (entry: Dirent | undefined) => !!entry && (entry.isFile() || entry.isSymbolicLink());
@@ -61,7 +61,7 @@ export class TouchedFiles {
     }
   }
 
-  /** Takes the hopeful answer to whatever is not known yet, and gives those questions. */
+  /** Guesses that no new name is ignored and no folder was made again. Gives those guesses for `find` to check. */
   #walk(budget: number, limit: number, counts: (file: Touched) => boolean) {
     const { root, files: viewed, isCopy } = this.#view;
     const files: Touched[] = [];

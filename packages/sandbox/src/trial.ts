@@ -92,6 +92,7 @@ export class Trial {
     await copyProject(root, scratch, this.copy, copyLimit);
     const files = await this.#touched.find(Infinity);
     this.#stamps = new Map(files.flatMap(({ name, written }) => (written ? [[name, stampOf(written)]] : [])));
+    // The first call records the commit that the copy was made from.
     await this.#isBehind();
     // Last, because it marks the copy as whole.
     writeWhole(this.#file("stamps.json"), JSON.stringify([...this.#stamps]));
@@ -135,7 +136,7 @@ export class Trial {
     return stampOf(path) === this.#stamps.get(name);
   }
 
-  /** One file at a time, so that few are in memory. */
+  /** Gives each file as the trial found it (`before`), as it left it, and as it now is in the project (`real`). */
   *#compare(files: readonly Touched[]): Generator<Difference & { real: Version }> {
     const unused = new Set(list(this.#file("bases")).map(({ name }) => name));
     for (const file of files.slice(0, MAX_FILES)) {
@@ -143,15 +144,19 @@ export class Trial {
       const [real, after] = [versionOf(file.real), versionOf(file.written)];
       const base = join(this.#file("bases"), hashOf(name));
       const known = unused.delete(hashOf(name)) ? readFileSync(base) : undefined;
-      const isCopyOlder = this.copy && this.#isAsCopied(name, file.written);
-      const before = real.equals(after) ? real : (known ?? (isCopyOlder ? after : real));
+      // With no base on record, the side that has not changed shows where both started.
+      const onlyUserChanged = this.copy && this.#isAsCopied(name, file.written);
+      const before = real.equals(after) ? real : (known ?? (onlyUserChanged ? after : real));
       if (!known?.equals(before)) writeWhole(base, before);
       yield { name, before, after, real };
     }
     if (files.length <= MAX_FILES) for (const name of unused) rmSync(join(this.#file("bases"), name));
   }
 
-  /** An overlay shows the user's new commits until git writes in it, as even `git status` does. */
+  /**
+   * Whether the project's HEAD has moved since the trial got git data of its own. A copy has that from the start, and
+   * an overlay once git writes in it, as even `git status` does.
+   */
   async #isBehind(): Promise<boolean> {
     const { root } = this.#place;
     const directories = gitDirectories(root);

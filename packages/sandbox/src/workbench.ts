@@ -65,7 +65,7 @@ export interface Run {
   finish(options?: { inspect: boolean }): Promise<Report>;
 }
 
-/** Gives the one run that was prepared. */
+/** Turns the prepared sandbox into a run of this command. It can be called once. */
 export type Start = (command: string) => Run;
 
 /** Runs the contained commands of one scratch folder, and tells what became of their writes. */
@@ -100,7 +100,7 @@ export class Workbench {
       store: this.#store,
       temporary: this.#temporary,
     });
-    // A project with a mount in it has several overlays and nothing that keeps its top folder.
+    // With a mount in the project, its top folder can take no overlay, so no layer could keep the files there.
     const isCopy = !means.onDisk.includes("project") || hasMountBelow(root, readMountTable());
     const look: Look = async (script, words) => {
       await this.#lastTrialRun?.tornDown();
@@ -159,11 +159,11 @@ export class Workbench {
     const report: Report = { discarded: [], more: false, ownSockets: prepared.ownSockets };
     const ended = new AbortController();
     const whenEnded = new Promise((resolve) => ended.signal.addEventListener("abort", resolve));
-    /** Set once the command is let go. */
+    /** Settles when the report is complete. Unset while a trial command waits for its turn. */
     let inspected: Promise<void> | undefined;
-    let wanted = true;
+    let wantsReport = true;
 
-    const letGo = () => {
+    const begin = () => {
       folder.provide(prepared);
       const standIn = prepared.layers.find(({ path, isBare }) => isBare && path === temporaryDirectory());
       const takeBack = standIn && this.#temporary.lend(standIn.upper);
@@ -174,18 +174,19 @@ export class Workbench {
       );
       inspected = whenEnded
         .then(async () => {
-          if (!wanted) return;
+          if (!wantsReport) return;
           if (takeBack) await folder.tornDown().then(takeBack);
           await this.#inspect(report, prepared.layers, folder, options);
         })
         .catch((error) => void Object.assign(report, { problem: reasonOf(error) }));
     };
+    // Its shell may have started already, and waits for `release`.
     const inTrial = async () => {
       try {
         if (ended.signal.aborted) return;
         await this.#trial.open(trial === "new");
         if (ended.signal.aborted) return;
-        letGo();
+        begin();
         this.#lastTrialRun = folder;
         folder.release();
       } catch (error) {
@@ -195,11 +196,11 @@ export class Workbench {
       await folder.tornDown();
     };
     if (trial) this.#withTrial(inTrial).catch(() => {});
-    else letGo();
+    else begin();
 
     const finish = async ({ inspect } = { inspect: true }) => {
       const isFirst = !ended.signal.aborted;
-      if (isFirst) wanted = inspect;
+      if (isFirst) wantsReport = inspect;
       ended.abort();
       await inspected;
       if (isFirst) this.#tidy(folder);

@@ -52,11 +52,7 @@ export async function prepare(
   const launcher = [bash, "-pc", LAUNCHER, "sandbox", scratch, shell ? resolve(shell) : bash, requireProgram("find")];
   const { line, ...launch } = await backend({ cwd, scratch, network, launcher, disk, temporary });
   const environment = environmentFor(cwd, network);
-  const exports =
-    environment.length > 0
-      ? `export ${quote(...environment)}
-`
-      : "";
+  const exports = environment.length > 0 ? `export ${quote(...environment)}\n` : "";
   // Another shell may lack the bash syntax that back ends use.
   const start = exports + (shell ? `exec ${quote(bash, "-pc", line)}` : line);
   return {
@@ -65,7 +61,7 @@ export async function prepare(
   };
 }
 
-/** A here-document needs no escapes, so the text grows by a fixed amount. No command can hold its own hash. */
+/** Passes the command in a here-document, which needs no escapes. It ends at the command's hash, so never early. */
 function attach(start: string, scratch: "clean" | "search", command: string): string {
   const end = `END_${createHash("sha256").update(command).digest("hex")}`;
   const text = `${start} <<'${end}'\n${scratch}\n${command}\n${end}\n`;

@@ -17,7 +17,7 @@ export async function admitOtherTool(call: Call, verdict: Verdict): Promise<Sett
     return ungranted.kind === "ask" ? ungranted.offers[0]?.value : undefined;
   };
   const allowed = needed(input);
-  // Unless the verdict is the same with no arguments at all, it hangs on the action.
+  // If only one action of the tool was allowed, a later handler must not swap it for another.
   const whole = judgeTool(factsOf(name, tool), round.tools, grantsOf(rt, round));
   if (whole.kind === "run" || allowed === name) return settled;
   guardArguments(call, (changed) =>

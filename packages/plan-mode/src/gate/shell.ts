@@ -30,7 +30,7 @@ export async function admitShell(call: Call): Promise<Settled> {
   return admitOtherShell(call, command);
 }
 
-/** What a later handler's command comes to. It throws unless that needs no asking. */
+/** Judges the command that a later handler put in place of the model's. Throws if it would be refused or ask. */
 function judgeRewrite(judge: Judge, command: unknown): { command: string; verdict: Allowed } {
   if (typeof command !== "string") return rejectRewrite("It has no `command`.");
   const verdict = judge(command);
@@ -69,6 +69,7 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
     return allowed.command;
   });
   call.onResult(async (result) => {
+    // Otherwise an earlier handler gave us a copy of the arguments, and Pi ran the model's own command.
     const ranOurs = result.input === call.input;
     if (ranOurs) Object.assign(result, { input: standIn });
     else containment.giveUp();

@@ -30,6 +30,6 @@ export function recordWhenWritten(call: Call, paths: readonly string[]): void {
   call.onResult(() => void call.containment.temporaryFiles(call.round).record(entries));
 }
 
-/** In its own folders a contained command can leave a link, which no write from outside may race with. */
+/** Whether a path is in one of the round's folders in /tmp, where a contained command could swap it for a link. */
 export const needsTurn = (call: Call, paths: readonly string[]): boolean =>
   paths.some((path) => temporaryEntry(call, dirname(path)) !== undefined || statIfAny(path)?.isDirectory());
