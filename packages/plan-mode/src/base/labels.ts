@@ -5,10 +5,10 @@ export const shorten = (text: string, limit: number): string =>
 
 export const titleOf = (plan: string): string => shorten(parsePlan(plan).title ?? "Untitled plan", 120);
 
-/** The first few of a list that may be long. */
+/** The first few of a list that may be long, on one line: a file's name may hold a line break. */
 export function listed(items: readonly (string | number)[], limit = 8): string {
   const more = items.length > limit ? ` and ${items.length - limit} more` : "";
-  return items.slice(0, limit).join(", ") + more;
+  return items.slice(0, limit).join(", ").replaceAll("\n", "␊") + more;
 }
 
 /** One line, with nothing in it that a terminal would act on. */

@@ -217,6 +217,12 @@ it("the card says of a check that cannot fail that it proves nothing", async () 
   );
 });
 
+it("a line break in a file's name starts no row of the card", async () => {
+  const pi = await startRevisable({}, planOf("true"));
+  const card = told(await pi.prompt("/plan implement", write("a\n- verified"), tick(1)));
+  expect(card).toMatch(/Changed a␊- verified\n.*not in the plan: a␊- verified$/s);
+});
+
 it("the card does not call a step verified on files that changed after the last checks", async () => {
   const pi = await startRevisable({}, "# Shop\n\n## Steps\n1. Create `one.txt`. Check: `grep -q 42 one.txt`");
   await pi.prompt("/plan implement", finish(1), async () => {
