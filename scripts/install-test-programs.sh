@@ -17,7 +17,7 @@ if ! command -v pwsh >/dev/null; then
 fi
 
 missing=()
-for pair in java:default-jre-headless pip:python3-pip gcc:gcc make:make bwrap:bubblewrap tmux:tmux socat:socat rg:ripgrep pytest-3:python3-pytest cargo:cargo xz:xz-utils git-lfs:git-lfs; do
+for pair in java:default-jre-headless pip:python3-pip gcc:gcc make:make bwrap:bubblewrap tmux:tmux socat:socat rg:ripgrep pytest-3:python3-pytest cargo:cargo xz:xz-utils git-lfs:git-lfs Xvfb:xvfb xclip:xclip; do
   command -v "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
 done
 ((${#missing[@]})) || exit 0

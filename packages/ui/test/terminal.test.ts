@@ -4,7 +4,6 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { afterTest, call, extensionOf, needs } from "../../../test/support/index.ts";
-import { isUsable } from "../../../test/support/needs.ts";
 import { pageThrough } from "./support/pressing.ts";
 import { numberedPlan, review, SCOPE, TESTS } from "./support/samples.ts";
 import { startTerminal } from "./support/stage.ts";
@@ -156,7 +155,7 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     );
   });
 
-  it.runIf(isUsable("Xvfb") && isUsable("xclip"))(
+  it.runIf(process.platform === "linux" && needs("Xvfb", "xclip"))(
     "a pasted image reaches the answer, however soon Enter follows",
     async () => {
       const { tui, open, answer } = await startTerminal({ env: { DISPLAY: await displayWithImage() } });
