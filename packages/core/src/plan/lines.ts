@@ -67,19 +67,26 @@ const REPAIRS: readonly (readonly [RegExp, string])[] = [
 export function repair(lines: readonly Line[]): Line[] {
   const places = fencesOf(lines.map(({ text }) => text));
   let run = 0;
-  let fenceIndent = "";
+  let indent = "";
   return lines.flatMap(({ text, number }, at) => {
     if (places[at] === "inner") return [{ text: "", number }];
     run = text.trim() === "" ? 0 : run + 1;
     const shallow = isTooDeep(text) ? text.replace(/^[\s>*+\d.)-]+/, " ".repeat(MAX_INDENT)) : text;
-    if (places[at] === "opens") fenceIndent = " ".repeat(Math.min(shallow.search(/[`~]/), MAX_INDENT));
+    if (places[at] === "opens") indent = indentOfFence(lines, at);
     // Code that is indented less than its fence would end a list item, and the closing fence would then open a block.
-    const code =
-      places[at] === "opens" || shallow.startsWith(fenceIndent) ? shallow : fenceIndent + shallow.trimStart();
+    const code = shallow.startsWith(indent) ? shallow : indent + shallow.trimStart();
     const repaired = places[at] === "prose" ? repairLine(shallow) : code;
     const parts = (run > 0 && run % MAX_RUN_OF_LINES === 0 ? `${repaired}\n` : repaired).split("\n");
     return parts.map((part) => ({ text: part, number }));
   });
+}
+
+/** Empty unless the next fence closes this one in the same column: an unclosed fence ends with its list item. */
+function indentOfFence(lines: readonly Line[], opens: number): string {
+  const [fence, indent = ""] = /^( {1,12})[`~]+/.exec(lines[opens]?.text ?? "") ?? [];
+  let next = opens + 1;
+  while (next < lines.length && !/```|~~~/.test(lines[next]?.text ?? "")) next++;
+  return lines[next]?.text.trimEnd() === fence ? indent : "";
 }
 
 function repairLine(line: string): string {

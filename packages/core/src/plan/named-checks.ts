@@ -36,7 +36,7 @@ function barBelow(label: string, outer: Bar): Bar {
   return isAboutChecking ? lower(outer, FITNESS.check) : outer;
 }
 
-/** `opening` is the bar for a command that opens the first block: an item in a list below a label. */
+/** `opening` is the bar for a command at the very start, as in a list item below `Check:`. */
 function inBlocks(blocks: readonly Block[], bar: Bar, opening: Bar = NO_CHECKS): Check[] {
   const textAt = (at: number) => (blocks[at]?.kind === "text" ? blocks[at].text : "");
   return blocks.flatMap((block, at) => {

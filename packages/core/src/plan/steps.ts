@@ -65,10 +65,9 @@ export function stepsOf(root: Section, title: string | undefined): PlacedStep[] 
 }
 
 function choose(runs: readonly Run[], preference: Preference): PlacedStep[] {
-  const [forms, under] =
+  const [forms = [], under = []] =
     preference.find(([forms, under]) => runs.some((run) => forms.includes(run.form) && under.includes(run.topic))) ??
     [];
-  if (!forms || !under) return [];
   const steps: PlacedStep[] = [];
   const phases = new Set<string | undefined>();
   let firstSeries: string | undefined;
@@ -92,7 +91,7 @@ const isAside = (topic: Topic | undefined) => topic === "aside" || topic === "pr
 /** A vague label inside "Steps" is still about steps, and anything inside "Alternatives" is about alternatives. */
 function narrow(outer: Topic | undefined, inner: Topic | undefined): Topic | undefined {
   if (isAside(outer) || inner === undefined) return outer;
-  return isWork(outer) && !isAside(inner) && inner !== "summary" && inner !== "steps" ? outer : inner;
+  return isWork(outer) && !isAside(inner) && inner !== "steps" ? outer : inner;
 }
 
 function runsInSection(section: Section, topic: Topic | undefined): Run[] {
@@ -133,20 +132,18 @@ function unitsAmong(sections: readonly Section[], outer: Topic | undefined): Sec
     const chapters = new Set(chaptersAmong(numbered));
     if (numbered.length > 0) return numbered.filter((section) => !chapters.has(section));
     const files = sections.filter(({ label }) => pathIn(label.split(/[\s:]/)[0] ?? "", false));
-    return files.length > 1 || outer === "summary" ? files : [];
+    return files.length > 1 ? files : [];
   }
   const parts = sections.filter((section) => section.numbering || narrow(outer, topicOf(section.label)) === outer);
   if (numbered.length > 0) return parts.filter((part) => part.numbering || blocksBelow(part).some(hasBoxes));
   if (parts.some(namesFile)) return parts;
   // "Backend" and "Frontend", with nothing but lists below them, only group those lists.
-  const blocks = parts.flatMap(blocksBelow);
-  const isList = (block: Block) => block.kind === "list";
-  return blocks.every(isList) || (parts.length === 1 && blocks.some(isList)) ? [] : parts;
+  return parts.flatMap(blocksBelow).every((block) => block.kind === "list") ? [] : parts;
 }
 
 /**
- * Steps are of one size: either the units are broken down, or each is a step and its lists are its detail. One unit's
- * numbered list does not break the others down, but boxes are there to be ticked.
+ * Keeps steps of one size. The lists inside the units are the steps if most units have one, and either they are task
+ * lists or the other units are one-liners. Otherwise each unit is a step, and its lists are its detail.
  */
 function stepsOfUnits(units: readonly Section[]): Map<Section, PlacedStep[]> {
   const inner = units.map((unit) => {
@@ -157,13 +154,16 @@ function stepsOfUnits(units: readonly Section[]): Map<Section, PlacedStep[]> {
   const whole = units.filter((_, at) => inner[at]?.length === 0);
   const isBrief = (unit: Section) => blocksBelow(unit).length <= 1 && unit.blocks[0]?.kind !== "list";
   const areTasks = units.every((unit, at) => inner[at]?.length === 0 || blocksBelow(unit).some(hasBoxes));
-  const breaksDown = whole.length <= units.length / 2 && (areTasks || (whole.length <= 1 && whole.every(isBrief)));
+  const breaksDown = whole.length <= units.length / 2 && (areTasks || whole.every(isBrief));
   return new Map(units.map((unit, at) => [unit, breaksDown && inner[at]?.length ? inner[at] : [stepOfSection(unit)]]));
 }
 
 const namesFile = ({ label }: Section) => label.split(/[\s:,()]+/).some((word) => pathIn(word, false));
 
-/** In `## 1. Background`, `## 2. Design`, the numbers count chapters. One `## 3. Risks` after two steps is alone in that, and one between steps is a step. */
+/**
+ * The numbered headings that are chapters and not steps: all of them beside `## 1. Background` or `## 2. Steps`, but
+ * only the last where steps end in `## 3. Risks`.
+ */
 function chaptersAmong(numbered: readonly Section[]): readonly Section[] {
   const bare = numbered.filter((section) => section.numbering?.kind === "bare");
   const topicAfterNumber = (section: Section) => topicOf(section.numbering?.rest ?? "");
@@ -216,8 +216,9 @@ function runsInList(list: BlockOf<"list">, topic: Topic | undefined, end: number
     const haveIds = tasks.every((task) => /^(?:T\d+|\d+\.\d+)\b/.test(openingOf(task)));
     return [{ form: "tasks", topic: haveIds && isAside(topic) ? undefined : topic, steps: stepsOfItems(tasks) }];
   }
-  const groups = items.flatMap((item) => runsInGroup(item, topic));
-  const isNumbered = groups.length === 0 && items.every((item) => numberingOf(openingOf(item)));
+  // A bullet may only group the tasks inside it.
+  const groups = items.flatMap((item) => runsInBlocks(item.blocks, topic)).filter((run) => run.form === "tasks");
+  const isNumbered = items.every((item) => numberingOf(openingOf(item)));
   return [...groups, { form: isNumbered ? "numbers" : "bullets", topic, steps: stepsOfItems(items) }];
 }
 
@@ -225,11 +226,4 @@ function runsInList(list: BlockOf<"list">, topic: Topic | undefined, end: number
 function isParent(item: Item, next: Item | undefined): boolean {
   const number = /^\d+(?:\.\d+)*/.exec(openingOf(item))?.[0];
   return number !== undefined && next !== undefined && openingOf(next).startsWith(`${number}.1`);
-}
-
-/** A bullet that only groups the list inside it: `- Backend` above tasks, `- Steps:` above numbers. */
-function runsInGroup(item: Item, topic: Topic | undefined): Run[] {
-  const label = openingOf(item);
-  const isGroup = topicOf(label) === "steps" || numberingOf(label)?.kind === "phase";
-  return runsInBlocks(item.blocks, topic).filter((run) => run.form === "tasks" || (isGroup && run.form === "numbers"));
 }

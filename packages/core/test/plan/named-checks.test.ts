@@ -27,6 +27,7 @@ test.each([
   ["- Run the linter: `make lint`\n- `make test` passes", ["make lint", "make test"]],
   ["Add `npm run lint` to CI, and make the hook run `npm test`.", []],
   ["Do not run `npm test` yet.", []],
+  ["Check: the whole suite, `npm test`", ["npm test"]],
   [`Put this in \`ci.sh\`:\n${sh("npm test")}`, []],
   [`**Commit**\n${sh("git add .", "git commit -m test")}`, []],
   ["Verification: `users` has the column", []],
@@ -60,6 +61,8 @@ test.each([
   [`## Verification\n1. **Try the wizard:**\n\n${sh("acme wizard").replace(/^/gm, "   ")}`, []],
   ["## Acceptance\n- `npm run biome` reports no issues\n- `acme sync` lists them", ["npm run biome"]],
   ["## Quality gates\nRun `prek run -a` to ensure that it is clean.", ["prek run -a"]],
+  ["## Verification\n- Do not run `npm test` here", []],
+  [`## Verification\nRun:\n${sh("prove -l t")}`, ["prove -l t"]],
   ["## Verification\n```yaml\nnpm test\n```", []],
   ["## Context\n`npm test` passes today.\n## Rollback\nRun `npm test`.", []],
 ])("for the whole plan, %j", (rest, checks) => expect(ofPlan(rest)).toEqual(checks));
@@ -88,7 +91,7 @@ rails db:migrate RAILS_ENV=test  make test install  npm run build:deploy  terraf
 rm -rf build  sed -i s/a/b/ test.txt  npm test > out.txt  find . -name test -delete  python scripts/seed_test_data.py
 npm run dev  npm start  npm test -- --watch  vitest watch  tsc -w  node server.js  python app.py  cargo run  python
 python -m http.server  python manage.py runserver  npx cypress open  tail -f test.log  docker compose up test  npm test &
-curl localhost:3000/check  kubectl apply -f test.yaml  ssh host make test  sudo make test
+curl localhost:3000/check  lighthouse http://localhost:3000  kubectl apply -f test.yaml  ssh host make test  sudo make test
 All checks passed!  //go:build test  └── test.sh  cargo run -- build  check-cfg = 1  .eslintrc*
 npm test || true  git status  echo test  grep -r  pytest --help
 pytest <file>  pytest path/to/test.py  npm test -- ...  just test {{name}}  pytest $TEST_FILE  check.Result{Ok: true}`),

@@ -126,6 +126,8 @@ const FORMS = {
   "tasks that count on after a phase": "# T\n## Phase 1\n### Task 1: A\n## Wrapping up\n### Task 2: B",
   "code that is indented less than its fence": "## Step 1: A\n- In short:\n  ```js\n  a(`\nb`);\n  ```\n## Step 2: B",
   "the flow of the program": "# T\n## Approach\nFlow:\n1. It loads\n## Edits\n1. A\n2. B",
+  "a fence that is never closed": "1. A\n   ```sh\n   x\n2. B\n   ```sh\n   y\n   ```",
+  "steps inside an aside": "# T\n## Fix\n1. A\n2. B\n## Rollback\n### Steps\n1. Revert",
   "an empty item": "1. A\n2.\n3. B",
 };
 
@@ -162,7 +164,7 @@ describe("steps", () => {
     ["# T\n## U1. Data\n1. a\n2. b\n## U2. API\n- c", ["U1. Data", "U2. API"]],
     ["## Slice 1 — Data\n- a\n## Slice 2 — API\n- c", ["Slice 1 — Data", "Slice 2 — API"]],
     ["# T\n## Option 1: Cache\n## Option 2: Index\n## S3 bucket\n## S3 policy", []],
-    ["## Changes\n### `src/a.ts`\n- a\n- b\n### src/b.ts (new)\n1. c\n2. d", ["src/a.ts", "src/b.ts (new)"]],
+    ["# T\n## Changes\n### `src/a.ts`\n- a\n- b\n### src/b.ts (new)\n1. c\n2. d", ["src/a.ts", "src/b.ts (new)"]],
     ["## Phase 1: Data\n1. a\n2. b\n## Phase 2: API\n- c\n- d", ["Phase 1: Data", "Phase 2: API"]],
     ["- [ ] 1.1 API client\n- [ ] 1.2 wire it", ["API client", "wire it"]],
     ["# T\n| Option | Description |\n|-|-|\n| -v | Says more |", []],
