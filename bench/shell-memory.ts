@@ -10,6 +10,8 @@ import { call, extensionOf, spawnPi } from "../test/support/index.ts";
 const TARGET_MIB = 50;
 /** V8 optimises in the background, so the peak may come after the last command. */
 const SETTLE_MS = 4000;
+/** Pi's peak differs by 20 MiB from run to run, with how far V8 happens to grow its heap. */
+const RUNS = 5;
 
 const COMMANDS = Array.from({ length: 10 }, (_, at) => [
   `grep -rn "answer ${at}" src | head -5 || true`,
@@ -36,6 +38,12 @@ async function inPi(planning: boolean): Promise<number> {
   }
 }
 
+async function medianInPi(planning: boolean): Promise<number> {
+  const peaks = [];
+  for (let run = 0; run < RUNS; run++) peaks.push(await inPi(planning));
+  return peaks.toSorted((a, b) => a - b)[RUNS >> 1];
+}
+
 async function inNode(...args: string[]): Promise<number> {
   const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "inherit"] });
   child.stdin.write(
@@ -56,7 +64,11 @@ function report(what: string, ours: number, bare: number): void {
 
 // The first start fills Pi's cache of compiled extensions.
 await inPi(true);
-report(`${COMMANDS.length} commands while planning`, await inPi(true), await inPi(false));
+report(
+  `${COMMANDS.length} commands while planning, median of ${RUNS}`,
+  await medianInPi(true),
+  await medianInPi(false),
+);
 const cli = join(import.meta.dirname, "../packages/shell/dist/cli.js");
 report(
   "1,000 commands in shell-check",
