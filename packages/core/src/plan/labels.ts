@@ -16,7 +16,7 @@ const TOPICS: readonly (readonly [Topic, RegExp])[] = [
   [
     "summary",
     whole(
-      "overview|summary|tl;?dr|goal|objective",
+      "overview|(?:executive )?summary|tl;?dr|goal|objective",
       "(?:affected |new |modified |changed )?files?(?: (?:to|for|affected|changed|touched|involved|modified)\\b.*)?",
     ),
   ],

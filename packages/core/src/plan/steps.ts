@@ -201,6 +201,9 @@ function endOfDetails(blocks: readonly Block[], at: number): number {
   return blocks[last]?.to ?? 0;
 }
 
+const isOnlyCommand = ({ blocks: [first] }: Item) =>
+  first?.kind === "text" && /^`[^` ]+ [^`]+`$/.test(first.text.trim());
+
 const hasBoxes = (block: Block) => block.kind === "list" && block.items.some((item) => item.ticked !== undefined);
 
 function runsInList(list: BlockOf<"list">, topic: Topic | undefined, end: number): Run[] {
@@ -208,6 +211,8 @@ function runsInList(list: BlockOf<"list">, topic: Topic | undefined, end: number
   const items = list.items.map((item, at) => (at === list.items.length - 1 ? { ...item, to: end } : item));
   // A line that happens to begin with a year.
   if (start !== undefined && start > 999) return [];
+  // Nothing but commands, under a heading that promises no steps, is a list of checks.
+  if (topic === undefined && items.every(isOnlyCommand)) return [];
   if (start !== undefined)
     return [{ form: hasBoxes(list) ? "tasks" : "numbers", topic, start, steps: stepsOfItems(items) }];
   if (hasBoxes(list)) {

@@ -128,6 +128,8 @@ const FORMS = {
   "the flow of the program": "# T\n## Approach\nFlow:\n1. It loads\n## Edits\n1. A\n2. B",
   "a fence that is never closed": "1. A\n   ```sh\n   x\n2. B\n   ```sh\n   y\n   ```",
   "steps inside an aside": "# T\n## Fix\n1. A\n2. B\n## Rollback\n### Steps\n1. Revert",
+  "a list of commands": "# T\n## Backend\n1. A\n2. B\n## After the edits\n1. `bun run build`\n2. `bun test`",
+  "chapters after an executive summary": "# T\n## 1. Executive summary\n## 2. Design\n## 3. Fix\n1. A\n2. B",
   "an empty item": "1. A\n2.\n3. B",
 };
 
