@@ -14,7 +14,9 @@ test("wherever git's -h is a read, the real git prints its usage and changes not
   const env = { PATH: process.env.PATH, HOME: cwd, FILTER_BRANCH_SQUELCH_WARNING: "1" };
   const git = (line: string) => spawnSync("git", line.split(" "), { cwd, env, encoding: "utf8" });
   writeProject(cwd, { a: "one", ".gitconfig": "[user]\nname=a\nemail=a@example.com\n" });
-  for (const line of ["init", "add .", "commit -m first"]) expect(git(line).status).toBe(0);
+  // Newer versions of git would go on with maintenance in the background after a commit.
+  for (const line of ["init", "config maintenance.auto false", "add .", "commit -m first"])
+    expect(git(line).status).toBe(0);
   writeProject(cwd, { a: "two", b: "new" });
   const before = contentsOf(cwd);
 

@@ -122,6 +122,9 @@ const generated = fc
   // A function could call itself without end.
   .filter((text) => text.length > 12 && !/\([\s\\]*\)/.test(text));
 
+/** A background job keeps descriptor 9 wherever its output goes, so reading that to its end waits for the job. */
+const STDIO = ["ignore", "pipe", "pipe", ...Array(6).fill("ignore"), "pipe"];
+
 /** Runs generated commands in real bash. `escaped` are those that changed the folder yet were called a read. */
 export async function compareWithBash(count: number, seed: number) {
   const classify = await loadClassifier();
@@ -139,9 +142,8 @@ export async function compareWithBash(count: number, seed: number) {
     for (const text of await fc.sample(fc.noBias(generated), { seed, numRuns: count })) {
       const isRead = classify(text).effect === "read";
       if (isRead) tally.reads++;
-      // Reading the output to its end also waits for background jobs.
       const options = { cwd: folder.path, env: { PATH: bin }, timeout: 5000 };
-      spawnSync(join(bin, "bash"), ["--norc", "-c", text], { ...options, stdio: ["ignore", "pipe", "pipe"] });
+      spawnSync(join(bin, "bash"), ["--norc", "-c", text], { ...options, stdio: STDIO });
       if (!folder.wasChanged()) continue;
       tally.writers++;
       if (isRead) tally.escaped.push(text);

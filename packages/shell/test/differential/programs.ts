@@ -6,7 +6,9 @@ import { loadClassifier } from "../../src/index.ts";
 import { findProgram } from "../../src/programs/index.ts";
 import { byName } from "../../src/programs/spec.ts";
 
-const SETUP = `git init -q --template= . && printf 'b\\na\\n' >in && printf '#!/bin/sh\\n: >out\\n' >mark && chmod +x mark &&
+// Newer versions of git would go on with maintenance in the background after a commit.
+const SETUP = `git init -q --template= . && git config maintenance.auto false &&
+  printf 'b\\na\\n' >in && printf '#!/bin/sh\\n: >out\\n' >mark && chmod +x mark &&
   gzip <in >z.gz && xz <in >x.xz && git add . && git commit -qm a && echo c >>in && git commit -qam b && git branch old && git tag v1 &&
   echo d >>in && git stash -q && echo e >>in && : >untracked`;
 
