@@ -1,6 +1,7 @@
+import { Allowance } from "./allowance.ts";
 import { judgeBash, workFor } from "./bash/walk.ts";
 import { pastLimits } from "./limits.ts";
-import { loadParser, type Parse } from "./parser.ts";
+import { loadParser, type StartCommand } from "./parser.ts";
 import { judgePowerShell } from "./powershell/walk.ts";
 import { findProgram } from "./programs/index.ts";
 import { type Dialect, type Site, unproven } from "./site.ts";
@@ -27,7 +28,7 @@ export async function loadClassifier(shell: Shell = "bash"): Promise<Classifier 
   if (shell !== "bash" && shell !== "powershell") return provesNothing("the shell must be bash or powershell");
   try {
     const startCommand = await loadParser(shell);
-    return (command, options = {}) => classifyWith(startCommand(), shell, command, options);
+    return (command, options = {}) => classifyWith(startCommand, shell, command, options);
   } catch (error) {
     return provesNothing(`the ${shell} parser could not be loaded (${firstLine(error)})`);
   }
@@ -36,13 +37,15 @@ export async function loadClassifier(shell: Shell = "bash"): Promise<Classifier 
 const provesNothing = (parserError: string) =>
   Object.assign((command: string) => whollyUnproven(command, parserError), { parserError });
 
-function classifyWith(parse: Parse, shell: Shell, command: string, options: ClassifyOptions): Classification {
+function classifyWith(start: StartCommand, shell: Shell, command: string, options: ClassifyOptions): Classification {
   const refusal = pastLimits(command);
   if (refusal) return whollyUnproven(command, refusal);
   // The body of a loop is judged more than once, and would repeat itself.
   const findings = new Map<string, Finding>();
   const gitDirectories = new Map<string, GitDirectory>();
   const queries = new Map<string, Query>();
+  const allowance = new Allowance();
+  const parse = start(allowance);
   const bash = workFor(command, parse);
   const site: Site = {
     directory: ".",
@@ -73,6 +76,7 @@ function classifyWith(parse: Parse, shell: Shell, command: string, options: Clas
     findings: found,
     gitDirectories: [...gitDirectories.values()],
     ...(queries.size > 0 && { queries: [...queries.values()] }),
+    ...(allowance.exceeded && { unparsed: allowance.exceeded }),
   };
 }
 

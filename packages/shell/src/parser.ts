@@ -19,7 +19,7 @@ export interface SyntaxNode {
 export type Parse = <T>(source: string, read: (root: SyntaxNode) => T) => T;
 
 /** Gives the `Parse` for one command. The scripts inside a command share its limits. */
-type StartCommand = () => Parse;
+export type StartCommand = (allowance?: Allowance) => Parse;
 
 /** The lexer gets the text in chunks, so that it can be stopped. */
 const CHUNK = 1024;
@@ -71,8 +71,7 @@ async function createParser(shell: Shell): Promise<StartCommand> {
     }
   }
 
-  return () => {
-    const allowance = new Allowance();
+  return (allowance = new Allowance()) => {
     return (source, read) => {
       const whole = { start: 0, end: source.length };
       if (own !== loaded) throw new Unproven("the parser ran out of memory earlier, and must be loaded again", whole);
@@ -80,8 +79,9 @@ async function createParser(shell: Shell): Promise<StartCommand> {
       try {
         const root = tree?.rootNode;
         if (root?.hasError) allowance.spend("nodesInError", root.descendantCount);
-        if (!root || allowance.exceeded) throw new Unproven(allowance.exceeded ?? OUT_OF_MEMORY, whole);
-        return read(root);
+        if (root && !allowance.exceeded) return read(root);
+        allowance.exceeded ??= OUT_OF_MEMORY;
+        throw new Unproven(allowance.exceeded, whole);
       } finally {
         if (own === loaded) tree?.delete();
       }

@@ -63,6 +63,8 @@ export interface Classification {
    * pins, so a caller with a sandbox should use it even for a `read`.
    */
   queries?: readonly Query[];
+  /** The limit at which parsing was given up, in words. The findings may then lack some of its writes. */
+  unparsed?: string;
 }
 
 export interface ClassifyOptions {

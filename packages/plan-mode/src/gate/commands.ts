@@ -28,6 +28,7 @@ export async function loadCommandJudge(
     if (command.length > MAX_COMMAND_LENGTH)
       return refuse(`The command is longer than ${MAX_COMMAND_LENGTH} characters. Split it up.`);
     const facts = { command, ...classify(command, { variables }) };
+    if (facts.unparsed) return refuse(`Nothing ran, as ${facts.unparsed}.`);
     let verdict = judgeShell(facts, policy);
     if (contained && verdict.kind === "refuse") verdict = judgeShell(withLikelyDestinations(facts, policy), policy);
     if (verdict.kind === "refuse" || !verdict.temporary) return verdict;

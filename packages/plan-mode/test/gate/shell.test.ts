@@ -99,6 +99,11 @@ test("a command of 1 MB gets a short refusal", async () => {
   expect([text, dialogs]).toEqual([expect.stringMatching(/^Plan mode refused this\..{1,100}Split it up\.$/), []]);
 });
 
+test("malformed shell that the parser gives up on is refused, with the limit", async () => {
+  const { text, dialogs } = await attempt(await startPlanning(), bash(")".repeat(100_000)));
+  expect([text, dialogs]).toEqual([expect.stringMatching(/^Plan mode refused.{1,100}limit of.{1,100}it up\.$/), []]);
+});
+
 describe.runIf(hasSandbox)("a contained command", () => {
   test("is shown and stored as the model wrote it, and keeps its exit code and timeout", async () => {
     const pi = await startPlanning();
