@@ -35,8 +35,6 @@ export interface Request {
     kept?: readonly string[];
     layerOf(path: string, area: Area): Layer | undefined;
   };
-  /** For a quick look at files: only these areas get overlays, and no Unix socket can be opened. */
-  onlyAreas?: readonly Area[];
   /** Entries of /tmp to leave writable, where /tmp has no overlay and the system can allow a name that is still free. */
   temporary?: readonly string[];
 }

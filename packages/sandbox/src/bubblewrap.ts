@@ -88,11 +88,11 @@ const octal = (bytes: Buffer) => [...bytes].map((byte) => `\\${byte.toString(8)}
 
 export function bubblewrap({ program, mountsOverlays, areas, ownSockets }: Bubblewrap): Backend {
   const [strict, lenient] = [filterOf(false), filterOf(true)];
-  return async ({ cwd, scratch, network, launcher, disk, onlyAreas }) => {
+  return async ({ cwd, scratch, network, launcher, disk }) => {
     const table = readMountTable();
-    const planned = planMounts(cwd, onlyAreas ?? areas, table, disk?.kept ?? []);
+    const planned = planMounts(cwd, areas, table, disk?.kept ?? []);
     // The host's abstract sockets have no file to hide, and come with its network.
-    const hidden = ownSockets && !network && !onlyAreas ? hideHostSockets(planned, table, scratch) : undefined;
+    const hidden = ownSockets && !network ? hideHostSockets(planned, table, scratch) : undefined;
     const mounts = hidden ?? planned;
     const layers = new Map<Mount, Layer>();
     for (const mount of mounts) {

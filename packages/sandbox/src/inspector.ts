@@ -58,7 +58,7 @@ export class Inspector {
   }
 
   /** Sees a directory from inside a sandbox: through a command's layer, or as it is. */
-  lookAt(place: Pick<Layer, "path" | "area" | "upper"> | string): Look {
+  lookAt(place: Pick<Layer, "path" | "upper"> | string): Look {
     const [path, layer] = typeof place === "string" ? [place] : [place.path, place];
     const { backend, root, scratch, store, temporary } = this.#place;
     return async (script, words) => {
@@ -67,9 +67,8 @@ export class Inspector {
         at === layer?.path ? { ...folder.newLayer(at, area), upper: layer.upper } : undefined;
       const disk = { ...folder.places, kept: layer && temporary.entryOf(path) ? [path] : [], layerOf };
       const launcher = [findBash(), "-pc", `cd ${quote(path)} || exit; ${script}`];
-      const onlyAreas = layer ? [layer.area] : [];
       // From the root, since the command may have removed the working directory.
-      const launch = await backend({ cwd: root, scratch, network: false, launcher, disk, onlyAreas });
+      const launch = await backend({ cwd: root, scratch, network: false, launcher, disk });
       ensureScratch(scratch);
       folder.create(false);
       try {

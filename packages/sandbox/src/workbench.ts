@@ -104,7 +104,7 @@ export class Workbench {
     const isCopy = !means.onDisk.includes("project") || hasMountBelow(root, readMountTable());
     const look: Look = async (script, words) => {
       await this.#lastTrialRun?.tornDown();
-      const layer = { path: root, area: "project", upper: this.#trial.upperOf(root) } as const;
+      const layer = { path: root, upper: this.#trial.upperOf(root) };
       return this.#inspector.lookAt(this.#trial.copy ?? layer)(script, words);
     };
     this.#trial = new Trial({ root, scratch, store: this.#store, isCopy, copyLimit: limits.copied }, look);
