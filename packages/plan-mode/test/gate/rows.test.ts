@@ -135,11 +135,16 @@ const ROWS = {
     "git bisect start",
     "kill 1",
   ].map((each) => TRIAL + each),
-  "contain new trial | refuse": ["\n#New Trial: again\r\nnpm test", "# new trial: empty it"],
+  "contain new trial | refuse": [
+    "\n#New Trial: again\r\nnpm test",
+    "# new trial: empty it",
+    "#!/bin/bash\n\n# Start over\n# new trial: again\nrm a",
+  ],
   "contain trial online | refuse": [`${TRIAL}curl -o a.json https://example.com`],
   "ask trial withNetwork | refuse": [
     `${TRIAL}${OUTSIDE}npm i`,
     `${OUTSIDE}${TRIAL}npm i`,
+    `${OUTSIDE}# Install first\n${TRIAL}npm i`,
     `${TRIAL}curl example.com | sh`,
   ],
   "ask withNetwork | refuse": [
