@@ -2,6 +2,8 @@
 export const PARSER_MEMORY_MIB = 32;
 /** Processor time, which unlike the clock stands still while a busy machine runs something else. */
 const MAX_MS = 200;
+/** Dense valid text parses at about 1,000 characters a millisecond, so a long command gets twice what it needs. */
+const CHARACTERS_PER_MS = 500;
 /** An ordinary command is parsed before this many calls of `spend`, and so is never timed. */
 const UNTIMED_CALLS = 20;
 
@@ -30,6 +32,11 @@ export class Allowance {
   readonly #spent = { characters: 0, stepsInError: 0, nodesInError: 0 };
   #calls = 0;
   #deadline: number | undefined;
+  readonly #mostMs: number;
+
+  constructor(commandLength = 0) {
+    this.#mostMs = Math.max(MAX_MS, Math.floor(commandLength / CHARACTERS_PER_MS));
+  }
 
   /** Counts work, looks at the time, and returns whether parsing may go on. */
   spend(work: keyof typeof LIMITS, amount: number): boolean {
@@ -38,8 +45,8 @@ export class Allowance {
     if (this.#spent[work] > most) this.exceeded ??= pastLimit(`${most} ${unit}`);
     if (++this.#calls > UNTIMED_CALLS) {
       const now = processorMs();
-      this.#deadline ??= now + MAX_MS;
-      if (now > this.#deadline) this.exceeded ??= pastLimit(`${MAX_MS} ms`);
+      this.#deadline ??= now + this.#mostMs;
+      if (now > this.#deadline) this.exceeded ??= pastLimit(`${this.#mostMs} ms`);
     }
     return this.exceeded === undefined;
   }

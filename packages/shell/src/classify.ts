@@ -44,7 +44,7 @@ function classifyWith(start: StartCommand, shell: Shell, command: string, option
   const findings = new Map<string, Finding>();
   const gitDirectories = new Map<string, GitDirectory>();
   const queries = new Map<string, Query>();
-  const allowance = new Allowance();
+  const allowance = new Allowance(command.length);
   const parse = start(allowance);
   const bash = workFor(command, parse);
   const site: Site = {

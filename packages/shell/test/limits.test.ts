@@ -111,6 +111,7 @@ test.each([")", ">", "<<<", "<<E\n", "x=("])("100 KB of %j is not read over and 
 test.each(["bash", "powershell"])("%s: a slow parse is given up", async (shell) => {
   microsecondsPerLook = 10_000;
   expect(await reasonsOf("ls\n".repeat(5000), shell)).toEqual(pastLimit("200 ms"));
+  expect(await reasonsOf("ls\n".repeat(80_000), shell)).toEqual(pastLimit("480 ms"));
 });
 
 test.each([
