@@ -139,8 +139,13 @@ export class Workspace {
 
   /** A file's text, or undefined when it is absent. Relative paths start at the project. */
   read(path: string): string | undefined {
-    const file = resolve(this.cwd, path);
-    return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : undefined;
+    // Not asked first whether it exists: a running Pi may remove it in between.
+    try {
+      return fs.readFileSync(resolve(this.cwd, path), "utf8");
+    } catch (error) {
+      if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+      throw error;
+    }
   }
 
   write(files: Files): void {
