@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Launch, Layer } from "./backend.ts";
@@ -139,7 +140,8 @@ export class RunFolder {
     }
   }
 
+  /** Node's `rm` saves a process. It may go on after it has failed, which is safe here: the name is never reused. */
   remove(): Promise<void> {
-    return removeTree(this.path);
+    return rm(this.path, { recursive: true, force: true }).catch(() => removeTree(this.path));
   }
 }

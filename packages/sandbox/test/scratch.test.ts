@@ -1,4 +1,5 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -61,20 +62,40 @@ describe.each([ensureScratch, removeScratch])("%o", (act) => {
   });
 });
 
-it.runIf(process.platform === "linux")("removes locked and very deep folders, and leaves what links point to", () => {
-  // Locks mean nothing to root.
-  const { uid } = SETUPS.at(-1);
-  const host = new Host({ uid });
-  if (uid) execFileSync("chown", ["-hR", `${uid}`, host.cwd, host.tmp]);
-  fs.chmodSync(host.root, 0o755);
-  fs.chmodSync(join(host.cwd, "README.md"), 0o400);
-  const before = host.disk();
-  const options = { env: host.env, cwd: host.cwd, uid, gid: uid };
-  const mess = `mkdir "$0"; cd "$0"; ln -s "$1" link; ln "$1/README.md" hard; touch $'\\xff'
-    for i in {1..25}; do mkdir ${"d".repeat(200)}; cd d*; done; mkdir -p a/b; chmod 0 a/b a "$0"`;
-  execFileSync("bash", ["-ec", mess, host.scratch, host.cwd], options);
-  const remove = "import(process.argv[1]).then((library) => library.removeScratch(process.argv[2]))";
-  execFileSync(host.node, ["-e", remove, join(host.driver, "../../src/index.ts"), host.scratch], options);
-  expect(fs.existsSync(host.scratch)).toBe(false);
-  expect(host.disk()).toEqual(before);
+describe.runIf(process.platform === "linux").each(["removeTree", "removeTreeSync"])("%s", (name) => {
+  it("removes locked and very deep folders, and leaves what links point to", () => {
+    // Locks mean nothing to root.
+    const { uid } = SETUPS.at(-1);
+    const host = new Host({ uid });
+    if (uid) execFileSync("chown", ["-hR", `${uid}`, host.cwd, host.tmp]);
+    fs.chmodSync(host.root, 0o755);
+    fs.chmodSync(join(host.cwd, "README.md"), 0o400);
+    const before = host.disk();
+    const options = { env: host.env, cwd: host.cwd, uid, gid: uid };
+    const mess = `mkdir "$0"; cd "$0"; ln -s "$1" link; ln "$1/README.md" hard; touch $'\\xff'
+      for i in {1..25}; do mkdir ${"d".repeat(200)}; cd d*; done; mkdir -p a/b; chmod 0 a/b a "$0"`;
+    execFileSync("bash", ["-ec", mess, host.scratch, host.cwd], options);
+    const remove = `import(process.argv[1]).then((disk) => disk.${name}(process.argv[2]))`;
+    execFileSync(host.node, ["-e", remove, join(host.driver, "../../src/disk.ts"), host.scratch], options);
+    expect(fs.existsSync(host.scratch)).toBe(false);
+    expect(host.disk()).toEqual(before);
+  });
+});
+
+it("removes all of a folder while another program removes part of it", async () => {
+  const path = fresh();
+  const layer = join(path, "layer");
+  fs.mkdirSync(layer, { recursive: true });
+  fs.writeFileSync(join(path, "file"), "");
+  for (let n = 0; n < 5000; n++) fs.linkSync(join(path, "file"), join(layer, `${n}`));
+  // It starts from the far end, so the two meet.
+  const script = `const names = []; for (const folder = fs.opendirSync("."); (entry = folder.readSync()); ) names.push(entry.name);
+    fs.writeSync(1, "listed"); for (const name of names.reverse()) fs.rmSync(name, { force: true });`;
+  const other = spawn(process.execPath, ["-e", script], { cwd: layer });
+  const ended = once(other, "exit");
+  await once(other.stdout, "data");
+  removeScratch(path);
+  const isLeft = fs.existsSync(path);
+  await ended;
+  expect(isLeft).toBe(false);
 });
