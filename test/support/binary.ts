@@ -5,21 +5,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type * as sdk from "@earendil-works/pi-coding-agent";
+import { isAtWork } from "./at-work.ts";
 import { afterTest } from "./cleanup.ts";
 import { type Activity, Client, type ClientOptions } from "./client.ts";
 import { type ModelServer, serveModel } from "./model-server.ts";
 import { COMPILE_CACHE, PI_PACKAGE } from "./paths.ts";
 import { writeFiles } from "./workspace.ts";
-
-/** An approval takes a checkpoint, and Pi says nothing meanwhile. Only Linux lists a process's children. */
-function waitsForGit(pid: number | undefined): boolean {
-  try {
-    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-    return children.some((child) => readFileSync(`/proc/${child}/comm`, "utf8") === "git\n");
-  } catch {
-    return false;
-  }
-}
 
 export interface BinaryOptions extends ClientOptions {
   /** Paths, passed with `-e`. */
@@ -167,7 +158,7 @@ export class BinaryPi extends Client {
     const { quietMs = 200 } = this.#options;
     await this.until(
       async () => {
-        if (waitsForGit(this.pid)) this.touch();
+        if (isAtWork(this.pid)) this.touch();
         const seen = this.lastActivity;
         if (this.isAnswering || Date.now() - seen < quietMs) return false;
         // The round trip tells a starved Pi from a quiet one.

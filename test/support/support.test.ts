@@ -81,6 +81,16 @@ test("in process, codemode's nested calls reach extensions", async () => {
   expect(turn.toolResults.at(-1).text).toContain("No writing");
 });
 
+test.runIf(process.platform === "linux")("the binary is waited for while it works in silence", async () => {
+  const slow = `export default (pi) => pi.registerCommand("slow", { handler(_args, ctx) {
+    const end = Date.now() + 1000;
+    const work = () => (Date.now() < end ? setImmediate(work) : ctx.ui.notify("Done"));
+    work();
+  } });`;
+  const pi = await spawnPi({ agentFiles: { "extensions/slow.js": slow } });
+  expect((await pi.prompt("/slow")).notifications).toEqual([{ type: "info", message: "Done" }]);
+});
+
 test("the binary prints", async () => {
   const pi = await preparePi();
   expect(await pi.script("Hello").print("Hi")).toMatchObject({ code: 0, stdout: "Hello\n" });
