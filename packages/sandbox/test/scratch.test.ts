@@ -62,7 +62,10 @@ describe.each([ensureScratch, removeScratch])("%o", (act) => {
   });
 });
 
-describe.runIf(process.platform === "linux").each(["removeTree", "removeTreeSync"])("%s", (name) => {
+describe.runIf(process.platform === "linux").each([
+  ["removeScratch", "index.ts"],
+  ["removeTree", "disk.ts"],
+])("%s", (name, file) => {
   it("removes locked and very deep folders, and leaves what links point to", () => {
     // Locks mean nothing to root.
     const { uid } = SETUPS.at(-1);
@@ -75,8 +78,8 @@ describe.runIf(process.platform === "linux").each(["removeTree", "removeTreeSync
     const mess = `mkdir "$0"; cd "$0"; ln -s "$1" link; ln "$1/README.md" hard; touch $'\\xff'
       for i in {1..25}; do mkdir ${"d".repeat(200)}; cd d*; done; mkdir -p a/b; chmod 0 a/b a "$0"`;
     execFileSync("bash", ["-ec", mess, host.scratch, host.cwd], options);
-    const remove = `import(process.argv[1]).then((disk) => disk.${name}(process.argv[2]))`;
-    execFileSync(host.node, ["-e", remove, join(host.driver, "../../src/disk.ts"), host.scratch], options);
+    const remove = `import(process.argv[1]).then((library) => library.${name}(process.argv[2]))`;
+    execFileSync(host.node, ["-e", remove, join(host.driver, "../../src", file), host.scratch], options);
     expect(fs.existsSync(host.scratch)).toBe(false);
     expect(host.disk()).toEqual(before);
   });
