@@ -5,7 +5,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { openCheckpoints, vaultFolder } from "../packages/plan-mode/src/project/checkpoints/store.ts";
+import { openCheckpoints, vaultFolder } from "../packages/plan-mode/src/workspace/checkpoints/store.ts";
 
 const FILES = Number(process.argv[2] ?? 100_000);
 const ROUNDS = 9;

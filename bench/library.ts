@@ -1,7 +1,7 @@
 // How the first screen of `/plan list` grows with the number of stored plans. Run: node bench/library.ts
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { reservePlanFile } from "../packages/plan-mode/src/plans/plan-file.ts";
+import { reservePlanFile } from "../packages/plan-mode/src/store/plan-file.ts";
 import { CLAIMED, recordProgress } from "../packages/plan-mode/test/store/records.ts";
 import { extensionOf, type InProcessPi, startPi } from "../test/support/index.ts";
 

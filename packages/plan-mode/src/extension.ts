@@ -10,8 +10,7 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import type { KeyId } from "@earendil-works/pi-tui";
 import { createWorkflowMutex } from "@pi-plan/mutex";
-import type { PlanMode } from "./compose.ts";
-import { registerTools } from "./entry/tools/definitions.ts";
+import type { PlanMode } from "./app.ts";
 import { PLAN_START } from "./index.ts";
 import type { Card } from "./pi/card.ts";
 import { historyOf, isEntry, isOursToDraw } from "./pi/entries.ts";
@@ -20,9 +19,10 @@ import { COMMAND_DESCRIPTION, ENTRY } from "./pi/names.ts";
 import { notify } from "./pi/output.ts";
 import { agentDirOf } from "./pi/program.ts";
 import { openSettings } from "./settings/store.ts";
+import { registerTools } from "./tools/definitions.ts";
 
 const mayNeedRecovery = async (agentDir: string, cwd: string) =>
-  (await import("./project/checkpoints/unfinished.ts")).mayNeedRecovery(agentDir, cwd);
+  (await import("./workspace/checkpoints/unfinished.ts")).mayNeedRecovery(agentDir, cwd);
 
 export default async function planMode(pi: ExtensionAPI): Promise<void> {
   checkHostVersion();
@@ -39,7 +39,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   function load(ctx: ExtensionContext, first?: () => Promise<void>): Promise<PlanMode> {
     loading ??= (async () => {
       await first?.();
-      const { createPlanMode } = await import("./compose.ts");
+      const { createPlanMode } = await import("./app.ts");
       const store = await settings.whole();
       // A shortcut's context is a snapshot, so the session's live one is preferred.
       loaded = createPlanMode({ pi, ctx: session ?? ctx, settings: store, mutex });
@@ -52,7 +52,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   async function run(args: string, ctx: ExtensionContext, work: (mode: PlanMode) => Promise<void>): Promise<void> {
     let retract: (() => void) | undefined;
     const first = async () => {
-      if (ctx.hasUI) retract = await (await import("./entry/announce.ts")).announce({ pi, ctx, mutex }, args);
+      if (ctx.hasUI) retract = await (await import("./commands/announce.ts")).announce({ pi, ctx, mutex }, args);
     };
     try {
       await work(await load(ctx, first));
@@ -62,7 +62,7 @@ export default async function planMode(pi: ExtensionAPI): Promise<void> {
   }
 
   async function complete(prefix: string) {
-    const { completions } = await import("./entry/commands/words.ts");
+    const { completions } = await import("./commands/words.ts");
     return completions(prefix, async (name, typed) =>
       session ? (await load(session)).argumentItems(name, typed) : [],
     );

@@ -1,9 +1,12 @@
 // Whether a model can be used.
+
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Api, Model } from "@earendil-works/pi-ai";
+import { type Api, getSupportedThinkingLevels, type Model } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { ModelSetting } from "@pi-plan/core";
-import { type ModelChoice, modelName } from "../settings/settings.ts";
+import { type ModelSetting, quote } from "@pi-plan/core";
+import { listed } from "../base/labels.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { type ModelChoice, modelName, parseModelName, THINKING_LEVELS } from "../settings/settings.ts";
 
 const AUTH_PATIENCE_MS = 2_000;
 
@@ -68,4 +71,60 @@ export async function firstUsable(ctx: ExtensionContext, candidates: readonly Mo
     skipped.push(`${modelName(choice)} (authentication ${outcome})`);
   }
   return { skipped };
+}
+
+// The argument of `/plan model`.
+
+const containing = (ctx: ExtensionContext, text: string): ModelChoice[] =>
+  selectableModels(ctx)
+    .map(choiceOf)
+    .filter((choice) => modelName(choice).toLowerCase().includes(text.toLowerCase()));
+
+/** Tells `/plan model sonnet` and `/plan model gpt5` from the task `/plan model billing`. */
+export const meansModel = (ctx: ExtensionContext, word: string): boolean =>
+  /[/\d]/.test(word) || containing(ctx, word).length > 0;
+
+/** The usable model that `provider/id`, or an id alone, names in any letter case. Otherwise a message for the user. */
+export function modelNamed(ctx: ExtensionContext, typed: string, command = "/plan model"): ModelChoice | string {
+  const near = containing(ctx, typed);
+  const isTyped = (name: string) => name.toLowerCase() === typed.toLowerCase();
+  const withId = near.filter(({ modelId }) => isTyped(modelId));
+  const named = near.find((choice) => isTyped(modelName(choice))) ?? (withId.length === 1 ? withId[0] : undefined);
+  const choice = named ?? parseModelName(typed);
+  const found = choice ? lookUp(ctx, choice) : withId.length > 1 ? "several providers have it" : "unknown";
+  if (choice && typeof found !== "string") return choice;
+  const advice = !named && near.length > 0 ? `Name one of ${listed(near.map(modelName))}, or pick` : "Pick";
+  return `Cannot use ${quote(typed)} (${found}). ${advice} a model with ${command}.`;
+}
+
+/**
+ * Lets the user pick a model and, where it has several, a thinking level. Undefined if they back out.
+ * `othersFirst` lists other providers' models first and the session's own last.
+ */
+export async function pickModel(
+  rt: Runtime,
+  title: string,
+  current?: ModelChoice,
+  { othersFirst = false } = {},
+): Promise<ModelChoice | undefined> {
+  const own = rt.ctx.model;
+  const likeness = ({ provider, id }: { provider: string; id: string }) =>
+    othersFirst && provider === own?.provider ? 1 + Number(id === own.id) : 0;
+  const offered = selectableModels(rt.ctx).toSorted((a, b) => likeness(a) - likeness(b));
+  const models = new Map(offered.map((model) => [modelName(choiceOf(model)), model]));
+  const rows = [...models].map(([id, { name }]) => ({ id, label: id, description: name }));
+  const marked = othersFirst ? undefined : (current ?? (own && choiceOf(own)));
+  const selected = marked ? [modelName(marked)] : [];
+  const model = await rt.show({ kind: "picker", title, rows, selected }, (shown) =>
+    typeof shown === "object" ? models.get(shown.ids[0] ?? "") : undefined,
+  );
+  if (!model) return undefined;
+
+  const levels = THINKING_LEVELS.filter((level) => getSupportedThinkingLevels(model).includes(level));
+  if (levels.length < 2) return choiceOf(model);
+  const choices = levels.map((level) => ({ id: level, label: level }));
+  const level = current?.thinkingLevel ?? rt.pi.getThinkingLevel();
+  return rt.show({ kind: "menu", title: "Thinking level", choices, selected: level }, (shown) =>
+    typeof shown === "object" ? { ...choiceOf(model), thinkingLevel: shown.id } : undefined,
+  );
 }

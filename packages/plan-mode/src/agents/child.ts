@@ -1,10 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { Agent, type AgentEvent } from "@earendil-works/pi-agent-core";
 import { type AssistantMessage, type ImageContent, retryAssistantCall, type TextContent } from "@earendil-works/pi-ai";
-import { createReadOnlyTools, loadProjectContextFiles, SettingsManager } from "@earendil-works/pi-coding-agent";
+import {
+  createReadOnlyTools,
+  type ExtensionContext,
+  loadProjectContextFiles,
+  SettingsManager,
+} from "@earendil-works/pi-coding-agent";
 import type { ModelSetting } from "@pi-plan/core";
+import { shorten } from "../base/labels.ts";
 import { field } from "../base/values.ts";
-import type { Configured, WithPi } from "../session/ports.ts";
+import { interruptKey, onInterrupt, setLine } from "../pi/widget.ts";
+import type { Runtime } from "../session/runtime.ts";
 import { findModel } from "./candidates.ts";
 
 /** Pi applies its `images.blockImages` only to its own agent. */
@@ -19,7 +26,7 @@ interface Role {
 }
 
 /** AGENTS.md and its like, as far as the session's own agent has them: Pi can be told to leave them out. */
-function projectInstructions({ ctx, place }: Configured): string[] {
+function projectInstructions({ ctx, place }: Runtime): string[] {
   const inUse = ctx.getSystemPrompt();
   return loadProjectContextFiles(place)
     .filter(({ path }) => inUse.includes(path))
@@ -28,7 +35,7 @@ function projectInstructions({ ctx, place }: Configured): string[] {
 
 /** An agent in this process that has only `read`, `grep`, `find` and `ls`, and remembers its conversation. */
 export class Child {
-  readonly #rt: Configured & WithPi;
+  readonly #rt: Runtime;
   readonly #settings: SettingsManager;
   readonly #agent: Agent;
   readonly #kind: Role["kind"];
@@ -36,7 +43,7 @@ export class Child {
   /** In dollars, so far. */
   cost = 0;
 
-  constructor(rt: Configured & WithPi, { kind, systemPrompt, onActivity }: Role) {
+  constructor(rt: Runtime, { kind, systemPrompt, onActivity }: Role) {
     const { cwd, modelRegistry } = rt.ctx;
     this.#rt = rt;
     this.#kind = kind;
@@ -102,3 +109,28 @@ export class Child {
     }
   }
 }
+
+interface Activity {
+  label: string;
+  doing: string;
+  /** In dollars. */
+  cost: number;
+  model: string | undefined;
+  /** What stops the child where no key does. */
+  stopCommand: string;
+  stop(): void;
+}
+
+/** The line above the editor while a child agent works. */
+export function showActivity(ctx: ExtensionContext, widget: string, activity: Activity): void {
+  const { label, doing, cost, model, stopCommand, stop } = activity;
+  const parts = [`${interruptKey(ctx) ?? stopCommand} cancels`, shorten(doing, 60), dollars(cost), model];
+  setLine(ctx, widget, {
+    label,
+    parts: parts.filter((part) => part !== undefined),
+    whileShown: (tui) => onInterrupt(ctx, tui, stop),
+  });
+}
+
+/** Nothing for a model that has no price. */
+export const dollars = (cost: number): string | undefined => (cost > 0 ? `$${cost.toFixed(3)}` : undefined);

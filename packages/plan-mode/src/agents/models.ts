@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Api, type AssistantMessage, clampThinkingLevel, type Model } from "@earendil-works/pi-ai";
+import {
+  type Api,
+  type AssistantMessage,
+  clampThinkingLevel,
+  isRetryableAssistantError,
+  type Model,
+} from "@earendil-works/pi-ai";
 import type { ModelSetting } from "@pi-plan/core";
-import type { Round } from "@pi-plan/core/internal";
-import { isPlanning } from "@pi-plan/core/internal";
-import { createQueue } from "../base/queue.ts";
-import { messageOf } from "../base/values.ts";
+import { isPlanning, type Round } from "@pi-plan/core/internal";
+import { createQueue, messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
-import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
+import type { Runtime } from "../session/runtime.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
 import { authenticate, choiceOf, findModel, firstUsable, lookUp, sameModel } from "./candidates.ts";
-import { currentSetting, type Preference, preferenceFor, type Role, settingBefore, settingOf } from "./preference.ts";
-import { isOutOfQuota } from "./quota.ts";
 
 export type Destination = Exclude<Role, "plan">;
 
@@ -24,14 +26,14 @@ export interface Resolved {
 
 /** Finds the model that plans and the one that builds, and switches the session between them. */
 export class Models {
-  readonly #rt: PlanFiles & WithPi & Waiter;
+  readonly #rt: Runtime;
   /** The models that we switched away from, by name. Pi forgets one that its registry does not list. */
   readonly #left = new Map<string, Model<Api>>();
   readonly #inTurn = createQueue();
+  #roundBeforeTree: Round | undefined;
 
-  constructor(rt: PlanFiles & WithPi & Waiter) {
+  constructor(rt: Runtime) {
     this.#rt = rt;
-    this.#followTree();
   }
 
   /** Resolves when no switch is under way, so that a request never goes to the model being left. */
@@ -114,19 +116,16 @@ export class Models {
   }
 
   /** Pi keeps its model on `/tree`, which can lead out of a round or into one. */
-  #followTree(): void {
-    const rt = this.#rt;
-    const roundNow = () => (isPlanning(rt.state) ? rt.state.round : undefined);
-    let left: Round | undefined;
-    rt.pi.on("session_before_tree", () => {
-      left = roundNow();
-    });
-    rt.pi.on("session_tree", async () => {
-      const reached = roundNow();
-      if (reached?.id === left?.id) return;
-      if (left?.models) await this.leave(left);
-      if (reached?.models) await this.enter();
-    });
+  beforeTree(): void {
+    this.#roundBeforeTree = isPlanning(this.#rt.state) ? this.#rt.state.round : undefined;
+  }
+
+  async afterTree(): Promise<void> {
+    const left = this.#roundBeforeTree;
+    const reached = isPlanning(this.#rt.state) ? this.#rt.state.round : undefined;
+    if (reached?.id === left?.id) return;
+    if (left?.models) await this.leave(left);
+    if (reached?.models) await this.enter();
   }
 
   async #resolve(preference: Preference): Promise<Resolved> {
@@ -175,4 +174,68 @@ export class Models {
     }
     notify(ctx, `Cannot switch to ${modelName(choice)} (${cause}), so the current model goes on.`, "warning");
   }
+}
+
+/** Wordings of Codex, Anthropic, OpenRouter and DeepSeek that Pi's own list lacks. */
+const SPENT = /usage.?limit|credit balance|insufficient.(credits|balance|funds)|^402\b/i;
+
+/** A limit that waiting a moment will not lift. Rate limits and outages are left to Pi's retries. */
+export function isOutOfQuota(reply: AssistantMessage | undefined): boolean {
+  if (reply?.stopReason !== "error" || !reply.errorMessage) return false;
+  // Pi does not export its list of lasting limits, but it retries a 429 unless the message is on that list.
+  const lasting = !isRetryableAssistantError({ ...reply, errorMessage: `429 ${reply.errorMessage}` });
+  return lasting || SPENT.test(reply.errorMessage);
+}
+
+// Which model and thinking level the settings ask for, before anything is known to work.
+
+export type Role = "plan" | "here" | "fresh";
+
+/** Candidates in order, and what applies when none works or a candidate names no thinking level. */
+export interface Preference {
+  candidates: readonly ModelChoice[];
+  otherwise: ModelSetting;
+}
+
+export const currentSetting = ({ ctx, pi }: Runtime): ModelSetting => ({
+  model: ctx.model && choiceOf(ctx.model),
+  thinkingLevel: pi.getThinkingLevel(),
+});
+
+/** The setting from before the round, except for what the user has changed since. */
+export function settingBefore(rt: Runtime, round: Round | undefined): ModelSetting {
+  const now = currentSetting(rt);
+  if (!round?.models) return now;
+  const { before, applied } = round.models;
+  const model = sameModel(now.model, applied.model) ? before.model : undefined;
+  const thinkingLevel = now.thinkingLevel === applied.thinkingLevel ? before.thinkingLevel : undefined;
+  return { model: model ?? now.model, thinkingLevel: thinkingLevel ?? now.thinkingLevel };
+}
+
+/** `once` is the choice made in the review. */
+export function preferenceFor(rt: Runtime, role: Role, once?: ModelChoice): Preference {
+  const { planModels, planThinking, buildModels, freshModel, freshThinking } = rt.settings.current;
+  const now = currentSetting(rt);
+  const before = settingBefore(rt, isPlanning(rt.state) ? rt.state.round : undefined);
+  const builders = once ? [once, ...buildModels] : buildModels;
+  switch (role) {
+    case "plan":
+      return {
+        candidates: planModels,
+        otherwise: { model: now.model, thinkingLevel: planThinking ?? before.thinkingLevel },
+      };
+    case "here":
+      return { candidates: builders, otherwise: before };
+    case "fresh":
+      return {
+        candidates: freshModel ? [...builders, freshModel] : builders,
+        otherwise: { model: now.model, thinkingLevel: freshThinking ?? now.thinkingLevel },
+      };
+  }
+}
+
+export function settingOf(choice: ModelChoice | undefined, { otherwise }: Preference): ModelSetting {
+  if (!choice) return otherwise;
+  const { provider, modelId, thinkingLevel = otherwise.thinkingLevel } = choice;
+  return { model: { provider, modelId }, thinkingLevel };
 }

@@ -11,7 +11,8 @@ import {
   type Stats,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 
 const NOT_ALLOWED = "permission was denied. Check the permissions of the file and its folder, or choose another place.";
 const IN_THE_WAY = "a file stands where a folder is needed. Move it away, or choose another place.";
@@ -117,4 +118,16 @@ export function replacePrivateFile(path: string, content: string | Buffer): void
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   regularFile(path);
   replaceFile(path, content, 0o600);
+}
+
+/** A path as typed into Pi: perhaps quoted, perhaps after the `@` of file completion, perhaps from `~`. */
+export function resolveTypedPath(typed: string, cwd: string): string {
+  const path = typed
+    .trim()
+    .replace(/^@\s*/, "")
+    .replace(/^(["'])(.*)\1$/s, "$2");
+  return resolve(
+    cwd,
+    path.replace(/^~(?=$|[/\\])/, () => homedir()),
+  );
 }

@@ -8,3 +8,13 @@ export const field = (data: unknown, key: string): unknown => (data as Record<st
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 24);
 
 export const shellQuote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** Gives a function that runs each piece of work after the one before it has ended, however that ended. */
+export function createQueue(): <T>(work: () => T | Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const done = last.then(work);
+    last = done.catch(() => {});
+    return done;
+  };
+}

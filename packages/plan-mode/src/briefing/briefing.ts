@@ -1,14 +1,12 @@
 // What the model must know follows from the state. Whatever its context lacks is appended just before a request,
 // so toggling costs nothing, compaction loses nothing, and the prompt cache is kept.
 
+import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { isComplete, isPlanning, needsConfirmation, retainedPlan, tracksSteps } from "@pi-plan/core/internal";
 import { digest, field } from "../base/values.ts";
 import { MESSAGE } from "../pi/names.ts";
-import { dossier, stepList, tagged } from "../plans/dossier.ts";
-import { contextHolds, proposedLast } from "../plans/in-context.ts";
-import { houseOutline } from "../plans/template.ts";
-import type { Configured } from "../session/ports.ts";
+import type { Runtime } from "../session/runtime.ts";
 import {
   ALL_STEPS_DONE,
   amending,
@@ -21,6 +19,8 @@ import {
   stepTracking,
   workspace,
 } from "./briefs.ts";
+import { contextHolds, dossier, proposedLast, stepList, tagged } from "./plan-for-model.ts";
+import { houseOutline } from "./template.ts";
 
 interface Note {
   key: string;
@@ -38,7 +38,7 @@ const transitions = (entries: readonly SessionEntry[]): unknown[] =>
   );
 
 /** The hidden message that tells the model what its context lacks. `prompt` is a message about to be sent. */
-export function missingBriefing(rt: Configured, prompt = "") {
+export function missingBriefing(rt: Runtime, prompt = "") {
   const { state } = rt;
   const told = transitions(rt.ctx.sessionManager.buildContextEntries());
   const mode = modeNote(rt, told);
@@ -60,7 +60,7 @@ export function missingBriefing(rt: Configured, prompt = "") {
   return { customType: MESSAGE.transition, content, display: false, details };
 }
 
-function modeNote(rt: Configured, told: readonly unknown[]): Note | undefined {
+function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
   const { state } = rt;
   const wanted = wantedMode(rt);
   const lastKey = told.map((details) => field(details, "key")).findLast((key) => key !== undefined);
@@ -75,7 +75,7 @@ function modeNote(rt: Configured, told: readonly unknown[]): Note | undefined {
   return transitions(rt.ctx.sessionManager.getBranch()).length > 0 ? wanted : undefined;
 }
 
-function wantedMode(rt: Configured): Note {
+function wantedMode(rt: Runtime): Note {
   const { state } = rt;
   if (isPlanning(state)) return { key: PLANNING_KEY + state.round.id, text: () => planning(houseOutline(rt)) };
   if (state.phase === "off") {
@@ -90,7 +90,7 @@ function wantedMode(rt: Configured): Note {
   return { key, text: () => IMPLEMENTING + steps() };
 }
 
-function otherNotes(rt: Configured, prompt: string, lastRound: unknown): Note[] {
+function otherNotes(rt: Runtime, prompt: string, lastRound: unknown): Note[] {
   const { state } = rt;
   const notes: Note[] = [];
   if (isPlanning(state)) {
@@ -120,4 +120,72 @@ function otherNotes(rt: Configured, prompt: string, lastRound: unknown): Note[] 
       text: () => `This is the approved plan:\n\n${dossier(plan)}`,
     });
   return notes;
+}
+
+// Gets the briefing into the very next request, wherever in a run that request falls.
+
+export class Briefings {
+  readonly #rt: Runtime;
+  /** `starting` lasts from a prompt's briefing to its first request. */
+  #run: "idle" | "starting" | "requesting" = "idle";
+  /** The context has changed since the model was last briefed. */
+  #inDoubt = false;
+  #inSteeringQueue = false;
+
+  constructor(rt: Runtime) {
+    this.#rt = rt;
+  }
+
+  /** A run that goes on after a retry or a compaction starts again here, without `before_agent_start`. */
+  runStarted(): void {
+    if (this.#run !== "starting") this.#steer();
+    this.#run = "requesting";
+  }
+
+  runEnded(): void {
+    this.#run = "idle";
+  }
+
+  compacted(): void {
+    this.#inDoubt = true;
+    // Outside the request loop a steering message would start a turn of its own.
+    if (this.#run === "requesting") this.#steer();
+  }
+
+  beforePrompt(prompt: string): void {
+    this.#append(prompt);
+    this.#run = "starting";
+    this.#inDoubt = false;
+    this.#inSteeringQueue = false;
+  }
+
+  betweenTurns(): void {
+    this.#run = "requesting";
+    if (!this.#inSteeringQueue) this.#append();
+    this.#inSteeringQueue = false;
+  }
+
+  #append(prompt?: string): void {
+    const briefing = missingBriefing(this.#rt, prompt);
+    if (briefing) this.#rt.pi.sendMessage(briefing, { triggerTurn: false });
+  }
+
+  /** Pi takes one steering message for each request, so behind the user's ours would come late. */
+  #steer(): void {
+    this.#inDoubt = true;
+    const briefing = this.#rt.ctx.hasPendingMessages() ? undefined : missingBriefing(this.#rt);
+    if (!briefing || this.#inSteeringQueue) return;
+    this.#rt.pi.sendMessage(briefing, { deliverAs: "steer" });
+    this.#inSteeringQueue = true;
+  }
+
+  /** The last resort: for this request only. The briefing is stored when the turn has ended. */
+  forRequest(messages: AgentMessage[]): { messages: AgentMessage[] } | undefined {
+    if (!this.#inDoubt) return undefined;
+    this.#inDoubt = false;
+    const briefing = missingBriefing(this.#rt);
+    if (briefing) return { messages: [...messages, { role: "custom", ...briefing, timestamp: Date.now() }] };
+    this.#inSteeringQueue = false;
+    return undefined;
+  }
 }

@@ -1,10 +1,9 @@
 import { type Grant, quote, type Verdict, verdictOf } from "@pi-plan/core";
 import { isPlanning } from "@pi-plan/core/internal";
 import type { Choice } from "@pi-plan/ui";
-import { createQueue } from "../base/queue.ts";
-import { messageOf } from "../base/values.ts";
+import { createQueue, messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
-import type { Configured, PlanFiles, Waiter } from "../session/ports.ts";
+import type { Runtime } from "../session/runtime.ts";
 import { RUN, refuse, type Settled } from "./call.ts";
 
 type Ask = Extract<Verdict, { kind: "ask" }>;
@@ -41,7 +40,7 @@ const ONCE: Choice = { id: "once", label: ALLOW.once };
 const NO: Choice = { id: "no", label: "No" };
 
 /** The grants in force: this round's, and those in the settings. */
-export function grantsOf(rt: Configured, round: { grants: readonly Grant[] }): Grant[] {
+export function grantsOf(rt: Runtime, round: { grants: readonly Grant[] }): Grant[] {
   const { alwaysAllow } = rt.settings.current;
   const kinds = ["tools", "commands", "withNetwork"] as const;
   return [...round.grants, ...kinds.flatMap((kind) => alwaysAllow[kind].map((value) => ({ kind, value })))];
@@ -64,10 +63,10 @@ function optionsFor(grant: Grant) {
 
 /** Puts calls to the user one at a time, so that an answer for the round also settles the calls that wait. */
 export class Asker {
-  readonly #rt: PlanFiles & Waiter;
+  readonly #rt: Runtime;
   readonly #inTurn = createQueue();
 
-  constructor(rt: PlanFiles & Waiter) {
+  constructor(rt: Runtime) {
     this.#rt = rt;
   }
 

@@ -1,7 +1,7 @@
 import type { ToolCallEvent, ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Verdict } from "@pi-plan/core";
 import type { Round } from "@pi-plan/core/internal";
-import type { PlanFiles, WithPi } from "../session/ports.ts";
+import type { Runtime } from "../session/runtime.ts";
 import type { Containment } from "../workspace/containment.ts";
 import type { Question } from "./ask.ts";
 import type { ResultListener } from "./open-calls.ts";
@@ -12,7 +12,7 @@ export type Settled = Exclude<Verdict, { kind: "ask" }>;
 
 /** One tool call before the closed gate, with what its judge may use. */
 export interface Call {
-  rt: PlanFiles & WithPi;
+  rt: Runtime;
   containment: Containment;
   turns: ScratchTurns;
   round: Round;

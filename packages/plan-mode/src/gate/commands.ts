@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { isAbsolute, resolve, sep } from "node:path";
 import { judgeShell, type ShellPolicy, type Verdict } from "@pi-plan/core";
-import { projectRoot } from "../project/root.ts";
+import { projectRoot } from "../base/git.ts";
 import { grantsOf } from "./ask.ts";
 import { type Call, refuse } from "./call.ts";
 import { withLikelyDestinations } from "./destinations.ts";

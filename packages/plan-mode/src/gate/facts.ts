@@ -1,7 +1,7 @@
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { ToolFacts } from "@pi-plan/core";
 import { isDelegationTool } from "@pi-plan/core/internal/tool-names";
-import { parametersOf } from "../pi/parameters.ts";
+import { parametersOf } from "../pi/entries.ts";
 import type { Input } from "./call.ts";
 
 function sourceOf(tool: ToolInfo | undefined): ToolFacts["source"] {

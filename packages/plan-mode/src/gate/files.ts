@@ -1,7 +1,8 @@
 import { checkPlanText, quote } from "@pi-plan/core";
 import { planIn } from "@pi-plan/core/internal";
 import { ensureScratch } from "@pi-plan/sandbox";
-import { despiteFailure, KEEP_HAND_EDIT, noteModelsWrite, readFiles } from "../plans/sync.ts";
+import { despiteFailure } from "../session/runtime.ts";
+import { KEEP_HAND_EDIT, noteModelsWrite, readFiles } from "../store/sync.ts";
 import { TRIAL_LINE } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { destination, isPlainFileOrAbsent, isWithin, toolPath } from "./paths.ts";

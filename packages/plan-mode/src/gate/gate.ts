@@ -3,7 +3,7 @@ import { judgeTool } from "@pi-plan/core";
 import type { Round } from "@pi-plan/core/internal";
 import { isPlanning } from "@pi-plan/core/internal";
 import { isOwnTool } from "../pi/names.ts";
-import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
+import type { Runtime } from "../session/runtime.ts";
 import type { Containment } from "../workspace/containment.ts";
 import { refusal } from "../workspace/notes.ts";
 import { Asker, grantsOf } from "./ask.ts";
@@ -19,18 +19,17 @@ import { admitSsh } from "./ssh.ts";
 
 /** Judges every tool call while planning. An exception here stops the call, so the gate fails closed. */
 export class Gate {
-  readonly #rt: PlanFiles & WithPi & Waiter;
+  readonly #rt: Runtime;
   readonly #containment: Containment;
   readonly #asker: Asker;
-  readonly #open: OpenCalls;
+  readonly calls = new OpenCalls();
   readonly #turns = new ScratchTurns();
   readonly #delegation = new Delegation();
 
-  constructor(rt: PlanFiles & WithPi & Waiter, containment: Containment) {
+  constructor(rt: Runtime, containment: Containment) {
     this.#rt = rt;
     this.#containment = containment;
     this.#asker = new Asker(rt);
-    this.#open = new OpenCalls(rt.pi);
   }
 
   async judge(event: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
@@ -38,6 +37,13 @@ export class Gate {
     if (!isPlanning(state) || isOwnTool(event.toolName)) return undefined;
     const verdict = await this.#route(this.#callOf(event, state.round));
     return verdict.kind === "refuse" ? { block: true, reason: refusal(verdict.why) } : undefined;
+  }
+
+  judgeUserShell() {
+    if (!isPlanning(this.#rt.state) || this.#rt.settings.current.userShell !== "block") return undefined;
+    const output =
+      'Not run: userShell is "block" while planning. Leave with /plan exit, or change it in /plan settings.';
+    return { result: { output, exitCode: 1, cancelled: false, truncated: false } };
   }
 
   endRound(): void {
@@ -64,7 +70,7 @@ export class Gate {
     const rt = this.#rt;
     // A script can end without waiting for its calls, whose dialogs then have no purpose.
     const wanted = new AbortController();
-    if (parent) this.#open.onEnd(parent, () => wanted.abort());
+    if (parent) this.calls.onEnd(parent, () => wanted.abort());
     return {
       rt,
       containment: this.#containment,
@@ -75,8 +81,8 @@ export class Gate {
       tool: rt.pi.getAllTools().find(({ name }) => name === event.toolName),
       settle: async (verdict, question) =>
         verdict.kind === "ask" ? this.#asker.ask(verdict, question, wanted.signal) : verdict,
-      onResult: (listener) => this.#open.onResult(id, listener),
-      onEnd: (listener) => this.#open.onEnd(id, listener),
+      onResult: (listener) => this.calls.onResult(id, listener),
+      onEnd: (listener) => this.calls.onEnd(id, listener),
     };
   }
 }

@@ -1,4 +1,4 @@
-import type { ExtensionAPI, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type { ToolResultEvent } from "@earendil-works/pi-coding-agent";
 
 export type ResultListener = (result: ToolResultEvent) => string | undefined | Promise<string | undefined>;
 
@@ -6,13 +6,10 @@ export type ResultListener = (result: ToolResultEvent) => string | undefined | P
 export class OpenCalls {
   readonly #calls = new Map<string, { onResult: ResultListener[]; onEnd: (() => void)[] }>();
 
-  constructor(pi: ExtensionAPI) {
-    pi.on("tool_result", (result) => this.#addNotes(result));
-    pi.on("tool_execution_end", ({ toolCallId }) => {
-      const listeners = this.#calls.get(toolCallId)?.onEnd ?? [];
-      this.#calls.delete(toolCallId);
-      for (const listener of listeners) listener();
-    });
+  end(id: string): void {
+    const listeners = this.#calls.get(id)?.onEnd ?? [];
+    this.#calls.delete(id);
+    for (const listener of listeners) listener();
   }
 
   onResult(id: string, listener: ResultListener): void {
@@ -29,7 +26,7 @@ export class OpenCalls {
     return listeners;
   }
 
-  async #addNotes(result: ToolResultEvent) {
+  async addNotes(result: ToolResultEvent) {
     const { toolCallId, parentToolCallId, content, structuredContent } = result;
     const lines = await Promise.all(this.#calls.get(toolCallId)?.onResult.map((listener) => listener(result)) ?? []);
     const notes = new Set(lines.flatMap((line) => line ?? []));

@@ -1,28 +1,39 @@
 import { randomUUID } from "node:crypto";
-import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { EventOf, State, Work } from "@pi-plan/core/internal";
-import { currentPlan, hasSeen, isPlanning } from "@pi-plan/core/internal";
+import { existsSync } from "node:fs";
+import type { ExtensionCommandContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import {
+  currentPlan,
+  type EventOf,
+  hasSeen,
+  isPlanning,
+  modelSettingSchema,
+  type State,
+  transition,
+  type Work,
+} from "@pi-plan/core/internal";
+import { removeScratch } from "@pi-plan/sandbox";
 import type { Destination, Models, Resolved } from "../agents/models.ts";
+import type { App } from "../app.ts";
+import { titleOf } from "../base/labels.ts";
+import { field, messageOf } from "../base/values.ts";
+import { contextHolds } from "../briefing/plan-for-model.ts";
+import { PLAN_APPROVED, type PlanApproved } from "../index.ts";
+import { isEntry } from "../pi/entries.ts";
+import { ENTRY } from "../pi/names.ts";
 import { fail, notify } from "../pi/output.ts";
-import { changedFilesHint } from "../plans/hints.ts";
-import { contextHolds } from "../plans/in-context.ts";
-import { readFiles } from "../plans/sync.ts";
-import type { PlanFiles } from "../session/ports.ts";
-import { DRAFT_LEFT_OUT, REFUSALS } from "../session/refusals.ts";
-import { sendPrompt } from "../session/turn.ts";
+import { reopenIfUnseen } from "../planning/library.ts";
+import { Journal } from "../session/journal.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { DRAFT_LEFT_OUT, REFUSALS } from "../session/runtime.ts";
+import { reportFailedTurn, sendPrompt } from "../session/turn.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
-import { handOff } from "./handoff.ts";
+import { changedFilesHint } from "../store/grounding.ts";
+import { readFiles } from "../store/sync.ts";
 import { stepNumbers } from "./pace.ts";
 import { kickoff } from "./requests.ts";
-import type { Working } from "./working.ts";
 
 /** After `unseen` the caller opens the review: the plan is not the text that the user saw. */
 type Result = "unseen" | "done";
-export interface Approving extends Working {
-  models: Models;
-  /** Brings the saved plan up for review if the user has not seen its text. False if that failed. */
-  reopenIfUnseen(): Promise<boolean>;
-}
 
 interface Choice {
   /** The model that the user picked for this approval alone. */
@@ -37,13 +48,13 @@ export interface Approval {
   model: Resolved;
 }
 
-export const implementHere = (app: Approving, choice: Choice = {}): Promise<Result> =>
+export const implementHere = (app: App, choice: Choice = {}): Promise<Result> =>
   approve(app, "here", choice, (approval) => startHere(app, approval));
 
-export const implementFresh = (app: Approving, ctx: ExtensionCommandContext, choice: Choice = {}): Promise<Result> =>
+export const implementFresh = (app: App, ctx: ExtensionCommandContext, choice: Choice = {}): Promise<Result> =>
   approve(app, "fresh", choice, (approval) => handOff(app.rt, ctx, approval));
 
-async function startHere({ rt, models }: Approving, { event, model }: Approval): Promise<unknown> {
+async function startHere({ rt, models }: App, { event, model }: Approval): Promise<unknown> {
   const approving = rt.dispatch(event);
   if ("refused" in approving) return fail(rt.ctx, REFUSALS[approving.refused]);
   const switching = models.use(model);
@@ -55,7 +66,7 @@ async function startHere({ rt, models }: Approving, { event, model }: Approval):
 
 /** Does all that can wait or fail first, so that `commit` starts from a plan that is still the one approved. */
 async function approve(
-  app: Approving,
+  app: App,
   where: Destination,
   { once, pace = "throughout", steps: typed }: Choice,
   commit: (approval: Approval) => Promise<unknown>,
@@ -68,7 +79,7 @@ async function approve(
   if (!rt.ctx.isIdle()) return refuse(REFUSALS.busy);
   if (rt.state.phase === "implementing")
     return refuse("The plan is already approved in this session. Go on with /plan continue.");
-  if (!(await app.reopenIfUnseen())) return "done";
+  if (!(await reopenIfUnseen(rt))) return "done";
   if (!takeFileAsSeen(rt)) return "unseen";
   const plan = rt.state.phase === "planning" ? undefined : currentPlan(rt.state);
   if (!plan) return refuse(whyNoPlan(rt.state));
@@ -100,7 +111,7 @@ const NO_AMENDMENT =
   "No amendment has been proposed. Ask for one with /plan finalize, or go back to the approved plan with /plan exit.";
 
 /** Reads the plan's file, and says whether the user has seen what it holds. A script has no review, so there it counts. */
-function takeFileAsSeen(rt: PlanFiles): boolean {
+function takeFileAsSeen(rt: Runtime): boolean {
   const file = readFiles(rt, { takeDraft: true });
   if (rt.state.phase !== "ready") return true;
   if (rt.ctx.hasUI) return file === "same" && hasSeen(rt.state.review);
@@ -109,7 +120,7 @@ function takeFileAsSeen(rt: PlanFiles): boolean {
   return true;
 }
 
-function loginProblem({ rt, models }: Approving, { setting: { model } }: Resolved): string | undefined {
+function loginProblem({ rt, models }: App, { setting: { model } }: Resolved): string | undefined {
   if (!model) return "No model is selected; choose one with /model.";
   const found = models.find(model);
   if (!found) return `Pi no longer knows ${modelName(model)}; choose a model with /model.`;
@@ -121,4 +132,75 @@ function whyNoPlan(state: State): string {
   return state.finished
     ? "The last plan has ended. /plan continue takes up its open steps, and /plan list reopens any plan."
     : REFUSALS.noPlan;
+}
+
+export const STARTS_AGAIN = "Every step of this plan was done before, so it starts again from the first.";
+const KEPT = "Nothing is approved, and the plan is kept.";
+
+/** Implements in a new linked session. This session is never changed, so it holds its plan whatever fails. */
+export async function handOff(rt: Runtime, ctx: ExtensionCommandContext, approval: Approval): Promise<void> {
+  const { event, model } = approval;
+  const outcome = transition(rt.state, event, { idle: ctx.isIdle(), confirmReproposal: false });
+  if ("refused" in outcome) {
+    fail(ctx, REFUSALS[outcome.refused]);
+    return;
+  }
+  if (model.loginFailed) {
+    fail(ctx, `Authentication with ${model.setting.model?.provider} failed: use /login, or another model. ${KEPT}`);
+    return;
+  }
+  const { state } = outcome;
+  if (state.phase !== "implementing") return;
+  const prompt = kickoff(state, false);
+  const scratch = isPlanning(rt.state) && rt.state.round.scratch;
+  const source = ctx.sessionManager.getSessionFile();
+
+  const { cancelled } = await ctx.newSession({
+    // Pi stores no session that has had no prompt, as after `/plan open`.
+    parentSession: source && existsSync(source) ? source : undefined,
+    async setup(session) {
+      const append = (type: string, data: unknown) => session.appendCustomEntry(type, data);
+      new Journal(append, session.getSessionId()).snapshot({ ...state, saved: undefined });
+      session.appendSessionInfo(titleOf(state.plan.text));
+      append(ENTRY.handoff, { version: 1, ...model.setting });
+    },
+    async withSession(fresh) {
+      if (outcome.effects.some(({ type }) => type === "startsAgain")) notify(fresh, STARTS_AGAIN);
+      try {
+        if (scratch) removeScratch(scratch);
+      } catch (error) {
+        notify(fresh, messageOf(error), "warning");
+      }
+      if (model.notice) notify(fresh, model.notice, "warning");
+      const turn = fresh.sendUserMessage(prompt, { deliverAs: "followUp" }).catch((error) => {
+        fresh.ui.setEditorText(prompt);
+        fail(fresh, `The new session has the plan but could not start: ${messageOf(error)}`);
+      });
+      if (fresh.hasUI) return;
+      await turn;
+      reportFailedTurn(fresh);
+    },
+  });
+  if (cancelled) fail(ctx, `Another extension cancelled the new session. ${KEPT}`);
+}
+
+/** A new session starts on Pi's default model, and only its own extensions can switch that. */
+export async function applyHandoffModel(models: Models, branch: readonly SessionEntry[]): Promise<void> {
+  const setting = modelSettingSchema.safeParse(branch.findLast((entry) => isEntry(entry, ENTRY.handoff))?.data).data;
+  if (setting) await models.use({ setting });
+}
+
+const isRecorded = (rt: Runtime, planId: string): boolean =>
+  rt.ctx.sessionManager
+    .getBranch()
+    .some((entry) => isEntry(entry, ENTRY.approval) && field(entry.data, "planId") === planId);
+
+/** Records the approval once, and tells other extensions each time. */
+export function announce(rt: Runtime): void {
+  const { state } = rt;
+  if (state.phase !== "implementing") return;
+  const approval = { version: 1, planId: state.work.approvalId, plan: state.plan.text } as const;
+  if (!isRecorded(rt, approval.planId)) rt.pi.appendEntry(ENTRY.approval, approval);
+  const event: PlanApproved = { ...approval, sessionId: rt.ctx.sessionManager.getSessionId() };
+  rt.pi.events.emit(PLAN_APPROVED, event);
 }

@@ -3,19 +3,19 @@
 import { quote } from "@pi-plan/core";
 import type { Plan, PlanStep, StepCheck } from "@pi-plan/core/internal";
 import { cannotFail, isDone, planAtHand, progressOf } from "@pi-plan/core/internal";
+import type { App } from "../app.ts";
 import { listed, shorten, titleOf } from "../base/labels.ts";
 import { messageOf } from "../base/values.ts";
+import type { SeenCheck } from "../checks/checks.ts";
 import type { Card, CardRow } from "../pi/card.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify, output } from "../pi/output.ts";
-import { unplannedFiles } from "../plans/work/unplanned.ts";
-import type { Journaled, WithPi } from "../session/ports.ts";
-import { REFUSALS } from "../session/refusals.ts";
-import { STEP_MARKS } from "../session/step-list.ts";
-import type { Checkpointer } from "./checkpointer.ts";
-import type { SeenCheck } from "./checks.ts";
-import { filesOfPlan, filesOfStep } from "./work-done.ts";
-import type { Working } from "./working.ts";
+import { STEP_MARKS } from "../session/publish.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { REFUSALS } from "../session/runtime.ts";
+import type { Checkpointer } from "../workspace/checkpointer.ts";
+import { unplannedFiles } from "../workspace/unplanned.ts";
+import { filesOfPlan, filesOfStep } from "../workspace/work-done.ts";
 
 interface Report {
   title: string;
@@ -32,7 +32,7 @@ const asText = ({ title, summary, rows }: Report): string =>
     ]),
   ].join("\n");
 
-const addCard = ({ pi }: WithPi, card: Report | { title: string; summary: string; textId: string }): void =>
+const addCard = ({ pi }: Runtime, card: Report | { title: string; summary: string; textId: string }): void =>
   pi.appendEntry<Card>(ENTRY.card, { version: 1, ...card });
 
 const oneLine = (text: string, limit: number) => shorten(text.replace(/\s+/g, " "), limit);
@@ -81,7 +81,7 @@ const CARD_TITLES = {
   planning: "Active Implementation Plan",
 };
 
-export async function showPlan(rt: WithPi & Journaled): Promise<unknown> {
+export async function showPlan(rt: Runtime): Promise<unknown> {
   const { state, ctx } = rt;
   const plan = planAtHand(state);
   if (!plan) return fail(ctx, REFUSALS.noPlan);
@@ -96,7 +96,7 @@ export async function showPlan(rt: WithPi & Journaled): Promise<unknown> {
 }
 
 /** `triedLine` says what trying a check before approval showed, if it was tried. */
-export async function showSteps(rt: WithPi, triedLine: (check: StepCheck) => string | undefined): Promise<unknown> {
+export async function showSteps(rt: Runtime, triedLine: (check: StepCheck) => string | undefined): Promise<unknown> {
   const { state, ctx } = rt;
   const plan = planAtHand(state);
   if (!plan) return fail(ctx, REFUSALS.noPlan);
@@ -130,7 +130,7 @@ interface Reporting {
 
 /** The closing card: each step with its state, evidence and files, the plan's own checks, and the unplanned files. */
 export async function showReport(
-  { rt, checkpoints }: Working,
+  { rt, checkpoints }: App,
   plan: Plan,
   { withSteps, results = [], asOutput }: Reporting,
 ): Promise<void> {

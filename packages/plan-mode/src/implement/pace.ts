@@ -2,15 +2,15 @@
 
 import type { Plan, State, Work } from "@pi-plan/core/internal";
 import { currentPlan, implementedPlan, isOpen, isPlanning } from "@pi-plan/core/internal";
+import type { App } from "../app.ts";
 import { listed, shorten } from "../base/labels.ts";
 import { planCommandName } from "../pi/host.ts";
 import { fail, notify } from "../pi/output.ts";
-import type { Dispatcher, WithPi } from "../session/ports.ts";
-import { REFUSALS } from "../session/refusals.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { REFUSALS } from "../session/runtime.ts";
 import { sendPrompt } from "../session/turn.ts";
 import { filesLine } from "./cards.ts";
 import { goOnRequest } from "./requests.ts";
-import type { Working } from "./working.ts";
 
 /** `1-3` or `2,4`, as numbers. A message for the user if one is no step of the plan. */
 export function stepNumbers(typed: string, { steps }: Plan): number[] | string {
@@ -27,7 +27,7 @@ export function stepNumbers(typed: string, { steps }: Plan): number[] | string {
 }
 
 /** `/plan continue` */
-export async function continuePlan(rt: Dispatcher & WithPi, typed = "", pace?: Work["pace"]): Promise<unknown> {
+export async function continuePlan(rt: Runtime, typed = "", pace?: Work["pace"]): Promise<unknown> {
   const plan = implementedPlan(rt.state);
   if (!plan) return fail(rt.ctx, notRunning(rt.state));
   const steps = typed ? stepNumbers(typed, plan) : undefined;
@@ -45,7 +45,7 @@ function notRunning(state: State): string {
 }
 
 /** `/plan skip`. True if that left a running plan with nothing to do but its checks. */
-export async function skipSteps(rt: Dispatcher, typed: string): Promise<boolean> {
+export async function skipSteps(rt: Runtime, typed: string): Promise<boolean> {
   const plan = currentPlan(rt.state);
   if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
   const steps = typed
@@ -59,14 +59,14 @@ export async function skipSteps(rt: Dispatcher, typed: string): Promise<boolean>
 }
 
 /** Only a command may hold a dialog without holding up Pi, so the menu of a pause opens through ours. */
-export function announcePause({ pi, ctx, state }: WithPi): void {
+export function announcePause({ pi, ctx, state }: Runtime): void {
   if (state.phase !== "implementing") return;
   if (state.work.pace === "stepByStep") pi.sendUserMessage(`/${planCommandName(pi)}`, { expandPromptTemplates: true });
   else notify(ctx, "Those steps are finished, and the plan is paused. /plan continue goes on with the rest.");
 }
 
 /** The last step that was ticked, for the menu. */
-export async function lastStepSummary({ checkpoints }: Working, plan: Plan): Promise<string | undefined> {
+export async function lastStepSummary({ checkpoints }: App, plan: Plan): Promise<string | undefined> {
   const id = plan.checkpoints.findLast(({ cause }) => cause === "step")?.step;
   const step = plan.steps.find((step) => step.id === id);
   if (!step) return undefined;

@@ -1,10 +1,16 @@
 // What is said to the implementing model on the user's behalf.
 
-import type { In, PlanStep } from "@pi-plan/core/internal";
-import { isDone, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
-import { listed } from "../base/labels.ts";
-import { dossier, notesOf } from "../plans/dossier.ts";
-import { trialPatchNote } from "../plans/trial-patch.ts";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { type In, isDone, type Plan, type PlanStep, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
+import type { App } from "../app.ts";
+import { listed, titleOf } from "../base/labels.ts";
+import { field } from "../base/values.ts";
+import { dossier, notesOf, stepList } from "../briefing/plan-for-model.ts";
+import { isEntry, textOf } from "../pi/entries.ts";
+import { ENTRY } from "../pi/names.ts";
+import { isClaimedEvidence } from "../store/claims.ts";
+import { trialPatchNote } from "../store/trial-patch.ts";
+import { filesOfStep } from "../workspace/work-done.ts";
 
 const numbers = ({ plan }: In<"implementing">, steps: readonly PlanStep[]) =>
   listed(
@@ -53,4 +59,45 @@ export function usersOwnWords(message: string): string {
   return rest !== message && /^(?:<plan>|Notes that the user approved|Step \d+: `|The whole plan's check)/.test(rest)
     ? ""
     : rest;
+}
+
+// `stepContext: "fresh"`: each step starts from a short context, written with no model call.
+
+export async function freshContext({ rt, checkpoints }: App, { plan, work }: In<"implementing">): Promise<string> {
+  const finished: string[] = [];
+  for (const [at, step] of plan.steps.entries()) {
+    if (!("evidence" in step.status) || !isDone(step)) continue;
+    const evidence = isClaimedEvidence(step.status.evidence) ? "Done elsewhere." : step.status.evidence;
+    const files = await filesOfStep(checkpoints.store, plan, step.id).catch(() => undefined);
+    finished.push(`- Step ${at + 1}: ${evidence}${files?.length ? ` Files: ${listed(files, 20)}` : ""}`);
+  }
+  const said = saidSinceApproval(rt.ctx.sessionManager.getBranch(), plan);
+  const state = { phase: "implementing", plan, work } as const;
+  return [
+    "You are implementing this approved plan. The earlier conversation is left out, so read what you need again.",
+    dossier(plan),
+    said.length > 0 &&
+      `What the user has said since approving it, oldest first:\n${said.map((text) => text.replace(/^/gm, "> ")).join("\n\n")}`,
+    finished.length > 0 && `Finished so far:\n${finished.join("\n")}`,
+    `Call plan_step_done after each step.\n${stepList(plan)}`,
+    work.run.kind !== "paused" && goOnRequest(state),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** The user's own messages since the plan's first approval, without the requests that we sent for them. */
+function saidSinceApproval(branch: readonly SessionEntry[], plan: Plan): string[] {
+  const approvals = branch.flatMap((entry, at) =>
+    isEntry(entry, ENTRY.approval) ? [{ at, title: titleOf(String(field(entry.data, "plan"))) }] : [],
+  );
+  const underThisTitle = approvals.findLastIndex(({ title }) => title !== titleOf(plan.text)) + 1;
+  // An amendment may have changed the title.
+  const first = approvals[Math.max(0, Math.min(underThisTitle, approvals.length - 1 - (plan.amendments?.length ?? 0)))];
+  return branch
+    .slice(first?.at ?? branch.length)
+    .flatMap((entry) =>
+      entry.type === "message" && entry.message.role === "user" ? [usersOwnWords(textOf(entry.message))] : [],
+    )
+    .filter(Boolean);
 }

@@ -3,12 +3,12 @@
 import { quote } from "@pi-plan/core";
 import type { In, PlanStep } from "@pi-plan/core/internal";
 import { checksAtTick, isDone, isOpen, isPlanning, progressOf, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
+import type { App } from "../app.ts";
 import { listed, shorten } from "../base/labels.ts";
-import type { SessionView, Waiter } from "../session/ports.ts";
-import type { Running, SeenCheck } from "./checks.ts";
+import type { Running, SeenCheck } from "../checks/checks.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { filesOfStep } from "../workspace/work-done.ts";
 import { runAllChecks } from "./verify.ts";
-import { filesOfStep } from "./work-done.ts";
-import type { Working } from "./working.ts";
 
 const NOT_IMPLEMENTING = "No approved plan is being implemented, so there is no step to tick. Go on without it.";
 const AMENDING =
@@ -24,8 +24,8 @@ interface Tick {
   outcome?: string;
 }
 
-export async function tickStep(working: Working, { index, evidence: given, outcome }: Tick, running: Running) {
-  const { rt, checkpoints, checks } = working;
+export async function tickStep(app: App, { index, evidence: given, outcome }: Tick, running: Running) {
+  const { rt, checkpoints, checks } = app;
   const { plan } = implementing(rt);
   const step = stepToTick(implementing(rt), index, outcome === "skipped");
   const evidence = given.trim();
@@ -47,14 +47,14 @@ export async function tickStep(working: Working, { index, evidence: given, outco
 
   const isLast = !implementing(rt).plan.steps.some(isOpen);
   const final = isLast
-    ? await untilStopped(rt, running, (running) => runAllChecks(working, implementing(rt).plan, running))
+    ? await untilStopped(rt, running, (running) => runAllChecks(app, implementing(rt).plan, running))
     : undefined;
   if (final) rt.dispatch({ type: "checked", ...final });
   const files = await filesOfStep(checkpoints.store, implementing(rt).plan, step.id).catch(() => undefined);
   return resultOf(implementing(rt), index, [...own.results, ...(final?.results ?? [])], files);
 }
 
-function implementing({ state }: SessionView): In<"implementing"> {
+function implementing({ state }: Runtime): In<"implementing"> {
   if (state.phase === "implementing") return state;
   throw new Error(isPlanning(state) && state.amending ? AMENDING : NOT_IMPLEMENTING);
 }
@@ -74,7 +74,7 @@ function stepToTick(state: In<"implementing">, index: number, skips: boolean): P
 
 /** Throws if Escape, or a change of phase, came first. */
 async function untilStopped<T extends object>(
-  rt: Waiter,
+  rt: Runtime,
   running: Running,
   work: (running: Running) => Promise<T>,
 ): Promise<T> {

@@ -1,12 +1,12 @@
 import { tracksSteps } from "@pi-plan/core/internal";
 import { field } from "../base/values.ts";
-import type { Dispatcher, SessionView } from "../session/ports.ts";
+import type { Runtime } from "../session/runtime.ts";
 
 /**
  * The state of the list that a todo extension made of the plan being implemented, if one did. rpiv-todo answers an
  * approval with entries `{ plan: { id }, tasks }`, in which the plan's items have `source`.
  */
-export function todoList({ state, ctx }: SessionView): "open" | "closed" | undefined {
+export function todoList({ state, ctx }: Runtime): "open" | "closed" | undefined {
   if (state.phase !== "implementing") return undefined;
   const tasks = ctx.sessionManager
     .getBranch()
@@ -23,7 +23,7 @@ export function todoList({ state, ctx }: SessionView): "open" | "closed" | undef
 }
 
 /** The model is asked for the steps by a todo extension or by us, never by both. */
-export function noticeTodoList(rt: Dispatcher): void {
+export function noticeTodoList(rt: Runtime): void {
   const { state } = rt;
   if (state.phase !== "implementing" || !tracksSteps(state) || !state.work.firstRun) return;
   if (todoList(rt)) rt.dispatch({ type: "stepsHandedOver" });

@@ -10,23 +10,17 @@ import {
   isReported,
   tracksSteps,
 } from "@pi-plan/core/internal";
+import type { App } from "../app.ts";
 import { shorten } from "../base/labels.ts";
-import { interruptKey, onInterrupt } from "../pi/interrupt.ts";
+import type { Running, SeenCheck } from "../checks/checks.ts";
+import { localShell } from "../checks/shell.ts";
 import { fail } from "../pi/output.ts";
-import { setLine, WIDGET } from "../pi/widget.ts";
-import { REFUSALS } from "../session/refusals.ts";
+import { interruptKey, onInterrupt, setLine, WIDGET } from "../pi/widget.ts";
+import { REFUSALS } from "../session/runtime.ts";
 import { showReport } from "./cards.ts";
-import type { Running, SeenCheck } from "./checks.ts";
-import { localShell } from "./shell.ts";
 import { todoList } from "./todo-list.ts";
-import type { Working } from "./working.ts";
 
-export async function runAllChecks(
-  { checks, checkpoints }: Working,
-  plan: Plan,
-  running: Running,
-  withGivenUp = false,
-) {
+export async function runAllChecks({ checks, checkpoints }: App, plan: Plan, running: Running, withGivenUp = false) {
   const results = await checks.run(plan, finalChecks(plan, { withGivenUp }), running);
   const tree = results.length > 0 ? await checkpoints.take(plan) : undefined;
   checks.lastFullRun = { tree };
@@ -34,12 +28,8 @@ export async function runAllChecks(
 }
 
 /** Runs them while the agent is at rest, with a line above the editor. Undefined if that was stopped. */
-async function checkAtRest(
-  working: Working,
-  plan: Plan,
-  cause: "asked" | "runEnded",
-): Promise<SeenCheck[] | undefined> {
-  const { rt, checks } = working;
+async function checkAtRest(app: App, plan: Plan, cause: "asked" | "runEnded"): Promise<SeenCheck[] | undefined> {
+  const { rt, checks } = app;
   const { pi, ctx } = rt;
   const stop = new AbortController();
   // A run would change the files under the checks.
@@ -62,7 +52,7 @@ async function checkAtRest(
     return await rt.task(
       (scope) =>
         runAllChecks(
-          working,
+          app,
           plan,
           {
             shell: localShell(pi, ctx.cwd),
@@ -88,25 +78,25 @@ async function checkAtRest(
 }
 
 /** At the end of a run that left no step open, but went on after the checks ran. False if they were due and stopped. */
-export async function checkFinalFiles(working: Working, todos: "open" | "closed" | undefined): Promise<boolean> {
-  const { state } = working.rt;
+export async function checkFinalFiles(app: App, todos: "open" | "closed" | undefined): Promise<boolean> {
+  const { state } = app.rt;
   if (state.phase !== "implementing" || todos === "open") return true;
-  const { lastFullRun } = working.checks;
+  const { lastFullRun } = app.checks;
   // The run's first checkpoint shows a change by hand since then.
   if (lastFullRun && [undefined, state.plan.checkpoints.at(-1)?.tree].includes(lastFullRun.tree)) return true;
   if (tracksSteps(state) && state.plan.steps.some(isOpen)) return true;
   if (finalChecks(state.plan).length === 0 || (isComplete(state.plan) && isReported(state))) return true;
-  return (await checkAtRest(working, state.plan, "runEnded")) !== undefined;
+  return (await checkAtRest(app, state.plan, "runEnded")) !== undefined;
 }
 
 /** `/plan verify` */
-export async function verifyPlan(working: Working): Promise<unknown> {
-  const { rt, checkpoints } = working;
+export async function verifyPlan(app: App): Promise<unknown> {
+  const { rt, checkpoints } = app;
   const approved = implementedPlan(rt.state);
   if (!approved) return fail(rt.ctx, isPlanning(rt.state) ? NOT_YET : REFUSALS.notImplementing);
   if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
   await checkpoints.close("user");
-  const results = await checkAtRest(working, approved, "asked");
+  const results = await checkAtRest(app, approved, "asked");
   const { state } = rt;
   const plan = implementedPlan(state);
   if (!results || !plan) return undefined;
@@ -115,7 +105,7 @@ export async function verifyPlan(working: Working): Promise<unknown> {
   const isOurs = state.phase !== "implementing" || state.work.tracker === "us";
   const failed = results.filter(({ failure }) => failure);
   const open = isOurs ? plan.steps.filter(isOpen).length : Number(todos === "open");
-  await showReport(working, plan, { withSteps: isOurs, results, asOutput: true });
+  await showReport(app, plan, { withSteps: isOurs, results, asOutput: true });
   if (rt.closed) return undefined;
   if (open === 0 && failed.length === 0) return rt.act({ type: "settled", completed: true, todos, reported: true });
   const causes = [

@@ -1,6 +1,8 @@
-import type { EntryRenderer, Theme } from "@earendil-works/pi-coding-agent";
+import type { EntryRenderer, ExtensionAPI, ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { Box, type Component, Spacer, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { sanitize, transcriptRow } from "@pi-plan/ui/rows";
+import { ENTRY } from "./names.ts";
+import { output } from "./output.ts";
 
 /** A line of a report. Its text is plain, and without a label it takes the whole width. */
 export interface CardRow {
@@ -74,3 +76,12 @@ export const renderCard =
       },
     };
   };
+
+type Table = Pick<Card, "title" | "summary"> & { rows: readonly (CardRow & { label: string })[] };
+
+/** A card in a terminal, where a notification is dim and the next one replaces it; aligned text elsewhere. */
+export async function showTable({ pi, ctx }: { pi: ExtensionAPI; ctx: ExtensionContext }, table: Table): Promise<void> {
+  const column = Math.max(...table.rows.map(({ label }) => label.length)) + 1;
+  if (ctx.mode === "tui") pi.appendEntry<Card>(ENTRY.card, { version: 1, ...table });
+  else await output(ctx, table.rows.map(({ label, text }) => label.padEnd(column) + text).join("\n"));
+}

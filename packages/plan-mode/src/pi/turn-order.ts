@@ -1,8 +1,9 @@
 // Our briefings reach the model as user messages, and a proposal ends its turn on a tool result. So a user message can
 // follow another, or a tool result, which some models' servers refuse.
 
+import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { Api, AssistantMessage, Message, Model, UserMessage } from "@earendil-works/pi-ai";
-import { convertToLlm, type ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { convertToLlm } from "@earendil-works/pi-coding-agent";
 
 const STRICT_APIS = ["mistral-conversations", "bedrock-converse-stream"];
 /** Their chat templates demand that roles alternate, whoever serves them. */
@@ -52,8 +53,5 @@ function alternating(messages: readonly Message[]): Message[] {
 }
 
 /** Changes only the request, and the same way each time, so the session and the prompt cache are kept. */
-export function keepTurnOrder(pi: Pick<ExtensionAPI, "on">): void {
-  pi.on("context_with_system", ({ messages }, { model }) =>
-    model && needsAlternation(model) ? { messages: alternating(convertToLlm(messages)) } : undefined,
-  );
-}
+export const keepTurnOrder = (messages: AgentMessage[], model: Model<Api> | undefined) =>
+  model && needsAlternation(model) ? { messages: alternating(convertToLlm(messages)) } : undefined;

@@ -6,14 +6,14 @@ import { blankPlan, cannotFail, currentPlan, isComplete, revised, sameData, with
 import { listed } from "../base/labels.ts";
 import { digest } from "../base/values.ts";
 import { fail, notify, output } from "../pi/output.ts";
-import { isInPlanFolder } from "../plans/folders.ts";
-import { findPlans, listPlans, pageOfPlans, type StoredPlan, storedCopyOf } from "../plans/library.ts";
-import { readPlanFile } from "../plans/plan-file.ts";
-import { readRecord } from "../plans/record-file.ts";
-import { despiteFailure, readFiles } from "../plans/sync.ts";
-import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
-import { REFUSALS } from "../session/refusals.ts";
 import { newRound } from "../session/round.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { despiteFailure, REFUSALS } from "../session/runtime.ts";
+import { isInPlanFolder } from "../store/folders.ts";
+import { findPlans, listPlans, pageOfPlans, type StoredPlan, storedCopyOf } from "../store/library.ts";
+import { readPlanFile } from "../store/plan-file.ts";
+import { readRecord } from "../store/record-file.ts";
+import { readFiles } from "../store/sync.ts";
 
 const countOf = ({ done, total }: StoredPlan) => (total > 0 ? `${done}/${total}` : "");
 
@@ -26,7 +26,7 @@ type Opened = Promise<boolean | undefined>;
 const PAGE = 100;
 const OLDER = "older";
 
-export async function browsePlans(rt: PlanFiles & WithPi & Waiter, from = 0): Opened {
+export async function browsePlans(rt: Runtime, from = 0): Opened {
   const { plans, total } = rt.ctx.hasUI ? pageOfPlans(rt.place, from, PAGE) : { plans: listPlans(rt.place), total: 0 };
   if (plans.length === 0 && total === 0) {
     const elsewhere = `Those of other folders are below ${join(rt.place.agentDir, "plans")}, for /plan open <path>.`;
@@ -43,7 +43,7 @@ export async function browsePlans(rt: PlanFiles & WithPi & Waiter, from = 0): Op
   return pick(rt, plans, title, to < total ? () => browsePlans(rt, to) : undefined);
 }
 
-export async function openByName(rt: PlanFiles & WithPi & Waiter, name: string): Opened {
+export async function openByName(rt: Runtime, name: string): Opened {
   const [first, ...others] = findPlans(rt.place, name);
   if (!first) return fail(rt.ctx, `No stored plan matches ${quote(name)}. See them with /plan list.`);
   if (others.length === 0) return openStored(rt, first);
@@ -51,12 +51,7 @@ export async function openByName(rt: PlanFiles & WithPi & Waiter, name: string):
   return fail(rt.ctx, `Several plans match; name one: ${listed([first, ...others].map((plan) => plan.name))}`);
 }
 
-function pick(
-  rt: PlanFiles & WithPi & Waiter,
-  plans: readonly StoredPlan[],
-  title = "Stored plans",
-  showOlder?: () => Opened,
-): Opened {
+function pick(rt: Runtime, plans: readonly StoredPlan[], title = "Stored plans", showOlder?: () => Opened): Opened {
   const width = Math.max(...plans.map((plan) => countOf(plan).length));
   // The title comes last, because it is what a narrow terminal cuts.
   const rows = plans.map((plan) => ({
@@ -72,7 +67,7 @@ function pick(
   });
 }
 
-async function openStored(rt: PlanFiles & WithPi, stored: StoredPlan): Opened {
+async function openStored(rt: Runtime, stored: StoredPlan): Opened {
   const source = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored.file)) || stored.file;
   const { state } = rt;
   if (state.phase === "ready" && state.plan.file === source) {
@@ -92,7 +87,7 @@ async function openStored(rt: PlanFiles & WithPi, stored: StoredPlan): Opened {
 }
 
 /** Any hand edit of the plan's file then becomes a revision. */
-async function open(rt: PlanFiles & WithPi, plan: Plan, isFinished = false): Opened {
+async function open(rt: Runtime, plan: Plan, isFinished = false): Opened {
   if (
     !(await rt.act({ type: "opened", round: newRound(rt, "stored"), plan, text: plan.text, amend: true, isFinished }))
   )
@@ -101,13 +96,13 @@ async function open(rt: PlanFiles & WithPi, plan: Plan, isFinished = false): Ope
   return true;
 }
 
-export async function reopenSaved(rt: PlanFiles & WithPi): Opened {
+export async function reopenSaved(rt: Runtime): Opened {
   const { saved } = rt.state;
   return saved ? open(rt, saved) : fail(rt.ctx, REFUSALS.noPlan);
 }
 
 /** Brings the saved plan up for review if the user has not seen it as it is now. False if that failed. */
-export async function reopenIfUnseen(rt: PlanFiles & WithPi): Promise<boolean> {
+export async function reopenIfUnseen(rt: Runtime): Promise<boolean> {
   if (rt.state.phase !== "off") return true;
   readFiles(rt, { slot: "saved" });
   return !rt.state.saved?.unseen || (await reopenSaved(rt)) === true;

@@ -2,20 +2,19 @@ import { existsSync } from "node:fs";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { checkPlanText, parsePlan, proposedPlanBlock } from "@pi-plan/core";
 import { isPlanning } from "@pi-plan/core/internal";
-import { showActivity } from "../agents/activity.ts";
-import { Child } from "../agents/child.ts";
+import { Child, showActivity } from "../agents/child.ts";
 import type { Models, Resolved } from "../agents/models.ts";
 import { messageOf } from "../base/values.ts";
+import { tagged } from "../briefing/plan-for-model.ts";
+import { houseOutline } from "../briefing/template.ts";
 import type { Card } from "../pi/card.ts";
-import { textOf } from "../pi/messages.ts";
+import { textOf } from "../pi/entries.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify } from "../pi/output.ts";
 import { setLine, WIDGET } from "../pi/widget.ts";
-import { readFiles } from "../plans/sync.ts";
-import { houseOutline } from "../plans/template.ts";
-import type { PlanFiles, Waiter, WithPi } from "../session/ports.ts";
+import type { Runtime } from "../session/runtime.ts";
 import { modelName } from "../settings/settings.ts";
-import { AFTER_HAND_EDIT, PLAN_NOW, planInReply, plannerPrompt, withCurrentPlan, withTask } from "./planner-prompts.ts";
+import { readFiles } from "../store/sync.ts";
 import { AFTER_FALLBACK } from "./requests.ts";
 
 /** A reply no longer than this, with neither a title nor steps, is a remark or a question and not a plan. */
@@ -39,13 +38,13 @@ interface Job {
 
 /** Plans in one child agent that can only read. The parent's conversation gets the plan and nothing else. */
 export class Planner {
-  readonly #rt: PlanFiles & WithPi & Waiter;
+  readonly #rt: Runtime;
   readonly #models: Models;
   #author: Author | undefined;
   #job: Job | undefined;
   #wasStopped = false;
 
-  constructor(rt: PlanFiles & WithPi & Waiter, models: Models) {
+  constructor(rt: Runtime, models: Models) {
     this.#rt = rt;
     this.#models = models;
   }
@@ -211,3 +210,27 @@ function planOf(reply: AssistantMessage): { text: string } | { error: string } {
   const { title, steps } = parsePlan(plan.text);
   return title || steps.length > 0 ? plan : { error: `The planner answered without a plan: ${plan.text}` };
 }
+
+// What is said to the isolated planner.
+
+const OUTLINE =
+  "a # title, then ## Goal, ## Decisions, ## Steps and ## Risks. Number the steps. Each names its `files` (say which are new) and ends with Check: `command that proves it`.";
+
+export const plannerPrompt = (cwd: string, outline = OUTLINE): string =>
+  `You plan changes to the project in ${cwd}. You can only read it, and nobody can answer questions, so explore until you know the code that the task touches and the project's conventions, and state each assumption.
+
+Your final reply is the whole plan and nothing else, also when you revise it. Write it in Markdown, for a stranger who has only the repository and must decide nothing:
+${outline}`;
+
+export const PLAN_NOW = "Give the whole plan now. Where you lack an answer, state an assumption.";
+
+export const AFTER_HAND_EDIT =
+  "The user edited the plan while you worked. Make your changes to their version, and keep all of theirs.";
+
+export const withCurrentPlan = (request: string, plan: string): string =>
+  `${request}\n\nThe plan as it stands:\n${tagged(plan)}`;
+
+/** A model that was given a plan in tags tends to give it back in them. */
+export const planInReply = (reply: string): string => /^\s*<plan>\n(.*)\n<\/plan>\s*$/s.exec(reply)?.[1] ?? reply;
+
+export const withTask = (task: string, request: string): string => `The task: ${task}\n\n${request}`;

@@ -1,6 +1,6 @@
 // What is said to the planning model on the user's behalf.
 import type { Comment } from "@pi-plan/core/internal";
-import { commented } from "../plans/dossier.ts";
+import { commented } from "../briefing/plan-for-model.ts";
 
 export const FINALIZE =
   "Finish the plan now and propose it with plan_mode_complete. If one decision still blocks it, ask that with plan_mode_question.";

@@ -1,17 +1,14 @@
+import { readFileSync } from "node:fs";
+import { type ExtensionAPI, stripFrontmatter } from "@earendil-works/pi-coding-agent";
 import type { RoundTools } from "@pi-plan/core";
-import { isPlanning } from "@pi-plan/core/internal";
+import { currentPlan, isPlanning } from "@pi-plan/core/internal";
+import type { App } from "../app.ts";
 import { fail, notify } from "../pi/output.ts";
-import { ensurePlanFile } from "../plans/sync.ts";
-import type { PlanFiles, WithPi } from "../session/ports.ts";
 import { entering, missingToolsNotice } from "../session/round.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { REFUSALS } from "../session/runtime.ts";
 import { holdBackPrompts, sendPrompt } from "../session/turn.ts";
-import type { Planner } from "./planner.ts";
-import { spelledOut, templateOf } from "./templated-task.ts";
-
-export interface Planning {
-  rt: PlanFiles & WithPi;
-  planner: Planner;
-}
+import { ensurePlanFile } from "../store/sync.ts";
 
 interface Start {
   task?: string;
@@ -27,7 +24,7 @@ interface Start {
 
 /** Enters planning and sends the task. While planning, a task is a follow-up. */
 export async function startPlanning(
-  app: Planning,
+  app: App,
   { task, attached, isolated, tools, amend, send }: Start = {},
 ): Promise<void> {
   const { rt, planner } = app;
@@ -54,7 +51,7 @@ export async function startPlanning(
   return send ? send(prompt) : sendPrompt(rt, prompt, { expand: template !== undefined });
 }
 
-async function enter({ rt }: Planning, { task, isolated, tools, amend }: Start): Promise<boolean> {
+async function enter({ rt }: App, { task, isolated, tools, amend }: Start): Promise<boolean> {
   const missing = isolated ? undefined : missingToolsNotice(rt);
   const entered = missing
     ? fail(rt.ctx, missing)
@@ -66,8 +63,45 @@ async function enter({ rt }: Planning, { task, isolated, tools, amend }: Start):
 }
 
 /** The shortcut. A stray key press must not cost a plan, so a ready one is put aside. */
-export async function toggle(app: Planning): Promise<void> {
+export async function toggle(app: App): Promise<void> {
   const { rt } = app;
   if (!isPlanning(rt.state)) return startPlanning(app);
   await rt.act({ type: rt.state.phase === "ready" ? "saved" : "left" });
+}
+
+// A task may be one of Pi's prompt templates or skills: `/plan /audit src`.
+
+/** The file of the template or skill that `task` starts with. An extension's command of that name outranks it in Pi. */
+export function templateOf(pi: Pick<ExtensionAPI, "getCommands">, task: string): string | undefined {
+  const name = /^\/(\S+)/.exec(task)?.[1];
+  const command = name === undefined ? undefined : pi.getCommands().find((command) => command.name === name);
+  return command?.source === "extension" ? undefined : command?.sourceInfo.path;
+}
+
+/** Pi expands only what its own agent is sent, so a child gets the file's text and the arguments side by side. */
+export function spelledOut(task: string, file: string): string {
+  const instructions = stripFrontmatter(readFileSync(file, "utf8")).trim();
+  const given = task.replace(/^\S+\s*/, "") || "(none)";
+  return `<instructions from="${file}">\n${instructions}\n</instructions>\n\nTheir arguments, which $1, $2, $@ and $ARGUMENTS stand for: ${given}`;
+}
+
+/** Leaves planning, or clears a saved or running plan. */
+export async function leave(rt: Runtime): Promise<void> {
+  const { state } = rt;
+  if (state.phase === "off" && !state.saved) return notify(rt.ctx, REFUSALS.nothingToLeave);
+  const file = state.phase === "planning" ? undefined : currentPlan(state)?.file;
+  const ended = isPlanning(state) ? "Plan mode is off." : "The plan is cleared.";
+  if (!(await rt.act({ type: "left" }))) return;
+  if (rt.state.phase === "implementing")
+    notify(rt.ctx, `${ended} The approved plan stands as it was: /plan continue goes on with it.`);
+  else notify(rt.ctx, file ? `${ended} The plan's file stays: ${file}` : ended);
+}
+
+/** Puts the ready plan aside, and leaves planning. */
+export async function save(rt: Runtime): Promise<void> {
+  const { state, ctx } = rt;
+  if (state.phase === "off" && state.saved) notify(ctx, "The plan is already put aside. /plan brings it back.");
+  else if (state.phase === "implementing")
+    fail(ctx, "The plan is already approved. Its file keeps its progress, and /plan list reopens it.");
+  else await rt.act({ type: "saved" });
 }

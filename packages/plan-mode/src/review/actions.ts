@@ -1,18 +1,20 @@
 // What each answer to the review does.
 
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { Alternative, In } from "@pi-plan/core/internal";
-import { requestsOf } from "@pi-plan/core/internal";
+import { checkPlanText } from "@pi-plan/core";
+import { type Alternative, type In, isPlanning, requestsOf } from "@pi-plan/core/internal";
 import type { ReviewAnswer } from "@pi-plan/ui";
-import { pickModel } from "../agents/pick.ts";
-import { notify } from "../pi/output.ts";
-import type { Dispatcher, Waiter } from "../session/ports.ts";
-import { CHANGED_UNSEEN } from "../session/refusals.ts";
+import { pickModel } from "../agents/candidates.ts";
+import type { App } from "../app.ts";
+import { implementFresh, implementHere } from "../implement/approve.ts";
+import { fail, notify } from "../pi/output.ts";
+import { leave } from "../planning/start.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { CHANGED_UNSEEN } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
-import { secondOpinion } from "./critique/choose.ts";
-import { editPlan, UNCHANGED } from "./edit.ts";
-import { exportFromReview } from "./export/ask.ts";
-import type { Reviewing } from "./reviewing.ts";
+import { readFiles } from "../store/sync.ts";
+import { secondOpinion } from "./critic.ts";
+import { exportFromReview } from "./export/export.ts";
 import type { Action, Showing } from "./screen.ts";
 import { showTrialChanges } from "./trial-changes.ts";
 
@@ -24,7 +26,7 @@ interface Answered {
 
 /** Returns how the review comes back, if it does. After a failure it stays closed, so that the message can be read. */
 export async function decide(
-  app: Reviewing,
+  app: App,
   ctx: ExtensionCommandContext,
   { state, answer: { choice }, once }: Answered,
 ): Promise<Showing | undefined> {
@@ -40,12 +42,10 @@ export async function decide(
     case "here":
     case "stepwise":
     case "fresh": {
-      const where = choice.action === "fresh" ? "fresh" : "here";
-      const result = await app.approve(ctx, {
-        where,
-        once,
-        pace: choice.action === "stepwise" ? "stepByStep" : undefined,
-      });
+      const pace = choice.action === "stepwise" ? "stepByStep" : undefined;
+      const result = await (choice.action === "fresh"
+        ? implementFresh(app, ctx, { once })
+        : implementHere(app, { once, pace }));
       return result === "unseen" ? { once, notice: CHANGED_UNSEEN } : undefined;
     }
     case "model": {
@@ -74,13 +74,13 @@ export async function decide(
       rt.dispatch({ type: "declined" });
       return undefined;
     case "discard":
-      await app.leave();
+      await leave(rt);
       return undefined;
   }
 }
 
 /** False if the user backed out. */
-async function askForChanges(rt: Dispatcher & Waiter): Promise<boolean> {
+async function askForChanges(rt: Runtime): Promise<boolean> {
   const title = "What should change? (empty to say it in the chat)";
   const answered = await rt.show({ kind: "input", title, multiline: true }, async (shown) => {
     if (typeof shown !== "object") return false;
@@ -98,3 +98,36 @@ async function askForChanges(rt: Dispatcher & Waiter): Promise<boolean> {
 
 const alternativeFeedback = ({ title, summary }: Alternative): string =>
   `Take the alternative "${title}"${summary && `: ${summary}`}`;
+
+/** After `failed` the user has been told why. */
+type Edit = "changed" | "unchanged" | "failed";
+
+export const UNCHANGED = "The plan is unchanged.";
+
+/** Opens the round's plan in the user's editor. A changed text becomes a revision; no model is called. */
+export async function editPlan(rt: Runtime): Promise<Edit> {
+  if (!isPlanning(rt.state) || !rt.state.plan.text) return "failed";
+  const original = rt.state.plan.text;
+  const command = rt.pi.getSettings().externalEditor;
+
+  async function editFrom(text: string): Promise<Edit> {
+    const edit = await rt.show({ kind: "editor", title: "Edit the plan", text, command }, (shown) => {
+      // An RPC client can cancel; a terminal gives no text only when its editor failed.
+      if (typeof shown !== "object") return rt.ctx.mode === "tui" ? "failed" : "unchanged";
+      const checked = checkPlanText(shown.text);
+      if ("text" in checked) return checked.text === original ? "unchanged" : adopt(rt, checked.text);
+      fail(rt.ctx, `${checked.error} ${UNCHANGED}`);
+      // Too long an edit goes back to the editor, so that the work in it is not lost.
+      return shown.text.trim() && shown.text !== text ? editFrom(shown.text) : "failed";
+    });
+    return edit ?? "failed";
+  }
+  return editFrom(original);
+}
+
+function adopt(rt: Runtime, text: string): Edit {
+  // The editor had a copy, so an edit of the file itself is made a revision first.
+  readFiles(rt);
+  rt.dispatch({ type: "edited", text, by: "user" });
+  return "changed";
+}

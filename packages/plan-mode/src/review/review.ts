@@ -1,38 +1,38 @@
 // Opening the review, and keeping it up until the user decides.
 
+import { randomUUID } from "node:crypto";
 import { type Stats, unwatchFile, watchFile } from "node:fs";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { In } from "@pi-plan/core/internal";
-import { currentPlan, hasSeen } from "@pi-plan/core/internal";
-import { createScreens } from "@pi-plan/ui";
+import { type Comment, currentPlan, hasSeen, type In } from "@pi-plan/core/internal";
+import { createScreens, type Comment as ShownComment } from "@pi-plan/ui";
+import type { App } from "../app.ts";
+import { commented } from "../briefing/plan-for-model.ts";
 import { planCommandName } from "../pi/host.ts";
 import { MESSAGE } from "../pi/names.ts";
 import { fail, notify, output } from "../pi/output.ts";
-import { commented } from "../plans/dossier.ts";
-import { reviewHints } from "../plans/hints.ts";
-import { despiteFailure, readFiles } from "../plans/sync.ts";
-import { trialPatchOf } from "../plans/trial-patch.ts";
-import type { PlanFiles, WithPi } from "../session/ports.ts";
-import { REFUSALS } from "../session/refusals.ts";
+import { reopenSaved } from "../planning/library.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { despiteFailure, REFUSALS } from "../session/runtime.ts";
+import { readFiles } from "../store/sync.ts";
+import { trialPatchOf } from "../store/trial-patch.ts";
 import { decide } from "./actions.ts";
-import { commentRecorder } from "./comments.ts";
-import type { Reviewing } from "./reviewing.ts";
+import { reviewHints } from "./hints.ts";
 import { reviewScreen, type Showing } from "./screen.ts";
 
 const FILE_POLL_MS = 500;
 
 /** Only a command can start a fresh session, so a review that opens by itself goes through ours. */
-function requestReview({ pi }: WithPi): void {
+function requestReview({ pi }: Runtime): void {
   pi.sendUserMessage(`/${planCommandName(pi)} review`, { expandPromptTemplates: true });
 }
 
 /** Opens the review from outside a command, and has it say why. */
-export function sendToReview(app: Reviewing, notice: string): void {
+export function sendToReview(app: App, notice: string): void {
   app.reviewNotice = notice;
   requestReview(app.rt);
 }
 
-export async function offerReview(app: Reviewing): Promise<void> {
+export async function offerReview(app: App): Promise<void> {
   const { rt } = app;
   if (rt.ctx.hasUI) return requestReview(rt);
   await printPlan(app);
@@ -40,7 +40,7 @@ export async function offerReview(app: Reviewing): Promise<void> {
   rt.pi.sendMessage({ customType: MESSAGE.note, content: "The user has received the plan.", display: false });
 }
 
-async function printPlan({ rt, tried }: Reviewing): Promise<void> {
+async function printPlan({ rt, tried }: App): Promise<void> {
   const plan = currentPlan(rt.state);
   if (!plan) return;
   if (rt.ctx.mode === "print") await output(rt.ctx, plan.text);
@@ -55,20 +55,20 @@ async function printPlan({ rt, tried }: Reviewing): Promise<void> {
 }
 
 /** Makes the current plan the ready one, as its file has it. False if that cannot be, and the user is told why. */
-export async function bringUpPlan({ rt, reopenSaved }: Reviewing): Promise<boolean> {
+export async function bringUpPlan({ rt }: App): Promise<boolean> {
   if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
   if (rt.state.phase === "implementing")
     return fail(
       rt.ctx,
       "The plan is already approved. Read it with /plan show, or amend it with /plan edit or /plan <what should change>.",
     );
-  if (rt.state.phase === "off" && !(await reopenSaved())) return false;
+  if (rt.state.phase === "off" && !(await reopenSaved(rt))) return false;
   readFiles(rt, { takeDraft: true });
   return rt.state.phase === "ready" || fail(rt.ctx, REFUSALS.noPlan);
 }
 
 /** Shows the ready plan, or the one put aside, until the user decides or leaves the screen. */
-export async function review(app: Reviewing, ctx: ExtensionCommandContext, first: Showing = {}): Promise<void> {
+export async function review(app: App, ctx: ExtensionCommandContext, first: Showing = {}): Promise<void> {
   const { rt, reviewNotice } = app;
   app.reviewNotice = undefined;
   if (!(await bringUpPlan(app)) || rt.state.phase !== "ready") return;
@@ -84,7 +84,7 @@ export async function review(app: Reviewing, ctx: ExtensionCommandContext, first
 
 /** Returns how the review comes back, if it does. */
 async function showOnce(
-  app: Reviewing,
+  app: App,
   ctx: ExtensionCommandContext,
   state: In<"ready">,
   showing: Showing,
@@ -138,7 +138,7 @@ async function showOnce(
 }
 
 /** A hand edit becomes a revision, which closes the screen as it ends every wait. Returns how to stop watching. */
-function watchForHandEdit(rt: PlanFiles, file: string | undefined, onEdit: () => void): () => void {
+function watchForHandEdit(rt: Runtime, file: string | undefined, onEdit: () => void): () => void {
   if (!file) return () => {};
   const onChange = ({ size }: Stats) => {
     // An editor may be halfway through saving, and a running model halfway through its own edit.
@@ -147,4 +147,33 @@ function watchForHandEdit(rt: PlanFiles, file: string | undefined, onEdit: () =>
   };
   watchFile(file, { interval: FILE_POLL_MS, persistent: false }, onChange);
   return () => unwatchFile(file, onChange);
+}
+
+/** The screen names every author but the user. */
+export const shownComment = ({ author, approved: _approved, ...comment }: Comment): ShownComment =>
+  author === "user" ? comment : { ...comment, author };
+
+export const shownSuggestion = (comment: Comment): ShownComment => ({ ...shownComment(comment), suggested: true });
+
+/** The screen reports its whole list at each change, and the record takes one comment at a time. */
+export function commentRecorder(rt: Runtime): (comments: readonly ShownComment[]) => void {
+  // A comment has no id on the screen where it was written.
+  const newIds = new WeakMap<ShownComment, string>();
+  // Suggestions that arrive later are not on this screen, and so are not dropped by it.
+  const offered = new Set(rt.state.phase === "ready" ? rt.state.review.suggestions?.map(({ id }) => id) : []);
+  return (comments) => {
+    const known = rt.state.phase === "ready" ? rt.state.plan.notes : [];
+    const idOf = (comment: ShownComment, at: number): string => {
+      const edited = comments.length === known.length ? known[at] : undefined;
+      const id = comment.id ?? newIds.get(comment) ?? edited?.id ?? randomUUID().slice(0, 8);
+      newIds.set(comment, id);
+      return id;
+    };
+    const shown = new Map(comments.map((comment, at) => [idOf(comment, at), comment]));
+    for (const [id, { from, to, quote, text, author = "user", suggested }] of shown)
+      if (!suggested && known.find((note) => note.id === id)?.text !== text)
+        rt.dispatch({ type: "commentAdded", comment: { id, author, from, to, quote, text } });
+    for (const { id } of known) if (!shown.has(id)) rt.dispatch({ type: "commentRemoved", id });
+    for (const id of offered) if (!shown.has(id) && offered.delete(id)) rt.dispatch({ type: "commentRemoved", id });
+  };
 }

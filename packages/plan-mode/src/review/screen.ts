@@ -1,14 +1,15 @@
-import type { In } from "@pi-plan/core/internal";
-import { isOpen, readPlan } from "@pi-plan/core/internal";
+import { type In, isOpen, readPlan } from "@pi-plan/core/internal";
 import type { ReviewAction, ReviewScreen } from "@pi-plan/ui";
+import type { App } from "../app.ts";
 import { titleOf } from "../base/labels.ts";
-import { reviewHints } from "../plans/hints.ts";
-import { trialPatchOf } from "../plans/trial-patch.ts";
-import { DRAFT_LEFT_OUT } from "../session/refusals.ts";
+import { textOf } from "../pi/entries.ts";
+import type { Runtime } from "../session/runtime.ts";
+import { DRAFT_LEFT_OUT } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
-import { shownComment, shownSuggestion } from "./comments.ts";
-import { modelReply } from "./reply.ts";
-import type { Reviewing } from "./reviewing.ts";
+import { readState } from "../store/migrations/read.ts";
+import { trialPatchOf } from "../store/trial-patch.ts";
+import { reviewHints } from "./hints.ts";
+import { shownComment, shownSuggestion } from "./review.ts";
 
 export type Action =
   | "here"
@@ -55,11 +56,7 @@ const FINISHED =
   "This plan is finished, and approving starts it again. After /plan exit it can be verified, undone or committed";
 const AMENDMENT = "This amends the approved plan. Unchanged steps keep their state; discarding it resumes that plan";
 
-export function reviewScreen(
-  app: Reviewing,
-  state: In<"ready">,
-  { once, selected, notice }: Showing,
-): ReviewScreen<Action> {
+export function reviewScreen(app: App, state: In<"ready">, { once, selected, notice }: Showing): ReviewScreen<Action> {
   const { plan, review } = state;
   const hasPatch = trialPatchOf(plan) !== undefined;
   const reading = readPlan(plan.text);
@@ -99,7 +96,7 @@ export function reviewScreen(
 }
 
 /** The two ways to approve, each naming the model that will do the work. */
-export const approvals = ({ models }: Reviewing, once?: ModelChoice) => ({
+export const approvals = ({ models }: App, once?: ModelChoice) => ({
   here: { label: "Implement here", description: `With ${models.expected("here", once)}, in this conversation` },
   fresh: {
     label: "Start fresh and implement",
@@ -107,7 +104,7 @@ export const approvals = ({ models }: Reviewing, once?: ModelChoice) => ({
   },
 });
 
-function actions(app: Reviewing, once: ModelChoice | undefined): ReviewAction<Action>[] {
+function actions(app: App, once: ModelChoice | undefined): ReviewAction<Action>[] {
   const { here, fresh } = approvals(app, once);
   const builder = once ? app.models.expected("here", once) : "another model";
   const all: ReviewAction<Action>[] = [
@@ -127,4 +124,24 @@ function actions(app: Reviewing, once: ModelChoice | undefined): ReviewAction<Ac
   // An RPC client may choose by position, so there the later actions stay at the end.
   if (app.rt.ctx.mode !== "tui") return all;
   return all.toSorted((a, b) => TERMINAL_ORDER.indexOf(a.id) - TERMINAL_ORDER.indexOf(b.id));
+}
+
+const PLAN_BLOCK = /^ {0,3}<proposed_plan>\s*$.*^ {0,3}<\/proposed_plan>\s*$/ims;
+
+/**
+ * What the model said while it dealt with the user's last comments or request. The review opens over the transcript
+ * before that can be read. Talk that led to the first proposal, or to no revision, is no reply.
+ */
+export function modelReply({ ctx, journal }: Runtime, { plan, round }: In<"ready">): string {
+  const branch = ctx.sessionManager.getBranch();
+  const asked = branch.findLastIndex((entry) => entry.type === "message" && entry.message.role === "user");
+  const then = readState(branch.slice(0, Math.max(0, asked)), journal, () => round);
+  if (!then || !("state" in then) || then.state.phase !== "ready" || then.state.plan.id !== plan.id) return "";
+  if (then.state.review.comments !== "sent" && then.state.plan.revision === plan.revision) return "";
+  return branch
+    .slice(asked + 1)
+    .map((entry) => (entry.type === "message" && entry.message.role === "assistant" ? textOf(entry.message) : ""))
+    .map((text) => text.replace(PLAN_BLOCK, "").trim())
+    .filter(Boolean)
+    .join("\n\n");
 }

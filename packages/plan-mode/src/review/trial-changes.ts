@@ -1,34 +1,11 @@
-// Keeping the trial's changes with the plan, and showing them.
+// Showing the trial's changes from the review.
 
 import { randomUUID } from "node:crypto";
 import type { Plan } from "@pi-plan/core/internal";
-import { hasTrial } from "@pi-plan/sandbox/internal";
 import type { ChangedFile } from "@pi-plan/ui";
 import { parsePatch } from "diff";
-import { messageOf } from "../base/values.ts";
-import { digestOfPatch, trialPatchOf, writeTrialPatch } from "../plans/trial-patch.ts";
-import type { Dispatcher, Waiter } from "../session/ports.ts";
-import type { Containment } from "../workspace/containment.ts";
-
-/** Brings the ready plan's patch up to date. A round that has had no trial leaves the plan the patch that it came with. */
-export async function keepTrialPatch(rt: Dispatcher & Waiter, containment: Containment): Promise<void> {
-  if (rt.state.phase !== "ready" || !hasTrial(rt.state.round.scratch)) return;
-  const { round } = rt.state;
-  try {
-    await rt.task(
-      async () => (await containment.workbench(round))?.trialPatch(),
-      (patch) => {
-        const plan = rt.state.phase === "ready" ? rt.state.plan : undefined;
-        if (!patch || !plan?.file || trialPatchOf(plan)?.patch.equals(patch)) return;
-        if (patch.length === 0 && !plan.trialPatch) return;
-        writeTrialPatch(plan.file, patch);
-        rt.dispatch({ type: "trialKept", digest: patch.length > 0 ? digestOfPatch(patch) : undefined });
-      },
-    );
-  } catch (error) {
-    if (!rt.closed) rt.warnOnce(`The trial's changes are not kept with the plan. ${messageOf(error)}`);
-  }
-}
+import type { Runtime } from "../session/runtime.ts";
+import { trialPatchOf } from "../store/trial-patch.ts";
 
 function changedFile(patch: string): ChangedFile {
   const [file] = parsePatch(patch);
@@ -43,7 +20,7 @@ function changedFile(patch: string): ChangedFile {
 }
 
 /** False if the screen was overtaken by a change of state. */
-export async function showTrialChanges(rt: Dispatcher & Waiter, plan: Plan): Promise<boolean> {
+export async function showTrialChanges(rt: Runtime, plan: Plan): Promise<boolean> {
   const found = trialPatchOf(plan);
   if (!found) return true;
   const parts = `${found.patch}`.split(/(?<=^|\n)(?=diff --git )/);

@@ -1,16 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
-import type { State } from "@pi-plan/core/internal";
-import { currentPlan, footerText, isPlanning, progressOf, requestsOf, tracksSteps } from "@pi-plan/core/internal";
+import {
+  currentPlan,
+  footerText,
+  isOpen,
+  isPlanning,
+  progressOf,
+  requestsOf,
+  type State,
+  stepsToDo,
+  tracksSteps,
+} from "@pi-plan/core/internal";
 import { diffSummary } from "@pi-plan/ui";
-import { titleOf } from "../base/labels.ts";
+import { shorten, titleOf } from "../base/labels.ts";
 import { PLAN_STATE, type PlanState } from "../index.ts";
 import { STATUS_KEY } from "../pi/names.ts";
-import { setLine, setRows, WIDGET } from "../pi/widget.ts";
-import type { SessionView, WithPi } from "./ports.ts";
-import { stepRows } from "./step-list.ts";
+import { setLine, setRows, WIDGET, type WidgetRow } from "../pi/widget.ts";
+import type { Runtime } from "./runtime.ts";
 
 /** Brings the footer, the widget and other extensions up to date with the state. */
-export function publish(rt: WithPi, before: State, cause: "event" | "restore"): void {
+export function publish(rt: Runtime, before: State, cause: "event" | "restore"): void {
   const { state, ctx } = rt;
   const differs = (view: (state: State) => unknown) =>
     cause === "restore" || !isDeepStrictEqual(view(before), view(state));
@@ -29,7 +37,7 @@ export function publish(rt: WithPi, before: State, cause: "event" | "restore"): 
 }
 
 /** An RPC client keeps what it was shown when the session is replaced. */
-export function withdraw({ ctx }: SessionView): void {
+export function withdraw({ ctx }: Runtime): void {
   if (!ctx.hasUI) return;
   ctx.ui.setStatus(STATUS_KEY, undefined);
   for (const key of Object.values(WIDGET)) setLine(ctx, key);
@@ -73,3 +81,29 @@ const summary = (state: State): Omit<PlanState, "sessionId"> => ({
   steps:
     state.phase === "implementing" ? (tracksSteps(state) ? progressOf(state.plan) : { done: 0, total: 0 }) : undefined,
 });
+
+const MOST_ROWS = 4;
+
+export const STEP_MARKS = {
+  open: { mark: "○", tone: "muted" },
+  verified: { mark: "✓", tone: "success" },
+  claimed: { mark: "~", tone: "warning" },
+  failed: { mark: "✗", tone: "error" },
+  skipped: { mark: "–", tone: "muted" },
+} as const;
+
+/** The steps around the one being worked on, for the list above the editor. */
+export function stepRows(state: State): WidgetRow[] | undefined {
+  if (state.phase !== "implementing" || !tracksSteps(state)) return undefined;
+  const { steps } = state.plan;
+  const [next] = stepsToDo(state);
+  const at = next ? steps.indexOf(next) : steps.findIndex(isOpen);
+  if (at === -1) return undefined;
+  const first = Math.max(0, Math.min(at - 1, steps.length - MOST_ROWS));
+  return steps.slice(first, first + MOST_ROWS).map(({ text, status }, offset) => {
+    const isCurrent = first + offset === at;
+    const { mark, tone } =
+      isCurrent && status.state === "open" ? ({ mark: "▸", tone: "accent" } as const) : STEP_MARKS[status.state];
+    return { mark, tone, text: `${first + offset + 1}. ${shorten(text, 200)}`, isCurrent };
+  });
+}

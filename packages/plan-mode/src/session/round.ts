@@ -3,12 +3,12 @@ import type { RoundTools } from "@pi-plan/core";
 import type { PlanEvent, Round } from "@pi-plan/core/internal";
 import { blankPlan } from "@pi-plan/core/internal";
 import { scratchPath } from "@pi-plan/sandbox";
+import { realPath, relativePath } from "../base/files.ts";
+import { projectRoot } from "../base/git.ts";
 import { TOOL } from "../pi/names.ts";
-import { realPath, relativePath } from "../project/files.ts";
-import { projectRoot } from "../project/root.ts";
-import type { Configured, WithPi } from "./ports.ts";
+import type { Runtime } from "./runtime.ts";
 
-export function configuredTools(rt: Configured & WithPi): RoundTools {
+export function configuredTools(rt: Runtime): RoundTools {
   const { defaultPlanTools, planToolsInvalid, allowedTools } = rt.settings.current;
   const isPis = (name: string) =>
     rt.pi.getAllTools().some((tool) => tool.name === name && tool.sourceInfo.source === "builtin");
@@ -20,7 +20,7 @@ export function configuredTools(rt: Configured & WithPi): RoundTools {
   };
 }
 
-export const newRound = (rt: Configured & WithPi, origin: Round["origin"], tools = configuredTools(rt)): Round => ({
+export const newRound = (rt: Runtime, origin: Round["origin"], tools = configuredTools(rt)): Round => ({
   id: randomUUID(),
   scratch: scratchPath(),
   origin,
@@ -30,7 +30,7 @@ export const newRound = (rt: Configured & WithPi, origin: Round["origin"], tools
 });
 
 /** Why the model could not finish a plan in this session, if that is so. */
-export function missingToolsNotice(rt: WithPi): string | undefined {
+export function missingToolsNotice(rt: Runtime): string | undefined {
   const active = rt.pi.getActiveTools();
   const missing = [TOOL.question, TOOL.complete].filter((name) => !active.includes(name));
   if (missing.length === 0) return undefined;
@@ -39,7 +39,7 @@ export function missingToolsNotice(rt: WithPi): string | undefined {
 
 /** The event that starts a round. Unless told otherwise, a plan that is being implemented is the one that it amends. */
 export function entering(
-  rt: Configured & WithPi,
+  rt: Runtime,
   origin: Round["origin"],
   { tools, amend = true }: { tools?: RoundTools; amend?: boolean } = {},
 ): PlanEvent {

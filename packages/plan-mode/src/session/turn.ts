@@ -4,14 +4,14 @@ import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/
 import { isPlanning } from "@pi-plan/core/internal";
 import { MESSAGE } from "../pi/names.ts";
 import { fail } from "../pi/output.ts";
-import type { WithPi } from "./ports.ts";
+import type { Runtime } from "./runtime.ts";
 
 const START_PATIENCE_MS = 30_000;
 
 export const NOT_SENT = "The prompt was not sent: planning did not start, so the model could change files.";
 
 /** For a script that asked to plan in vain: nobody is there to stop the model from doing the task instead. */
-export function holdBackPrompts(rt: WithPi): void {
+export function holdBackPrompts(rt: Runtime): void {
   if (rt.ctx.hasUI || isPlanning(rt.state)) return;
   const { phase } = rt.state;
   rt.pi.on("input", ({ source }) => {
@@ -22,7 +22,7 @@ export function holdBackPrompts(rt: WithPi): void {
 }
 
 /** Sends a prompt on the user's behalf. In a script it also waits for the turn. */
-export async function sendPrompt({ pi, ctx }: WithPi, prompt: string, { expand = false } = {}): Promise<void> {
+export async function sendPrompt({ pi, ctx }: Runtime, prompt: string, { expand = false } = {}): Promise<void> {
   const send = () => pi.sendUserMessage(prompt, { deliverAs: "followUp", expandPromptTemplates: expand });
   if (ctx.hasUI || !ctx.isIdle()) return send();
   if (!ctx.model || !ctx.modelRegistry.hasConfiguredAuth(ctx.model))
@@ -53,7 +53,7 @@ export function reportFailedTurn(ctx: ExtensionContext): void {
 }
 
 /** Runs a `/plan` command so that a script's next prompt finds Pi at rest, and its output stands alone. */
-export async function runToEnd(rt: WithPi, ctx: ExtensionCommandContext, command: () => Promise<unknown>) {
+export async function runToEnd(rt: Runtime, ctx: ExtensionCommandContext, command: () => Promise<unknown>) {
   if (ctx.hasUI) return command();
   // Pi drops a prompt that comes while other extensions still handle `agent_settled`. Only a wait begun during the run
   // outlasts them.
@@ -72,7 +72,7 @@ export async function runToEnd(rt: WithPi, ctx: ExtensionCommandContext, command
 }
 
 /** Pi ends by printing the session's last message if that is a reply, even one from an earlier run. */
-function hideEarlierReply({ pi, ctx }: WithPi): void {
+function hideEarlierReply({ pi, ctx }: Runtime): void {
   const last = ctx.sessionManager.buildSessionProjection().messages.at(-1);
   if (last?.role !== "assistant" || last.timestamp >= performance.timeOrigin) return;
   pi.sendMessage({ customType: MESSAGE.note, content: "The user ran a /plan command.", display: false });

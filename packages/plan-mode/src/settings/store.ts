@@ -1,7 +1,7 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { createQueue } from "../base/queue.ts";
+import { createQueue } from "../base/values.ts";
 import type { SettingsChange } from "./change.ts";
 import type { Loaded, Sources } from "./parse.ts";
 import type { FileValues } from "./schema.ts";
@@ -128,7 +128,7 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     reload: () => inTurn(load),
     save: (change) =>
       inTurn(async () => {
-        const { saveChange } = await import("./save.ts");
+        const { saveChange } = await import("./document.ts");
         await saveChange(await read(), change);
         await load();
         lastSaved = loaded;

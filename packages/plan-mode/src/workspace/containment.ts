@@ -12,11 +12,11 @@ import {
   TemporaryFiles,
   Workbench,
 } from "@pi-plan/sandbox/internal";
+import { projectRoot } from "../base/git.ts";
 import { messageOf } from "../base/values.ts";
+import { parametersOf } from "../pi/entries.ts";
 import { notify } from "../pi/output.ts";
-import { parametersOf } from "../pi/parameters.ts";
-import { projectRoot } from "../project/root.ts";
-import type { Configured, WithPi } from "../session/ports.ts";
+import type { Runtime } from "../session/runtime.ts";
 import { refusal } from "./notes.ts";
 
 const TURNED_OFF: Proof = { level: "none", advice: 'The sandbox setting is "off"; change it in /plan settings.' };
@@ -31,15 +31,14 @@ const OUT_OF_REACH: Proof = {
 
 /** The session's sandbox, proven on first use, and the scratch folders of its rounds. */
 export class Containment {
-  readonly #rt: Configured & WithPi;
+  readonly #rt: Runtime;
   readonly #benches = new Map<string, Workbench>();
   #probe: Promise<Proof> | undefined;
   #advised = false;
   #bashIsElsewhere = false;
 
-  constructor(rt: Configured & WithPi) {
+  constructor(rt: Runtime) {
     this.#rt = rt;
-    rt.pi.on("session_shutdown", () => this.#removeEmptyScratch());
   }
 
   sandbox(): Promise<Proof> {
@@ -103,7 +102,7 @@ export class Containment {
   }
 
   /** A round outlives Pi, but many are never resumed, and the folder is made again when it is needed. */
-  async #removeEmptyScratch(): Promise<void> {
+  async close(): Promise<void> {
     const { state } = this.#rt;
     await Promise.all([...this.#benches.values()].map((bench) => bench.tidied()));
     try {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { choose, type InProcessPi } from "../../../../test/support/index.ts";
-import { SUBCOMMANDS } from "../../src/entry/commands/subcommands.ts";
+import { SUBCOMMANDS } from "../../src/commands/subcommands.ts";
 import { canWrite, footer, greet, PLAN, propose, startPlanMode, startReady, status, told } from "../fixtures.ts";
 
 const PHASES = {

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseCommand } from "../../src/entry/commands/parse.ts";
+import { parseCommand } from "../../src/commands/parse.ts";
 
 it.each([
   ["start", "start", ""],

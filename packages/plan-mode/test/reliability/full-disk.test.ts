@@ -6,7 +6,7 @@ import { piCommand } from "../../../../test/support/binary.ts";
 import { call, choose, needs, preparePi } from "../../../../test/support/index.ts";
 import { COMPILE_CACHE, JITI_CACHE } from "../../../../test/support/paths.ts";
 import { bash, footer, PLAN_MODE, planFile, propose, QUESTION, told, write } from "../fixtures.ts";
-import { FIVE, finish, REWORDED, tick } from "../plans/support.ts";
+import { FIVE, finish, REWORDED, tick } from "../implement/support.ts";
 
 const PAGE = 4096;
 const agentFiles = { "pi-plan-mode.json": { confirmReproposal: false, keepGoing: false } };

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { expect, it } from "vitest";
 import { choose, spawnPi } from "../../../../test/support/index.ts";
 import { canWrite, footer, PLAN_MODE, planFile, propose, told } from "../fixtures.ts";
-import { FIVE, finish, REWORDED, shownPlan, states, textIn } from "../plans/support.ts";
+import { FIVE, finish, REWORDED, shownPlan, states, textIn } from "../implement/support.ts";
 
 const agentFiles = { "pi-plan-mode.json": { confirmReproposal: false, keepGoing: false } };
 

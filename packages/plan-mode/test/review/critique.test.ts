@@ -1,9 +1,8 @@
 import { describe, expect, it, vi } from "vitest";
 import { call, choose, needs, preparePi, providerError, startTui } from "../../../../test/support/index.ts";
-import { TIME_LIMIT_MS } from "../../src/review/critique/critic.ts";
-import { findingsIn } from "../../src/review/critique/findings.ts";
+import { findingsIn, TIME_LIMIT_MS } from "../../src/review/critic.ts";
+import { heldReply, providerWithKey } from "../agents/support.ts";
 import { footer, PLAN, PLAN_MODE, propose, startPlanMode, startReady, told, write } from "../fixtures.ts";
-import { heldReply, providerWithKey } from "../switch/support.ts";
 import { editByHand, lastPrompt, REVISED } from "./steps.ts";
 
 const ASK = "/plan critique scripted/other";

@@ -1,8 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { changedPaths } from "../../src/plans/grounding.ts";
-import { missingPaths } from "../../src/plans/named-files.ts";
+import { changedPaths, missingPaths } from "../../src/store/grounding.ts";
 import { makeProject } from "./project.ts";
 import { recordPlan, recordProgress } from "./records.ts";
 

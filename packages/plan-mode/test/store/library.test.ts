@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { findPlans, listPlans } from "../../src/plans/library.ts";
-import { reservePlanFile, writePlanFile } from "../../src/plans/plan-file.ts";
+import { findPlans, listPlans } from "../../src/store/library.ts";
+import { reservePlanFile, writePlanFile } from "../../src/store/plan-file.ts";
 import { makeProject } from "./project.ts";
 import { CLAIMED, recordProgress } from "./records.ts";
 

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { readPlanFile, releasePlanFile, reservePlanFile, writePlanFile } from "../../src/plans/plan-file.ts";
+import { readPlanFile, releasePlanFile, reservePlanFile, writePlanFile } from "../../src/store/plan-file.ts";
 import { makeProject, scriptWith } from "./project.ts";
 import { recordProgress } from "./records.ts";
 
@@ -59,7 +59,7 @@ describe("reserving", () => {
     const body = `for (let n = 0; n < 25; n++) store.writePlanFile(
       store.reservePlanFile({ cwd: args[0], agentDir: args[1] }, "project", "same"), process.pid + " " + n);`;
     await Promise.all(
-      [1, 2, 3].map(() => promisify(execFile)(process.execPath, scriptWith("plans/plan-file.ts", body, cwd, agentDir))),
+      [1, 2, 3].map(() => promisify(execFile)(process.execPath, scriptWith("store/plan-file.ts", body, cwd, agentDir))),
     );
     expect(new Set(fs.readdirSync(at(".pi/plans")).map((name) => readPlanFile(at(`.pi/plans/${name}`)))).size).toBe(75);
   });
@@ -152,7 +152,7 @@ describe("reading and writing", () => {
       'ulimit -f 8; exec "$@"',
       "sh",
       process.execPath,
-      ...scriptWith("plans/plan-file.ts", TRY_WRITE, file),
+      ...scriptWith("store/plan-file.ts", TRY_WRITE, file),
     ];
     expect(execFileSync("sh", limited, { encoding: "utf8" })).toMatch(/^Cannot save the plan to .*limit on file size/);
     expect([readPlanFile(file), fs.readdirSync(dirname(file))]).toEqual(["Old", ["p.md"]]);
@@ -162,7 +162,7 @@ describe("reading and writing", () => {
     const file = saved("Old");
     fs.chmodSync(dirname(file), 0o500);
     const body = `if (process.getuid() === 0) process.setuid(65534); ${TRY_WRITE}`;
-    const said = execFileSync(process.execPath, scriptWith("plans/plan-file.ts", body, file), { encoding: "utf8" });
+    const said = execFileSync(process.execPath, scriptWith("store/plan-file.ts", body, file), { encoding: "utf8" });
     fs.chmodSync(dirname(file), 0o700);
     expect(said).toMatch(/^Cannot save the plan to .*permission was denied/);
     expect(readPlanFile(file)).toBe("Old");

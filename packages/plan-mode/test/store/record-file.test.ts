@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readRecord } from "../../src/plans/record-file.ts";
+import { readRecord } from "../../src/store/record-file.ts";
 import { makeProject } from "./project.ts";
 import { CLAIMED, planWith, recordPlan, recordProgress } from "./records.ts";
 

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { blankPlan, withStatus, withText } from "@pi-plan/core/internal";
-import { namedFileDigests } from "../../src/plans/grounding.ts";
-import { writeRecord } from "../../src/plans/record-file.ts";
+import { namedFileDigests } from "../../src/store/grounding.ts";
+import { writeRecord } from "../../src/store/record-file.ts";
 
 /** A plan whose steps have these states, by number. */
 export const planWith = (text: string, statuses: Record<number, object> = {}) =>

@@ -1,17 +1,15 @@
 import type { Plan } from "@pi-plan/core/internal";
 import { implementedPlan, isPlanning } from "@pi-plan/core/internal";
+import type { App } from "../../app.ts";
 import { listed } from "../../base/labels.ts";
 import { notify } from "../../pi/output.ts";
-import { type GitPath, shownPath } from "../../project/checkpoints/paths.ts";
-import { recover } from "../../project/checkpoints/recover.ts";
-import type { Vault } from "../../project/checkpoints/vault.ts";
-import { REFUSALS } from "../../session/refusals.ts";
-import type { Working } from "../working.ts";
-
-export type Changing = Pick<Working, "rt" | "checkpoints">;
+import { REFUSALS } from "../../session/runtime.ts";
+import { type GitPath, shownPath } from "../../workspace/checkpoints/paths.ts";
+import { recover } from "../../workspace/checkpoints/recover.ts";
+import type { Vault } from "../../workspace/checkpoints/vault.ts";
 
 /** Completes or takes back an undo or a commit that a killed Pi left half done. */
-export async function recoverWork({ rt, checkpoints }: Changing): Promise<void> {
+export async function recoverWork({ rt, checkpoints }: App): Promise<void> {
   const told = await checkpoints.inTurn(() =>
     recover(rt.place, ({ planId, cause, step, from }, tree) => {
       const plan = implementedPlan(rt.state);
@@ -26,8 +24,8 @@ export async function recoverWork({ rt, checkpoints }: Changing): Promise<void> 
 }
 
 /** The plan whose work may be changed now, with the files as they are for its last checkpoint. Else throws the reason. */
-export async function planAtRest(changing: Changing): Promise<Plan> {
-  const { rt, checkpoints } = changing;
+export async function planAtRest(app: App): Promise<Plan> {
+  const { rt, checkpoints } = app;
   const inHand = (): Plan => {
     const plan = implementedPlan(rt.state);
     if (isPlanning(rt.state))
@@ -37,7 +35,7 @@ export async function planAtRest(changing: Changing): Promise<Plan> {
     return plan;
   };
   inHand();
-  await recoverWork(changing);
+  await recoverWork(app);
   await checkpoints.close("user");
   if (checkpoints.trouble) throw new Error(checkpoints.trouble);
   return inHand();
@@ -54,12 +52,7 @@ export const fileNames = (vault: Vault, paths: readonly GitPath[], limit = 20): 
   );
 
 /** True where there is nobody to ask: in a script the command is the answer. */
-export async function confirm(
-  { rt }: Changing,
-  title: string,
-  lines: readonly string[],
-  label: string,
-): Promise<boolean> {
+export async function confirm({ rt }: App, title: string, lines: readonly string[], label: string): Promise<boolean> {
   if (!rt.ctx.hasUI) return true;
   const choices = [
     { id: "yes", label },

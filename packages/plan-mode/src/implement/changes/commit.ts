@@ -2,30 +2,31 @@
 
 import type { Plan } from "@pi-plan/core/internal";
 import { isDone } from "@pi-plan/core/internal";
+import type { App } from "../../app.ts";
 import { listed, oneLine, shorten, titleOf } from "../../base/labels.ts";
 import { messageOf } from "../../base/values.ts";
 import { fail, notify } from "../../pi/output.ts";
 import { setLine, WIDGET } from "../../pi/widget.ts";
-import { stepName, stepWithId, vaultOf } from "../../plans/work/sections.ts";
-import { unplannedFiles } from "../../plans/work/unplanned.ts";
-import { makeCommit } from "../../project/checkpoints/commit/make.ts";
+import { makeCommit } from "../../workspace/checkpoints/commit/make.ts";
 import {
   type CommitPlan,
   type PlannedCommit,
   planCommits,
   readyBranch,
-} from "../../project/checkpoints/commit/plan.ts";
-import { type Stretch, stretchesOf } from "../../project/checkpoints/history.ts";
-import type { Vault } from "../../project/checkpoints/vault.ts";
-import { type Changing, confirm, fileName, fileNames, planAtRest } from "./at-rest.ts";
+} from "../../workspace/checkpoints/commit/plan.ts";
+import { type Stretch, stretchesOf } from "../../workspace/checkpoints/history.ts";
+import type { Vault } from "../../workspace/checkpoints/vault.ts";
+import { stepName, stepWithId, vaultOf } from "../../workspace/sections.ts";
+import { unplannedFiles } from "../../workspace/unplanned.ts";
+import { confirm, fileName, fileNames, planAtRest } from "./at-rest.ts";
 
 const SUBJECT_LENGTH = 72;
 
 const counted = (count: number) => `${count} commit${count === 1 ? "" : "s"}`;
 
-export async function commitSteps(changing: Changing): Promise<unknown> {
-  const { rt, checkpoints } = changing;
-  const plan = await planAtRest(changing);
+export async function commitSteps(app: App): Promise<unknown> {
+  const { rt, checkpoints } = app;
+  const plan = await planAtRest(app);
   const vault = await vaultOf(rt.place, plan);
   const branch = await readyBranch(vault);
   const stretches = stretchesOf(plan.checkpoints);
@@ -60,7 +61,7 @@ export async function commitSteps(changing: Changing): Promise<unknown> {
   const unplanned = unplannedFiles([...new Set(files)], plan.text);
   if (unplanned.length > 0) preview.push(`! Not in the plan: ${listed(unplanned, 20)}`);
   const notes = [...(stop ? [stop] : []), ...remarks, "Your hooks and signing apply. Nothing is pushed."];
-  if (!(await confirm(changing, `Commit to ${branch}`, [...preview, "", ...notes], `Make ${counted(commits.length)}`)))
+  if (!(await confirm(app, `Commit to ${branch}`, [...preview, "", ...notes], `Make ${counted(commits.length)}`)))
     return undefined;
 
   const made: string[] = [];

@@ -1,7 +1,7 @@
 import type { Plan } from "@pi-plan/core/internal";
 import { isDone, isOpen } from "@pi-plan/core/internal";
 import type { Choice } from "@pi-plan/ui";
-import { stepName } from "../../plans/work/sections.ts";
+import { stepName } from "../../workspace/sections.ts";
 import { stepToRedo, stepToUndo } from "./undo.ts";
 
 /** What a menu offers for the work done so far. Each id is the subcommand to run. */

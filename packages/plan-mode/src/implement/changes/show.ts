@@ -3,22 +3,21 @@
 import type { Plan } from "@pi-plan/core/internal";
 import { implementedPlan, isDone, isOpen, isPlanning, planAtHand } from "@pi-plan/core/internal";
 import type { ChangesScreen, CodeComment, ReviewAction } from "@pi-plan/ui";
+import type { App } from "../../app.ts";
 import { listed, titleOf } from "../../base/labels.ts";
 import { fail, notify, output } from "../../pi/output.ts";
-import { despiteFailure } from "../../plans/sync.ts";
-import { type Section, sectionsOf, stepName } from "../../plans/work/sections.ts";
-import { isUndone, stretchesOf, workOf } from "../../project/checkpoints/history.ts";
-import { REFUSALS } from "../../session/refusals.ts";
+import { despiteFailure, REFUSALS } from "../../session/runtime.ts";
 import { sendPrompt } from "../../session/turn.ts";
+import { isUndone, stretchesOf, workOf } from "../../workspace/checkpoints/history.ts";
+import { type Section, sectionsOf, stepName } from "../../workspace/sections.ts";
 import { continuePlan } from "../pace.ts";
-import type { Changing } from "./at-rest.ts";
 import { commitSteps } from "./commit.ts";
 import { namedStep, stepToUndo, undoStep } from "./undo.ts";
 
 type Action = "send" | "continue" | "undo" | "commit" | "close";
 
 /** The plan with the files as they are now for its last checkpoint. Under a run, that one is not recorded. */
-export async function planAsItStands({ rt, checkpoints }: Changing): Promise<Plan> {
+export async function planAsItStands({ rt, checkpoints }: App): Promise<Plan> {
   if (rt.ctx.isIdle()) await checkpoints.close("user");
   const { state } = rt;
   const plan = implementedPlan(state) ?? (isPlanning(state) ? state.amending?.plan : undefined) ?? planAtHand(state);
@@ -27,9 +26,9 @@ export async function planAsItStands({ rt, checkpoints }: Changing): Promise<Pla
   return tree ? { ...plan, checkpoints: [...plan.checkpoints, { tree, cause: "agent" }] } : plan;
 }
 
-export async function showChanges(changing: Changing, typed = ""): Promise<unknown> {
-  const { rt, checkpoints } = changing;
-  const plan = await planAsItStands(changing);
+export async function showChanges(app: App, typed = ""): Promise<unknown> {
+  const { rt, checkpoints } = app;
+  const plan = await planAsItStands(app);
   if (plan.checkpoints.length === 0 && checkpoints.trouble) return fail(rt.ctx, checkpoints.trouble);
   const step = typed ? namedStep(typed, plan) : undefined;
   const sections = await sectionsOf(rt.place, plan, { step, hasEnded: rt.state.phase === "off" });
@@ -72,10 +71,10 @@ export async function showChanges(changing: Changing, typed = ""): Promise<unkno
     kind: "changes",
     title: titleOf(plan.text),
     sections,
-    openAt: openingSection(changing, sections),
+    openAt: openingSection(app, sections),
     comments: unsent.filter(isShown),
     hints,
-    actions: actionsFor(changing, plan, sections),
+    actions: actionsFor(app, plan, sections),
   };
   return rt.task(
     (signal) =>
@@ -87,10 +86,10 @@ export async function showChanges(changing: Changing, typed = ""): Promise<unkno
       const read = plan.steps.findIndex(
         ({ id }) => id === (step ?? sections.find(({ id }) => id === shown.section)?.step),
       );
-      if (action === "send") return sendComments(changing, typed);
+      if (action === "send") return sendComments(app, typed);
       if (action === "continue") return continuePlan(rt);
-      if (action === "undo") return undoStep(changing, read === -1 ? "" : String(read + 1));
-      if (action === "commit") return commitSteps(changing);
+      if (action === "undo") return undoStep(app, read === -1 ? "" : String(read + 1));
+      if (action === "commit") return commitSteps(app);
       return shown.comments.length > 0 && notify(rt.ctx, "Your comments are kept, not sent. /plan changes has them.");
     },
   );
@@ -104,13 +103,13 @@ function undoneSteps({ checkpoints, steps }: Plan): string[] {
 }
 
 /** The agent's newest work, if that answers comments or the user is taking one step at a time. */
-function openingSection({ rt: { state } }: Changing, sections: readonly Section[]): string | undefined {
+function openingSection({ rt: { state } }: App, sections: readonly Section[]): string | undefined {
   const newest = sections.findLast(({ cause }) => cause !== "user");
   const isStepwise = state.phase === "implementing" && state.work.pace === "stepByStep";
   return isStepwise || newest?.cause === "fix" ? newest?.id : undefined;
 }
 
-function actionsFor({ rt }: Changing, plan: Plan, sections: readonly Section[]): ReviewAction<Action>[] {
+function actionsFor({ rt }: App, plan: Plan, sections: readonly Section[]): ReviewAction<Action>[] {
   const close = { id: "close", label: "Close", role: "dismiss" } as const;
   if (!implementedPlan(rt.state) || !rt.ctx.isIdle()) return [close];
   const canCommit = plan.steps.some(isDone) || sections.some(({ cause }) => cause === "agent");
@@ -124,13 +123,13 @@ function actionsFor({ rt }: Changing, plan: Plan, sections: readonly Section[]):
 }
 
 /** The fixes count as a step's work if every comment is on that step. */
-async function sendComments(changing: Changing, typed: string): Promise<unknown> {
-  const { rt } = changing;
+async function sendComments(app: App, typed: string): Promise<unknown> {
+  const { rt } = app;
   const plan = implementedPlan(rt.state);
   const comments = plan?.codeComments?.filter(({ sent }) => !sent) ?? [];
   if (!plan || comments.length === 0) {
     notify(rt.ctx, "There is no comment to send. Add one to a line first.");
-    return showChanges(changing, typed);
+    return showChanges(app, typed);
   }
   const stretches = stretchesOf(plan.checkpoints);
   const stepOf = ({ section }: CodeComment) => stretches[Number(section)]?.step;

@@ -2,18 +2,19 @@
 
 import type { Plan } from "@pi-plan/core/internal";
 import { isOpen } from "@pi-plan/core/internal";
+import type { App } from "../../app.ts";
 import { shorten } from "../../base/labels.ts";
 import { MESSAGE } from "../../pi/names.ts";
 import { fail, notify } from "../../pi/output.ts";
-import { stepName, stepWithId, vaultOf } from "../../plans/work/sections.ts";
-import { type Stretch, stretchesOf, undoToRedo, workOf } from "../../project/checkpoints/history.ts";
-import { LIMITS } from "../../project/checkpoints/limits.ts";
-import { restore } from "../../project/checkpoints/restore.ts";
-import { type Reversal, reverse } from "../../project/checkpoints/revert.ts";
-import type { Vault } from "../../project/checkpoints/vault.ts";
-import { REFUSALS } from "../../session/refusals.ts";
+import { REFUSALS } from "../../session/runtime.ts";
+import { type Stretch, stretchesOf, undoToRedo, workOf } from "../../workspace/checkpoints/history.ts";
+import { LIMITS } from "../../workspace/checkpoints/limits.ts";
+import { restore } from "../../workspace/checkpoints/restore.ts";
+import { type Reversal, reverse } from "../../workspace/checkpoints/revert.ts";
+import type { Vault } from "../../workspace/checkpoints/vault.ts";
+import { stepName, stepWithId, vaultOf } from "../../workspace/sections.ts";
 import { stepNumbers } from "../pace.ts";
-import { type Changing, confirm, fileName, fileNames, planAtRest } from "./at-rest.ts";
+import { confirm, fileName, fileNames, planAtRest } from "./at-rest.ts";
 
 const ONLY_FILES = "Only files are restored: not commits, ignored files, or what a command did elsewhere.";
 const MOST_LISTED = 200;
@@ -57,8 +58,8 @@ function undoneBy({ checkpoints, steps }: Plan, id: number): Stretch[] {
   return stretches.filter((stretch) => ticked.includes(stretch) || (isUnderWay && stretch.cause === "agent"));
 }
 
-export const undoStep = (changing: Changing, typed = ""): Promise<unknown> =>
-  takeBack(changing, (plan) => {
+export const undoStep = (app: App, typed = ""): Promise<unknown> =>
+  takeBack(app, (plan) => {
     const step = typed ? namedStep(typed, plan) : stepToUndo(plan);
     if (step === undefined) throw new Error("No ticked step has work to undo. /plan changes shows what has changed.");
     const stretches = undoneBy(plan, step);
@@ -73,17 +74,17 @@ export const undoStep = (changing: Changing, typed = ""): Promise<unknown> =>
     return { cause: "undo", step, stretches };
   });
 
-export const redoStep = (changing: Changing): Promise<unknown> =>
-  takeBack(changing, (plan) => {
+export const redoStep = (app: App): Promise<unknown> =>
+  takeBack(app, (plan) => {
     const [step, undo] = [stepToRedo(plan), undoToRedo(stretchesOf(plan.checkpoints))];
     if (step === undefined || !undo)
       throw new Error("There is nothing to redo: no step is undone and untouched since.");
     return { cause: "redo", step, stretches: [undo] };
   });
 
-async function takeBack(changing: Changing, targetIn: (plan: Plan) => Target): Promise<unknown> {
-  const { rt, checkpoints } = changing;
-  const plan = await planAtRest(changing);
+async function takeBack(app: App, targetIn: (plan: Plan) => Target): Promise<unknown> {
+  const { rt, checkpoints } = app;
+  const plan = await planAtRest(app);
   const vault = await vaultOf(rt.place, plan);
   const { cause, step, stretches } = targetIn(plan);
   const [name, from] = [stepName(plan, step), plan.checkpoints.at(-1)?.tree ?? ""];
@@ -98,11 +99,10 @@ async function takeBack(changing: Changing, targetIn: (plan: Plan) => Target): P
       : [];
   const label = `${cause === "undo" ? "Undo" : "Redo"} ${name}`;
   const title = `${label}: ${shorten(stepWithId(plan, step)?.text ?? "", 100)}`;
-  if (!(await confirm(changing, title, [...preview(vault, reversal), "", ...left, ONLY_FILES], label)))
-    return undefined;
+  if (!(await confirm(app, title, [...preview(vault, reversal), "", ...left, ONLY_FILES], label))) return undefined;
   // What the user confirmed must be what happens, and files can change while a dialog is up.
-  if (rt.ctx.hasUI && (await planAtRest(changing)).checkpoints.length !== plan.checkpoints.length)
-    return takeBack(changing, targetIn);
+  if (rt.ctx.hasUI && (await planAtRest(app)).checkpoints.length !== plan.checkpoints.length)
+    return takeBack(app, targetIn);
 
   const work = { planId: plan.id, cause, step, from, changes };
   await checkpoints.inTurn(() =>

@@ -1,0 +1,91 @@
+import { execFile, spawnSync } from "node:child_process";
+import { repositoryRoot } from "@pi-plan/sandbox/internal";
+import { statIfAny } from "./disk.ts";
+import { realPath } from "./files.ts";
+import { field } from "./values.ts";
+
+/** With these, git neither refreshes its index nor starts a file monitor. */
+const QUIET = ["--no-optional-locks", "-c", "core.fsmonitor=false"];
+
+/** Inherited when Pi is started from a hook or an alias, and they would point git at another repository. */
+const LOCATING =
+  /^GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS)$/;
+
+export interface GitOptions {
+  cwd: string;
+  env?: Readonly<Record<string, string>>;
+  input?: Buffer;
+  /** In milliseconds; 0 for none. */
+  timeout?: number;
+}
+
+/** The message is worded for the user. */
+export class GitError extends Error {
+  /** Undefined if git did not start, or was stopped. */
+  readonly status: number | undefined;
+  readonly stderr: string;
+
+  constructor(message: string, status?: number, stderr = "") {
+    super(message);
+    this.status = status;
+    this.stderr = stderr;
+  }
+}
+
+function spawnOptions({ cwd, env, timeout = 60_000 }: GitOptions) {
+  const inherited = Object.entries(process.env).filter(([name]) => !LOCATING.test(name));
+  return { cwd, env: { ...Object.fromEntries(inherited), ...env }, timeout, maxBuffer: 2 ** 29, windowsHide: true };
+}
+
+function failure(args: readonly string[], cwd: string, code: unknown, stderr: string): GitError {
+  if (code === "ENOENT") {
+    return new GitError(statIfAny(cwd) ? "git is not installed, or not on the PATH." : `${cwd} no longer exists.`);
+  }
+  const command = `git ${args.find((arg, at) => !arg.startsWith("-") && args[at - 1] !== "-c")}`;
+  if (typeof code === "number") {
+    return new GitError(`${command} failed: ${stderr.trim().slice(-2000) || `exit code ${code}`}`, code, stderr);
+  }
+  return new GitError(code ? `${command} could not run (${code}).` : `${command} took too long, or was stopped.`);
+}
+
+/** Git's output. Rejects with a `GitError`. */
+export function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const settings = { ...spawnOptions(options), encoding: "buffer" } as const;
+    const child = execFile("git", [...QUIET, ...args], settings, (error, stdout, stderr) =>
+      error ? reject(failure(args, options.cwd, error.code, String(stderr))) : resolve(stdout),
+    );
+    // A git that ends before it has read everything gives its reason through its exit code.
+    child.stdin?.on("error", () => {}).end(options.input);
+  });
+}
+
+/** For `catch`, after a command whose exit code 1 means "no" or "none". */
+export function unlessNo(error: unknown): undefined {
+  if (error instanceof GitError && error.status === 1) return undefined;
+  throw error;
+}
+
+/** Git's answer about the repository around `cwd`; undefined if there is none, or no git. Other failures throw. */
+export function gitSync(cwd: string, ...args: string[]): string | undefined {
+  const options = { ...spawnOptions({ cwd, env: { LC_ALL: "C" } }), encoding: "utf8" } as const;
+  const { status, stdout, stderr, error } = spawnSync("git", [...QUIET, ...args], options);
+  if (status === 0) return stdout.replace(/\n$/, "");
+  // Git will not look into a repository that another user owns, so there it is as good as absent.
+  if (field(error, "code") === "ENOENT" || /not a git repository|dubious ownership/.test(stderr)) return undefined;
+  throw failure(args, cwd, status ?? field(error, "code"), stderr ?? "");
+}
+
+/** For a hint or a search, which a damaged repository must not stop. The checkpoints tell the user of the damage. */
+export function gitHint(cwd: string, ...args: string[]): string | undefined {
+  try {
+    return gitSync(cwd, ...args);
+  } catch {
+    return undefined;
+  }
+}
+
+export const splitNul = (output: string) => output.split("\0").filter((name) => name !== "");
+
+/** The real path of the repository around `cwd`, or else of `cwd`. The sandbox protects the same folder. */
+export const projectRoot = (cwd: string): string => repositoryRoot(realPath(cwd));

@@ -1,0 +1,100 @@
+// Declared in every request, so every word here costs each user of Pi. The handlers load on first use.
+
+import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { Container, Text } from "@earendil-works/pi-tui";
+import { questionsSchema } from "@pi-plan/ui/internal/questions";
+import { sanitize } from "@pi-plan/ui/internal/sanitize";
+import { type Static, type TSchema, Type } from "@sinclair/typebox";
+import type { PlanMode } from "../app.ts";
+import { TOOL } from "../pi/names.ts";
+import { CONFIRMATION_MODE, readComplete, readEnter, readQuestion, readStepDone } from "./arguments.ts";
+
+const question = Type.Object({
+  questions: Type.Optional(questionsSchema),
+  mode: Type.Optional(Type.String({ enum: [CONFIRMATION_MODE] })),
+});
+
+const complete = Type.Object({
+  plan: Type.Optional(Type.String({ description: "Markdown; omit to propose the plan file" })),
+  alternatives: Type.Optional(
+    Type.Array(
+      Type.Object({ title: Type.String(), summary: Type.String(), recommended: Type.Optional(Type.Boolean()) }),
+      {
+        description: "Up to 3; recommend the plan's own",
+      },
+    ),
+  ),
+});
+
+const enter = Type.Object({ reason: Type.String() });
+const stepDone = Type.Object({
+  index: Type.Integer(),
+  evidence: Type.String(),
+  outcome: Type.Optional(Type.String({ enum: ["done", "skipped"] })),
+});
+
+export type QuestionInput = Static<typeof question> & { problem?: string };
+export type CompleteInput = Static<typeof complete>;
+export type EnterInput = Static<typeof enter>;
+export type StepDoneInput = Static<typeof stepDone>;
+
+export function registerTools(
+  pi: ExtensionAPI,
+  load: (ctx: ExtensionContext) => Promise<PlanMode>,
+  loaded: () => PlanMode | undefined,
+): void {
+  /** `prepareArguments` must fit them to the schema: Pi's own error would echo them all, a whole plan among them. */
+  function register<P extends TSchema>(
+    tool: ToolDefinition<P> & Required<Pick<ToolDefinition<P>, "prepareArguments">>,
+  ): void {
+    const rows = () => loaded()?.toolRows[tool.name];
+    pi.registerTool({
+      // Before plan mode has loaded, there is only a call that is still arriving, or the error about its arguments.
+      renderCall: (...row) => rows()?.renderCall?.(...row) ?? new Container(),
+      renderResult: (...row) =>
+        rows()?.renderResult?.(...row) ??
+        new Text(sanitize(row[0].content.map((part) => (part.type === "text" ? part.text : "")).join("\n")), 0, 0),
+      // A sibling call is then judged after ours has changed the phase, and not beside it.
+      executionMode: "sequential",
+      // Without this, Codex makes the model fill in every optional field.
+      constrainedSampling: { type: "json_schema", strict: "prefer" },
+      ...tool,
+    });
+  }
+
+  register({
+    name: TOOL.question,
+    label: "Plan question",
+    description: "Ask the user to decide, while planning or implementing a plan.",
+    parameters: question,
+    prepareArguments: readQuestion,
+    execute: async (_id, input, signal, _update, ctx) => (await load(ctx)).tools.question(input, signal),
+  });
+  register({
+    name: TOOL.complete,
+    label: "Propose plan",
+    description: "Plan mode only: propose the plan for review and end the turn.",
+    parameters: complete,
+    prepareArguments: readComplete,
+    execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.complete(input),
+  });
+  register({
+    name: TOOL.enter,
+    label: "Enter plan mode",
+    description: "Plan before a large or unclear change. Blocks writes until the user approves.",
+    parameters: enter,
+    prepareArguments: readEnter,
+    // It has no optional field, and a strict schema is longer.
+    constrainedSampling: false,
+    execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.enter(input),
+  });
+  register({
+    name: TOOL.stepDone,
+    label: "Plan step done",
+    description: "Tick a step of the approved plan, counting from 1. Runs its check.",
+    parameters: stepDone,
+    prepareArguments: readStepDone,
+    execute: async (_id, input, signal, onUpdate, ctx) =>
+      (await load(ctx)).tools.stepDone(input, { ctx, signal, onUpdate }),
+  });
+}
