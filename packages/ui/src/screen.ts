@@ -101,7 +101,8 @@ export interface CodeComment extends Comment {
   removed?: boolean;
 }
 
-export type StepState = "open" | "verified" | "claimed" | "failed" | "skipped";
+/** `verified`: its check fails without its code. `passing`: its check passes, no more. `claimed`: no check ran. */
+export type StepState = "open" | "verified" | "passing" | "claimed" | "failed" | "skipped";
 
 /** Lines `from` to `to` of the plan, counted from 1, were read as a step. Steps are numbered in the order given. */
 export interface ReviewStep {

@@ -7,6 +7,7 @@ export type Reading = Pick<ReviewScreen, "steps" | "checks">;
 export const STATE_LABELS: Record<StepState, string> = {
   open: "open",
   verified: "verified",
+  passing: "passing",
   claimed: "claimed",
   failed: "failed",
   skipped: "left out",
@@ -14,7 +15,8 @@ export const STATE_LABELS: Record<StepState, string> = {
 
 export const isSkipped = ({ state }: ReviewStep): boolean => state === "skipped";
 
-export const isDone = ({ state }: ReviewStep): boolean => state === "verified" || state === "claimed";
+export const isDone = ({ state }: ReviewStep): boolean =>
+  state === "verified" || state === "passing" || state === "claimed";
 
 export const withSkipped = (steps: readonly ReviewStep[], step: ReviewStep, skipped: boolean): ReviewStep[] =>
   steps.map((one) => (one === step ? { ...step, state: skipped ? "skipped" : "open" } : one));

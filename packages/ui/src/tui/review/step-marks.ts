@@ -10,6 +10,7 @@ import type { Row } from "./row.ts";
 export const STATE_LOOKS: Record<StepState, { sign: string; color: ThemeColor }> = {
   open: { sign: "○", color: "accent" },
   verified: { sign: "✓", color: "success" },
+  passing: { sign: "✓", color: "text" },
   claimed: { sign: "✓", color: "muted" },
   failed: { sign: "✗", color: "error" },
   skipped: { sign: "–", color: "warning" },
