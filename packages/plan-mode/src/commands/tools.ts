@@ -4,7 +4,7 @@ import { judgeTool, type RoundTools, type ToolFacts } from "@pi-plan/core";
 import { isPlanning } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { grantsOf } from "../gate/ask.ts";
-import { factsOf } from "../gate/facts.ts";
+import { factsOf } from "../gate/call.ts";
 import { isOwnTool } from "../pi/names.ts";
 import { fail } from "../pi/output.ts";
 import { startPlanning } from "../planning/start.ts";

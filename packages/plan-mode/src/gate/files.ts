@@ -5,9 +5,8 @@ import { despiteFailure } from "../session/runtime.ts";
 import { KEEP_HAND_EDIT, noteModelsWrite, readFiles } from "../store/sync.ts";
 import { TRIAL_LINE } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
-import { destination, isPlainFileOrAbsent, isWithin, toolPath } from "./paths.ts";
+import { destination, isPlainFileOrAbsent, isWithin, recordWhenWritten, temporaryEntry, toolPath } from "./paths.ts";
 import { pin, rejectRewrite } from "./rewrites.ts";
-import { recordWhenWritten, temporaryEntry } from "./temporary.ts";
 
 /** `path` is where the call really leads. */
 type FileVerdict =

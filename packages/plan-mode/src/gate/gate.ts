@@ -1,21 +1,16 @@
 import type { ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
-import { judgeTool } from "@pi-plan/core";
-import type { Round } from "@pi-plan/core/internal";
-import { isPlanning } from "@pi-plan/core/internal";
+import { judgeTool, type Verdict } from "@pi-plan/core";
+import { isPlanning, type Round } from "@pi-plan/core/internal";
 import { isOwnTool } from "../pi/names.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { Containment } from "../workspace/containment.ts";
 import { refusal } from "../workspace/notes.ts";
 import { Asker, grantsOf } from "./ask.ts";
-import type { Call, Input, Settled } from "./call.ts";
+import { type Call, factsOf, type Input, OpenCalls, ScratchTurns, type Settled } from "./call.ts";
 import { Delegation } from "./delegation/admit.ts";
-import { factsOf } from "./facts.ts";
 import { admitFile } from "./files.ts";
-import { OpenCalls } from "./open-calls.ts";
-import { admitOtherTool } from "./other-tools.ts";
-import { ScratchTurns } from "./scratch-turns.ts";
-import { admitShell } from "./shell.ts";
-import { admitSsh } from "./ssh.ts";
+import { guardArguments } from "./rewrites.ts";
+import { admitShell, admitSsh } from "./shell.ts";
 
 /** Judges every tool call while planning. An exception here stops the call, so the gate fails closed. */
 export class Gate {
@@ -85,4 +80,35 @@ export class Gate {
       onEnd: (listener) => this.calls.onEnd(id, listener),
     };
   }
+}
+
+/** A tool that has no judge of its own. */
+export async function admitOtherTool(call: Call, verdict: Verdict): Promise<Settled> {
+  const { rt, round, event, input, tool } = call;
+  const name = event.toolName;
+  const settled = await call.settle(verdict, { title: `Use ${name} while planning?`, shown: readable(input) });
+  if (settled.kind === "refuse") return settled;
+
+  /** The grant that a call would need, had the user given none. */
+  const needed = (given: Input) => {
+    const ungranted = judgeTool(factsOf(name, tool, given), round.tools, []);
+    return ungranted.kind === "ask" ? ungranted.offers[0]?.value : undefined;
+  };
+  const allowed = needed(input);
+  // If only one action of the tool was allowed, a later handler must not swap it for another.
+  const whole = judgeTool(factsOf(name, tool), round.tools, grantsOf(rt, round));
+  if (whole.kind === "run" || allowed === name) return settled;
+  guardArguments(call, (changed) =>
+    [allowed, undefined].includes(needed(changed)) ? undefined : "It now asks for another action.",
+  );
+  return settled;
+}
+
+/** One argument after another, with text as it is: a script in JSON would be one line full of escapes. */
+function readable(input: Input): string {
+  const lines = Object.entries(input).map(([key, value]) => {
+    const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
+    return `${key}: ${text?.replaceAll("\n", "\n  ")}`;
+  });
+  return lines.join("\n") || "(no arguments)";
 }

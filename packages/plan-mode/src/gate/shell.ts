@@ -1,3 +1,6 @@
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { quote, type Verdict } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
 import type { Run, RunOptions, Start } from "@pi-plan/sandbox/internal";
@@ -6,9 +9,8 @@ import { notify } from "../pi/output.ts";
 import { containedNote, refusal } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { isOwnBash, loadCommandJudge } from "./commands.ts";
-import { keptToThisMachine } from "./replaced-bash.ts";
-import { pin, rejectRewrite, runInstead } from "./rewrites.ts";
-import { needsTurn, recordWhenWritten, temporaryEntries, temporaryEntry } from "./temporary.ts";
+import { needsTurn, recordWhenWritten, temporaryEntries, temporaryEntry } from "./paths.ts";
+import { guardArguments, pin, rejectRewrite, runInstead } from "./rewrites.ts";
 
 type Judge = (command: string) => Verdict;
 type Allowed = Extract<Verdict, { kind: "run" | "contain" }>;
@@ -149,4 +151,74 @@ async function admitOtherShell(call: Call, command: string): Promise<Settled> {
 function steeringArgument(input: Input): string | undefined {
   const holdsText = (value: unknown) => !!value && (typeof value === "string" || typeof value === "object");
   return Object.keys(input).find((key) => key !== "command" && key !== "description" && holdsText(input[key]));
+}
+
+// Pi does not tell whether an extension's `bash` only redraws its own, or runs commands over ssh or in a VM. So each
+// command starts by removing a folder that we have just made, which only a shell on this machine can do.
+
+const NOT_RUN = refusal("This bash does not run on Pi's machine, so it cannot be contained. Send the command again.");
+
+/** The call, changed so that a command which was judged for this machine runs on no other. */
+export async function keptToThisMachine(call: Call): Promise<Call> {
+  if (call.tool?.sourceInfo.source === "builtin") return call;
+  const judgeElsewhere = await loadCommandJudge(call, false);
+  let token: string | undefined;
+  const ranElsewhere = () => token !== undefined && existsSync(token);
+
+  call.onResult(({ isError, content }) => {
+    // Any other error may have come before the shell started.
+    const started = !isError || content.some((part) => part.type === "text" && part.text.includes(NOT_RUN));
+    if (started && ranElsewhere()) call.containment.bashRunsElsewhere();
+    return undefined;
+  });
+  call.onEnd(() => token && rmSync(token, { recursive: true, force: true }));
+  return {
+    ...call,
+    preamble(command) {
+      token ??= mkdtempSync(join(tmpdir(), "pi-plan-here-"));
+      const runsAnywhere = judgeElsewhere(command).kind === "run";
+      const otherwise = runsAnywhere
+        ? `eval ${shellQuote(command)}; exit`
+        : `echo ${shellQuote(NOT_RUN)} >&2; exit 126`;
+      return `rmdir ${shellQuote(token)} 2>/dev/null || { ${otherwise}; }; `;
+    },
+    // Notes speak of the sandbox, which such a command never met.
+    onResult: (listener) =>
+      call.onResult((result) => {
+        const note = listener(result);
+        return ranElsewhere() ? undefined : note;
+      }),
+  };
+}
+
+const ARGUMENTS = ["host", "command", "cwd", "timeout"];
+
+/** `ssh_exec`, judged as the `ssh` command line that it stands for. */
+export async function admitSsh(call: Call): Promise<Settled> {
+  const asked = commandLine(call.input);
+  if ("why" in asked) return refuse(asked.why);
+  const judge = await loadCommandJudge(call, false);
+  const verdict = await call.settle(judge(asked.line), {
+    title: "Run this over ssh while planning?",
+    shown: asked.line,
+  });
+  if (verdict.kind === "refuse") return verdict;
+  guardArguments(call, (input) => {
+    const changed = commandLine(input);
+    if ("why" in changed) return changed.why;
+    if (changed.line === asked.line) return undefined;
+    const again = judge(changed.line);
+    return "why" in again ? again.why : undefined;
+  });
+  return RUN;
+}
+
+function commandLine(input: Input): { line: string } | { why: string } {
+  const { host, command, cwd } = input;
+  const other = Object.keys(input).find((key) => !ARGUMENTS.includes(key));
+  if (other) return { why: `The argument ${quote(other)} cannot be judged. Pass only host, command and cwd.` };
+  if (typeof host !== "string" || !/^\w[\w.@:-]*$/.test(host) || typeof command !== "string")
+    return { why: "Pass a plain host name and a command." };
+  if (cwd && !(typeof cwd === "string" && /^[\w~/.][\w/.@+-]*$/.test(cwd))) return { why: "Pass a plain path as cwd." };
+  return { line: `ssh ${host} ${shellQuote(cwd ? `cd ${cwd} && ${command}` : command)}` };
 }

@@ -1,9 +1,9 @@
-import { isAbsolute, join } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, isAbsolute, join } from "node:path";
+import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import { quote } from "@pi-plan/core";
 import { READERS } from "@pi-plan/core/internal/tool-names";
-import { FIRST_SOUND_VERSION } from "./ceiling.ts";
-import { type Origin, readJson } from "./origin.ts";
-import { definitionsOf, objectionTo } from "./pi-subagents-agents.ts";
 import {
   checkArguments,
   type DelegationCall,
@@ -87,4 +87,126 @@ function settingThatWritesHere(config: Input): string | undefined {
   if (isRelative(config.defaultSessionDir)) return "defaultSessionDir";
   const missions = isObject(config.missions) && config.missions.enabled !== false ? config.missions : {};
   return isRelative(missions.directory) || isRelative(missions.globalIndexDir) ? "missions" : undefined;
+}
+
+/** An agent as pi-subagents resolves it, with the overrides from Pi's settings applied. */
+export interface Agent {
+  [field: string]: unknown;
+  name: string;
+  source: string;
+  tools?: string[];
+  output?: string;
+  runner?: { type: string };
+}
+
+interface Discovery {
+  discoverAgents(cwd: string, scope: string, provider?: string): { agents: Agent[] };
+  discoverAgentsAll(cwd: string): { userSettingsPath: string; projectSettingsPath: string | null };
+  resolveAgentName(name: string, agents: Agent[]): { agent?: Agent };
+}
+
+/**
+ * Every definition that `name` could stand for; which one depends on project trust and on the model's provider.
+ * The package's own discovery answers, because its public preflight leaves out runners and acceptance commands.
+ * Throws if that module has moved.
+ */
+export function definitionsOf(origin: Origin, name: string, scope: string, cwd: string): Agent[] {
+  const discovery: Discovery = createRequire(origin.manifest)("./src/agents/agents.js");
+  const { userSettingsPath, projectSettingsPath } = discovery.discoverAgentsAll(cwd);
+  const providers = [userSettingsPath, projectSettingsPath].flatMap((file) => {
+    const subagents = file ? readJson(file).subagents : undefined;
+    return isObject(subagents) ? Object.keys(subagents.agentOverridesByProvider ?? {}) : [];
+  });
+  const scopes = scope === "both" ? ["both", "user"] : [scope];
+  return scopes.flatMap((scope) =>
+    [undefined, ...providers].flatMap(
+      (provider) => discovery.resolveAgentName(name, discovery.discoverAgents(cwd, scope, provider).agents).agent ?? [],
+    ),
+  );
+}
+
+/** Fields that shape the prompt, the model or the limits, or that the ceiling overrules. */
+const HARMLESS_FIELDS = words(`
+  name localName packageName packageSourceName packageSourceVersion packageSourceRoot description advertise aliases
+  source filePath discoveryPriority definitionDigest override extraFields disabled interactive
+  systemPrompt systemPromptMode inheritProjectContext inheritGlobalContext inheritSkills skills skillPath memory
+  defaultContext defaultReads defaultProgress defaultAsync defaultTimeoutMs defaultToolTimeoutMs toolBudget
+  model modelProvider modelSource fast thinking maxThinking output outputMode outputSchema acceptanceRole runner
+  tools excludeTools mcpDirectTools mutationTools permissions extensions extensionsFromDefault subagentOnlyExtensions
+  allowNestedSubagents allowedAgents maxSubagentDepth defaultAcceptance`);
+
+/** What the agent would do in spite of the ceiling, which governs only the tools of a Pi child. */
+export function objectionTo(agent: Agent): string | undefined {
+  if (agent.runner && agent.runner.type !== "pi") return "runs an external program";
+  if (isObject(agent.defaultAcceptance) && agent.defaultAcceptance.verify) return "runs acceptance commands";
+  if (agent.machine) return "runs on another machine";
+  if (agent.launcher) return "starts through a launcher command";
+  // The ceiling would hold these too, but they could not do their job under it.
+  if (agent.acceptanceRole === "writer" || agent.tools?.includes("edit")) return "is made for editing";
+  if (agent.source === "builtin") return undefined;
+  const unknown = Object.keys(agent).find((field) => agent[field] !== undefined && !HARMLESS_FIELDS.includes(field));
+  return unknown && `sets ${quote(unknown)}, which is not known to be free of side effects`;
+}
+
+/** Before this release, background children ignored a ceiling that was registered under the session's id. */
+export const FIRST_SOUND_VERSION = "0.83.1";
+
+interface CeilingApi {
+  registerSubagentCapabilityCeiling(options: {
+    sessionId: string;
+    source: string;
+    ceiling: { allowedTools: readonly string[]; denyExtensions: boolean };
+  }): { dispose(): void };
+}
+
+/**
+ * Limits the children of pi-subagents to reading until released. Gives `undefined` when pi-subagents is not installed
+ * or the ceiling could not be set, and never rejects.
+ */
+export async function holdCeiling(
+  tools: readonly ToolInfo[],
+  session: { id: string },
+): Promise<{ release(): void } | undefined> {
+  try {
+    const tool = tools.find(({ name }) => name === "subagent");
+    const origin = tool && originOf(tool);
+    if (origin?.name !== "pi-subagents") return undefined;
+    if (origin.version.localeCompare(FIRST_SOUND_VERSION, "en", { numeric: true }) < 0) return undefined;
+    // It is installed beside us, not below us, so it is resolved from its own folder.
+    const api: CeilingApi = createRequire(origin.manifest)("pi-subagents/capability-ceiling");
+    const held = api.registerSubagentCapabilityCeiling({
+      sessionId: session.id,
+      source: "plan-mode",
+      ceiling: { allowedTools: READERS, denyExtensions: true },
+    });
+    return { release: () => held.dispose() };
+  } catch {
+    // Without a ceiling, every launch is refused with that as its reason.
+    return undefined;
+  }
+}
+
+export interface Origin {
+  /** The path of its package.json. */
+  manifest: string;
+  name: string;
+  version: string;
+}
+
+/** The package whose file registered `tool`, however it was installed. Several packages share one tool name. */
+export function originOf(tool: ToolInfo): Origin | undefined {
+  const { path } = tool.sourceInfo;
+  if (!existsSync(path)) return undefined;
+  for (let directory = realpathSync(path); directory !== dirname(directory); directory = dirname(directory)) {
+    const manifest = join(directory, "package.json");
+    if (!existsSync(manifest)) continue;
+    const { name, version } = readJson(manifest);
+    return { manifest, name: String(name), version: String(version) };
+  }
+  return undefined;
+}
+
+/** An absent file counts as empty. Throws if it is not JSON. */
+export function readJson(file: string): Record<string, unknown> {
+  return existsSync(file) ? { ...JSON.parse(new TextDecoder().decode(readFileSync(file))) } : {};
 }

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { isDelegationTool } from "@pi-plan/core/internal/tool-names";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { REPOSITORY, Workspace, writeFiles } from "../../../../../test/support/workspace.ts";
-import { holdCeiling } from "../../../src/gate/delegation/ceiling.ts";
-import { judgeDelegation } from "../../../src/gate/delegation/judge.ts";
+import { judgeDelegation } from "../../../src/gate/delegation/admit.ts";
+import { holdCeiling } from "../../../src/gate/delegation/pi-subagents.ts";
 
 const PI_SUBAGENTS = join(REPOSITORY, "node_modules/pi-subagents/bundle/index.js");
 const PI_EXAMPLE = join(
