@@ -8,15 +8,18 @@ const withMacSandbox = (manifest) =>
     ? { ...manifest, optionalDependencies: macos.dependencies }
     : manifest;
 
+const FOR_BUILDING = /^(@pi-plan\/|esbuild$)/;
+
 export const hooks = {
   readPackage: withMacSandbox,
   // In the checkout a manifest points at sources and siblings. A tarball holds one bundle instead.
   beforePacking({ scripts: _scripts, ...manifest }) {
-    const dependencies = Object.entries(manifest.dependencies ?? {}).filter(([name]) => !name.startsWith("@pi-plan/"));
+    const dependencies = Object.entries(manifest.dependencies ?? {}).filter(([name]) => !FOR_BUILDING.test(name));
+    const extensions = manifest.pi.extensions.map((path) => path.replace("src/extension.ts", "dist/extension.js"));
     return {
       ...withMacSandbox(manifest),
       dependencies: Object.fromEntries(dependencies),
-      pi: { extensions: ["./dist/extension.js"], ...(manifest.pi?.skills && { skills: ["./skills"] }) },
+      pi: { extensions, ...(manifest.pi?.skills && { skills: ["./skills"] }) },
     };
   },
 };

@@ -181,7 +181,7 @@ settings:
   autoInstallPeers: false
   excludeLinksFromLockfile: false
 
-pnpmfileChecksum: sha256-HM8EEz1+xpgOOyb5/eCR/g1bM/AT8B4gQlD7N3O/4vk=
+pnpmfileChecksum: sha256-hvK8xrdkXGRA5FlIX3buAPlCC6UtdOFZkbk9QtZDoLY=
 
 importers:
 
@@ -274,6 +274,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       lovely-mermaid:
         specifier: 0.3.3
         version: 0.3.3

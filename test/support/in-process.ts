@@ -7,7 +7,6 @@ import { afterTest } from "./cleanup.ts";
 import { type Activity, Client, type ClientOptions } from "./client.ts";
 import type { Dialog, DialogRequest } from "./dialogs.ts";
 import { fauxModel } from "./faux-model.ts";
-import "./load-once.ts";
 import { PROVIDER } from "./script.ts";
 
 export interface PiOptions extends ClientOptions {

@@ -3,7 +3,6 @@ export { afterTest } from "./cleanup.ts";
 export type { Activity, Client, ToolResult } from "./client.ts";
 export { choose, type Dialog, LEAVE_OPEN, type OnDialog } from "./dialogs.ts";
 export { type InProcessPi, type PiOptions, startPi } from "./in-process.ts";
-export { forgetExtensions } from "./load-once.ts";
 export { needs } from "./needs.ts";
 export { extensionOf, REPOSITORY } from "./paths.ts";
 export { call, type ModelRequest, providerError, type Reply, textOf } from "./script.ts";

@@ -10,4 +10,5 @@ export const JITI_CACHE = join(REPOSITORY, "node_modules/.cache/pi-jiti");
 export const COMPILE_CACHE = join(REPOSITORY, "node_modules/.cache/pi-compiled");
 
 /** The file that `pi install` loads for one of our packages. */
-export const extensionOf = (name: string) => join(REPOSITORY, "packages", name, "src/extension.ts");
+export const extensionOf = (name: string) =>
+  join(REPOSITORY, "packages", name, name === "plan-mode" ? "src/loader.ts" : "src/extension.ts");

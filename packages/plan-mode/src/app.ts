@@ -13,13 +13,14 @@ import { TriedChecks } from "./checks/tried-checks.ts";
 import { startByFlag } from "./commands/flag.ts";
 import { chooseProfile } from "./commands/preferences.ts";
 import { planStray, runCommand } from "./commands/run.ts";
-import { argumentItems } from "./commands/subcommands.ts";
+import { completions } from "./commands/subcommands.ts";
 import { perform } from "./effects.ts";
 import { Gate } from "./gate/gate.ts";
 import { registerHooks } from "./hooks.ts";
 import { recoverWork } from "./implement/changes/at-rest.ts";
 import { renderCard } from "./pi/card.ts";
-import { fail } from "./pi/output.ts";
+import { fail, notify } from "./pi/output.ts";
+import { agentDirOf } from "./pi/program.ts";
 import { Planner } from "./planning/planner.ts";
 import { startPlanning, toggle } from "./planning/start.ts";
 import { type RestoreReason, restore } from "./restore.ts";
@@ -28,6 +29,7 @@ import { sendToReview } from "./review/review.ts";
 import { publish, withdraw } from "./session/publish.ts";
 import { type Host, Runtime } from "./session/runtime.ts";
 import { runToEnd } from "./session/turn.ts";
+import { openSettings } from "./settings/store.ts";
 import { releasePlanFile } from "./store/plan-file.ts";
 import { completePlan, enterPlanMode, stepDone } from "./tools/handlers.ts";
 import { askQuestions } from "./tools/question.ts";
@@ -87,10 +89,14 @@ function createApp(host: Host): App {
 export type PlanMode = ReturnType<typeof createPlanMode>;
 
 /** Builds the app, and gives the entry file its handlers. */
-export function createPlanMode(host: Host) {
-  const app = createApp(host);
+export function createPlanMode(host: Omit<Host, "settings">) {
+  const settings = openSettings(agentDirOf(host.pi, host.ctx));
+  const app = createApp({ ...host, settings });
   const { rt, gate } = app;
   registerHooks(app);
+  const warn = () => settings.warnings.length > 0 && notify(rt.ctx, settings.warnings.join("\n"), "warning");
+  const stopWatching = settings.watch(warn);
+  warn();
 
   /** Pi would show a thrown error as our crash, and exit with 0. */
   async function forUser(work: () => Promise<unknown>): Promise<void> {
@@ -106,7 +112,7 @@ export function createPlanMode(host: Host) {
     command: (args: string, ctx: ExtensionCommandContext) =>
       forUser(() => runToEnd(rt, ctx, () => runCommand(app, args, ctx))),
     stray: planStray.bind(undefined, app),
-    argumentItems: argumentItems.bind(undefined, rt),
+    completions: completions.bind(undefined, rt),
     profile: (name: string, ctx: ExtensionCommandContext) =>
       forUser(() => runToEnd(rt, ctx, () => chooseProfile(app, name.trim()))),
     toggle: () => forUser(() => toggle(app)),
@@ -128,6 +134,7 @@ export function createPlanMode(host: Host) {
       stepDone: stepDone.bind(undefined, app),
     },
     shutdown(reason: SessionShutdownEvent["reason"]) {
+      stopWatching();
       if (reason === "quit" && !rt.ctx.hasUI && rt.state.phase === "planning")
         fail(rt.ctx, 'No plan was proposed. To ask for one: pi -p "/plan <task>" "/plan finalize"');
       gate.endRound();

@@ -1,19 +1,14 @@
-import { beforeEach, expect, test } from "vitest";
-import { call, forgetExtensions, needs, preparePi, startTui } from "../../../test/support/index.ts";
+import { expect, test } from "vitest";
+import { call, needs, preparePi, spawnPi, startTui } from "../../../test/support/index.ts";
 import { footer, PLAN_MODE, startPlanMode, write } from "./fixtures.ts";
 
-beforeEach(forgetExtensions);
-
-test("the first /plan shows planning before the rest has loaded, and a write sent meanwhile is refused", async () => {
-  const pi = await startPlanMode({ listen: ["pi-plan-mode:state"] });
-  let statesWhenShown: number | undefined;
-  const turn = await pi.prompt("Work", async () => {
+test("a write that is sent while the first /plan loads the code is refused", async () => {
+  const pi = await spawnPi({ extensions: [PLAN_MODE] });
+  const turn = await pi.prompt("Work", () => {
     void pi.send("/plan start");
-    await pi.until(() => footer(pi) === "plan active");
-    statesWhenShown = pi.busEvents.length;
     return write();
   });
-  expect([statesWhenShown, pi.read("hello.txt"), footer(pi)]).toEqual([0, undefined, "plan active"]);
+  expect([pi.read("hello.txt"), footer(pi)]).toEqual([undefined, "plan active"]);
   expect(turn.toolResults).toMatchObject([{ name: "write", isError: true }]);
 });
 

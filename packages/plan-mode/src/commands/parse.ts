@@ -1,6 +1,5 @@
 import { diffChars } from "diff";
-import { SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
-import { ISOLATED } from "./words.ts";
+import { ISOLATED, SUBCOMMANDS, type Subcommand } from "./subcommands.ts";
 
 export type Parsed =
   | { kind: "menu" }

@@ -21,9 +21,9 @@ import { critique, edit, exit, finalize, implement, open, showDiff, skip, verify
 import { chooseModel, chooseProfile, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
 import { chooseTools } from "./tools.ts";
-import { ISOLATED, SUMMARIES } from "./words.ts";
 
 export interface Subcommand {
+  summary: string;
   /** Text that does not fit is a prompt. Without this, only no text fits. */
   argument?: {
     usage: string;
@@ -63,15 +63,19 @@ const WORKED_STEP: Subcommand["argument"] = {
 
 const modelNames = ({ ctx }: Runtime) => selectableModels(ctx).map((model) => modelName(choiceOf(model)));
 
+export const ISOLATED = { flag: "--isolated", summary: "Plan in a child agent that can only read" };
+
+/** In the order of `/plan help`. */
 export const SUBCOMMANDS: Record<string, Subcommand> = {
-  start: { run: (app) => startPlanning(app) },
-  tools: { needsUI: true, run: chooseTools },
-  finalize: { run: finalize },
-  review: { run: (app, ctx) => review(app, ctx) },
-  show: { run: ({ rt }) => showPlan(rt) },
-  diff: { needsUI: true, run: ({ rt }) => showDiff(rt) },
-  edit: { needsUI: true, run: edit },
+  start: { summary: "Enter plan mode", run: (app) => startPlanning(app) },
+  tools: { summary: "Choose this round's tools, then start", needsUI: true, run: chooseTools },
+  finalize: { summary: "Ask for the plan now", run: finalize },
+  review: { summary: "Review the plan", run: (app, ctx) => review(app, ctx) },
+  show: { summary: "Put the plan in the transcript", run: ({ rt }) => showPlan(rt) },
+  diff: { summary: "See what the last revision changed", needsUI: true, run: ({ rt }) => showDiff(rt) },
+  edit: { summary: "Edit the plan in your editor", needsUI: true, run: edit },
   critique: {
+    summary: "Get a second model's comments on the plan",
     argument: {
       usage: "[provider/id]",
       fits: /^\S+$/,
@@ -81,6 +85,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, name) => critique(app, name),
   },
   implement: {
+    summary: "Approve: here, or in a fresh session",
     argument: {
       usage: "[fresh] [steps]",
       fits: new RegExp(`^(?:(?:fresh|here)(?:\\s+${STEPS})?|${STEPS}(?:\\s+(?:fresh|here))?)$`, "i"),
@@ -89,22 +94,26 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: implement,
   },
   continue: {
+    summary: "Go on with the approved plan",
     argument: stepsArgument("[steps]"),
     run: ({ rt }, _ctx, steps) => continuePlan(rt, steps),
   },
   skip: {
+    summary: "Leave steps out, as in 2,4 or 1-3",
     argument: stepsArgument("<steps>"),
     run: (app, _ctx, steps) => skip(app, steps),
   },
-  verify: { run: verify },
+  verify: { summary: "Run all the plan's checks now", run: verify },
   changes: {
+    summary: "Review the code that was written",
     argument: WORKED_STEP,
     run: (app, _ctx, step) => showChanges(app, step),
   },
-  undo: { argument: WORKED_STEP, run: (app, _ctx, step) => undoStep(app, step) },
-  redo: { run: redoStep },
-  commit: { run: commitSteps },
+  undo: { summary: "Take back a step's changes", argument: WORKED_STEP, run: (app, _ctx, step) => undoStep(app, step) },
+  redo: { summary: "Bring back an undone step", run: redoStep },
+  commit: { summary: "Make one commit for each finished step", run: commitSteps },
   report: {
+    summary: "Describe the work for a pull request",
     argument: {
       usage: "[path.md]",
       fits: NAME,
@@ -114,13 +123,15 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     },
     run: (app, _ctx, path) => writeReport(app, path),
   },
-  save: { run: ({ rt }) => save(rt) },
-  list: { run: open },
+  save: { summary: "Put the plan aside and leave planning", run: ({ rt }) => save(rt) },
+  list: { summary: "Browse this project's stored plans", run: open },
   open: {
+    summary: "Reopen a stored plan, with its progress",
     argument: { usage: "<name>", fits: NAME, values: (rt) => planNames(rt.place) },
     run: open,
   },
   export: {
+    summary: "Write the plan as Markdown or HTML",
     argument: {
       usage: "[path|html]",
       fits: NAME,
@@ -130,13 +141,15 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: ({ rt }, _ctx, path) => exportTo(rt, path),
   },
   steps: {
+    summary: "See the plan's progress",
     async run({ rt, tried }) {
       await tried.refresh();
       return showSteps(rt, (check) => tried.lineOf(check));
     },
   },
-  status: { run: showStatus },
+  status: { summary: "See the phase, file, models and sandbox", run: showStatus },
   model: {
+    summary: "Choose the planning model",
     argument: {
       usage: "[provider/id]",
       fits: /^\S+$/,
@@ -146,16 +159,30 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, name) => chooseModel(app, name),
   },
   profile: {
+    summary: "See or choose a profile of models",
     argument: { usage: "[name]", fits: /^\S+$/, values: (rt) => rt.settings.current.profiles.map(({ name }) => name) },
     run: (app, _ctx, name) => chooseProfile(app, name),
   },
-  settings: { needsUI: true, run: ({ rt }) => openSettingsScreen(rt) },
-  help: { run: ({ rt }) => showHelp(rt, SUBCOMMANDS) },
-  exit: { run: exit },
-  off: { run: exit },
-} satisfies Record<keyof typeof SUMMARIES, Subcommand>;
+  settings: { summary: "Change the settings", needsUI: true, run: ({ rt }) => openSettingsScreen(rt) },
+  help: { summary: "See this list", run: ({ rt }) => showHelp(rt) },
+  exit: { summary: "Leave planning, or clear the plan", run: exit },
+  off: { summary: "The same as /plan exit", run: exit },
+};
 
-export function argumentItems(rt: Runtime, name: string, typed: string): AutocompleteItem[] {
+/** Pi replaces all the text after `/plan ` with an item's value. */
+export function completions(rt: Runtime, prefix: string): AutocompleteItem[] | null {
+  const [, name = "", space, rest = ""] = /^\s*(\S*)(\s*)(.*)$/s.exec(prefix) ?? [];
+  const items = space ? argumentItems(rt, name.toLowerCase(), rest) : nameItems(name.toLowerCase());
+  // An open list takes Enter for itself, so a finished command gets none.
+  return items.length === 0 || items.some(({ value }) => value === prefix) ? null : items;
+}
+
+const nameItems = (typed: string): AutocompleteItem[] =>
+  Object.entries({ ...SUBCOMMANDS, [ISOLATED.flag]: ISOLATED })
+    .filter(([name]) => name.startsWith(typed))
+    .map(([name, { summary }]) => ({ value: name, label: name, description: summary }));
+
+function argumentItems(rt: Runtime, name: string, typed: string): AutocompleteItem[] {
   const argument = SUBCOMMANDS[name]?.argument;
   if (!argument || /\s/.test(typed)) return [];
   const values = argument.values(rt).map(sanitize);
@@ -166,14 +193,13 @@ export function argumentItems(rt: Runtime, name: string, typed: string): Autocom
 }
 
 /** Fits 80 columns. */
-export function showHelp(rt: Runtime, subcommands: Record<string, Subcommand>): Promise<void> {
+function showHelp(rt: Runtime): Promise<void> {
   const { settings, ctx } = rt;
   const { shortcut } = settings.current;
   const rows: [usage: string, summary: string][] = [];
   if (ctx.hasUI) rows.push(["/plan", "Open the menu, or the review of a ready plan"]);
   rows.push(["/plan <task>", "Plan a task"], [`/plan ${ISOLATED.flag} <task>`, ISOLATED.summary]);
-  for (const [name, summary] of Object.entries(SUMMARIES)) {
-    const { argument, needsUI } = subcommands[name] ?? {};
+  for (const [name, { summary, argument, needsUI }] of Object.entries(SUBCOMMANDS)) {
     if (ctx.hasUI || !needsUI) rows.push([`/plan ${name} ${argument?.usage ?? ""}`, summary]);
   }
   rows.push(["pi --plan", "Start Pi in plan mode"]);

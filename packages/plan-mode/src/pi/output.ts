@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { sanitize } from "@pi-plan/ui/internal/sanitize";
+import { sanitize } from "@pi-plan/ui/internal";
 import { ownsProcess } from "./program.ts";
 
 /** Pi drops notifications where there is no UI, so there they go to stderr. */

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { Comment, In, Plan } from "@pi-plan/core/internal";
-import { z } from "zod";
+import * as z from "zod";
 import { modelNamed, pickModel } from "../agents/candidates.ts";
 import { Child, dollars, showActivity } from "../agents/child.ts";
 import type { App } from "../app.ts";

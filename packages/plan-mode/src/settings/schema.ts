@@ -1,6 +1,8 @@
 import { isAbsolute } from "node:path";
 import * as z from "zod";
-import { DEFAULTS, parseModelName, THINKING_LEVELS } from "./settings.ts";
+// Through `z.core`, all of its translations would be bundled.
+import { toDotPath } from "zod/v4/core";
+import { DEFAULTS, parseModelName, SHORTCUT, THINKING_LEVELS } from "./settings.ts";
 
 export const FORMAT_VERSION = 1;
 
@@ -25,11 +27,6 @@ const profileModel = z
   });
 const profileName = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_-]*$/, "a name has letters, digits, _ and - only");
 
-const NAMED_KEYS =
-  "escape|esc|enter|return|tab|space|backspace|delete|insert|clear|home|end|pageup|pagedown|up|down|left|right";
-const SHORTCUT = new RegExp(
-  `^(?:f(?:[1-9]|1[0-2])|(?:(ctrl|shift|alt|super)\\+(?!.*\\1\\+))*(?:[!#-~]|${NAMED_KEYS}))$`,
-);
 const SHORTCUT_HINT = 'must be a key such as "ctrl+alt+p" or "f6", or false for none';
 const shortcut = text.toLowerCase().refine((keys) => SHORTCUT.test(keys), SHORTCUT_HINT);
 
@@ -126,7 +123,7 @@ export function validate(name: FileKey, value: unknown): { value: unknown } | { 
   if (result.success) return { value: result.data };
   const [issue] = result.error.issues;
   const message = (issue?.code === "invalid_key" ? issue.issues[0] : issue)?.message ?? "";
-  const place = z.core.toDotPath([name, ...(issue?.path ?? [])]);
+  const place = toDotPath([name, ...(issue?.path ?? [])]);
   return { fault: `${place} is invalid (${message.replace(/^Invalid \w+: /, "")})` };
 }
 

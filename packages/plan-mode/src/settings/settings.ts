@@ -76,6 +76,12 @@ export const DEFAULTS: Settings = {
   checkTimeout: 600,
 };
 
+const NAMED_KEYS =
+  "escape|esc|enter|return|tab|space|backspace|delete|insert|clear|home|end|pageup|pagedown|up|down|left|right";
+export const SHORTCUT = new RegExp(
+  `^(?:f(?:[1-9]|1[0-2])|(?:(ctrl|shift|alt|super)\\+(?!.*\\1\\+))*(?:[!#-~]|${NAMED_KEYS}))$`,
+);
+
 export const modelName = (model: ModelChoice) => `${model.provider}/${model.modelId}`;
 
 /** Reads `provider/id`. The id may itself contain slashes. */

@@ -1,10 +1,7 @@
-// The settings on disk: the user's files, and our note of whether they have been found faultless.
-import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import type { Loaded, Sources } from "./parse.ts";
-import type { Settings } from "./settings.ts";
+// The settings on disk. Pi's start loads this, so it imports no validator.
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { DEFAULTS, SHORTCUT } from "./settings.ts";
 
 export const MAX_BYTES = 1024 * 1024;
 
@@ -15,7 +12,7 @@ export interface Source {
   fault?: string;
 }
 
-export async function readSource(file: string): Promise<Source> {
+function readSource(file: string): Source {
   try {
     // Most starts find no file, and this is the cheapest way to learn that.
     const found = statSync(file, { throwIfNoEntry: false });
@@ -23,7 +20,7 @@ export async function readSource(file: string): Promise<Source> {
     // Reading a pipe would hang Pi's start.
     if (!found.isFile()) return { file, fault: "is not a regular file" };
     if (found.size > MAX_BYTES) return { file, fault: "is larger than 1 MiB" };
-    return { file, text: new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file)) };
+    return { file, text: new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)) };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") return { file };
@@ -31,26 +28,23 @@ export async function readSource(file: string): Promise<Source> {
   }
 }
 
-const verdictFile = (agentDir: string) => join(agentDir, "cache", "pi-plan-settings.json");
-const digestOf = (sources: Sources) => createHash("sha256").update(JSON.stringify(sources)).digest("hex");
+export const readSources = (agentDir: string): { main: Source; legacy: Source } => ({
+  main: readSource(join(agentDir, "pi-plan-mode.json")),
+  legacy: readSource(join(agentDir, "plan-mode.json")),
+});
 
-/** The note only saves time at Pi's start. No setting but the shortcut is taken from it. */
-export function recallFaultless(agentDir: string, sources: Sources): Pick<Settings, "shortcut"> | undefined {
+function shortcutIn({ text }: Source): unknown {
   try {
-    const { version, faultless, shortcut } = JSON.parse(readFileSync(verdictFile(agentDir), "utf8"));
-    const isShortcut = shortcut === false || typeof shortcut === "string";
-    return version === 1 && faultless === digestOf(sources) && isShortcut ? { shortcut } : undefined;
+    return text ? JSON.parse(text).toggleShortcut : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function recordVerdict(agentDir: string, { sources, warnings, settings: { shortcut } }: Loaded): void {
-  const file = verdictFile(agentDir);
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, JSON.stringify({ version: 1, faultless: !warnings.length && digestOf(sources), shortcut }));
-  } catch {
-    // Without the note, the next start validates again.
-  }
+/** The one setting that Pi needs at its start. Mistakes are reported when the rest are read. */
+export function readShortcut(agentDir: string): string | false {
+  const { main, legacy } = readSources(agentDir);
+  const value = [main, legacy].map(shortcutIn).find((value) => value !== undefined);
+  const keys = typeof value === "string" ? value.trim().toLowerCase() : "";
+  return value === false ? false : SHORTCUT.test(keys) ? keys : DEFAULTS.shortcut;
 }

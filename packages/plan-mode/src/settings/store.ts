@@ -1,12 +1,12 @@
 import { unwatchFile, watchFile } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { createQueue } from "../base/values.ts";
 import type { SettingsChange } from "./change.ts";
-import type { Loaded, Sources } from "./parse.ts";
+import { saveChange } from "./document.ts";
+import { type Loaded, parseSettings } from "./parse.ts";
 import type { FileValues } from "./schema.ts";
-import { DEFAULTS, type Settings } from "./settings.ts";
-import { readSource, recallFaultless, recordVerdict } from "./source.ts";
+import type { Settings } from "./settings.ts";
+import { readSources } from "./source.ts";
 
 export interface SettingsStore {
   readonly file: string;
@@ -24,68 +24,21 @@ export interface SettingsStore {
   save(change: SettingsChange): Promise<void>;
 }
 
-/** What Pi's start needs. Most sessions need no more. */
-export interface EarlySettings extends Pick<SettingsStore, "file" | "warnings" | "watch"> {
-  readonly shortcut: Settings["shortcut"];
-  whole(): Promise<SettingsStore>;
-}
-
 const POLL_MS = 300;
 /** Lets an editor finish a save that takes several steps. */
 const SETTLE_MS = 50;
 
-/** Validating loads zod, which adds a fifth to Pi's start. Files that an earlier start found faultless wait for `whole`. */
-export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.env): Promise<EarlySettings> {
-  const file = join(agentDir, "pi-plan-mode.json");
-  const legacyFile = join(agentDir, "plan-mode.json");
+export function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.env): SettingsStore {
   const envModel = env.PI_PLAN_MODE_MODEL?.trim() || undefined;
-  let loaded: Loaded = {
-    sources: { main: { file }, legacy: { file: legacyFile }, envModel: undefined },
-    documents: { main: {}, legacy: {} },
-    values: {},
-    settings: DEFAULTS,
-    warnings: [],
-  };
-  /** Whether `loaded` has its sources, but not yet what they say. */
-  let isDeferred = false;
+  const read = () => ({ ...readSources(agentDir), envModel });
+  let loaded = parseSettings(read());
   let lastSaved: Loaded | undefined;
+  const [file, legacyFile] = [loaded.sources.main.file, loaded.sources.legacy.file];
   const inTurn = createQueue();
 
-  async function read(): Promise<Sources> {
-    const [main, legacy] = await Promise.all([readSource(file), readSource(legacyFile)]);
-    return { main, legacy, envModel };
-  }
-
-  async function parse(sources: Sources): Promise<void> {
-    const { parseSettings } = await import("./parse.ts");
-    loaded = parseSettings(sources, isDeferred ? parseSettings(loaded.sources) : loaded);
-    isDeferred = false;
-  }
-
   async function load(): Promise<void> {
-    const sources = await read();
-    if (!isDeepStrictEqual(sources, loaded.sources)) await parse(sources);
-  }
-
-  async function start(): Promise<Settings["shortcut"]> {
-    const sources = await read();
-    if (isDeepStrictEqual(sources, loaded.sources)) return DEFAULTS.shortcut;
-    const known = recallFaultless(agentDir, sources);
-    if (known) {
-      loaded = { ...loaded, sources };
-      isDeferred = true;
-      return known.shortcut;
-    }
-    await parse(sources);
-    recordVerdict(agentDir, loaded);
-    return loaded.settings.shortcut;
-  }
-
-  async function finish(): Promise<void> {
-    if (!isDeferred) return;
-    await parse(loaded.sources);
-    // Another version of pi-plan may have given the verdict.
-    if (loaded.warnings.length > 0) recordVerdict(agentDir, loaded);
+    const sources = read();
+    if (!isDeepStrictEqual(sources, loaded.sources)) loaded = parseSettings(sources, loaded);
   }
 
   function watch(onChange: () => void): () => void {
@@ -110,7 +63,7 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     };
   }
 
-  const store: SettingsStore = {
+  return {
     file,
     get current() {
       return loaded.settings;
@@ -128,19 +81,9 @@ export async function openSettings(agentDir: string, env: NodeJS.ProcessEnv = pr
     reload: () => inTurn(load),
     save: (change) =>
       inTurn(async () => {
-        const { saveChange } = await import("./document.ts");
-        await saveChange(await read(), change);
+        await saveChange(read(), change);
         await load();
         lastSaved = loaded;
       }),
-  };
-  return {
-    file,
-    shortcut: await start(),
-    get warnings() {
-      return loaded.warnings;
-    },
-    watch,
-    whole: () => inTurn(finish).then(() => store),
   };
 }

@@ -1,8 +1,17 @@
 // Reads our tools' arguments as models send them. What has one meaning is taken; the rest gets an error that shows the
 // right shape and echoes nothing.
 
-import { argumentsOf, decoded, fieldOf, isRecord, isTrue, listOf, textOf } from "@pi-plan/ui/internal/arguments";
-import { hasQuestions, parseQuestions } from "@pi-plan/ui/internal/questions";
+import {
+  argumentsOf,
+  decoded,
+  fieldOf,
+  hasQuestions,
+  isRecord,
+  isTrue,
+  listOf,
+  parseQuestions,
+  textOf,
+} from "@pi-plan/ui/internal";
 
 export const CONFIRMATION_MODE = "reproposal_confirmation";
 

@@ -2,8 +2,7 @@
 
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { Container, Text } from "@earendil-works/pi-tui";
-import { questionsSchema } from "@pi-plan/ui/internal/questions";
-import { sanitize } from "@pi-plan/ui/internal/sanitize";
+import { questionsSchema, sanitize } from "@pi-plan/ui/internal";
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
 import type { PlanMode } from "../app.ts";
 import { TOOL } from "../pi/names.ts";

@@ -2,7 +2,7 @@ import { createHook } from "node:async_hooks";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { expect, test, vi } from "vitest";
-import { forgetExtensions, startPi, Workspace, writeFiles } from "../../../../test/support/index.ts";
+import { startPi, Workspace, writeFiles } from "../../../../test/support/index.ts";
 import { bash, PLAN_MODE, write } from "../fixtures.ts";
 
 /** Records file access, and all asynchronous work but promises, until the function that it returns is called. */
@@ -25,7 +25,6 @@ function record() {
 }
 
 test("outside planning a tool call loads no parser and does no I/O", async () => {
-  forgetExtensions();
   const workspace = new Workspace();
   const first = 'export default (pi) => pi.on("tool_call", () => pi.events.emit("call", {}));';
   writeFiles(workspace.root, { "first.js": first });

@@ -19,6 +19,8 @@ async function embed(pi, options: { agentDir: string; sessionManager?: sdk.Sessi
   await resourceLoader.reload();
   const { session } = await sdk.createAgentSession({ cwd, resourceLoader, model: pi.session.model, ...options });
   onTestFinished(() => session.dispose());
+  // Pi learns in the background that a new provider can be used.
+  await session.modelRuntime.refresh({ allowNetwork: false });
   return session;
 }
 

@@ -20,8 +20,7 @@ export function folder(files = {}) {
     text,
     json: (name = MAIN) => JSON.parse(text(name)),
     write: (more) => writeFiles(dir, more),
-    start: (env = {}) => openSettings(dir, env),
-    open: async (env = {}) => (await openSettings(dir, env)).whole(),
+    open: async (env = {}) => openSettings(dir, env),
   };
 }
 

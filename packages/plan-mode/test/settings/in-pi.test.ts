@@ -93,16 +93,17 @@ describe("/plan settings", () => {
 
 test("a file that is null does not stop planning", async () => {
   const pi = await start({ [MAIN]: "null" });
-  expect(messages(pi, "warning")).toEqual([expect.stringContaining("does not hold a JSON object")]);
   const turn = await pi.prompt("/plan Look around", [
     call("bash", { command: "ls" }),
     call("write", { path: "a", content: "" }),
   ]);
+  expect(messages(pi, "warning")).toEqual([expect.stringContaining("does not hold a JSON object")]);
   expect(refused(turn)).toEqual({ bash: false, write: true });
 });
 
 test("a symlinked file with a BOM, CRLF and one bad value is picked up while Pi runs", async () => {
   const pi = await start();
+  await pi.prompt("/plan status");
   const text = '\uFEFF{\r\n"provider": "scripted",\r\n"model": "other",\r\n"planLocation": "here"\r\n}\r\n';
   writeFiles(pi.workspace.home, { "dotfiles/plan.json": text });
   symlinkSync(join(pi.workspace.home, "dotfiles/plan.json"), join(pi.agentDir, MAIN));
@@ -113,6 +114,7 @@ test("a symlinked file with a BOM, CRLF and one bad value is picked up while Pi 
 
 test("a file that breaks while Pi runs leaves the gate as narrow as it was", async () => {
   const pi = await start({ [MAIN]: { defaultPlanTools: ["read"] } });
+  await pi.prompt("/plan status");
   writeFiles(pi.agentDir, { [MAIN]: "{" });
   await pi.until(() => messages(pi, "warning").length > 0);
   const turn = await pi.prompt("/plan Look around", [

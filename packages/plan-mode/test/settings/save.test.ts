@@ -9,7 +9,7 @@ const grant = (value) => ({ alwaysAllow: { list: "commands", value } }) as const
 describe("the file", () => {
   test("only a save creates it: private, versioned, and with nothing left beside it", async () => {
     const home = folder();
-    const store = await (await openSettings(home.path("new"), {})).whole();
+    const store = openSettings(home.path("new"), {});
     expect(readdirSync(home.dir)).toEqual([]);
     await store.save(isolated);
     expect(store.current.planner).toBe("isolated");

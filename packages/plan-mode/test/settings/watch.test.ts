@@ -1,7 +1,8 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { renameSync, rmSync, symlinkSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { readShortcut } from "../../src/settings/source.ts";
 import { folder, LEGACY, MAIN } from "./folder.ts";
 
 const exporting = (path) => ({ defaultPlanExportPath: path });
@@ -62,47 +63,22 @@ test("our own save is no news, so old warnings are not repeated", async () => {
   expect(own.seen).toEqual([]);
 });
 
-/** Watches in a process of its own, and gives the modules that it loaded. Throws if it does not end by itself. */
-function modulesLoaded(home) {
+test("watching keeps no process alive", () => {
   const script = `
-    import { registerHooks } from "node:module";
-    registerHooks({ load: (url, context, next) => (console.log(url), next(url, context)) });
     const { openSettings } = await import(${JSON.stringify(new URL("../../src/settings/store.ts", import.meta.url))});
-    (await openSettings(process.argv[1], {})).watch(() => {});`;
-  return execFileSync(process.execPath, ["--input-type=module", "-e", script, home.dir], {
-    encoding: "utf8",
-    timeout: 60_000,
-  });
-}
-
-test("watching keeps no process alive, and zod is loaded only for a file that is new or faulty", () => {
-  expect(modulesLoaded(folder())).not.toContain("node_modules");
-  const home = folder({ [MAIN]: { planner: "isolated" } });
-  expect(modulesLoaded(home)).toContain("/zod/");
-  expect(modulesLoaded(home)).not.toContain("node_modules");
+    openSettings(process.argv[1], {}).watch(() => {});`;
+  const run = spawnSync(process.execPath, ["--input-type=module", "-e", script, folder().dir], { timeout: 60_000 });
+  expect(run.status, String(run.stderr)).toBe(0);
 });
 
-test("a later start gives what the first gave, and sees every change since", async () => {
-  const home = folder({ [MAIN]: { toggleShortcut: " F6", userShell: "block" } });
-  const first = await home.open();
-  const later = await home.start();
-  expect([later.shortcut, (await later.whole()).current]).toEqual(["f6", first.current]);
-  expect((await home.start({ PI_PLAN_MODE_MODEL: "nonsense" })).warnings).toHaveLength(1);
-  home.write({ [LEGACY]: { sandbox: "on" } });
-  for (const _start of [1, 2]) expect((await home.start()).warnings).toEqual([expect.stringContaining("sandbox")]);
-});
-
-test("a file that breaks before its first use keeps what it said at the start", async () => {
-  const home = folder({ [MAIN]: { defaultPlanTools: ["read"] } });
-  await home.start();
-  const later = await home.start();
-  onTestFinished(later.watch(() => {}));
-  home.write({ [MAIN]: "{" });
-  await expect.poll(() => later.warnings, { timeout: 20_000 }).toHaveLength(1);
-  expect((await later.whole()).current.defaultPlanTools).toEqual(["read"]);
-});
-
-test.each([{ cache: "a file" }, { "cache/pi-plan-settings.json": "null" }])("%j costs no setting", async (files) => {
-  const home = folder({ ...files, [MAIN]: { toggleShortcut: false } });
-  for (const _start of [1, 2]) expect(await home.start()).toMatchObject({ shortcut: false, warnings: [] });
+test.each([
+  [{}, "ctrl+alt+p"],
+  [{ [MAIN]: '\uFEFF{\r\n"toggleShortcut": " F6"}' }, "f6"],
+  [{ [MAIN]: { toggleShortcut: false }, [LEGACY]: { toggleShortcut: "f7" } }, false],
+  [{ [MAIN]: "null", [LEGACY]: { toggleShortcut: "f7" } }, "f7"],
+  [{ [MAIN]: { toggleShortcut: "hyper+p" }, [LEGACY]: { toggleShortcut: "f7" } }, "ctrl+alt+p"],
+  [{ [MAIN]: '{ "toggleShortcut": "f6", }' }, "ctrl+alt+p"],
+])("Pi's start and the whole settings agree on the shortcut in %j", async (files, shortcut) => {
+  const home = folder(files);
+  expect([readShortcut(home.dir), (await home.open()).current.shortcut]).toEqual([shortcut, shortcut]);
 });
