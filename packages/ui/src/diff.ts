@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { createPatch, diffArrays, diffWordsWithSpace, OMIT_HEADERS } from "diff";
 import { sourceLines } from "./sanitize.ts";
 
 /** `before` and `after` number the line on each side, from 1; a line that a side lacks has the number of the next one. */
@@ -74,14 +74,61 @@ export function hunks({ lines }: Diff, alsoShow: (line: DiffLine) => boolean = (
 
 export const SIGNS = { same: " ", added: "+", removed: "-" } as const;
 
-export function unifiedDiff(diff: Diff): string {
-  const hunkText = (hunk: DiffLine[]) => {
-    const range = (side: "before" | "after", without: DiffLine["kind"]) => {
-      const length = hunk.filter((line) => line.kind !== without).length;
-      return `${(hunk[0]?.[side] ?? 1) - (length === 0 ? 1 : 0)},${length}`;
-    };
-    const header = `@@ -${range("before", "added")} +${range("after", "removed")} @@`;
-    return [header, ...hunk.map((line) => SIGNS[line.kind] + line.text)].join("\n");
+export function unifiedDiff(before: string, after: string): string {
+  const [old, next] = [before, after].map((text) => sourceLines(text).concat("").join("\n"));
+  const options = { context: CONTEXT, maxEditLength: MAX_EDITS, headerOptions: OMIT_HEADERS };
+  const patch = createPatch("", old ?? "", next ?? "", undefined, undefined, options);
+  return patch === undefined
+    ? `Over ${MAX_EDITS} lines differ. It now reads:\n\n${after}`
+    : patch.trim()
+      ? patch
+      : "No changes.";
+}
+
+/** A line in pieces, of which the changed ones are marked. */
+export type Words = { text: string; marked: boolean }[];
+
+const MAX_WORD_EDITS = 60;
+const LOOK_AHEAD = 3;
+
+/** Both lines in pieces, or nothing when they have too little in common for marks to help. */
+function compareWords(before: string, after: string): [Words, Words] | undefined {
+  const words = diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS });
+  const shared = words?.reduce((sum, word) => sum + (word.added || word.removed ? 0 : word.value.trim().length), 0);
+  if (!words || (shared ?? 0) < Math.min(before.trim().length, after.trim().length) / 3) return undefined;
+  const side = (without: "added" | "removed"): Words => {
+    const kept = words.filter((word) => !word[without]);
+    const changed = (index: number) => kept[index]?.added || kept[index]?.removed;
+    const marked = (index: number) =>
+      changed(index) || (kept[index]?.value === " " && changed(index - 1) && changed(index + 1));
+    return kept.flatMap(({ value }, index) => {
+      if (!marked(index)) return { text: value, marked: false };
+      // A space that ends a run of changed words stays plain, unless it is all that changed.
+      const text = marked(index + 1) ? value : value.trimEnd() || value;
+      return [
+        { text, marked: true },
+        { text: value.slice(text.length), marked: false },
+      ];
+    });
   };
-  return hunks(diff).map(hunkText).join("\n") || "No changes.";
+  return [side("added"), side("removed")];
+}
+
+/** Pairs each removed line with the next added line that resembles it. A line with no partner gets nothing. */
+export function changedWords(lines: readonly Pick<DiffLine, "kind" | "text">[]): (Words | undefined)[] {
+  const words: (Words | undefined)[] = [];
+  let next = 0;
+  for (const [index, line] of lines.entries()) {
+    if (line.kind !== "removed") continue;
+    next = Math.max(next, index);
+    while (lines[next]?.kind === "removed") next++;
+    for (let other = next; other < next + LOOK_AHEAD && lines[other]?.kind === "added"; other++) {
+      const pair = compareWords(line.text, lines[other]?.text ?? "");
+      if (!pair) continue;
+      [words[index], words[other]] = pair;
+      next = other + 1;
+      break;
+    }
+  }
+  return words;
 }

@@ -1,6 +1,5 @@
+import { getMarkdownTheme, type Theme } from "@earendil-works/pi-coding-agent";
 import { type MarkdownTheme, Marked, sliceByColumn, type Token, visibleWidth } from "@earendil-works/pi-tui";
-import { type Entry, frontMatter } from "./front-matter.ts";
-import { paragraphAt } from "./paragraph.ts";
 import { sanitize, sourceLines } from "./sanitize.ts";
 import { pad, wrap, wrapCode } from "./width.ts";
 
@@ -19,6 +18,8 @@ export type Diagrams = (code: string[], width: number) => { rows: string[]; sour
 const FENCE = /^[ >]*(?:(?:[-+*]|\d{1,9}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,}) *(\S*)/;
 const HEADING = /^ {0,3}(#{1,6}) +(.*)$/;
 const RULE = /^ {0,3}(?:-{3,}|\*{3,}|_{3,}) *$/;
+/** Prose between two rules is no front matter. */
+const FRONT_MATTER = /^\s*--- *\n(?:(?:[\w-]+:(?: .*)?|[ #].*|- .*)?\n)+?--- *(?=\n|$)/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const MARKERS = /^( *)((?:> ?)*)( *(?:[-+*]|\d{1,9}[.)]) +(?:\[[ xX]\] +)?)?/;
 /** Emphasis and highlighting take quadratic time on some input, so longer text is drawn without them. */
@@ -126,21 +127,6 @@ function tableLines(table: string[], width: number, theme: MarkdownTheme, inline
   });
 }
 
-function entryLine(
-  entry: Omit<Entry, "count">,
-  width: number,
-  theme: MarkdownTheme,
-  inline: (text: string) => string,
-): RenderedLine {
-  const { kind, label, text, aside } = entry;
-  if (kind === "title") return proseLine(`# ${text}`, width, theme, inline);
-  if (kind === "border") return { rows: [theme.hr("─".repeat(Math.min(width, 80)))] };
-  const body = [label && theme.quoteBorder(label), inline(text), aside && theme.quoteBorder(`(${aside})`)]
-    .filter(Boolean)
-    .join(" ");
-  return { rows: wrap(body, width, kind === "item" ? theme.listBullet("- ") : "") };
-}
-
 /** Draws untrusted Markdown with nothing hidden. The result has one entry for each line of the source. */
 export function renderMarkdown(
   source: string,
@@ -182,9 +168,71 @@ export function renderMarkdown(
     const table = takeWhile(start, (next) => next.includes("|"));
     return tableLines(table, width, theme, inline) ?? table.map(prose);
   };
-  const rendered = frontMatter(lines).flatMap(({ count, ...entry }) =>
-    asOne(entryLine(entry, width, theme, inline), count),
-  );
+  const front = FRONT_MATTER.exec(lines.join("\n"))?.[0].split("\n");
+  const rendered = front ? codeLines(front, "yaml", width, theme) : [];
   while (rendered.length < lines.length) for (const line of blockAt(rendered.length)) rendered.push(line);
   return rendered;
+}
+
+/** The columns at which people and models wrap prose. A line that ends well before or after them was meant to end. */
+const [LEAST_COLUMNS, MOST_COLUMNS] = [70, 130];
+const MAX_PARAGRAPH = 1_500;
+/** A heading, a rule, a table's row or a hard break. */
+const ENDS_BLOCK = /^ *(?:#|[-=*_]{3})|(?: {2}|\\|\|)$/;
+const STARTS_BLOCK = /^(?:[-+*] |\d{1,9}[.)] |[#|<>]|```|~~~|[-=*_]{3}|\[[^\]]+\]:)|^[^`]* \| /;
+/** Such as `Check:` or `**Goal:**`. */
+const LABELLED = /^(?:\*\*[^*]+(?::\*\*|\*\*:)|\p{Lu}[\p{L} ]{0,20}: )/u;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、；：（）]/u;
+
+/** Whether `next` is on a line of its own only because its first word had no room. */
+function continues(line: string, next: string): boolean {
+  if (next === "" || line.length > MOST_COLUMNS || ENDS_BLOCK.test(line)) return false;
+  const [word = ""] = UNSPACED.test(next.charAt(0)) ? next : next.split(" ", 1);
+  const columns = visibleWidth(line);
+  const full = columns > LEAST_COLUMNS / 2 && columns + word.length >= LEAST_COLUMNS && columns <= MOST_COLUMNS;
+  return full && !STARTS_BLOCK.test(next) && !LABELLED.test(next);
+}
+
+/** Joins the Markdown line at `start` with those that were wrapped from it, so that a narrower screen leaves no orphans. */
+export function paragraphAt(lines: readonly string[], start: number): { text: string; count: number } {
+  let text = lines[start] ?? "";
+  const quotes = /^[ >]*/.exec(text)?.[0].trim() ?? "";
+  let end = start + 1;
+  for (; text.length < MAX_PARAGRAPH && lines[end]?.trimStart().startsWith(quotes); end++) {
+    const next = lines[end]?.trim().slice(quotes.length).trimStart() ?? "";
+    if (!continues(lines[end - 1] ?? "", next)) break;
+    text += (UNSPACED.test(text.at(-1) ?? "") && UNSPACED.test(next.charAt(0)) ? "" : " ") + next;
+  }
+  return { text, count: end - start };
+}
+
+/** A block that is never closed runs to the end, as in Markdown. */
+const FENCED = /(`{3,}|~{3,})([\w+#.-]*) *\n(.*?)(?:\n? *\1[`~]*\n?|$)/gs;
+
+export const hasLines = (text: string): boolean => text.trim().includes("\n");
+
+/** Draws a model's short text with its line breaks and indentation, and its fenced code highlighted without the fences. */
+export function textRows(
+  source: string,
+  width: number,
+  theme: Theme,
+  paint = (line: string) => theme.fg("muted", line),
+): string[] {
+  const text = sanitize(source);
+  const markdown = getMarkdownTheme();
+  const prose = (part: string) =>
+    part.trim()
+      ? part
+          .trimEnd()
+          .split("\n")
+          .flatMap((line) => wrap(paint(line), width))
+      : [];
+  const rows: string[] = [];
+  let from = 0;
+  for (const { 0: block, 2: language, 3: code = "", index } of text.matchAll(FENCED)) {
+    const lines = markdown.highlightCode?.(code, language) ?? code.split("\n");
+    rows.push(...prose(text.slice(from, index)), ...lines.flatMap((line) => wrap(line, width, theme.fg("dim", "│ "))));
+    from = index + block.length;
+  }
+  return [...rows, ...prose(text.slice(from))];
 }

@@ -1,10 +1,9 @@
 // What an extension needs at every start of Pi. It imports no screen, so that those can be loaded on first use.
 import { getMarkdownTheme, type Theme, type ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
-import { renderMarkdown } from "./markdown.ts";
+import { hasLines, renderMarkdown, textRows } from "./markdown.ts";
 import { oneLine, sanitize } from "./sanitize.ts";
 import type { Question, QuestionAnswer } from "./screen.ts";
-import { hasLines, textRows } from "./text-rows.ts";
 import { clip, RESET, wrap } from "./width.ts";
 
 export { questionsSchema } from "./questions.ts";

@@ -34,3 +34,5 @@ export const sourceLines = (text: string): string[] =>
         .replace(/^\uFEFF/, "")
         .replace(/\r?\n$/, "")
         .split(/\r?\n/);
+
+export const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join("\n\n");

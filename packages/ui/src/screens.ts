@@ -1,10 +1,18 @@
 import { addAbortListener } from "node:events";
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { showDialogs } from "./dialogs/show.ts";
-import type { OptionsFor, Screen, Shown, ShowOptions } from "./screen.ts";
-import type { PiSettings } from "./tui/mount.ts";
-import { showInTerminal } from "./tui/show.ts";
-import { followsLongRun } from "./waiting.ts";
+import type { ExtensionContext, ExtensionUIContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { askQuestions, choose, type Dialogs, edit, input, pick, read } from "./dialogs/ask.ts";
+import { changesDialogs, reviewDialogs } from "./dialogs/review.ts";
+import { diffSummary, unifiedDiff } from "./diff.ts";
+import { paragraphs } from "./sanitize.ts";
+import type { Answer, EditorScreen, OptionsFor, Screen, Shown, ShowOptions } from "./screen.ts";
+import { editExternally } from "./tui/external-editor.ts";
+import { formView } from "./tui/form.ts";
+import { inputView, menuView, pickerView } from "./tui/menu.ts";
+import { type Host, mount, type PiSettings, type View } from "./tui/mount.ts";
+import { codeSubject } from "./tui/review/code.ts";
+import { diffView } from "./tui/review/diff.ts";
+import { planSubject } from "./tui/review/plan.ts";
+import { ReviewView } from "./tui/review/view.ts";
 
 type Context = Pick<ExtensionContext, "ui" | "mode" | "hasUI"> & Partial<Pick<ExtensionContext, "sessionManager">>;
 
@@ -45,4 +53,117 @@ export function createScreens(settings?: () => PiSettings): Screens {
       return (await untilAborted(turn, signal)) as Shown<S>;
     },
   };
+}
+
+/** After this long the user may have turned to something else. */
+const LONG_RUN_MS = 30_000;
+/** A screen that opens later than this after the model's last word was asked for. */
+const JUST_ENDED_MS = 5_000;
+
+const roleOf = (entry: SessionEntry) => (entry.type === "message" ? entry.message.role : undefined);
+
+/** Whether the model has just stopped, after working for long with no word from the user. */
+export function followsLongRun(branch: readonly SessionEntry[], lastAnswered: number, now: number): boolean {
+  const end = branch.findLastIndex((entry) => roleOf(entry) === "assistant" || roleOf(entry) === "toolResult");
+  // An extension's message can start a run too.
+  const start = branch.findLast(
+    (entry, index) => index < end && (roleOf(entry) === "user" || entry.type === "custom_message"),
+  );
+  const age = (entry: SessionEntry | undefined) => now - Date.parse(entry?.timestamp ?? "");
+  return age(branch[end]) < JUST_ENDED_MS && Math.min(age(start), now - lastAnswered) >= LONG_RUN_MS;
+}
+
+export type DrawnScreen = Exclude<Screen, EditorScreen>;
+
+export function viewOf(
+  screen: DrawnScreen,
+  host: Host,
+  done: (answer?: Answer<Screen>) => void,
+  listeners: ShowOptions = {},
+): View {
+  switch (screen.kind) {
+    case "menu":
+      return menuView(screen, host, done);
+    case "picker":
+      return pickerView(screen, host, done);
+    case "input":
+      return inputView(screen, host, done);
+    case "questions":
+      return formView(screen, host, done);
+    case "review":
+      return new ReviewView(screen, (controls) => planSubject(screen, controls, listeners), {
+        host,
+        done,
+        ...listeners,
+      });
+    case "changes":
+      return new ReviewView(screen, (controls) => codeSubject(screen, controls), { host, done, ...listeners });
+    case "diff":
+      return diffView(screen, host, done);
+    default:
+      return screen satisfies never;
+  }
+}
+
+interface Terminal {
+  ui: ExtensionUIContext;
+  signal: AbortSignal;
+  settings?: PiSettings;
+  afterLongRun(): boolean;
+}
+
+const BELL = "\x07";
+
+export function showInTerminal(
+  screen: Screen,
+  { ui, signal, settings, afterLongRun }: Terminal,
+  listeners: ShowOptions,
+): Promise<Answer<Screen> | undefined> {
+  if (screen.kind === "editor")
+    return editExternally({ ...screen, command: screen.command ?? settings?.externalEditor }, ui, signal);
+  const options = {
+    signal,
+    settings,
+    title: screen.kind === "questions" ? (screen.questions[0]?.question ?? "") : screen.title,
+    fullScreen: ["review", "changes", "diff"].includes(screen.kind),
+    guarded: screen.kind === "menu" ? screen.guarded : ["review", "changes", "questions"].includes(screen.kind),
+  };
+  return mount<Answer<Screen>>(ui, options, (host, done) => {
+    // Pi reports the wait as program status, which many terminals ignore and tmux does not pass on.
+    if (options.guarded && afterLongRun()) host.tui.terminal.write(BELL);
+    return viewOf(screen, host, done, listeners);
+  });
+}
+
+const textAnswer = (text: string | undefined) => (text === undefined ? undefined : { text });
+
+async function showDialogs(
+  screen: Screen,
+  dialogs: Dialogs,
+  listeners: ShowOptions,
+): Promise<Answer<Screen> | undefined> {
+  switch (screen.kind) {
+    case "menu": {
+      const choice = await choose(dialogs, paragraphs(screen.title, screen.body), screen.choices);
+      return choice && { id: choice.id };
+    }
+    case "picker":
+      return pick(screen, dialogs);
+    case "input":
+      return textAnswer(await input(screen, dialogs));
+    case "editor":
+      return textAnswer(await edit(dialogs, screen.title, screen.text));
+    case "questions":
+      return askQuestions(screen.questions, dialogs);
+    case "review":
+      return reviewDialogs(screen, dialogs, listeners);
+    case "changes":
+      return changesDialogs(screen, dialogs, listeners);
+    case "diff": {
+      const { title, before, after } = screen;
+      return read(dialogs, `${title} · ${diffSummary(before, after)}`, unifiedDiff(before, after));
+    }
+    default:
+      return screen satisfies never;
+  }
 }

@@ -3,7 +3,7 @@ import { createPatch } from "diff";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { questionRenderers, transcriptRow } from "../src/index.ts";
-import type { DrawnScreen } from "../src/tui/show.ts";
+import type { DrawnScreen } from "../src/screens.ts";
 import { headless, KEYS, theme } from "./support/headless.ts";
 import { ALTERNATIVES, changes, review } from "./support/samples.ts";
 

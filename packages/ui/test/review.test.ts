@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { followsLongRun } from "../src/waiting.ts";
+import { followsLongRun } from "../src/screens.ts";
 import { headless, KEYS } from "./support/headless.ts";
 import { ALTERNATIVES, numberedPlan, PLAN, READING, review } from "./support/samples.ts";
 

@@ -1,19 +1,23 @@
-import { getSelectListTheme } from "@earendil-works/pi-coding-agent";
+import { randomUUID } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { convertToPng, getSelectListTheme } from "@earendil-works/pi-coding-agent";
 import {
   type AutocompleteProvider,
   Editor,
   type EditorComponent,
+  getNativeClipboard,
   Input,
   isFocusable,
   stripTerminalSequences,
 } from "@earendil-works/pi-tui";
-import { lengthProblem } from "../answers.ts";
+import { lengthProblem } from "../questions.ts";
 import { sanitize } from "../sanitize.ts";
-import { type Hint, hintRow, rule } from "./chrome.ts";
-import { clipboardAsText } from "./clipboard.ts";
 import { editText } from "./external-editor.ts";
 import { asPaste, type Key, keyLabel } from "./keys.ts";
 import type { Host } from "./mount.ts";
+import { type Hint, hintRow, rule } from "./panel.ts";
 
 /** These stay in the text, where right-to-left writing needs some of them, but must not reach the terminal. */
 const mask = (line: string) => line.replace(/[\u007F-\u009F\p{Bidi_Control}]/gu, "\uFFFD");
@@ -147,4 +151,24 @@ export function textField(host: Host, options: TextFieldOptions): TextField {
       ];
     },
   };
+}
+
+/** What Pi's prompt takes from the clipboard: the paths of copied files, the path of an image that it saves, or text. */
+export async function clipboardAsText(): Promise<string> {
+  const clipboard = getNativeClipboard();
+  const files = await clipboard?.getFilePaths?.();
+  if (files?.length) return files.join("\n");
+  const image = await clipboard?.getImage();
+  if (image?.length) {
+    const png = await convertToPng(Buffer.from(image).toString("base64"), "application/octet-stream");
+    if (!png) throw new Error("The clipboard's image cannot be read. Save it, and paste its path.");
+    const file = join(tmpdir(), `pi-clipboard-${randomUUID()}.png`);
+    await writeFile(file, png.data, { encoding: "base64", mode: 0o600 });
+    return `${file} `;
+  }
+  const text = await clipboard?.getText();
+  if (text) return text;
+  throw new Error(
+    text === undefined ? "No clipboard here. Use the terminal's paste, or a file's path." : "The clipboard is empty.",
+  );
 }

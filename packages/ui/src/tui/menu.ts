@@ -1,10 +1,10 @@
 import { fuzzyFilter } from "@earendil-works/pi-tui";
 import { oneLine, sanitize } from "../sanitize.ts";
 import type { Answer, InputScreen, MenuScreen, PickerScreen } from "../screen.ts";
-import type { Hint } from "./chrome.ts";
 import { lineField, textField } from "./field.ts";
 import { cycle, type Key, keyLabel, verticalStep } from "./keys.ts";
 import type { Host, View } from "./mount.ts";
+import type { Hint } from "./panel.ts";
 import { Panel, type PanelChoice } from "./panel.ts";
 
 const heading = ({ theme }: Host, title: string) => theme.fg("accent", theme.bold(sanitize(title)));

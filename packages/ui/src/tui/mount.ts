@@ -1,11 +1,18 @@
 import { addAbortListener } from "node:events";
 import type { ExtensionUIContext, KeybindingsManager, Theme } from "@earendil-works/pi-coding-agent";
-import type { AutocompleteProvider, Component, Focusable, TUI, TuiMouseEvent } from "@earendil-works/pi-tui";
+import type {
+  AutocompleteProvider,
+  Component,
+  Focusable,
+  TUI,
+  TuiAltScreen,
+  TuiMouseEvent,
+} from "@earendil-works/pi-tui";
 import { oneLine } from "../sanitize.ts";
 import { clip } from "../width.ts";
 import { type Guarded, TypingGuard } from "./guard.ts";
-import { decodeKey, type Key } from "./keys.ts";
-import { TranscriptReader } from "./transcript.ts";
+import { decodeKey, type Key, keyLabel, verticalStep } from "./keys.ts";
+import { rule } from "./panel.ts";
 
 /** Those of Pi's settings that screens follow. */
 export interface PiSettings {
@@ -197,5 +204,45 @@ export async function mount<T>(
     if (left !== draft) ui.setEditorText(left);
     // The next screen may cover the prompt at once.
     if (unsent.size > 0) ui.notify("What you typed and did not send is in the prompt.");
+  }
+}
+
+/** In Pi's regular mode the transcript is in the terminal's scrollback, which no program can move. */
+const scrollable = (tui: TUI) => (tui.mode === "fullscreen" ? (tui as TuiAltScreen) : undefined);
+
+/** Folds a screen into one row, so that the text above it can be read by keyboard. */
+export class TranscriptReader {
+  open = false;
+  readonly #host: Pick<Host, "tui" | "theme" | "keybindings">;
+
+  constructor(host: Pick<Host, "tui" | "theme" | "keybindings">) {
+    this.#host = host;
+  }
+
+  setOpen(open: boolean): void {
+    const { tui } = this.#host;
+    this.open = open;
+    scrollable(tui)?.scrollToBottom();
+    // Only a full redraw brings rows back from the scrollback.
+    tui.requestRender(!scrollable(tui));
+  }
+
+  /** False for text, which is the screen's. No other key acts on a screen that cannot be seen. */
+  key(key: Key): boolean {
+    const { tui } = this.#host;
+    const viewport = scrollable(tui);
+    const page = Math.ceil(tui.terminal.rows / 3);
+    const step = key.name === "pageUp" ? -page : key.name === "pageDown" ? page : key.text ? 0 : verticalStep(key);
+    if (step < 0 || (step > 0 && viewport?.isFollowingOutput === false)) viewport?.scrollBy(step);
+    else this.setOpen(false);
+    return !key.text;
+  }
+
+  render(width: number): string[] {
+    const { tui, theme, keybindings } = this.#host;
+    const scroll = scrollable(tui) ? "↑↓ PgUp PgDn scroll" : "your terminal scrolls further";
+    return [
+      rule(theme, width, theme.fg("accent", `${keyLabel(keybindings, "confirm")} back`), theme.fg("muted", scroll)),
+    ];
   }
 }

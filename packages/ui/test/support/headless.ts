@@ -1,8 +1,8 @@
 import { initTheme } from "@earendil-works/pi-coding-agent";
 import { stripTerminalSequences, type Terminal, TuiAltScreen } from "@earendil-works/pi-tui";
+import { type DrawnScreen, viewOf } from "../../src/screens.ts";
 import type { TypingGuard } from "../../src/tui/guard.ts";
 import { toComponent } from "../../src/tui/mount.ts";
-import { type DrawnScreen, viewOf } from "../../src/tui/show.ts";
 
 // Pi gives its theme and key bindings only to extensions, and exports neither.
 const piModule = (path: string) => import(new URL(path, import.meta.resolve("@earendil-works/pi-coding-agent")).href);

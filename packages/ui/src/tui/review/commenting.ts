@@ -8,10 +8,10 @@ import {
   withComment,
 } from "../../review.ts";
 import type { ShowOptions } from "../../screen.ts";
-import type { Hint } from "../chrome.ts";
 import { textField } from "../field.ts";
 import type { Key } from "../keys.ts";
-import type { Controls, Subject } from "./subject.ts";
+import type { Hint } from "../panel.ts";
+import type { Controls, Subject } from "./view.ts";
 
 /** A review's comments, and the keys that change them. */
 export class Commenting {

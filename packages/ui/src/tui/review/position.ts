@@ -1,5 +1,5 @@
 import { clamp } from "../keys.ts";
-import { type Row, rowOfLine } from "./row.ts";
+import { type Row, rowOfLine } from "./rows.ts";
 
 /** Indexes of rows: the one under the cursor, and the first one on screen. */
 export interface Position {

@@ -1,20 +1,72 @@
 import type { TuiMouseEvent } from "@earendil-works/pi-tui";
-import { type AnyComment, counted, passageLabel } from "../../review.ts";
+import { type AnyComment, counted, type LineRange, passageLabel } from "../../review.ts";
 import type { ChangesScreen, ReviewAnswer, ReviewScreen, ShowOptions } from "../../screen.ts";
-import { type Hint, hintRow, rule } from "../chrome.ts";
 import { cycle, horizontalStep, type Key } from "../keys.ts";
 import { menuView } from "../menu.ts";
 import type { Host, View } from "../mount.ts";
-import { type ActionBar, actionBar, captionRows } from "./action-bar.ts";
+import { type Hint, hintRow, rule } from "../panel.ts";
 import { Commenting } from "./commenting.ts";
-import { helpView, keyHints } from "./help.ts";
+import {
+  type ActionBar,
+  actionBar,
+  type Button,
+  bannerOf,
+  captionRows,
+  helpView,
+  keyHints,
+  titleRule,
+} from "./frame.ts";
 import { Reader } from "./reader.ts";
-import { commentRemark, hintRemark, type Remark, remarkPlacer } from "./remarks.ts";
-import { lastResult, type Row } from "./row.ts";
-import type { Action, Controls, Subject } from "./subject.ts";
-import { bannerOf, titleRule } from "./title.ts";
+import { commentRemark, hintRemark, lastResult, type Remark, type Row, remarkPlacer } from "./rows.ts";
 
-interface Surroundings extends Pick<ShowOptions, "onComments"> {
+export type Action = Button & { id?: string; run(): void };
+
+/** What the review lends to its parts. */
+export interface Controls {
+  host: Host;
+  reader: Reader;
+  /** Says this in place of the keys, until the next key. */
+  notify(notice: string): void;
+  /** Puts a view in place of the actions; with none, brings those back. */
+  dock(view?: View): void;
+  finish(choice: ReviewAnswer["choice"]): void;
+}
+
+/** What is under review: a plan, or code. Its lines are those of `Row.line`. */
+export interface Subject {
+  /** The largest number in the gutter. */
+  lastNumber: number;
+  /** The columns that `draw` puts before each row. */
+  margin: number;
+  /** These two return the same array for as long as nothing in it has changed. */
+  rows(width: number, comments: readonly AnyComment[]): readonly Row[];
+  remarks(rows: readonly Row[]): readonly Remark[];
+  draw(row: Row): string;
+  /** The row to open on, if not the usual one. */
+  opensAt?(row: Row): boolean;
+  /** Themed, for the title's row. */
+  facts(): string[];
+  /** A themed row under the title that says where the cursor is. */
+  whereabouts?(width: number): string;
+  /** For the banner, before the hints. */
+  warnings: readonly string[];
+  actions(): Action[];
+  key(key: Key): boolean;
+  /** Its keys that matter where the cursor is, and all of them. */
+  hints(): Hint[];
+  help: readonly Hint[];
+  /** What a comment on these lines starts as, or why there can be none. */
+  blankComment(range: LineRange | undefined): AnyComment | string;
+  linesOf(comment: AnyComment): LineRange | undefined;
+  /** What the answer says beside the choice and the comments. */
+  answer?(): object;
+  checkpoint(): () => void;
+  /** Forgets what was drawn in the old theme. */
+  invalidate(): void;
+  dispose?(): void;
+}
+
+interface ReviewOptions extends Pick<ShowOptions, "onComments"> {
   host: Host;
   done(answer: ReviewAnswer): void;
 }
@@ -44,7 +96,7 @@ export class ReviewView implements View {
   constructor(
     screen: ReviewScreen | ChangesScreen,
     createSubject: (controls: Controls) => Subject,
-    { host, done, onComments }: Surroundings,
+    { host, done, onComments }: ReviewOptions,
   ) {
     this.#screen = screen;
     this.#controls = {

@@ -1,12 +1,12 @@
 import { type Diff, diffLines, summarize } from "../../diff.ts";
 import type { DiffScreen } from "../../screen.ts";
-import { type Hint, hintRow, rule } from "../chrome.ts";
 import { keyLabel } from "../keys.ts";
 import type { Host, View } from "../mount.ts";
-import { diffRows } from "./plan-rows.ts";
+import { type Hint, hintRow, rule } from "../panel.ts";
+import { paintSummary, titleRule } from "./frame.ts";
+import { diffRows } from "./plan.ts";
 import { Reader } from "./reader.ts";
-import type { Row } from "./row.ts";
-import { paintSummary, titleRule } from "./title.ts";
+import type { Row } from "./rows.ts";
 
 export function diffView(screen: DiffScreen, host: Host, done: (answer: undefined) => void): View {
   const { theme } = host;
