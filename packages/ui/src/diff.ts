@@ -75,14 +75,11 @@ export function hunks({ lines }: Diff, alsoShow: (line: DiffLine) => boolean = (
 export const SIGNS = { same: " ", added: "+", removed: "-" } as const;
 
 export function unifiedDiff(before: string, after: string): string {
-  const [old, next] = [before, after].map((text) => sourceLines(text).concat("").join("\n"));
+  const clean = (text: string) => [...sourceLines(text), ""].join("\n");
   const options = { context: CONTEXT, maxEditLength: MAX_EDITS, headerOptions: OMIT_HEADERS };
-  const patch = createPatch("", old ?? "", next ?? "", undefined, undefined, options);
-  return patch === undefined
-    ? `Over ${MAX_EDITS} lines differ. It now reads:\n\n${after}`
-    : patch.trim()
-      ? patch
-      : "No changes.";
+  const patch = createPatch("", clean(before), clean(after), undefined, undefined, options);
+  if (patch === undefined) return `Over ${MAX_EDITS} lines differ. It now reads:\n\n${after}`;
+  return patch.trim() ? patch : "No changes.";
 }
 
 /** A line in pieces, of which the changed ones are marked. */

@@ -6,7 +6,7 @@ import { pad, wrap, wrapCode } from "./width.ts";
 // Pi's Markdown component hides comments, link targets and definitions, and neither it nor marked's block lexer keeps
 // positions. So blocks are told apart line by line here, and a line that is misjudged only gets the wrong colour.
 
-export interface RenderedLine {
+interface RenderedLine {
   /** None for a line that is drawn as part of the one before it. */
   rows: string[];
   heading?: boolean;
@@ -19,7 +19,7 @@ const FENCE = /^[ >]*(?:(?:[-+*]|\d{1,9}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,}) *(\S*)/
 const HEADING = /^ {0,3}(#{1,6}) +(.*)$/;
 const RULE = /^ {0,3}(?:-{3,}|\*{3,}|_{3,}) *$/;
 /** Prose between two rules is no front matter. */
-const FRONT_MATTER = /^\s*--- *\n(?:(?:[\w-]+:(?: .*)?|[ #].*|- .*)?\n)+?--- *(?=\n|$)/;
+const FRONT_MATTER = /^\s*--- *\n(?=(?:#.*\n)*[\w-]+:)(?:(?:[\w-]+:(?: .*)?|[ #].*|- .*)?\n)+?--- *(?=\n|$)/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const MARKERS = /^( *)((?:> ?)*)( *(?:[-+*]|\d{1,9}[.)]) +(?:\[[ xX]\] +)?)?/;
 /** Emphasis and highlighting take quadratic time on some input, so longer text is drawn without them. */
@@ -194,7 +194,7 @@ function continues(line: string, next: string): boolean {
 }
 
 /** Joins the Markdown line at `start` with those that were wrapped from it, so that a narrower screen leaves no orphans. */
-export function paragraphAt(lines: readonly string[], start: number): { text: string; count: number } {
+function paragraphAt(lines: readonly string[], start: number): { text: string; count: number } {
   let text = lines[start] ?? "";
   const quotes = /^[ >]*/.exec(text)?.[0].trim() ?? "";
   let end = start + 1;

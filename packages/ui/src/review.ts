@@ -1,8 +1,17 @@
 // What a review means, shared by its terminal form and its dialogs.
 
-import { type Diff, diffLines } from "./diff.ts";
+import { type Diff, type DiffLine, diffLines } from "./diff.ts";
 import { sourceLines } from "./sanitize.ts";
-import type { Alternative, CodeComment, Comment, ReviewCheck, ReviewScreen, ReviewStep, StepState } from "./screen.ts";
+import type {
+  Alternative,
+  CodeComment,
+  Comment,
+  ReviewCheck,
+  ReviewScreen,
+  ReviewStep,
+  ShowOptions,
+  StepState,
+} from "./screen.ts";
 
 export const VIEW_CHANGES = "View plan changes";
 export const VIEW_ALTERNATIVES = "Alternatives…";
@@ -76,7 +85,23 @@ function follow(comment: Comment, diff: Diff): EarlierComment {
       ? first.after - 1
       : current.findIndex((line, index) => (!inPlace || line.kind === "added") && quotedAt(index));
   if (start >= 0) return { comment, status: "unchanged", line: start + Math.max(1, quoted.length) };
-  return { comment, status: "addressed", line: Math.min(last?.after ?? current.length, current.length) };
+  const line = last?.kind === "removed" ? rewordingOf(last, diff) : last;
+  return { comment, status: "addressed", line: Math.min(line?.after ?? current.length, current.length) };
+}
+
+/** Of the lines that replaced a run of removed ones, the one that shares the most words with `removed`. */
+function rewordingOf(removed: DiffLine, { lines }: Diff): DiffLine {
+  const wordsOf = ({ text }: DiffLine) => new Set(text.match(/[\p{L}\p{N}]+/gu));
+  const words = wordsOf(removed);
+  const at = lines.indexOf(removed);
+  const start = lines.findLastIndex(({ kind }, index) => index < at && kind !== "removed") + 1;
+  const end = lines.findIndex(({ kind }, index) => index > at && kind === "same");
+  const added = lines.slice(at, end < 0 ? undefined : end).filter(({ kind }) => kind === "added");
+  const shared = added.map((line) => [...wordsOf(line)].filter((word) => words.has(word)).length);
+  // Failing that, the one in the same place.
+  const inPlace = Math.min(at - start, added.length - 1);
+  const most = shared.reduce((a, b) => Math.max(a, b), 0);
+  return added[shared[inPlace] === most ? inPlace : shared.indexOf(most)] ?? removed;
 }
 
 export function compareRevisions(screen: ReviewScreen): { diff?: Diff; earlier: EarlierComment[] } {
@@ -86,7 +111,7 @@ export function compareRevisions(screen: ReviewScreen): { diff?: Diff; earlier: 
   return { diff: changed ? diff : undefined, earlier: earlierComments.map((comment) => follow(comment, diff)) };
 }
 
-export type Reading = Pick<ReviewScreen, "steps" | "checks">;
+export type Reading = Pick<ReviewScreen, "steps" | "checks" | "checksLeftOut">;
 
 export const STATE_LABELS: Record<StepState, string> = {
   open: "open",
@@ -102,11 +127,28 @@ export const isSkipped = ({ state }: ReviewStep): boolean => state === "skipped"
 export const isDone = ({ state }: ReviewStep): boolean =>
   state === "verified" || state === "passing" || state === "claimed";
 
-export const withSkipped = (steps: readonly ReviewStep[], step: ReviewStep, skipped: boolean): ReviewStep[] =>
-  steps.map((one) => (one === step ? { ...step, state: skipped ? "skipped" : "open" } : one));
+export const withStepToggled = (reading: Reading, step: ReviewStep): Reading => ({
+  ...reading,
+  steps: reading.steps?.map((one) => (one === step ? { ...step, state: isSkipped(step) ? "open" : "skipped" } : one)),
+});
 
-/** A check that stands in a step which is left out does not run. */
-export function checksToRun({ steps = [], checks = [] }: Reading): ReviewCheck[] {
+export const isLeftOut = ({ checksLeftOut = [] }: Reading, command: string): boolean => checksLeftOut.includes(command);
+
+export function withCheckToggled(reading: Reading, command: string): Reading {
+  const others = (reading.checksLeftOut ?? []).filter((one) => one !== command);
+  return { ...reading, checksLeftOut: isLeftOut(reading, command) ? others : [...others, command] };
+}
+
+/** Tells the listeners of each step and check that was left out or taken back. */
+export function reportSkips(before: Reading, after: Reading, { onSkipStep, onSkipCheck }: ShowOptions): void {
+  for (const [index, step] of (after.steps ?? []).entries())
+    if (step.state !== before.steps?.[index]?.state) onSkipStep?.(step.id, isSkipped(step));
+  for (const command of [before, after].flatMap(({ checksLeftOut = [] }) => checksLeftOut))
+    if (isLeftOut(before, command) !== isLeftOut(after, command)) onSkipCheck?.(command, isLeftOut(after, command));
+}
+
+/** A step that is left out takes its checks with it. */
+export function checksShown({ steps = [], checks = [] }: Reading): ReviewCheck[] {
   const skipped = steps.filter(isSkipped);
   return checks.filter(({ line }) => !skipped.some((step) => covers(step, line)));
 }
@@ -116,15 +158,16 @@ export function readingCounts(reading: Reading): string[] {
   const { steps, checks } = reading;
   const count = (length: number, noun: string) => (length === 0 ? `no ${noun}s` : counted(length, noun));
   const skipped = steps?.filter(isSkipped).length ?? 0;
+  const running = checksShown(reading).filter(({ command }) => !isLeftOut(reading, command));
   return [
     ...(steps ? [(skipped > 0 ? `${steps.length - skipped} of ` : "") + count(steps.length, "step")] : []),
-    ...(checks ? [count(checksToRun(reading).length, "check")] : []),
+    ...(checks ? [count(running.length, "check")] : []),
   ];
 }
 
 /** What is known of a check, to follow its command. */
-export const checkFacts = ({ expectsFailure, marks = [], note }: ReviewCheck): string[] => [
-  ...(expectsFailure ? ["should fail"] : []),
+export const checkFacts = ({ expectsNothing, marks = [], note }: ReviewCheck): string[] => [
+  ...(expectsNothing ? ["must find nothing"] : []),
   ...marks,
   ...(note ? [note] : []),
 ];

@@ -12,6 +12,8 @@ export interface MenuScreen<Id extends string = string> {
   /** Shown whole above the choices; it scrolls when long. */
   body?: string;
   choices: readonly Choice<Id>[];
+  /** Less likely choices. A terminal has them behind "More…", and a dialog after the others. */
+  more?: readonly Choice<Id>[];
   selected?: Id;
   /** For a menu that opens unasked: keys other than Escape count only after a pause in typing. */
   guarded?: boolean;
@@ -119,7 +121,10 @@ export type CheckMark = "fails now" | "passes already" | "cannot run" | "passes 
 export interface ReviewCheck {
   line: number;
   command: string;
-  expectsFailure?: boolean;
+  /** A search that passes when it finds nothing. */
+  expectsNothing?: boolean;
+  /** Why it cannot work. */
+  warning?: string;
   /** What trying it showed. A check can both fail now and pass in the trial. */
   marks?: readonly CheckMark[];
   /** A few words after the marks, such as why it cannot run. */
@@ -155,6 +160,8 @@ export interface ReviewScreen<Id extends string = string> {
   hints?: readonly string[];
   steps?: readonly ReviewStep[];
   checks?: readonly ReviewCheck[];
+  /** The commands of the checks that will not run. */
+  checksLeftOut?: readonly string[];
   /** What the model said about the comments on `previous`, in Markdown. */
   reply?: string;
   actions: readonly ReviewAction<Id>[];
@@ -239,6 +246,11 @@ export type Answer<S extends Screen> =
               ? { answers: readonly QuestionAnswer[] }
               : undefined;
 
+export interface Bookmark {
+  position?: { cursor: number; top: number };
+  showsDiff?: boolean;
+}
+
 export interface ShowOptions<Remark extends Comment = Comment> {
   /** Closes the screen, or drops it from the queue; the answer is then `undefined`. */
   signal?: AbortSignal;
@@ -246,6 +258,10 @@ export interface ShowOptions<Remark extends Comment = Comment> {
   onComments?: (comments: readonly Remark[]) => void;
   /** With this the user can leave a step out, or take it back. It is called each time. */
   onSkipStep?: (id: string, skipped: boolean) => void;
+  /** The same for a check, wherever the plan has that command. */
+  onSkipCheck?: (command: string, skipped: boolean) => void;
+  /** A review notes here where it was left, and opens there when it is given this object again. */
+  bookmark?: Bookmark;
   /** Called as a review opens. Each `update` replaces its checks; what you return is called as it closes. */
   watchChecks?: (update: (checks: readonly ReviewCheck[]) => void) => () => void;
 }

@@ -114,7 +114,7 @@ interface Terminal {
 
 const BELL = "\x07";
 
-export function showInTerminal(
+function showInTerminal(
   screen: Screen,
   { ui, signal, settings, afterLongRun }: Terminal,
   listeners: ShowOptions,
@@ -144,7 +144,10 @@ async function showDialogs(
 ): Promise<Answer<Screen> | undefined> {
   switch (screen.kind) {
     case "menu": {
-      const choice = await choose(dialogs, paragraphs(screen.title, screen.body), screen.choices);
+      const choice = await choose(dialogs, paragraphs(screen.title, screen.body), [
+        ...screen.choices,
+        ...(screen.more ?? []),
+      ]);
       return choice && { id: choice.id };
     }
     case "picker":

@@ -3,7 +3,7 @@ import { stripTerminalSequences } from "@earendil-works/pi-tui";
 import { applyPatch } from "diff";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { diffLines, unifiedDiff } from "../src/diff.ts";
+import { unifiedDiff } from "../src/diff.ts";
 import { diffSummary, sanitize, transcriptRow } from "../src/index.ts";
 import { renderMarkdown } from "../src/markdown.ts";
 import { blankComment, compareRevisions } from "../src/review.ts";
@@ -84,19 +84,10 @@ describe("Markdown", () => {
     ["no line after a heading", `# ${full}\nnext`, [full, "next"]],
   ])("joins wrapped lines: %s", (_name, source, shown) => expect(drawn(source, 200)).toEqual(shown));
 
-  it.each(["", "\uFEFF\r\n"])("draws front matter as a title, fields and a list, with every word", (start) => {
-    const todos = "todos:\n  - id: one\n    content: 'Do: it'\n    status: pending\n    after: [two]\n  - Test it";
-    const source = `${start}---\nname: Limits\noverview: >-\n  Slow\n  down\n# an order\n${todos}\n---\nText`;
-    expect(drawn(source, 50).filter(Boolean)).toEqual([
-      "Limits",
-      "overview: Slow down",
-      "# an order",
-      "todos:",
-      "- Do: it (one, pending, after: [two])",
-      "- Test it",
-      "─".repeat(50),
-      "Text",
-    ]);
+  it.each(["", "\uFEFF\r\n"])("draws front matter as the YAML that it is", (start) => {
+    const yaml = ["---", "name: __init__", "# an order", "todos:", "  - id: one", "    content: 'Do: it'", "---"];
+    const rows = drawn(`${start}${yaml.join("\n")}\nText`, 50).filter((row) => row.trim());
+    expect(rows).toEqual([...yaml.map((line) => `  ${line}`), "Text"]);
   });
 
   it("takes prose between two rules for no front matter", () => {
@@ -138,8 +129,9 @@ describe("diff", () => {
 
   it("gives three lines of context", () => {
     const before = numberedPlan(20, String);
-    const diff = diffLines(before, before.replace("10", "ten"));
-    expect(unifiedDiff(diff)).toBe("@@ -7,7 +7,7 @@\n 7\n 8\n 9\n-10\n+ten\n 11\n 12\n 13");
+    const diff = unifiedDiff(before, before.replace("10", "ten"));
+    expect(diff).toBe("@@ -7,7 +7,7 @@\n 7\n 8\n 9\n-10\n+ten\n 11\n 12\n 13\n");
+    expect(unifiedDiff("a\nb", "a\r\nb\r\n")).toBe("No changes.");
   });
 
   it("writes a patch that turns the old text into the new", async () => {
@@ -148,7 +140,7 @@ describe("diff", () => {
       .map((lines) => lines.join(""));
     const property = fc.property(text, text, (before, after) => {
       fc.pre(before !== after);
-      expect(applyPatch(before, `${unifiedDiff(diffLines(before, after))}\n`)).toBe(after);
+      expect(applyPatch(before, unifiedDiff(before, after))).toBe(after);
     });
     await fc.assert(property, { seed: 1 });
   });
@@ -162,6 +154,10 @@ describe("an earlier comment", () => {
     ["on a line that moved", "a\nb\nc\nd", 1, 1, "b\nc\nd\na", "unchanged", 4],
     ["on a range that gained a line", "a\nb\nc", 1, 2, "a\nnew\nb\nc", "addressed", 3],
     ["on a reworded line with a twin", "test\nb\nc\ntest", 4, 4, "test\nb\nc\nlint", "addressed", 4],
+    ["on the first of two reworded lines", "a\n4. Add x\n5. Use y", 2, 2, "a\n4. Add z\n5. Use w", "addressed", 2],
+    ["on the second of them", "a\n4. Add x\n5. Use y", 3, 3, "a\n4. Add z\n5. Use w", "addressed", 3],
+    ["on one that a new line pushed down", "Add x\nUse y", 2, 2, "Add z\nnew\nUse w", "addressed", 3],
+    ["on one that shares no word", "a\nb\nc", 2, 2, "x\ny\nz", "addressed", 2],
     ["on a plan proposed again", "a\nb", 1, 2, "a\r\nb\r\n", "unchanged", 2],
     ["on a range that ends in a blank line", "a\n\nb", 1, 2, "a\n\nB", "unchanged", 1],
   ])("%s", (_name, previous, from, to, plan, status, line) => {

@@ -156,11 +156,11 @@ it.runIf(needs("tmux"))(
     held.release();
 
     await tui.submit(ASK, THREE);
-    await tui.waitFor("scripted/other suggests");
+    await tui.waitFor("? scripted/other");
     // A review that opens by itself takes keys only after a pause.
     await new Promise((resolve) => setTimeout(resolve, 1200));
     await tui.keys("y", "x");
     const screen = await tui.waitForGone("DROPPED");
-    expect(screen).toMatch(/scripted\/other, line 4: KEPT.*scripted\/other suggests, line 5: UNDECIDED/s);
+    expect(screen).toMatch(/scripted\/other, line 4: KEPT.*\? scripted\/other, line 5: UNDECIDED/s);
   },
 );

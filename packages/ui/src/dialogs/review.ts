@@ -16,20 +16,23 @@ import {
   alternativeLabel,
   blankComment,
   checkFacts,
-  checksToRun,
+  checksShown,
   commentToWrite,
   compareRevisions,
   counted,
   isDone,
-  isSkipped,
+  isLeftOut,
   passageLabel,
+  type Reading,
   rangeLabel,
   readingCounts,
+  reportSkips,
   STATE_LABELS,
   VIEW_ALTERNATIVES,
   VIEW_CHANGES,
+  withCheckToggled,
   withComment,
-  withSkipped,
+  withStepToggled,
 } from "../review.ts";
 import { paragraphs, sanitize, sourceLines } from "../sanitize.ts";
 import type {
@@ -39,6 +42,7 @@ import type {
   ChangesScreen,
   ReviewAction,
   ReviewAnswer,
+  ReviewCheck,
   ReviewScreen,
   ReviewStep,
   ShowOptions,
@@ -46,7 +50,7 @@ import type {
 import { choose, type Dialogs, edit, editLimited, read } from "./ask.ts";
 
 /** A client may not scroll a dialog's title, so longer text is read in its editor. */
-export const MAX_IN_TITLE = 8_000;
+const MAX_IN_TITLE = 8_000;
 const MAX_HINTS_IN_TITLE = 1_000;
 
 /** An option of the review's main dialog. The dialog opens again unless `run` gives a choice. */
@@ -56,7 +60,7 @@ export interface Option {
   run(): Promise<ReviewAnswer["choice"] | undefined>;
 }
 
-export interface ReviewDialogs {
+interface ReviewDialogs {
   actions: readonly ReviewAction[];
   comments?: readonly AnyComment[];
   hints?: readonly string[];
@@ -72,7 +76,7 @@ const describe = (comment: AnyComment) => {
 };
 
 /** Asks for lines of a numbered text, again and again until `resolve` takes them. */
-export async function askLines<T>(
+async function askLines<T>(
   dialogs: Dialogs,
   { numbered, help }: { numbered: string; help: string },
   resolve: (range: { from: number; to: number; removed: boolean }) => T | undefined,
@@ -84,7 +88,8 @@ export async function askLines<T>(
     const title = sanitize(paragraphs("Comment on which lines?", problem, fits ? numbered : undefined));
     const typed = await dialogs.ui.input(title, "12, or 12-15", { signal: dialogs.signal });
     if (typed === undefined) break;
-    const [, old, first, last = first] = /^(old *)?(\d+)(?: *[-–] *(\d+))?$/i.exec(typed.trim()) ?? [];
+    const [, old, first, last = first] =
+      /^(old *)?(\d+)(?: *[-–] *(\d+))?$/i.exec(typed.normalize("NFKC").trim()) ?? [];
     const [from, to] = [Number(first), Number(last)];
     const resolved = from >= 1 && from <= to ? resolve({ from, to, removed: old !== undefined }) : undefined;
     if (resolved) return resolved;
@@ -93,7 +98,7 @@ export async function askLines<T>(
   return undefined;
 }
 
-export async function runReview(
+async function runReview(
   review: ReviewDialogs,
   dialogs: Dialogs,
   onComments: ShowOptions["onComments"],
@@ -118,7 +123,7 @@ export async function runReview(
   };
   const decide = async (): Promise<undefined> => {
     for (const comment of comments.filter(({ suggested }) => suggested)) {
-      const decision = await choose(dialogs, paragraphs(`Suggestion on ${describe(comment)}`, comment.quote), [
+      const decision = await choose(dialogs, paragraphs(`Comment on ${describe(comment)}`, comment.quote), [
         { label: "Keep", text: comment.text },
         { label: "Drop", text: "" },
       ]);
@@ -134,7 +139,7 @@ export async function runReview(
     const text = paragraphs(
       page.text,
       longHints ? `${hints.slice(0, MAX_HINTS_IN_TITLE)}… Choose "Read the hints" for the rest.` : hints,
-      comments.map((one) => `${one.suggested ? "Suggestion" : "Comment"} on ${describe(one)}`).join("\n"),
+      comments.map((one) => `${one.suggested ? "Not kept yet: comment" : "Comment"} on ${describe(one)}`).join("\n"),
     );
     const option = await choose<Option>(dialogs, text, [
       ...review.actions.map((action) => ({ ...action, run: async () => ({ action: action.id }) })),
@@ -171,41 +176,54 @@ async function chooseAlternative(alternatives: readonly Alternative[], dialogs: 
 export async function reviewDialogs(
   screen: ReviewScreen,
   dialogs: Dialogs,
-  { onComments, onSkipStep, watchChecks }: ShowOptions,
+  listeners: ShowOptions,
 ): Promise<ReviewAnswer> {
+  const { onComments, onSkipStep, onSkipCheck, watchChecks } = listeners;
   const { plan, alternatives = [] } = screen;
   const reply = screen.reply?.trim() ?? "";
   const lines = sourceLines(plan);
   const { diff, earlier } = compareRevisions(screen);
   const title = diff ? `${screen.title} · ${summarize(diff)}` : screen.title;
-  let { steps, checks } = screen;
+  let reading: Reading = screen;
 
   const describeStep = (step: ReviewStep, index: number) => {
     const state = step.state && step.state !== "open" ? `, ${STATE_LABELS[step.state]}` : "";
     return `Step ${index + 1} (${rangeLabel(step)}${state}): ${lines[step.from - 1]?.trim().slice(0, MAX_STEP_LABEL) ?? ""}`;
   };
-  const reading = () =>
-    [
-      ...(steps ?? []).map(describeStep),
-      ...checksToRun({ steps, checks }).map((check) =>
-        [`Runs (line ${check.line}): ${check.command}`, ...checkFacts(check)].join(" · "),
-      ),
-    ].join("\n");
-  const undone = () =>
-    (steps ?? []).flatMap((step, index) => (isDone(step) ? [] : { step, label: describeStep(step, index) }));
-  const skipStep = async (): Promise<undefined> => {
-    const step = (await choose(dialogs, "Leave out which step? One that is left out is taken back.", undone()))?.step;
-    if (!step || dialogs.signal.aborted) return;
-    steps = withSkipped(steps ?? [], step, !isSkipped(step));
-    onSkipStep?.(step.id, !isSkipped(step));
+  const describeCheck = (check: ReviewCheck) =>
+    isLeftOut(reading, check.command)
+      ? `Left out (line ${check.line}): ${check.command}`
+      : [`Runs (line ${check.line}): ${check.command}`, ...checkFacts(check), check.warning]
+          .filter(Boolean)
+          .join(" · ");
+  const listed = () =>
+    [...(reading.steps ?? []).map(describeStep), ...checksShown(reading).map(describeCheck)].join("\n");
+  const leaveOut = (noun: string, items: { label: string; toggled(): Reading }[]): Option[] => {
+    const run = async (): Promise<undefined> => {
+      const item = await choose(dialogs, `Leave out which ${noun}? One that is left out is taken back.`, items);
+      if (!item || dialogs.signal.aborted) return;
+      const before = reading;
+      reading = item.toggled();
+      reportSkips(before, reading, listeners);
+    };
+    return items.length > 0 ? [{ label: `Leave a ${noun} out…`, run }] : [];
   };
+  const stepItems = () =>
+    (reading.steps ?? []).flatMap((step, index) =>
+      isDone(step) ? [] : { label: describeStep(step, index), toggled: () => withStepToggled(reading, step) },
+    );
+  const checkItems = () =>
+    checksShown(reading).map((check) => ({
+      label: describeCheck(check),
+      toggled: () => withCheckToggled(reading, check.command),
+    }));
 
   const page = () => ({
     text: paragraphs(
-      [title, ...readingCounts({ steps, checks })].join(" · "),
+      [title, ...readingCounts(reading)].join(" · "),
       reply && orPointer(`The model's reply: ${reply}`, MAX_ASIDE_IN_TITLE, "The model's reply", READ_REPLY),
       orPointer(plan, MAX_IN_TITLE, "The plan", READ_PLAN),
-      orPointer(reading(), MAX_ASIDE_IN_TITLE, "The list of steps and checks", READ_STEPS),
+      orPointer(listed(), MAX_ASIDE_IN_TITLE, "The list of steps and checks", READ_STEPS),
       earlier.map(({ comment, status }) => `Earlier comment (${status}): ${comment.text}`).join("\n"),
     ),
     options: [
@@ -217,8 +235,9 @@ export async function reviewDialogs(
       ...(alternatives.length > 0
         ? [{ label: VIEW_ALTERNATIVES, run: () => chooseAlternative(alternatives, dialogs) }]
         : []),
-      ...(reading() ? [{ label: READ_STEPS, run: () => read(dialogs, "Steps and checks", reading()) }] : []),
-      ...(onSkipStep && undone().length > 0 ? [{ label: "Leave a step out…", run: skipStep }] : []),
+      ...(listed() ? [{ label: READ_STEPS, run: () => read(dialogs, "Steps and checks", listed()) }] : []),
+      ...(onSkipStep ? leaveOut("step", stepItems()) : []),
+      ...(onSkipCheck ? leaveOut("check", checkItems()) : []),
     ],
   });
   const askPassage = () => {
@@ -229,8 +248,8 @@ export async function reviewDialogs(
     );
   };
 
-  const stopWatching = watchChecks?.((tried) => {
-    checks = tried;
+  const stopWatching = watchChecks?.((checks) => {
+    reading = { ...reading, checks };
   });
   try {
     return await runReview({ ...screen, page, askPassage }, dialogs, onComments);

@@ -154,7 +154,7 @@ export function textField(host: Host, options: TextFieldOptions): TextField {
 }
 
 /** What Pi's prompt takes from the clipboard: the paths of copied files, the path of an image that it saves, or text. */
-export async function clipboardAsText(): Promise<string> {
+async function clipboardAsText(): Promise<string> {
   const clipboard = getNativeClipboard();
   const files = await clipboard?.getFilePaths?.();
   if (files?.length) return files.join("\n");

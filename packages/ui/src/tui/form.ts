@@ -9,12 +9,12 @@ import { cycle, horizontalStep, type Key, keyLabel, verticalStep } from "./keys.
 import type { Host, View } from "./mount.ts";
 import { type Hint, Panel, type PanelChoice, type PanelContent } from "./panel.ts";
 
-export interface Entry extends Reply {
+interface Entry extends Reply {
   /** The highlighted row. After the options comes "Other", and then "Done" if the question takes several answers. */
   cursor: number;
 }
 
-export interface Form {
+interface Form {
   /** A question's index; the one after the last is the Review tab. */
   tab: number;
   entries: readonly Entry[];
@@ -23,7 +23,7 @@ export interface Form {
   answers?: QuestionAnswer[];
 }
 
-export type FormEvent =
+type FormEvent =
   | { type: "visit"; tab: number }
   | { type: "move"; by: number }
   | { type: "choose"; row?: number }
@@ -31,7 +31,7 @@ export type FormEvent =
   | { type: "wrote"; text: string }
   | { type: "back" };
 
-export const emptyForm = (questions: readonly Question[]): Form => ({
+const emptyForm = (questions: readonly Question[]): Form => ({
   tab: 0,
   entries: questions.map(() => ({ cursor: 0, picked: [] })),
 });
@@ -44,7 +44,7 @@ function submit(form: Form, questions: readonly Question[]): Form {
   return { ...form, answers };
 }
 
-export function reduceForm(form: Form, event: FormEvent, questions: readonly Question[]): Form {
+function reduceForm(form: Form, event: FormEvent, questions: readonly Question[]): Form {
   const single = questions.length === 1;
   if (event.type === "visit") return single ? form : { ...form, tab: cycle(event.tab, questions.length + 1) };
   const [entry, question] = [form.entries[form.tab], questions[form.tab]];
@@ -141,8 +141,13 @@ function eventOf(key: Key, form: Form, question: Question | undefined): FormEven
   if (!question || key.pasted) return undefined;
   if (verticalStep(key)) return { type: "move", by: verticalStep(key) };
   const row = /^[1-9]$/.test(key.text) ? Number(key.text) - 1 : undefined;
-  if (row !== undefined && row <= question.options.length) return { type: "choose", row };
-  if (key.text === " " && question.multiSelect) return { type: "choose" };
+  const { options, multiSelect } = question;
+  const cursor = form.entries[form.tab]?.cursor ?? 0;
+  // Only Enter sends a form, since a number may be the start of `20 min`.
+  const wouldSend = form.entries.length === 1 && !multiSelect && row !== options.length;
+  if (row !== undefined && row <= options.length)
+    return wouldSend ? { type: "move", by: row - cursor } : { type: "choose", row };
+  if (key.text === " " && multiSelect && cursor <= options.length) return { type: "choose" };
   return key.text === "n" ? { type: "note" } : undefined;
 }
 
@@ -168,7 +173,7 @@ export function formView(
   let form = emptyForm(questions);
   let field: TextField | undefined;
   /** How the highlight came to where it is. Someone who moves with j and k can move on past "Other" with them. */
-  let movedBy: "letter" | "key" | undefined;
+  let movedBy: "letter" | "number" | "key" | undefined;
   let tabWidths: number[] = [];
 
   const current = () => {
@@ -208,7 +213,7 @@ export function formView(
     const { answers, writing } = form;
     const shown = current();
     field = writing && shown && openField(shown.question, shown.entry);
-    if (answers) host.settle(() => submit(answers));
+    if (answers) submit(answers);
   };
 
   /** On "Other" every character is text, unless the form opened there while the user was writing a prompt. */
@@ -238,9 +243,10 @@ export function formView(
     }
     const event = eventOf(key, form, current()?.question);
     if (event) {
-      movedBy = event.type === "move" && key.text ? "letter" : "key";
+      movedBy = event.type !== "move" || !key.text ? "key" : verticalStep(key) ? "letter" : "number";
       dispatch(event);
     } else if (key.name === "cancel") done();
+    else if (key.name === "backspace" && movedBy === "number") movedBy = "key";
     else if (verticalStep(key)) panel.scrollBy(verticalStep(key));
     // People try Space to choose, and it begins no answer.
     else return key.text === " " && !host.hasDraft();
@@ -265,6 +271,8 @@ export function formView(
       choices: choices(question, entry, host),
       selected: entry.cursor,
       hints: [...questionHints(question, entry, single, host), cancel],
+      notice:
+        movedBy === "number" ? `Press ${keyLabel(keybindings, "confirm")} to send this, or go on typing.` : undefined,
     };
   };
 
@@ -295,6 +303,7 @@ export function formView(
       if (event.y === panel.headerRow && tab >= 0) dispatch({ type: "visit", tab });
     },
     writing: () => field !== undefined || (takesText() && movedBy !== "letter"),
+    awaitsEnter: () => movedBy === "number",
     beginWriting,
     checkpoint() {
       const before = [form, field, movedBy] as const;

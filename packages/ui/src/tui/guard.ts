@@ -18,6 +18,8 @@ export interface Guarded {
   key(key: Key): boolean;
   /** True while a text field has the keys. */
   writing?(): boolean;
+  /** True while a number has picked what Enter would send. However long the pause, more text goes on from that number. */
+  awaitsEnter?(): boolean;
   /** Opens the field for text that was typed outside any. False if there is none just now. */
   beginWriting?(): boolean;
   /** Returns a function that takes back every key from now on. */
@@ -34,7 +36,10 @@ interface Burst {
   inField?: boolean;
 }
 
-const textOf = (burst: Burst | undefined) => burst?.keys.map(({ text }) => text).join("") ?? "";
+/** An input method sends full-width letters and digits, such as `２`. As keys they are the plain ones. */
+const plain = (text: string) => text.normalize("NFKC");
+
+const textOf = (burst: Burst | undefined) => plain(burst?.keys.map(({ text }) => text).join("") ?? "");
 
 /**
  * Tells typing from commands on a screen that opened unasked and has letters for keys. Typing goes to the user's draft
@@ -47,8 +52,6 @@ export class TypingGuard {
   #holdUntil = Number.POSITIVE_INFINITY;
   #lineBreak = "";
   #burst: Burst | undefined;
-  /** What the burst asked for that cannot be undone. */
-  #pending: { run: () => void; timer: NodeJS.Timeout } | undefined;
 
   constructor(draft: string) {
     this.draft = draft;
@@ -65,16 +68,11 @@ export class TypingGuard {
   }
 
   press(key: Key, now: number, screen: Guarded): void {
-    const word = textOf(this.#recentBurst(now));
+    const word = textOf(this.#recentBurst(now, screen));
     if (screen.writing?.() && this.remaining(now) === 0) this.#pressInField(key, now, screen);
     else if (key.name === "cancel" || key.name === "interrupt") this.#command(key, screen);
     else if (this.remaining(now) > 0) this.#hold(key, now);
-    else if (this.#pending && key.name === "confirm") this.#pending.run();
-    else if (this.#pending && !key.text) {
-      // An arrow or Backspace right after a choice is a change of mind.
-      this.#burst?.undo?.();
-      this.#command(key, screen);
-    } else if (this.#pending || key.pasted) this.#takeBack(key, now, screen);
+    else if (key.pasted || (key.text && screen.awaitsEnter?.())) this.#takeBack(key, now, screen);
     else if (key.name === "text") this.#letter(key, now, screen);
     else if (key.name === "confirm" && WORD.test(word) && !ONLY_MOVES.test(word)) this.#takeBack(key, now, screen);
     else this.#command(key, screen);
@@ -85,23 +83,8 @@ export class TypingGuard {
     return textOf(this.#burst) !== "";
   }
 
-  /** Runs an action that cannot be undone. If a letter or digit asked for it, it waits for a pause or Enter. */
-  settle(action: () => void): void {
-    if (!this.#burst) {
-      action();
-      return;
-    }
-    const run = () => {
-      this.forgetBurst();
-      action();
-    };
-    this.#pending = { run, timer: setTimeout(run, WRITING_PAUSE_MS) };
-  }
-
-  /** A click ends a run of letters, as does the end of the screen. */
+  /** A click ends a run of letters. */
   forgetBurst(): void {
-    clearTimeout(this.#pending?.timer);
-    this.#pending = undefined;
     this.#burst = undefined;
   }
 
@@ -111,20 +94,21 @@ export class TypingGuard {
   }
 
   #letter(key: Key, now: number, screen: Guarded): void {
-    const recent = this.#recentBurst(now);
+    const recent = this.#recentBurst(now, screen);
     // A letter that repeats is held down, while a digit that repeats may be a number.
-    const goesOn = recent && (textOf(recent) !== key.text || /\d/.test(key.text));
+    const text = plain(key.text);
+    const goesOn = recent && (textOf(recent) !== text || /\d/.test(text));
     const burst: Burst = { ...(goesOn ? recent : { keys: [], undo: screen.checkpoint?.() }), at: now };
-    const endsWord = key.text === " " && !ONLY_MOVES.test(textOf(burst));
+    const endsWord = text === " " && !ONLY_MOVES.test(textOf(burst));
     this.#burst = burst;
-    if (!endsWord && screen.key(key)) burst.keys.push(key);
+    if (!endsWord && screen.key({ ...key, text })) burst.keys.push(key);
     else this.#takeBack(key, now, screen);
   }
 
   /** The key that opened the field may have begun a word, as in `30 min`. The word's end settles that. */
   #pressInField(key: Key, now: number, screen: Guarded): void {
     const burst = this.#burst;
-    const typed = key.name === "confirm" ? "\n" : key.pasted ? "" : key.text;
+    const typed = key.name === "confirm" ? "\n" : key.pasted ? "" : plain(key.text);
     if (!burst || !typed || (!burst.inField && now - burst.at >= SAME_WORD_MS)) this.#command(key, screen);
     else if (BEGINS_WITH_OPENER.test(textOf(burst) + typed) || (key.text && this.draft.trim())) {
       this.#takeBack(key, now, screen);
@@ -134,14 +118,14 @@ export class TypingGuard {
     } else this.#command(key, screen);
   }
 
-  #recentBurst(now: number): Burst | undefined {
+  #recentBurst(now: number, screen: Guarded): Burst | undefined {
     const burst = this.#burst;
-    return burst && (this.#pending || burst.inField || now - burst.at < PAUSE_MS) ? burst : undefined;
+    return burst && (screen.awaitsEnter?.() || burst.inField || now - burst.at < PAUSE_MS) ? burst : undefined;
   }
 
   /** Undoes the burst, and plays it again as text, with the key that showed it to be typing. */
   #takeBack(key: Key, now: number, screen: Guarded): void {
-    const burst = this.#recentBurst(now);
+    const burst = this.#recentBurst(now, screen);
     this.forgetBurst();
     burst?.undo?.();
     const toField = !this.draft.trim() && screen.beginWriting?.();

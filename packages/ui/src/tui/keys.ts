@@ -25,7 +25,7 @@ const FIXED = [
   "delete",
 ] as const satisfies KeyId[];
 
-export type KeyName = keyof typeof BOUND | (typeof FIXED)[number] | "interrupt" | "text" | "other";
+type KeyName = keyof typeof BOUND | (typeof FIXED)[number] | "interrupt" | "text" | "other";
 
 export interface Key {
   name: KeyName;

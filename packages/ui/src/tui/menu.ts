@@ -1,6 +1,6 @@
 import { fuzzyFilter } from "@earendil-works/pi-tui";
 import { oneLine, sanitize } from "../sanitize.ts";
-import type { Answer, InputScreen, MenuScreen, PickerScreen } from "../screen.ts";
+import type { Answer, Choice, InputScreen, MenuScreen, PickerScreen } from "../screen.ts";
 import { lineField, textField } from "./field.ts";
 import { cycle, type Key, keyLabel, verticalStep } from "./keys.ts";
 import type { Host, View } from "./mount.ts";
@@ -17,22 +17,31 @@ const listHints = ({ keybindings }: Host, confirm: string): Hint[] => [
   [keyLabel(keybindings, "cancel"), "cancel"],
 ];
 
+const MORE = { id: "", label: "More…" };
+
 export function menuView(screen: MenuScreen, host: Host, done: (answer?: Answer<MenuScreen>) => void): View {
-  const { choices } = screen;
+  const { more = [] } = screen;
+  const first = more.length > 1 ? [...screen.choices, MORE] : [...screen.choices, ...more];
   const panel = new Panel(host);
   const body = sanitize(screen.body ?? "");
+  let choices: readonly Choice[] = first;
   let selected = Math.max(
     0,
     choices.findIndex(({ id }) => id === screen.selected),
   );
-  const choose = (index: number) => done(choices[index] && { id: choices[index].id });
+  const choose = (index: number) => {
+    const choice = choices[index];
+    if (choice === MORE) [choices, selected] = [more, 0];
+    else done(choice && { id: choice.id });
+  };
   return {
     render(width, height) {
       const title = heading(host, screen.title);
       return panel.render({ title, body, choices, selected, hints: listHints(host, "select") }, width, height);
     },
     key(key) {
-      if (closes(key)) done();
+      if (key.name === "cancel" && choices === more) [choices, selected] = [first, first.length - 1];
+      else if (closes(key)) done();
       else if (key.name === "confirm") choose(selected);
       else if (key.name === "home" || key.name === "end") selected = key.name === "home" ? 0 : choices.length - 1;
       else if (verticalStep(key)) selected = cycle(selected + verticalStep(key), choices.length);

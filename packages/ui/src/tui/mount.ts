@@ -38,8 +38,6 @@ interface Surroundings {
 export interface Host extends Surroundings {
   /** Text that was typed into a field and not sent, by field. What is left here at the end joins the user's draft. */
   unsent: Map<string, string>;
-  /** Runs what cannot be undone, once the letter or digit that asked for it has not turned out to begin a word. */
-  settle(action: () => void): void;
   /** True when this key follows letters at once, so that they may all be one word. */
   inWord(): boolean;
   /** Folds the screen away from the text above it. A full screen has none. */
@@ -58,7 +56,7 @@ export interface View extends Guarded {
   dispose?(): void;
 }
 
-export interface MountOptions {
+interface MountOptions {
   title: string;
   signal: AbortSignal;
   fullScreen?: boolean;
@@ -90,7 +88,6 @@ export function toComponent(
   const host: Host = {
     ...surroundings,
     unsent,
-    settle: (action) => (guard ? guard.settle(action) : action()),
     inWord: () => guard?.inWord === true,
     showTranscript: belowTranscript ? () => transcript.setOpen(true) : undefined,
     focused: () => self.focused,
@@ -199,7 +196,6 @@ export async function mount<T>(
     );
   } finally {
     onAbort?.[Symbol.dispose]();
-    guard?.forgetBurst();
     const left = [guard?.draft ?? draft, ...unsent.values()].filter(Boolean).join("\n");
     if (left !== draft) ui.setEditorText(left);
     // The next screen may cover the prompt at once.
@@ -211,7 +207,7 @@ export async function mount<T>(
 const scrollable = (tui: TUI) => (tui.mode === "fullscreen" ? (tui as TuiAltScreen) : undefined);
 
 /** Folds a screen into one row, so that the text above it can be read by keyboard. */
-export class TranscriptReader {
+class TranscriptReader {
   open = false;
   readonly #host: Pick<Host, "tui" | "theme" | "keybindings">;
 

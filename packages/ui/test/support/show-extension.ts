@@ -19,6 +19,7 @@ export default function showExtension(pi: ExtensionAPI): void {
         signal,
         onComments: (comments) => log({ comments }),
         onSkipStep: (...skip) => log({ skip }),
+        onSkipCheck: (...skip) => log({ skip }),
         watchChecks(update) {
           if (screen.tried) update(screen.tried);
           return () => log({ unwatched: true });

@@ -200,7 +200,7 @@ function batchRows(file: FileDiff, start: number, end: number, width: number, th
   });
 }
 
-export function fileLabel(file: FileDiff, theme: Theme): string {
+function fileLabel(file: FileDiff, theme: Theme): string {
   const facts = fileFacts(file).map((fact) =>
     /^\+\d+ −\d+$/.test(fact) ? paintSummary(fact, theme) : theme.fg("muted", fact),
   );
@@ -209,7 +209,7 @@ export function fileLabel(file: FileDiff, theme: Theme): string {
 }
 
 /** The file's name, then its diff. */
-export function fileRows(file: FileDiff, width: number, theme: Theme): Row[] {
+function fileRows(file: FileDiff, width: number, theme: Theme): Row[] {
   const { lines } = file;
   const rows = grouped(wrap(fileLabel(file, theme), width, theme.fg("accent", "■ ")));
   for (let start = 0, end = 1; start < lines.length; start = end++) {
@@ -223,14 +223,14 @@ export function fileRows(file: FileDiff, width: number, theme: Theme): Row[] {
   return rows;
 }
 
-export function headingRows({ title, state }: ChangeSection, width: number, theme: Theme): Row[] {
+function headingRows({ title, state }: ChangeSection, width: number, theme: Theme): Row[] {
   const { sign, color } = state ? STATE_LOOKS[state] : ({ sign: "◆", color: "accent" } as const);
   const label = state ? theme.fg("dim", " · ") + theme.fg(color, STATE_LABELS[state]) : "";
   return grouped(wrap(theme.fg("mdHeading", theme.bold(oneLine(title))) + label, width, theme.fg(color, `${sign} `)));
 }
 
 /** A section's text, and what shows that it works. */
-export function accountRows(section: ChangeSection, width: number, unfolded: boolean, theme: Theme): Row[] {
+function accountRows(section: ChangeSection, width: number, unfolded: boolean, theme: Theme): Row[] {
   const { text = "", checks = [], evidence, files } = section;
   const dot = theme.fg("dim", " · ");
   const aside = (rows: readonly string[]) =>

@@ -72,7 +72,7 @@ export class Commenting {
   warnings(): string[] {
     const { length } = this.#suggestions();
     return length > 0
-      ? [`${counted(length, "suggestion")}: y keeps one, x drops it. Only those you keep are sent.`]
+      ? [`${counted(length, "comment")} marked ?: y keeps one, x drops it. Only those kept are sent.`]
       : [];
   }
 
@@ -129,7 +129,7 @@ export class Commenting {
 
   #keep(target: AnyComment | undefined): void {
     if (!target?.suggested) {
-      this.#controls.notify("Move to a suggestion first: ! goes to the next comment.");
+      this.#controls.notify("Move to a comment marked ? first: ! goes to the next one.");
       return;
     }
     this.#toNextSuggestion(target);
@@ -144,7 +144,7 @@ export class Commenting {
     if (target.suggested) this.#toNextSuggestion(target);
     this.#set(withComment(this.comments, target, ""));
     this.#deleted = target;
-    this.#controls.notify(`${target.suggested ? "Suggestion dropped" : "Comment deleted"}; u brings it back.`);
+    this.#controls.notify(`Comment ${target.suggested ? "dropped" : "deleted"}; u brings it back.`);
   }
 
   #toNextSuggestion(decided: AnyComment): void {

@@ -7,7 +7,7 @@ import type { Host, View } from "../mount.ts";
 import { type Hint, Panel, rule } from "../panel.ts";
 
 const MIN_TITLE = 14;
-const SHORT_BANNER = 60;
+const NARROW = 60;
 
 export const paintSummary = (summary: string, theme: Theme): string =>
   summary
@@ -30,7 +30,7 @@ export function bannerOf(warnings: readonly string[], width: number, maxRows: nu
   const hidden = warnings.length - texts.length;
   const isWhole = hidden === 0 && whole.length <= maxRows && warnings.every(({ length }) => length <= limit);
   if (isWhole) return { isWhole, rows: whole.map((row) => theme.fg("warning", row)) };
-  const pointer = width < SHORT_BANNER ? " press !" : ` · ${hidden > 0 ? `${hidden} more` : "more"}: press !`;
+  const pointer = width < NARROW ? " press !" : ` · ${hidden > 0 ? `${hidden} more` : "more"}: press !`;
   const rows = texts.map((text, index) => {
     const end = index === texts.length - 1 ? pointer : "";
     return clip(theme.fg("warning", ` ! ${text}`), width - 1 - end.length) + theme.fg("muted", end);
@@ -99,21 +99,9 @@ export function actionBar<B extends Button>(
   };
 }
 
-const NARROW = 80;
-
-/** The first two buttons' descriptions, as far as their first comma, after their keys. Equal ones are said once. */
-function leadingCaptions(buttons: readonly Button[], theme: Theme): string[] {
-  const described = buttons.slice(0, 2).filter(({ key, description }) => key && description);
-  const byClause = Map.groupBy(described, ({ description = "" }) => oneLine(description).split(", ")[0] ?? "");
-  return [...byClause].map(([clause, same]) => {
-    const keys = same.map(({ key = "" }) => oneLine(key)).join("/");
-    return theme.fg("accent", keys) + theme.fg("muted", `: ${clause}`);
-  });
-}
-
 /**
- * The border above the buttons. It describes the selected one, or else the first two, since a click runs a button that
- * was never selected. A narrow terminal gets a second row.
+ * The border above the buttons, and perhaps a row more. It describes the selected button. With none it describes the
+ * first, and the second if that begins differently, since a click runs a button that was never selected.
  */
 export function captionRows(
   buttons: readonly Button[],
@@ -121,15 +109,16 @@ export function captionRows(
   width: number,
   theme: Theme,
 ): string[] {
-  const text = oneLine(selected?.description ?? "");
-  const description = text && theme.fg("muted", text);
-  const leading = leadingCaptions(buttons, theme);
-  if (width >= NARROW) {
-    const room = sum(leading.map(visibleWidth)) <= width - 8 ? width : Math.floor((width - 8) / leading.length);
-    const both = leading.map((caption) => clip(caption, room)).join(theme.fg("border", " ── "));
-    return [rule(theme, width, selected === undefined ? both : description)];
-  }
-  const [first, ...rest] = selected === undefined ? leading : wrap(description, width - 4);
+  const clauseOf = ({ description = "" }: Button) => oneLine(description).split(", ")[0] ?? "";
+  const leading = buttons
+    .slice(0, 2)
+    .filter(
+      (one, index) => one.key && one.description && (index === 0 || clauseOf(one) !== clauseOf(buttons[0] ?? one)),
+    )
+    .map((one) => `${oneLine((width < NARROW ? one.key : one.label) ?? "")}: ${clauseOf(one)}`);
+  const [first, ...rest] = (selected ? wrap(oneLine(selected.description ?? ""), width - 4) : leading).map(
+    (text) => text && theme.fg("muted", text),
+  );
   return [rule(theme, width, first), ...(rest.length > 0 ? [`  ${rest.join(" ")}`] : [])];
 }
 
@@ -175,7 +164,7 @@ export function helpView(
     ["shift+↑↓", "select lines (also v)"],
     ["c", "write or edit a comment"],
     ["x u", "delete a comment, undo"],
-    ["y x", "keep or drop a suggestion"],
+    ["y x", "keep or drop a ? comment"],
     ...(canEdit ? [[keyLabel(keybindings, "externalEditor"), "edit in your editor"] as const] : []),
     ["←→ tab", "select an action"],
     [keyLabel(keybindings, "confirm"), "run the selected action"],

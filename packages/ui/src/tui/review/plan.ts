@@ -7,19 +7,22 @@ import {
   alternativeLabel,
   blankComment,
   checkFacts,
-  checksToRun,
+  checksShown,
   compareRevisions,
   counted,
   covers,
   type EarlierComment,
   isDone,
+  isLeftOut,
   isSkipped,
   type Reading,
   readingCounts,
+  reportSkips,
   STATE_LABELS,
   VIEW_ALTERNATIVES,
   VIEW_CHANGES,
-  withSkipped,
+  withCheckToggled,
+  withStepToggled,
 } from "../../review.ts";
 import { sanitize, sourceLines } from "../../sanitize.ts";
 import type {
@@ -77,6 +80,7 @@ function showAlternatives(alternatives: readonly Alternative[], { host, dock, fi
 
 function planLayout(screen: ReviewScreen, { diff, earlier }: ReturnType<typeof compareRevisions>, host: Host) {
   const { theme, settings } = host;
+  const lines = sourceLines(screen.plan);
   const whole = lastResult((width: number, unfolded: boolean) =>
     planRows(screen.plan, width, settings?.markdown?.mermaid === "off" ? undefined : mermaidDiagrams(theme, unfolded)),
   );
@@ -97,54 +101,60 @@ function planLayout(screen: ReviewScreen, { diff, earlier }: ReturnType<typeof c
       withReply(showsDiff ? changes(width, noteComments(comments)) : whole(width, unfolded), width, unfolded),
     remarks: lastResult((rows: readonly Row[], reading: Reading, showsDiff: boolean) => {
       const shown = ({ line = 0 }: Remark) => !showsDiff || rows[rowOfLine(rows, line)]?.line === line;
-      return [...readingRemarks(reading, theme).filter(shown), ...earlier.map(earlierRemark)];
+      return [...readingRemarks(reading, lines, theme).filter(shown), ...earlier.map(earlierRemark)];
     }),
   };
 }
 
-export function planSubject(
-  screen: ReviewScreen,
-  controls: Controls,
-  { onSkipStep, watchChecks }: ShowOptions,
-): Subject {
+export function planSubject(screen: ReviewScreen, controls: Controls, listeners: ShowOptions): Subject {
+  const { onSkipStep, onSkipCheck, watchChecks, bookmark = {} } = listeners;
   const { host, reader, notify } = controls;
   const { plan, alternatives = [] } = screen;
   const revisions = compareRevisions(screen);
   const { diff, earlier } = revisions;
   const summary = diff ? summarize(diff) : "";
   const unchanged = earlier.filter(({ status }) => status === "unchanged").length;
-  const lineCount = sourceLines(plan).length;
-  const stepOf = stepFinder(screen.steps ?? [], lineCount);
+  const lines = sourceLines(plan);
+  const stepOf = stepFinder(screen.steps ?? [], lines.length);
+  const margin = marginWidth(screen.steps ?? [], lines);
   const countsOf = lastResult(readingCounts);
   let layout = planLayout(screen, revisions, host);
-  let reading: Reading = { steps: screen.steps, checks: screen.checks };
-  let showsDiff = diff !== undefined;
+  let reading: Reading = screen;
+  let showsDiff = diff !== undefined && bookmark.showsDiff !== false;
   let unfolded = false;
 
   const stepAt = (row: Row | undefined) => reading.steps?.[stepOf(row) ?? -1];
-  const setSteps = (steps: readonly ReviewStep[] | undefined) => {
-    const changed = steps?.filter((step, index) => step.state !== reading.steps?.[index]?.state) ?? [];
-    reading = { ...reading, steps };
-    for (const step of changed) onSkipStep?.(step.id, isSkipped(step));
+  const setReading = (next: Reading) => {
+    const before = reading;
+    reading = next;
+    reportSkips(before, next, listeners);
   };
-  const toggleStep = () => {
-    const step = stepAt(reader.row);
-    if (!step) notify("Move to a step first: } goes to the next one.");
+  /** The check that the cursor is on: its row, or its own line. A line that starts a step stands for the step. */
+  const commandAt = (row: Row | undefined) => {
+    if (!row || !onSkipCheck || startsStep(row, stepAt(row))) return undefined;
+    const [only, other] = checksShown(reading).filter(({ line }) => line === row.line);
+    return row.command ?? (row.remark || other ? undefined : only?.command);
+  };
+  const toggleSkip = () => {
+    const [command, step] = [commandAt(reader.row), onSkipStep && stepAt(reader.row)];
+    if (command !== undefined) setReading(withCheckToggled(reading, command));
+    else if (!step) notify("Move to a step or a check first: } and ) go to the next.");
     else if (isDone(step)) notify("This step is done already.");
-    else setSteps(withSkipped(reading.steps ?? [], step, !isSkipped(step)));
+    else setReading(withStepToggled(reading, step));
   };
   const toggleDiff = () => {
     showsDiff = !showsDiff;
+    bookmark.showsDiff = showsDiff;
   };
   const hasSteps = Boolean(screen.steps?.length);
-  const canSkip = hasSteps && onSkipStep !== undefined;
+  const canSkip = Boolean((hasSteps && onSkipStep) || onSkipCheck);
 
   return {
-    lastNumber: lineCount,
-    margin: marginWidth(screen.steps ?? []),
+    lastNumber: lines.length,
+    margin,
     rows: (width, comments) => layout.rows(width, comments, showsDiff, unfolded),
     remarks: (rows) => layout.remarks(rows, reading, showsDiff),
-    draw: (row) => markedRow(row, reading.steps ?? [], stepOf(row), host.theme),
+    draw: (row) => markedRow(row, reading.steps ?? [], stepOf(row), margin, host.theme),
     facts: () => [
       paintSummary(summary, host.theme),
       ...countsOf(reading).map((count) => host.theme.fg("muted", count)),
@@ -158,7 +168,7 @@ export function planSubject(
       return [...(diff ? [view] : []), ...(alternatives.length > 0 ? [others] : [])];
     },
     key({ text }) {
-      if (text === "s" && canSkip) toggleStep();
+      if (text === "s" && canSkip) toggleSkip();
       else if (text === "o") unfolded = !unfolded;
       else if (text === "(" || text === ")") reader.seek(text === "(" ? -1 : 1, (row) => row.remark === "check");
       else if ((text === "{" || text === "}") && hasSteps) {
@@ -167,22 +177,24 @@ export function planSubject(
       return true;
     },
     hints(): Hint[] {
-      const step = canSkip ? stepAt(reader.row) : undefined;
-      return step && !isDone(step) ? [["s", isSkipped(step) ? "take back" : "leave out"]] : [];
+      const [command, step] = [commandAt(reader.row), onSkipStep && stepAt(reader.row)];
+      if (command !== undefined) return [["s", isLeftOut(reading, command) ? "take back" : "leave check out"]];
+      return step && !isDone(step) ? [["s", isSkipped(step) ? "take back" : "leave step out"]] : [];
     },
     help: [
       ["[ ]", "jump by heading or change"],
       ...(hasSteps ? [["{ }", "jump by step"] as const] : []),
       ...(screen.checks?.length ? [["( )", "jump by check"] as const] : []),
-      ...(canSkip ? [["s", "leave a step out, take back"] as const] : []),
+      ...(canSkip ? [["s", "leave out a step or check"] as const] : []),
     ],
     blankComment: (range) => (range ? blankComment(plan, range) : "Move to a numbered line to comment."),
     linesOf: (comment) => comment,
     checkpoint() {
-      const before = { steps: reading.steps, showsDiff, unfolded };
+      const before = { reading, showsDiff, unfolded };
       return () => {
         ({ showsDiff, unfolded } = before);
-        if (reading.steps !== before.steps) setSteps(before.steps);
+        bookmark.showsDiff = showsDiff;
+        setReading({ ...before.reading, checks: reading.checks });
       };
     },
     invalidate() {
@@ -205,17 +217,24 @@ export const STATE_LOOKS: Record<StepState, { sign: string; color: ThemeColor }>
 };
 
 const FACT_COLORS = new Map<string, ThemeColor>([
+  ["fails now", "success"],
   ["passes already", "warning"],
   ["cannot run", "error"],
   ["passes in the trial", "success"],
 ]);
 
-/** A sign, the step's number and a space. */
-export const marginWidth = (steps: readonly ReviewStep[]): number =>
-  steps.length > 0 ? String(steps.length).length + 2 : 0;
+const SIGN_ONLY = 2;
+
+/** A sign, and the step's number unless the plan gives each step that very number. */
+function marginWidth(steps: readonly ReviewStep[], lines: readonly string[]): number {
+  const ownNumber = ({ from }: ReviewStep) =>
+    /^[^\p{L}\d]*(?:\p{L}+ ?)?(\d+)(?!\.?\d)/u.exec(lines[from - 1] ?? "")?.[1];
+  if (steps.length === 0) return 0;
+  return steps.every((step, index) => ownNumber(step) === `${index + 1}`) ? SIGN_ONLY : `${steps.length}`.length + 2;
+}
 
 /** Returns the index of the step that a row belongs to. Where steps overlap, the one that starts last has the line. */
-export function stepFinder(steps: readonly ReviewStep[], lineCount: number) {
+function stepFinder(steps: readonly ReviewStep[], lineCount: number) {
   const byLine = new Array<number | undefined>(lineCount + 1).fill(undefined);
   for (const [index, { from, to }] of [...steps.entries()].sort(([, a], [, b]) => a.from - b.from)) {
     byLine.fill(index, from, to + 1);
@@ -226,16 +245,23 @@ export function stepFinder(steps: readonly ReviewStep[], lineCount: number) {
       : byLine.slice(row.line, (row.lastLine ?? row.line) + 1).find((index) => index !== undefined);
 }
 
-export const startsStep = (row: Row, step: ReviewStep | undefined): boolean =>
+const startsStep = (row: Row, step: ReviewStep | undefined): boolean =>
   step !== undefined && row.number !== undefined && row.number <= step.from;
 
 /** The row behind its step's mark. A step that is left out is struck through. */
-export function markedRow(row: Row, steps: readonly ReviewStep[], index: number | undefined, theme: Theme): string {
+function markedRow(
+  row: Row,
+  steps: readonly ReviewStep[],
+  index: number | undefined,
+  width: number,
+  theme: Theme,
+): string {
   const step = steps[index ?? -1];
-  const width = marginWidth(steps);
   if (index === undefined || !step) return " ".repeat(width) + row.text;
   const { sign, color } = STATE_LOOKS[step.state ?? "open"];
-  const mark = startsStep(row, step) ? theme.fg(color, `${sign}${index + 1}`) : theme.fg("dim", "┊");
+  const mark = startsStep(row, step)
+    ? theme.fg(color, width > SIGN_ONLY ? sign + (index + 1) : sign)
+    : theme.fg("dim", "┊");
   if (!isSkipped(step) || row.remark) return pad(mark, width) + row.text;
   return (
     pad(mark, width) +
@@ -246,22 +272,35 @@ export function markedRow(row: Row, steps: readonly ReviewStep[], index: number 
   );
 }
 
-function checkRemark(check: ReviewCheck, theme: Theme): Remark {
-  const facts = checkFacts(check).map((fact) => theme.fg(FACT_COLORS.get(fact) ?? "muted", sanitize(fact)));
-  const text = [theme.fg("mdCode", sanitize(check.command)), ...facts].join(theme.fg("dim", " · "));
-  return { line: check.line, kind: "check", color: "accent", sign: "▸", label: "Runs: ", text };
+/** The row names the command only where the line above it leaves a doubt. */
+function checkRemark(check: ReviewCheck, reading: Reading, source: string, theme: Theme): Remark {
+  const { line, command, warning } = check;
+  const isAlone = !reading.checks?.some((other) => other !== check && other.line === line);
+  const isAsWritten = isAlone && (source.includes(`\`${command}\``) || source.trim() === command);
+  const name = isAsWritten ? "" : `: ${theme.fg("mdCode", sanitize(command))}`;
+  const remark = { line, kind: "check", command } as const;
+  if (isLeftOut(reading, command)) return { ...remark, ...STATE_LOOKS.skipped, label: "Check left out", text: name };
+  const facts = checkFacts(check).map((fact) =>
+    theme.fg(FACT_COLORS.get(fact) ?? "muted", fact === "fails now" ? "fails now, as it should" : sanitize(fact)),
+  );
+  const text = [name, ...facts, ...(warning ? [theme.fg("warning", sanitize(warning))] : [])].join(
+    theme.fg("dim", " · "),
+  );
+  const look = warning ? ({ color: "warning", sign: "!" } as const) : ({ color: "accent", sign: "▸" } as const);
+  return { ...remark, ...look, label: isAsWritten ? "Runs this check" : "Runs", text };
 }
 
 /** The state of each step that is not open, and each command that will be run. */
-export function readingRemarks(reading: Reading, theme: Theme): Remark[] {
+function readingRemarks(reading: Reading, lines: readonly string[], theme: Theme): Remark[] {
   const states = (reading.steps ?? []).flatMap(({ from, state = "open" }, index): Remark[] => {
     const label = `Step ${index + 1}: ${STATE_LABELS[state]}`;
     return state === "open" ? [] : [{ line: from, kind: "state", ...STATE_LOOKS[state], label, text: "" }];
   });
-  return [...states, ...checksToRun(reading).map((check) => checkRemark(check, theme))];
+  const checks = checksShown(reading).map((check) => checkRemark(check, reading, lines[check.line - 1] ?? "", theme));
+  return [...states, ...checks];
 }
 
-export function planRows(plan: string, width: number, diagrams?: Diagrams): Row[] {
+function planRows(plan: string, width: number, diagrams?: Diagrams): Row[] {
   const lines = renderMarkdown(plan, width, getMarkdownTheme(), diagrams);
   return lines.flatMap(({ rows, heading }, index) => {
     if (rows.length === 0) return [];
@@ -313,7 +352,7 @@ function saysMore(line: string, drawing: string): boolean {
 }
 
 /** Draws Mermaid with Pi's library and by Pi's rules: a diagram with a warning, or too wide, stays source. */
-export const mermaidDiagrams =
+const mermaidDiagrams =
   (theme: Theme, withSource: boolean): Diagrams =>
   (code, width) => {
     const source = code.join("\n");

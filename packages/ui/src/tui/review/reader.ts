@@ -1,6 +1,7 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { sliceByColumn, stripTerminalSequences, type TuiMouseEvent, visibleWidth } from "@earendil-works/pi-tui";
 import { covers, type LineRange } from "../../review.ts";
+import type { Bookmark } from "../../screen.ts";
 import { clip, pad, RESET } from "../../width.ts";
 import { lineField } from "../field.ts";
 import { cycle, type Key, keyLabel, verticalStep } from "../keys.ts";
@@ -38,9 +39,12 @@ export class Reader {
   /** The lines at which a selection began. A sticky one, begun with `v`, grows with every move. */
   #anchor: (LineRange & { sticky: boolean }) | undefined;
   #search: Search | undefined;
+  #lastQuery = "";
+  readonly #bookmark: Bookmark;
 
-  constructor(host: Host) {
+  constructor(host: Host, bookmark: Bookmark = {}) {
     this.#host = host;
+    this.#bookmark = bookmark;
   }
 
   fitGutter(lastNumber: number): void {
@@ -127,7 +131,7 @@ export class Reader {
       if (this.#anchor) this.clearSelection();
       else this.#anchorHere(true);
     } else if (key.text === "/") {
-      const field = lineField(this.#host, { prompt: "/", placeholder: "search" });
+      const field = lineField(this.#host, { prompt: "/", placeholder: this.#lastQuery || "search" });
       this.#search = { field, find: searcher(this.#page.rows), matches: [], origin: this.#position.cursor };
     } else if (motion) {
       if (!this.#anchor?.sticky) this.clearSelection();
@@ -150,7 +154,9 @@ export class Reader {
     const before = this.#page;
     this.#page = page;
     if (page.rows !== before.rows) {
-      this.#position = before.rows.length === 0 ? opening(page, wanted) : relocate(this.#position, before.rows, page);
+      const { position } = this.#bookmark;
+      if (before.rows.length > 0) this.#position = relocate(this.#position, before.rows, page);
+      else this.#position = position ? reveal(position, page) : opening(page, wanted);
       if (!this.#search) return;
       this.#search.find = searcher(page.rows);
       this.#search.matches = this.#search.find(this.#search.field.text());
@@ -162,6 +168,7 @@ export class Reader {
     const { theme } = this.#host;
     const { rows, height } = this.#page;
     const { top } = this.#position;
+    this.#bookmark.position = this.#position;
     const selection = this.#anchor && this.range;
     const room = this.textWidth(width);
     const thumb = Math.max(1, Math.round((height * height) / rows.length));
@@ -196,9 +203,9 @@ export class Reader {
     const count = `${matches.indexOf(this.#position.cursor) + 1} of ${matches.length}`;
     const status = matches.length > 0 ? theme.fg("muted", count) : theme.fg("warning", "no match");
     const hints = [
-      [`${keyLabel(keybindings, "confirm")} ↓`, "next"],
+      ["↓", "next"],
       ["↑", "previous"],
-      [keyLabel(keybindings, "cancel"), "done"],
+      [keyLabel(keybindings, "confirm"), "done"],
     ] as const;
     return [rule(theme, width, "", field.text() && status), field.render(width), hintRow(this.#host, hints, width)];
   }
@@ -207,10 +214,13 @@ export class Reader {
     const { cursor } = this.#position;
     const { name } = key;
     let row: number | undefined;
-    if (name === "cancel") this.#search = undefined;
-    else if (name === "confirm" || name === "down") {
+    // An empty field stands for the last search.
+    const query = search.field.text() || this.#lastQuery;
+    if (name === "down" || name === "up") search.matches = search.find(query);
+    if (name === "cancel" || name === "confirm") [this.#search, this.#lastQuery] = [undefined, query];
+    else if (name === "down") {
       row = search.matches[cycle(search.matches.findLastIndex((match) => match <= cursor) + 1, search.matches.length)];
-    } else if (name === "up" || name === "shift+enter") {
+    } else if (name === "up") {
       row = search.matches.findLast((match) => match < cursor) ?? search.matches.at(-1);
     } else {
       search.field.key(key);
@@ -231,7 +241,7 @@ export class Reader {
 }
 
 /** Returns a search for the rows in which a phrase begins. It ignores case and spaces, so wrapping hides no match. */
-export function searcher(rows: readonly Row[]): (query: string) => number[] {
+function searcher(rows: readonly Row[]): (query: string) => number[] {
   const begins = (index: number, wanted: string) => {
     const row = rows[index];
     const at = row?.plain.indexOf(wanted) ?? -1;
@@ -259,7 +269,7 @@ export function searcher(rows: readonly Row[]): (query: string) => number[] {
   };
 }
 
-export function highlight(text: string, query: string, theme: Theme): string {
+function highlight(text: string, query: string, theme: Theme): string {
   const wanted = query.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   if (wanted === "") return text;
   const plain = stripTerminalSequences(text);

@@ -38,6 +38,8 @@ export interface Row {
   /** An added or removed line. */
   changed?: boolean;
   comment?: Comment;
+  /** The check that it is about. */
+  command?: string;
   /** Not of the document. `!` stops at each `comment` and `hint`, and passes over the rest. */
   remark?: "comment" | "hint" | "check" | "state";
 }
@@ -116,11 +118,12 @@ export interface Remark {
   /** Sanitized, and perhaps themed. */
   text: string;
   comment?: AnyComment;
+  command?: string;
 }
 
 export function commentRemark(comment: AnyComment, line: number | undefined): Remark {
   const { author = "", suggested, text } = comment;
-  const label = `${oneLine(author) || "You"}${suggested ? " suggests" : ""}, ${passageLabel(comment)}: `;
+  const label = `${oneLine(author) || "You"}, ${passageLabel(comment)}: `;
   const look = suggested ? ({ color: "warning", sign: "?" } as const) : ({ color: "accent", sign: "●" } as const);
   return { line, kind: "comment", ...look, label, text: sanitize(text), comment };
 }
@@ -139,7 +142,7 @@ export const hintRemark = (hint: string): Remark => ({
  */
 export function remarkPlacer(width: number, theme: Theme) {
   const drawn = new Map<object | string, Row[]>();
-  const rowsOf = ({ line, kind, color, sign, label, text, comment }: Remark) => {
+  const rowsOf = ({ line, kind, color, sign, label, text, comment, command }: Remark) => {
     const key = comment ?? `${line} ${label}${text}`;
     const background = comment && ("customMessageBg" as const);
     const rows =
@@ -148,6 +151,7 @@ export function remarkPlacer(width: number, theme: Theme) {
         line,
         remark: kind,
         comment,
+        command,
         background,
       });
     drawn.set(key, rows);

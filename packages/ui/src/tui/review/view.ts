@@ -66,7 +66,7 @@ export interface Subject {
   dispose?(): void;
 }
 
-interface ReviewOptions extends Pick<ShowOptions, "onComments"> {
+interface ReviewOptions extends Pick<ShowOptions, "onComments" | "bookmark"> {
   host: Host;
   done(answer: ReviewAnswer): void;
 }
@@ -74,6 +74,7 @@ interface ReviewOptions extends Pick<ShowOptions, "onComments"> {
 /** Below this width the actions get a second row, and below this height the banner gets only one. */
 const [NARROW, SHORT] = [72, 22];
 const HEAD_ROWS = 4;
+const NONE = -1;
 
 /** The review's frame: title, banner, document, actions and keys. Its subject supplies the document. */
 export class ReviewView implements View {
@@ -96,12 +97,12 @@ export class ReviewView implements View {
   constructor(
     screen: ReviewScreen | ChangesScreen,
     createSubject: (controls: Controls) => Subject,
-    { host, done, onComments }: ReviewOptions,
+    { host, done, onComments, bookmark }: ReviewOptions,
   ) {
     this.#screen = screen;
     this.#controls = {
       host,
-      reader: new Reader(host),
+      reader: new Reader(host, bookmark),
       notify: (notice) => {
         this.#notice = notice;
       },
@@ -177,8 +178,11 @@ export class ReviewView implements View {
     this.#notice = undefined;
     if (key.name === "interrupt") finish("closed");
     else if (this.#dock) return this.#dock.key(key);
-    else if (reader.searching) return reader.key(key);
-    else {
+    else if (reader.searching) {
+      // Enter ends the search, and one Enter too many must not run an action.
+      this.#picked = NONE;
+      return reader.key(key);
+    } else {
       const parts = [reader, this.#commenting, this.#subject];
       return this.#letterKey(key) || parts.some((part) => part.key(key)) || this.#actionKey(key);
     }
@@ -312,8 +316,8 @@ export class ReviewView implements View {
 
   /** The caller's preselection is withheld from someone with a prompt half written, whose next Enter may be for that. */
   #selected(): number | undefined {
-    if (this.#picked !== undefined || this.#controls.host.hasDraft()) return this.#picked;
-    const index = this.#actions().findIndex(({ id }) => id !== undefined && id === this.#screen.selected);
-    return index < 0 ? undefined : index;
+    const given = () => this.#actions().findIndex(({ id }) => id !== undefined && id === this.#screen.selected);
+    const index = this.#picked ?? (this.#controls.host.hasDraft() ? NONE : given());
+    return index === NONE ? undefined : index;
   }
 }

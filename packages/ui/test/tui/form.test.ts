@@ -1,11 +1,11 @@
 import { stripTerminalSequences } from "@earendil-works/pi-tui";
 import * as fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { questionRenderers } from "../src/index.ts";
-import { TypingGuard } from "../src/tui/guard.ts";
-import { asPaste } from "../src/tui/keys.ts";
-import { headless, KEYS, theme } from "./support/headless.ts";
-import { changes, review, SCOPE, TESTS } from "./support/samples.ts";
+import { questionRenderers } from "../../src/index.ts";
+import { TypingGuard } from "../../src/tui/guard.ts";
+import { asPaste } from "../../src/tui/keys.ts";
+import { headless, KEYS, theme } from "../support/headless.ts";
+import { changes, review, SCOPE, TESTS } from "../support/samples.ts";
 
 const { down, up, enter, escape: esc, tab, left } = KEYS;
 const form = (...questions) => headless({ kind: "questions", questions });
@@ -204,10 +204,20 @@ describe("at a person's pace", () => {
     }
   });
 
-  it("a number answers after a pause or Enter, unless another key withdraws it", () => {
-    expect(replies(play(asking(SCOPE), [["2"]]))).toEqual(["Everything"]);
-    expect(play(asking(SCOPE), [["2", enter]])).toMatchObject({ answers: [{}], late: [] });
-    expect(play(asking(SCOPE), [["2", KEYS.backspace]]).answers).toEqual([]);
+  it.each([
+    [[["2"], [..."0 min", enter]], "20 min", true],
+    [[["1"], [], [..." day", enter]], "1 day", true],
+    [[["2"], [enter]], "Everything", false],
+    [[["２", enter]], "Everything", false],
+    [[["２"], [..."０分", enter]], "２０分", true],
+    [[["1"], [KEYS.down, enter]], "Everything", false],
+    [[["1"], [KEYS.backspace], ["2", enter]], "Everything", false],
+  ])("a number is sent by Enter alone, and text goes on from it after any pause: %j", (bursts, answer, wasCustom) => {
+    expect(play(asking(SCOPE), bursts).answers).toMatchObject([{ answers: [{ answer, wasCustom }] }]);
+  });
+
+  it("a number says that it waits for Enter, and goes on to the next of several questions", () => {
+    expect(play(asking(SCOPE), [["2"]])).toMatchObject({ answers: [], screen: expect.stringMatching(/→ 2.*to send/s) });
     expect(replies(play(asking(SCOPE, TESTS, SCOPE), [[..."121", enter]]))).toEqual([
       "Public API",
       "Full",

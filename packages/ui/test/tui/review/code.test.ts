@@ -1,8 +1,8 @@
 import { stripTerminalSequences } from "@earendil-works/pi-tui";
 import { describe, expect, it } from "vitest";
-import { readChanges } from "../src/changes.ts";
-import { headless, KEYS, theme } from "./support/headless.ts";
-import { changes, newFile } from "./support/samples.ts";
+import { readChanges } from "../../../src/changes.ts";
+import { headless, KEYS, theme } from "../../support/headless.ts";
+import { changes, newFile } from "../../support/samples.ts";
 
 const { down, enter, escape: esc, shiftDown } = KEYS;
 const oneFile = (file) =>

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { TypingGuard } from "../src/tui/guard.ts";
-import { headless, KEYS, theme } from "./support/headless.ts";
-import { numberedPlan, PLAN, review } from "./support/samples.ts";
+import { TypingGuard } from "../../../src/tui/guard.ts";
+import { headless, KEYS, theme } from "../../support/headless.ts";
+import { numberedPlan, PLAN, review } from "../../support/samples.ts";
 
 const { down, up, enter, escape: esc, tab, end } = KEYS;
 
@@ -36,11 +36,27 @@ describe("the review", () => {
     const shown = headless(review({ plan }));
     shown.press(..."/rare phrase");
     expect(shown.text()).toMatch(/70 +- rare phrase.*1 of 2/s);
-    shown.press(enter);
+    shown.press(down);
     expect(shown.text()).toMatch(/Rare.*\n.*Phrase.*2 of 2/s);
-    shown.press(enter, esc, "c");
+    shown.press(down, esc, "c");
     expect(shown.text()).toContain("Comment on line 70");
-    expect(shown.answers).toEqual([]);
+  });
+
+  it("ends a search on Enter, approves nothing on the next, and takes the search up again", () => {
+    const shown = headless(review({ plan: long }));
+    shown.press(..."/part", enter, enter, "c");
+    expect([shown.text(), shown.answers]).toEqual([expect.stringContaining("Comment on line 50"), []]);
+    shown.press(esc, "/", down, enter, "c");
+    expect(shown.text()).toContain("Comment on line 100");
+  });
+
+  it("opens where its bookmark was left, in the same view", () => {
+    const screen = review({ plan: long, previous: long.replace("step 20", "old") });
+    const listeners = { bookmark: {} };
+    const first = headless(screen, { listeners });
+    first.press("d", "]", "]", down);
+    expect(first.text()).toContain("Part 100");
+    expect(headless(screen, { listeners }).text()).toBe(first.text());
   });
 
   it.each([
@@ -88,7 +104,7 @@ describe("the review", () => {
       label: "Go",
       description: `${id}/model, and more `.repeat(3),
     }));
-    expect(headless(review({ actions }), { columns }).text()).toMatch(/f: first\/model.*s: second\/model/s);
+    expect(headless(review({ actions }), { columns }).text()).toMatch(/(f|Go): first\/model.*(s|Go): second\/model/s);
   });
 
   it("undoes the deletion of a comment", () => {

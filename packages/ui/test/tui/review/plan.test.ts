@@ -1,16 +1,16 @@
 import { describe, expect, it } from "vitest";
-import { followsLongRun } from "../src/screens.ts";
-import { headless, KEYS } from "./support/headless.ts";
-import { ALTERNATIVES, numberedPlan, PLAN, READING, review } from "./support/samples.ts";
+import { followsLongRun } from "../../../src/screens.ts";
+import { headless, KEYS } from "../../support/headless.ts";
+import { ALTERNATIVES, numberedPlan, PLAN, READING, review } from "../../support/samples.ts";
 
 const { down, enter, escape: esc } = KEYS;
 const long = numberedPlan(200);
 
 describe("the actions", () => {
-  it("take 3 rows at 80×24 with the keys, and each of the rest is behind m", () => {
+  it("take 4 rows at 80×24 with two models and the keys, and each of the rest is behind m", () => {
     const screen = review({ plan: long, previous: "", alternatives: ALTERNATIVES, selected: undefined });
     const rows = headless(screen).text().split("\n");
-    expect(rows.filter((row) => row.includes("of the work"))).toHaveLength(20);
+    expect(rows.filter((row) => row.includes("of the work"))).toHaveLength(19);
     expect(rows.slice(-2).join("\n")).toMatch(
       /h Implement here +n Start fresh and implement +r Revise +e Edit +m More….*\n.*d whole plan +a alternatives/,
     );
@@ -62,6 +62,7 @@ describe("how the plan was read", () => {
     const calls: unknown[] = [];
     const listeners = {
       onSkipStep: (...call) => calls.push(call),
+      onSkipCheck: (...call) => calls.push(call),
       watchChecks(update) {
         shown.update = update;
         return () => calls.push("stopped");
@@ -74,17 +75,42 @@ describe("how the plan was read", () => {
   it("counts and marks the steps and each command, beside a long title too", () => {
     const text = open({ title: "A long title ".repeat(9) }).text();
     expect(text).toMatch(/^─ A long.*… ─* 4 steps · 1 check · \d+% ─/);
-    expect(text).toMatch(/6 +○1 1\. Add.*\n +7 +┊ +Check.*\n +┊ +▸ Runs: pnpm test bucket.*\n +8 +○2 2\. Call/);
+    expect(text).toMatch(/6 +○ 1\. Add.*\n +7 +┊ +Check.*\n +┊ ▸ Runs this check .*\n +8 +○ 2\. Call/);
     expect(open({ steps: [], checks: [] }).text()).toContain("no steps · no checks");
+  });
+
+  it("numbers steps that the plan does not, and names a command that its line leaves in doubt", () => {
+    const plan = "- Test: `a` and `b`\n- In web, `c`";
+    const steps = [1, 2].map((line) => ({ id: `${line}`, from: line, to: line }));
+    const checks = [
+      { line: 1, command: "a", expectsNothing: true },
+      { line: 1, command: "b", warning: "it hides its exit code" },
+      { line: 2, command: "cd web && c" },
+    ];
+    expect(open({ plan, steps, checks }).text()).toMatch(
+      /○1 - Test.*▸ Runs: a · must find nothing.*! Runs: b · it hides its exit code.*○2 - In.*Runs: cd web && c/s,
+    );
+  });
+
+  it.each([[[")"]], [["}", down]]])("leaves a check out after %j, and keeps it out as marks arrive", (keys) => {
+    const shown = open();
+    shown.press(...keys, "s");
+    shown.update([{ ...READING.checks[0], marks: ["fails now"] }]);
+    expect(shown.text()).toMatch(/4 steps · no checks.*– Check left out.*s take back/s);
+    shown.press("s");
+    expect(shown.calls).toEqual([
+      ["pnpm test bucket", true],
+      ["pnpm test bucket", false],
+    ]);
   });
 
   it("leaves a step out, with its check, and takes it back", () => {
     const shown = open();
     shown.press("s");
-    expect(shown.text()).toContain("Move to a step first");
-    shown.press(")", "s");
+    expect(shown.text()).toContain("Move to a step or a check first");
+    shown.press("}", "s");
     expect(shown.text()).toMatch(/3 of 4 steps · no checks.*Step 1: left out.*s take back/s);
-    expect(shown.text()).not.toContain("Runs:");
+    expect(shown.text()).not.toContain("Runs");
     shown.press("s");
     expect(shown.calls).toEqual([
       ["s1", true],
@@ -98,7 +124,7 @@ describe("how the plan was read", () => {
     expect([shown.calls, shown.text()]).toEqual([[], expect.stringContaining("Step 1: verified")]);
     const unheard = headless(review(READING));
     unheard.press("}", "s");
-    expect(unheard.text()).not.toMatch(/leave out|left out/);
+    expect(unheard.text()).not.toMatch(/leave \w+ out|left out/);
   });
 
   it("shows marks as they arrive, with the cursor where it was", () => {
@@ -106,7 +132,7 @@ describe("how the plan was read", () => {
     const shown = open({ comments });
     shown.press("!");
     shown.update([{ ...READING.checks[0], marks: ["fails now", "passes in the trial"], note: "so ".repeat(30) }]);
-    expect(shown.text()).toMatch(/pnpm test bucket · fails now · passes in the trial.*Why\?.*x delete/s);
+    expect(shown.text()).toMatch(/check · fails now, as it should · passes in the trial.*Why\?.*x delete/s);
     shown.component.dispose();
     expect(shown.calls).toEqual(["stopped"]);
   });
@@ -125,7 +151,7 @@ describe("suggestions", () => {
 
   it("open on the first, and each takes one key", () => {
     const shown = headless(review({ plan: long, comments }));
-    expect(shown.text()).toMatch(/3 suggestions.*other\/model suggests, line 50: About 50.*y keep +x drop/s);
+    expect(shown.text()).toMatch(/3 comments marked.*\? other\/model, line 50: About 50.*y keep +x drop/s);
     shown.press("y", "x", esc);
     const { suggested: _, ...kept } = comments[0];
     expect(shown.answers[0].comments).toStrictEqual([kept, comments[2]]);

@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { afterTest, call, extensionOf, needs } from "../../../test/support/index.ts";
-import { pageThrough } from "./support/pressing.ts";
-import { numberedPlan, review, SCOPE, TESTS } from "./support/samples.ts";
-import { startTerminal } from "./support/stage.ts";
+import { afterTest, call, extensionOf, needs } from "../../../../test/support/index.ts";
+import { pageThrough } from "../support/pressing.ts";
+import { numberedPlan, review, SCOPE, TESTS } from "../support/samples.ts";
+import { startTerminal } from "../support/stage.ts";
 
 // The cases at each size of terminal are in plan-mode, on the whole product.
 type Terminal = Awaited<ReturnType<typeof startTerminal>>;

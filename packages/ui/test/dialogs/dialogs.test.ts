@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { call, choose, extensionOf, LEAVE_OPEN, startPi } from "../../../test/support/index.ts";
-import { changes, numberedPlan, PLAN, READING, review, SCOPE } from "./support/samples.ts";
-import { SHOW_EXTENSION, stage } from "./support/stage.ts";
+import { call, choose, extensionOf, LEAVE_OPEN, startPi } from "../../../../test/support/index.ts";
+import { changes, numberedPlan, PLAN, READING, review, SCOPE } from "../support/samples.ts";
+import { SHOW_EXTENSION, stage } from "../support/stage.ts";
 
 async function show(screens, options = {}) {
   const pi = await startPi({ extensions: [SHOW_EXTENSION], ...options });
@@ -38,6 +38,13 @@ describe("the review in dialogs", () => {
     expect(pi.dialogs[2].title).toMatch(/3 of 4 steps.*Step 2 \(line 8, left out\): 2\. Call it/s);
     expect(pi.dialogs[3].prefill).toContain("The last hint");
     expect([logged("skip"), logged("unwatched")]).toEqual([[["s2", true]], [true]]);
+  });
+
+  it("leaves a check out", async () => {
+    const onDialog = choose("Leave a check out…", "pnpm test bucket", "Implement here");
+    const { pi, logged } = await show([review(READING)], { onDialog });
+    expect(pi.dialogs[2].title).toMatch(/no checks.*Left out \(line 7\): pnpm test bucket/s);
+    expect(logged("skip")).toEqual([["pnpm test bucket", true]]);
   });
 
   it("lists code by section, and answers with the one that was read", async () => {

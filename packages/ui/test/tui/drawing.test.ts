@@ -2,10 +2,10 @@ import { CURSOR_MARKER, stripTerminalSequences, visibleWidth } from "@earendil-w
 import { createPatch } from "diff";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { questionRenderers, transcriptRow } from "../src/index.ts";
-import type { DrawnScreen } from "../src/screens.ts";
-import { headless, KEYS, theme } from "./support/headless.ts";
-import { ALTERNATIVES, changes, review } from "./support/samples.ts";
+import { questionRenderers, transcriptRow } from "../../src/index.ts";
+import type { DrawnScreen } from "../../src/screens.ts";
+import { headless, KEYS, theme } from "../support/headless.ts";
+import { ALTERNATIVES, changes, review } from "../support/samples.ts";
 
 const ATTACKS = [
   "\x1b[2J",
@@ -200,7 +200,7 @@ describe("in little room", () => {
     const plan = "line\n".repeat(50);
     const screen = review({ plan, previous: "old", actions, alternatives: ALTERNATIVES, hints: ["A hint"] });
     const shown = headless({ ...screen, selected: undefined }).text();
-    expect(shown).toMatch(/─ h: With 0m+… ── n: With 1m+… ─/);
+    expect(shown).toMatch(/─ Implement here: With 0m+ ─+\n +Start fresh and implement: With 1m+…/);
     expect(shown.match(/[│┃]$/gm)?.length).toBeGreaterThanOrEqual(16);
   });
 

@@ -30,6 +30,13 @@ const reviewed = (choice, comments = []) => ({ choice, comments });
 /** Name, screen, tmux keys (a word that names no key is typed), answers to the dialogs, and the answer to both. */
 const CASES = [
   ["a menu with twin labels", menu, ["Down", "Enter"], ["Same (2)"], { id: "b" }],
+  [
+    "a choice behind More, after a look and a way back",
+    { ...menu, more: rows },
+    ["Up", "Enter", "Escape", "Enter", "Up", "Enter"],
+    ["web_search"],
+    { id: "web" },
+  ],
   ["a cancelled menu", menu, ["Escape"], [], null],
   [
     "a picker",
@@ -50,7 +57,7 @@ const CASES = [
   [
     "one question",
     { kind: "questions", questions: [SCOPE] },
-    ["2"],
+    ["2", "Enter"],
     ["Everything"],
     { answers: [{ ...asked(SCOPE), answer: "Everything", wasCustom: false, optionIndex: 2 }] },
   ],
