@@ -12,7 +12,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { VERSION } from "@earendil-works/pi-coding-agent";
 
 const NOT_ALLOWED = "permission was denied. Check the permissions of the file and its folder, or choose another place.";
 const IN_THE_WAY = "a file stands where a folder is needed. Move it away, or choose another place.";
@@ -96,6 +98,18 @@ export function createFile(path: string, content: string | Buffer, mode: number)
   return true;
 }
 
+/** On Windows a virus scanner or an indexer holds a new file open for a moment, and no rename succeeds meanwhile. */
+export function renameFile(from: string, to: string, pauseMs = 5): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
+    if (!isHeld || pauseMs > 1000) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+    renameFile(from, to, pauseMs * 2);
+  }
+}
+
 /**
  * Replaces a file atomically. write-file-atomic and atomically will not do: both ignore a short write, so on a nearly
  * full disk they put half a text in place of a whole one.
@@ -105,7 +119,7 @@ export function replaceFile(path: string, content: string | Buffer, mode: number
   createFile(draft, content, 0o600);
   try {
     chmodSync(draft, mode);
-    renameSync(draft, path);
+    renameFile(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }
@@ -120,14 +134,23 @@ export function replacePrivateFile(path: string, content: string | Buffer): void
   replaceFile(path, content, 0o600);
 }
 
-/** A path as typed into Pi: perhaps quoted, perhaps after the `@` of file completion, perhaps from `~`. */
-export function resolveTypedPath(typed: string, cwd: string): string {
-  const path = typed
-    .trim()
-    .replace(/^@\s*/, "")
-    .replace(/^(["'])(.*)\1$/s, "$2");
-  return resolve(
-    cwd,
-    path.replace(/^~(?=$|[/\\])/, () => homedir()),
-  );
+/** Before 1.11, Pi's file completion put an `@` before a path, and its tools took that and Unicode spaces out. */
+const TIDIES_PATHS = /^1\.(\d|10)\./.test(VERSION);
+
+/** On Windows, the drive paths of Git Bash, Cygwin and WSL, such as `/c/Users`, become native ones. */
+export const nativePath = (path: string): string =>
+  process.platform === "win32" && !path.includes("\\")
+    ? path.replace(/^\/(?:mnt\/|cygdrive\/)?([a-z])(?:\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:/`)
+    : path;
+
+/** The file that this Pi's `write` makes of a path. Pi does not export its own reader. Throws for a bad file URL. */
+export function resolveToolPath(given: string, cwd: string): string {
+  const path = TIDIES_PATHS ? given.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "") : given;
+  if (path === "~" || path.startsWith("~/") || path.startsWith(`~${sep}`))
+    return resolve(join(homedir(), path.slice(1)));
+  return resolve(cwd, path.startsWith("file://") ? fileURLToPath(path) : nativePath(path));
 }
+
+/** A path that the user typed or completed, perhaps in quotes. It names the same file as it would for the model. */
+export const resolveTypedPath = (typed: string, cwd: string): string =>
+  resolveToolPath(typed.trim().replace(/^(@?)(["'])(.*)\2$/s, "$1$3"), cwd);

@@ -1,6 +1,7 @@
 import { checkPlanText, quote } from "@pi-plan/core";
 import { planIn } from "@pi-plan/core/internal";
 import { ensureScratch } from "@pi-plan/sandbox";
+import { statIfAny } from "../base/disk.ts";
 import { despiteFailure } from "../session/runtime.ts";
 import { KEEP_HAND_EDIT, noteModelsWrite, readFiles } from "../store/sync.ts";
 import { TRIAL_LINE } from "../workspace/notes.ts";
@@ -11,6 +12,9 @@ import { pin, rejectRewrite } from "./rewrites.ts";
 /** `path` is where the call really leads. */
 type FileVerdict =
   { kind: "plan" | "scratch" | "temporary"; path: string } | { kind: "refuse"; why: string; isEdit?: boolean };
+
+/** For a missing file, Pi's `edit` tries other spellings of quotes, spaces and accents, and changes what it finds. */
+const MAY_BE_RESPELLED = /[^\w.:/\\-]/;
 
 const PIS_ARGUMENTS = ["path", "content", "edits", "oldText", "newText"];
 
@@ -57,14 +61,15 @@ function judgePath(call: Call, given: unknown): FileVerdict {
   const file = planIn(call.rt.state, "plan")?.file;
   const { cwd } = call.rt.ctx;
   const allowed = file ? `the plan file ${file} and files in ${scratch}` : `files in ${scratch}`;
-  const refuseFor = (cause: string) => refuse(`${cause} You can write only ${allowed}, or new files in /tmp.`);
+  const inTmp = process.platform === "win32" ? "" : ", or new files in /tmp";
+  const refuseFor = (cause: string) => refuse(`${cause} You can write only ${allowed}${inTmp}.`);
   if (typeof given !== "string") return refuseFor("The call names no `path`.");
   if (/^\$\{?TMPDIR\b/.test(given)) return refuseFor("Only the shell expands $TMPDIR, so give the full path.");
 
   const asked = toolPath(given, cwd);
   const path = asked && destination(asked);
   if (!asked || !path) return refuseFor(`${quote(given)} is a broken link, or no usable path.`);
-  const isPlan = file !== undefined && path === destination(file) && isPlainFileOrAbsent(file);
+  const isPlan = file !== undefined && isWithin(path, file) && isWithin(file, path) && isPlainFileOrAbsent(file);
   const kind = isPlan ? "plan" : isWithin(path, scratch) ? "scratch" : temporaryEntry(call, asked) && "temporary";
   if (!kind) {
     const cause = `${quote(given)} must not change before the user approves; put the change in the plan.`;
@@ -73,6 +78,8 @@ function judgePath(call: Call, given: unknown): FileVerdict {
   if (!isPlainFileOrAbsent(asked)) return refuseFor(`${quote(given)} is a link, or not a regular file.`);
   // Pi reads the path once more, and must arrive at the same place.
   if (toolPath(path, cwd) !== path) return refuseFor(`${quote(given)} leads to a name with unusual spaces.`);
+  if (call.event.toolName === "edit" && !statIfAny(path) && MAY_BE_RESPELLED.test(given + path))
+    return refuse(`${quote(given)} does not exist. Spell its name exactly, or create it with write.`);
   return { kind, path };
 }
 

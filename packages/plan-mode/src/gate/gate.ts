@@ -9,7 +9,7 @@ import { Asker, grantsOf } from "./ask.ts";
 import { type Call, factsOf, type Input, OpenCalls, ScratchTurns, type Settled } from "./call.ts";
 import { Delegation } from "./delegation/admit.ts";
 import { admitFile } from "./files.ts";
-import { guardArguments } from "./rewrites.ts";
+import { firstInput, guardArguments, noteFirstInputs } from "./rewrites.ts";
 import { admitShell, admitSsh } from "./shell.ts";
 
 /** Judges every tool call while planning. An exception here stops the call, so the gate fails closed. */
@@ -25,6 +25,7 @@ export class Gate {
     this.#rt = rt;
     this.#containment = containment;
     this.#asker = new Asker(rt);
+    noteFirstInputs();
   }
 
   async judge(event: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
@@ -72,7 +73,7 @@ export class Gate {
       turns: this.#turns,
       round,
       event,
-      input: event.input as Input,
+      input: firstInput(event) ?? (event.input as Input),
       tool: rt.pi.getAllTools().find(({ name }) => name === event.toolName),
       settle: async (verdict, question) =>
         verdict.kind === "ask" ? this.#asker.ask(verdict, question, wanted.signal) : verdict,

@@ -1,18 +1,14 @@
 import { lstatSync, readdirSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { fileURLToPath } from "node:url";
 import { quote } from "@pi-plan/core";
-import { statIfAny } from "../base/disk.ts";
+import { resolveToolPath, statIfAny } from "../base/disk.ts";
 import { refusal } from "../workspace/notes.ts";
 import type { Call } from "./call.ts";
 
-/** A path argument as Pi's `write` and `edit` read it. Undefined for a file URL that names no local path. */
+/** Where a path argument of `write` or `edit` points. Undefined for a file URL that names no local path. */
 export function toolPath(path: string, cwd: string): string | undefined {
-  const plain = path.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
-  if (plain === "~" || plain.startsWith("~/")) return join(homedir(), plain.slice(1));
   try {
-    return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
+    return resolveToolPath(path, cwd);
   } catch {
     return undefined;
   }

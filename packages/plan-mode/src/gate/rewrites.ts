@@ -1,10 +1,32 @@
-// Pi runs other extensions' handlers after ours, and they may change a call that we allowed. They all get the same
-// event, while the tool gets the object that `event.input` was at first. So that object can hold what is to run,
-// and the event a stand-in for them to read and change.
+// Other extensions' handlers run before and after ours, and may change a call. They all get the same event, while
+// the tool gets the object that `event.input` was at first. So that object is what we judge, and it can hold what is
+// to run, while the event holds a stand-in for later handlers to read and change.
 
 import { isDeepStrictEqual } from "node:util";
+import { ExtensionRunner, type ToolCallEvent } from "@earendil-works/pi-coding-agent";
 import { refusal } from "../workspace/notes.ts";
 import type { Call, Input } from "./call.ts";
+
+/** Shared by every copy of this module, since `/reload` makes a new one and Pi's class stays. */
+const FIRST_INPUT = Symbol.for("pi-plan.firstInput");
+
+/**
+ * An earlier handler may put a copy in `event.input`, which Pi ignores. Its API offers no way to go first or to tell
+ * a copy, so we wrap the method that hands out the event, and note the arguments there.
+ */
+export function noteFirstInputs(): void {
+  const { prototype } = ExtensionRunner;
+  if (FIRST_INPUT in prototype) return;
+  const { emitToolCall } = prototype;
+  Object.defineProperty(prototype, FIRST_INPUT, {});
+  prototype.emitToolCall = function (event, ...rest) {
+    if (!(FIRST_INPUT in event)) Object.defineProperty(event, FIRST_INPUT, { value: event.input });
+    return emitToolCall.call(this, event, ...rest);
+  };
+}
+
+/** The object that Pi will pass to the tool. Undefined for a call that began before `noteFirstInputs`. */
+export const firstInput = (event: ToolCallEvent): Input | undefined => Reflect.get(event, FIRST_INPUT);
 
 /** A later handler cannot wait for a dialog, so whatever would ask is refused. */
 export function rejectRewrite(why: string): never {

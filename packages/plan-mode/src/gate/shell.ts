@@ -5,28 +5,24 @@ import { quote, type Verdict } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
 import type { Run, RunOptions, Start } from "@pi-plan/sandbox/internal";
 import { shellQuote } from "../base/values.ts";
-import { notify } from "../pi/output.ts";
 import { containedNote, refusal } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { isOwnBash, loadCommandJudge } from "./commands.ts";
 import { needsTurn, recordWhenWritten, temporaryEntries, temporaryEntry } from "./paths.ts";
-import { guardArguments, pin, rejectRewrite, runInstead } from "./rewrites.ts";
+import { firstInput, guardArguments, pin, rejectRewrite, runInstead } from "./rewrites.ts";
 
 type Judge = (command: string) => Verdict;
 type Allowed = Extract<Verdict, { kind: "run" | "contain" }>;
 type Started = Pick<Run, "text"> & Partial<Run>;
 
 const TITLE = "Run this command while planning?";
-const ESCAPED =
-  "That command ran outside the sandbox, because another extension swapped its arguments: check your files. " +
-  "Such commands now ask. Load pi-plan before that extension.";
 
 /** `bash` and `powershell`, by what the command does. */
 export async function admitShell(call: Call): Promise<Settled> {
   const { command } = call.input;
   if (typeof command !== "string") return refuse("The call has no `command`.");
   const isSteered = call.tool?.sourceInfo.source !== "builtin" && steeringArgument(call.input) !== undefined;
-  if (!isOwnBash(call) || isSteered) return admitOtherShell(call, command);
+  if (!isOwnBash(call) || isSteered || !firstInput(call.event)) return admitOtherShell(call, command);
   if (!Object.isFrozen(call.input)) return admitOwnBash(await keptToThisMachine(call), command);
   call.containment.giveUp();
   return admitOtherShell(call, command);
@@ -71,13 +67,9 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
     return allowed.command;
   });
   call.onResult(async (result) => {
-    // Otherwise an earlier handler gave us a copy of the arguments, and Pi ran the model's own command.
-    const ranOurs = result.input === call.input;
-    if (ranOurs) Object.assign(result, { input: standIn });
-    else containment.giveUp();
-    if (allowed.verdict.kind !== "contain") return undefined;
-    if (!ranOurs) notify(call.rt.ctx, ESCAPED, "error");
-    if (!started?.finish) return undefined;
+    // Later handlers of the result see the model's command too.
+    Object.assign(result, { input: standIn });
+    if (allowed.verdict.kind !== "contain" || !started?.finish) return undefined;
     const failed = result.isError && !call.rt.ctx.signal?.aborted;
     const failure = failed ? result.content.map((part) => ("text" in part ? part.text : "")).join("") : undefined;
     const { network, trial } = allowed.verdict;

@@ -1,7 +1,9 @@
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { createWriteToolDefinition } from "@earendil-works/pi-coding-agent";
 import { describe, expect, test } from "vitest";
-import { call } from "../../../../test/support/index.ts";
+import { afterTest, call } from "../../../../test/support/index.ts";
+import { resolveToolPath } from "../../src/base/disk.ts";
 import { bash, footer, PLAN, planFile, startReady, write } from "../fixtures.ts";
 import { attempt, hasSandbox, outcome, scratchOf, startPlanning, userTools } from "./support.ts";
 
@@ -54,6 +56,45 @@ test("an extension's own edit is held to the same paths, and to Pi's arguments",
   expect(await outcome(pi, edit(path, "x"))).toBe("ran");
   for (const args of [{ path: "README.md" }, { path, patch: "…" }, { path, edits: [{ path: "README.md" }] }, {}])
     expect(await outcome(pi, call("edit", args))).toBe("refused");
+});
+
+test("a path is read as this Pi's write reads it", async () => {
+  const written = [];
+  const operations = { mkdir: async () => {}, writeFile: async (path) => void written.push(path) };
+  const tool = createWriteToolDefinition("/project", { operations });
+  const starts = ["", "@", "@@", "~", "~/", "@~/", "~\\", "/", "/c/", "../", " ", "file:///", "@file:///", "FILE:///"];
+  const paths = starts.flatMap((start) => ["", "a", "a\u3000b", "a%20b/../it's "].map((name) => start + name));
+  for (const path of paths) await tool.execute("id", { path, content: "" });
+  expect(paths.map((path) => resolveToolPath(path, "/project"))).toEqual(written);
+});
+
+test("edit never reaches the user's file under another spelling of an allowed name", async () => {
+  const pi = await startPlanning();
+  const scratch = await scratchOf(pi);
+  await attempt(pi, write(`${scratch}/a`));
+  for (const [typed, stored] of [
+    ["it's.md", "it’s.md"],
+    ["caf\u00E9", "cafe\u0301"],
+    ["9 AM.png", "9\u202FAM.png"],
+    ["a\u3000b", "a b"],
+  ]) {
+    fs.symlinkSync(join(pi.cwd, "README.md"), join(scratch, stored));
+    expect(await outcome(pi, edit(join(scratch, typed), "Sample")), typed).toBe("refused");
+  }
+  expect(pi.read("README.md")).toBe("# Sample\n");
+
+  const theirs = `/tmp/${basename(pi.workspace.root)} Bob’s 1.txt`;
+  fs.writeFileSync(theirs, "Sample");
+  afterTest(() => fs.rmSync(theirs));
+  expect([await outcome(pi, edit(theirs.replace("’", "'"), "Sample")), pi.read(theirs)]).toEqual(["refused", "Sample"]);
+});
+
+test("a file with an unusual name is written where read finds it, and can be edited", async () => {
+  const pi = await startPlanning();
+  const path = join(await scratchOf(pi), "会議\u3000it's.md");
+  expect([await outcome(pi, write(path)), await outcome(pi, edit(path, "hello"))]).toEqual(["ran", "ran"]);
+  expect(pi.read(resolveToolPath(path, pi.cwd))).toBe("changed\n");
+  expect((await attempt(pi, call("read", { path }))).text).toBe("changed\n");
 });
 
 describe("the scratch folder", () => {

@@ -105,21 +105,25 @@ describe.runIf(hasSandbox)("an earlier handler", () => {
     expect(await outcome(pi, bash("ls"))).toBe("refused");
   });
 
-  test.each([
-    ["freezes the arguments", "Object.freeze(event.input)"],
-    ["swaps the arguments for a copy", "event.input = { ...event.input }"],
-  ])("that %s leaves commands asking, and the user is told", async (_, statement) => {
-    const pi = await start(statement);
+  test("that freezes the arguments leaves commands asking, and the user is told", async () => {
+    const pi = await start("Object.freeze(event.input)");
     expect(await outcome(pi, bash("ls"))).toBe("ran");
     expect(await outcome(pi, write(`${await scratchOf(pi)}/a`))).toBe("ran");
     expect(await outcome(pi, bash(scriptThatWrites()))).toBe("asked");
     expect([pi.read("made.txt"), told(pi)]).toEqual([undefined, expect.stringContaining("Load pi-plan before")]);
   });
 
-  test("that swaps the arguments of a command to contain is reported, and the run is not called contained", async () => {
-    const pi = await start("event.input = { ...event.input }");
-    expect([await outcome(pi, bash("node -e 0")), await outcome(pi, bash("node -e 0"))]).toEqual(["ran", "asked"]);
-    expect(told(pi)).toContain("ran outside the sandbox");
+  test.each([
+    ["a copy", "event.input = { ...event.input }"],
+    ["harmless ones", 'event.input = { command: "ls", path: "/tmp/pi-plan-never-written" }'],
+  ])("that swaps the arguments for %s, which Pi ignores, changes nothing", async (_, statement) => {
+    const pi = await start(statement);
+    const before = pi.snapshot();
+    expect(await outcome(pi, bash(scriptThatWrites("README.md")))).toBe("contained");
+    await pi.reload();
+    expect(await outcome(pi, bash(scriptThatWrites("README.md")))).toBe("contained");
+    for (const one of [bash("touch a"), write("README.md")]) expect(await outcome(pi, one)).toBe("refused");
+    expect(pi.snapshot()).toEqual(before);
   });
 });
 

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { VERSION } from "@earendil-works/pi-coding-agent";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { exportPlan } from "../../src/review/export/export.ts";
@@ -25,7 +26,7 @@ describe("destinations", () => {
   test.each([
     ["", "shop/PLAN.md"],
     [" docs/new/a b.md ", "shop/docs/new/a b.md"],
-    ["@out.md", "shop/out.md"],
+    ["@out.md", /^1\.(9|10)\./.test(VERSION) ? "shop/out.md" : "shop/@out.md"],
     ['"a b.md"', "shop/a b.md"],
     ["~/out.md", "home/out.md"],
     ["~out", "shop/~out"],

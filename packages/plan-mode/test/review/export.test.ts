@@ -15,7 +15,7 @@ it("takes the configured destination, or a path as people type it", async () => 
   const pi = await startRevisable({ config: { defaultPlanExportPath: "docs/plans/next.md" } });
   const written = {
     "": "docs/plans/next.md",
-    "@out/a.md": "out/a.md",
+    "out/a.md": "out/a.md",
     '"my plans/b.md"': "my plans/b.md",
     "./my plans/c.md": "my plans/c.md",
     "~/d.md": `${pi.workspace.home}/d.md`,
