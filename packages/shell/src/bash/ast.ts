@@ -73,6 +73,16 @@ export type Statement =
   /** words that are expanded and not run: the subject and patterns of case, ((expression)) */
   | { kind: "expansion"; words: Word[] };
 
+/** A command and the control operator after it, if any. */
+export interface Link {
+  command: Statement;
+  span: Span;
+  /** It follows a `!`. */
+  negated: boolean;
+  operator: string;
+  startsLine: boolean;
+}
+
 /** Something that keeps the command from being proven. */
 export interface Doubt {
   span: Span;
@@ -82,6 +92,8 @@ export interface Doubt {
 export interface Script {
   /** The top-level statements, grouped by line, since a failed expansion abandons the rest of its line. */
   lines: Statement[];
+  /** Every command outside substitutions, in the order in which they end. */
+  links: Link[];
   doubts: Doubt[];
 }
 

@@ -1,7 +1,7 @@
 import { Scanner } from "../scanner.ts";
 import type { Dialect } from "../site.ts";
 import type { Span } from "../types.ts";
-import type { Doubt, Redirect, Statement } from "./ast.ts";
+import type { Doubt, Link, Redirect, Statement } from "./ast.ts";
 
 /** A here-document whose body starts after the next newline. */
 export interface PendingHeredoc {
@@ -32,6 +32,7 @@ export class Cursor extends Scanner {
   readonly dialect: Dialect;
   readonly doubts: Doubt[];
   readonly nested: Nested;
+  readonly links: Link[] = [];
   substitutionDepth = 0;
   heredocs: PendingHeredoc[] = [];
 

@@ -1,16 +1,9 @@
 import type { SyntaxNode } from "../parser.ts";
-import { optional, type Statement, sequence } from "./ast.ts";
+import { type Link, optional, type Statement, sequence } from "./ast.ts";
 import { isCompound, readCompound } from "./compound.ts";
 import type { Cursor } from "./cursor.ts";
 import { skipLines, skipToToken } from "./layout.ts";
 import { readSimpleCommand } from "./simple.ts";
-
-/** A command and the control operator after it, if any. */
-export interface Link {
-  command: Statement;
-  operator: string;
-  startsLine: boolean;
-}
 
 /** The grammar nests these differently from bash around redirects, so only the order of their commands is used. */
 const CHAINS = new Set(["list", "pipeline", "redirected_statement", "heredoc_redirect", "negated_command"]);
@@ -44,10 +37,14 @@ export function readLinks(cursor: Cursor, node: SyntaxNode, links: Link[]): void
   while (cursor.at < node.endIndex) {
     const startsLine = skipLines(cursor);
     if (cursor.at >= node.endIndex) return;
-    cursor.take(NEGATIONS);
+    const negated = cursor.take(NEGATIONS) !== undefined;
+    const start = cursor.at;
     const command = readCompound(cursor, node) ?? readSimpleCommand(cursor);
+    const span = cursor.since(start);
     skipToToken(cursor);
-    links.push({ command, operator: cursor.take(CONTROL_OPERATOR) ?? "", startsLine });
+    const link = { command, span, negated, operator: cursor.take(CONTROL_OPERATOR) ?? "", startsLine };
+    links.push(link);
+    if (cursor.substitutionDepth === 0) cursor.links.push(link);
   }
 }
 

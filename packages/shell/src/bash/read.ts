@@ -1,10 +1,10 @@
 import type { Parse, SyntaxNode } from "../parser.ts";
 import type { Dialect } from "../site.ts";
 import { Unproven } from "../unproven.ts";
-import { type Doubt, optional, type Script, type Statement, sequence } from "./ast.ts";
+import { type Doubt, type Link, optional, type Script, type Statement, sequence } from "./ast.ts";
 import { Cursor } from "./cursor.ts";
 import { skipLines } from "./layout.ts";
-import { assemble, awaitsCommand, commandNodes, type Link, readLinks, readList } from "./lists.ts";
+import { assemble, awaitsCommand, commandNodes, readLinks, readList } from "./lists.ts";
 
 /** Control characters other than tab and newline, and the byte order mark. */
 const INVISIBLE = /[^\P{Cc}\t\n]|\uFEFF/u;
@@ -36,7 +36,7 @@ export function readScript(source: string, dialect: Dialect, parse: Parse, depth
       },
     });
     cursor.depth = depth;
-    return { lines: assemble(readTopLevel(cursor, root)), doubts };
+    return { lines: assemble(readTopLevel(cursor, root)), links: cursor.links, doubts };
   });
 }
 
