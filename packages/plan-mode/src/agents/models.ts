@@ -180,7 +180,7 @@ export class Models {
 const SPENT = /usage.?limit|credit balance|insufficient.(credits|balance|funds)|^402\b/i;
 
 /** A limit that waiting a moment will not lift. Rate limits and outages are left to Pi's retries. */
-export function isOutOfQuota(reply: AssistantMessage | undefined): boolean {
+function isOutOfQuota(reply: AssistantMessage | undefined): boolean {
   if (reply?.stopReason !== "error" || !reply.errorMessage) return false;
   // Pi does not export its list of lasting limits, but it retries a 429 unless the message is on that list.
   const lasting = !isRetryableAssistantError({ ...reply, errorMessage: `429 ${reply.errorMessage}` });
@@ -189,21 +189,21 @@ export function isOutOfQuota(reply: AssistantMessage | undefined): boolean {
 
 // Which model and thinking level the settings ask for, before anything is known to work.
 
-export type Role = "plan" | "here" | "fresh";
+type Role = "plan" | "here" | "fresh";
 
 /** Candidates in order, and what applies when none works or a candidate names no thinking level. */
-export interface Preference {
+interface Preference {
   candidates: readonly ModelChoice[];
   otherwise: ModelSetting;
 }
 
-export const currentSetting = ({ ctx, pi }: Runtime): ModelSetting => ({
+const currentSetting = ({ ctx, pi }: Runtime): ModelSetting => ({
   model: ctx.model && choiceOf(ctx.model),
   thinkingLevel: pi.getThinkingLevel(),
 });
 
 /** The setting from before the round, except for what the user has changed since. */
-export function settingBefore(rt: Runtime, round: Round | undefined): ModelSetting {
+function settingBefore(rt: Runtime, round: Round | undefined): ModelSetting {
   const now = currentSetting(rt);
   if (!round?.models) return now;
   const { before, applied } = round.models;
@@ -213,7 +213,7 @@ export function settingBefore(rt: Runtime, round: Round | undefined): ModelSetti
 }
 
 /** `once` is the choice made in the review. */
-export function preferenceFor(rt: Runtime, role: Role, once?: ModelChoice): Preference {
+function preferenceFor(rt: Runtime, role: Role, once?: ModelChoice): Preference {
   const { planModels, planThinking, buildModels, freshModel, freshThinking } = rt.settings.current;
   const now = currentSetting(rt);
   const before = settingBefore(rt, isPlanning(rt.state) ? rt.state.round : undefined);
@@ -234,7 +234,7 @@ export function preferenceFor(rt: Runtime, role: Role, once?: ModelChoice): Pref
   }
 }
 
-export function settingOf(choice: ModelChoice | undefined, { otherwise }: Preference): ModelSetting {
+function settingOf(choice: ModelChoice | undefined, { otherwise }: Preference): ModelSetting {
   if (!choice) return otherwise;
   const { provider, modelId, thinkingLevel = otherwise.thinkingLevel } = choice;
   return { model: { provider, modelId }, thinkingLevel };

@@ -64,7 +64,8 @@ export async function chooseProfile(app: App, name: string): Promise<unknown> {
 export const openSettingsScreen = (rt: Runtime): Promise<void> =>
   editSettings({
     store: rt.settings,
-    show: async (screen) => (rt.closed ? undefined : rt.show(screen, (shown) => shown)),
+    show: async (screen) =>
+      rt.closed ? undefined : rt.show(screen, (shown) => (shown === "unavailable" ? undefined : shown)),
     notify: (message, type) => notify(rt.ctx, message, type),
     models: selectableModels(rt.ctx),
     tools: rt.pi

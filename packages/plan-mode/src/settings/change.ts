@@ -1,7 +1,10 @@
-import type { Document } from "./document.ts";
-import { inheritedKeys, type Loaded } from "./parse.ts";
+import { lstatSync, mkdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { replaceFile } from "../base/disk.ts";
+import { type Document, inheritedKeys, type Loaded, parseDocument, parseSettings, type Sources } from "./parse.ts";
 import { type FileKey, FORMAT_VERSION, validate } from "./schema.ts";
 import { type AllowList, type ModelChoice, modelName, type Settings } from "./settings.ts";
+import { MAX_BYTES } from "./source.ts";
 
 export type SettingsChange =
   | { alwaysAllow: { list: AllowList; value: string } }
@@ -16,8 +19,36 @@ export type SettingsChange =
 
 type Edits = Partial<Record<FileKey, unknown>>;
 
+/** Applies `change` to the files as they are on disk, so that edits made elsewhere are kept. */
+export function saveChange(sources: Sources, change: SettingsChange): void {
+  const { file, text: before } = sources.main;
+  const loaded = parseSettings(sources);
+  const parsed = parseDocument(sources.main);
+  if (loaded.readOnly || "fault" in parsed) throw new Error(`Not saved: ${loaded.readOnly}`);
+
+  const indent = /^[ \t]+(?=")/m.exec(before ?? "")?.[0] ?? 2;
+  const json = `${JSON.stringify(applyChange(loaded, parsed.document, change), null, indent)}\n`;
+  const text = before?.includes("\r\n") ? json.replaceAll("\n", "\r\n") : json;
+  if (Buffer.byteLength(text) > MAX_BYTES) throw new Error(`Not saved: ${file} would be larger than 1 MiB.`);
+  try {
+    const target = linkTarget(file);
+    mkdirSync(dirname(target), { recursive: true });
+    replaceFile(target, text, before === undefined ? 0o600 : statSync(target).mode & 0o777);
+  } catch (error) {
+    throw new Error(`Not saved: ${file} cannot be written (${(error as NodeJS.ErrnoException).code}).`, {
+      cause: error,
+    });
+  }
+}
+
+/** Unlike `realpath`, this follows a link whose target does not exist yet. A loop of links fails earlier, on reading. */
+function linkTarget(file: string): string {
+  const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? linkTarget(resolve(realpathSync(dirname(file)), readlinkSync(file))) : file;
+}
+
 /** The main file after `change`. Throws, with a message for the user, if it would have no effect or lose something. */
-export function applyChange(loaded: Loaded, onDisk: Document, change: SettingsChange): Document {
+function applyChange(loaded: Loaded, onDisk: Document, change: SettingsChange): Document {
   const edits = Object.entries(editsFor(loaded, change)) as [FileKey, unknown][];
   const next: Record<string, unknown> = { ...onDisk, version: FORMAT_VERSION };
   for (const [key, value] of edits) {

@@ -1,8 +1,16 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
 import { isGuarded, READERS } from "@pi-plan/core/internal/tool-names";
-import { type Document, documentInForce, parseDocument, UNREADABLE } from "./document.ts";
-import { toSettings } from "./resolve.ts";
 import { FILE_KEYS, type FileKey, type FileValues, FORMAT_VERSION, validate } from "./schema.ts";
-import type { Settings } from "./settings.ts";
+import {
+  DEFAULTS,
+  type ModelChoice,
+  modelName,
+  PLAIN_DEFAULTS,
+  type Profile,
+  parseModelName,
+  type Settings,
+} from "./settings.ts";
 import type { Source } from "./source.ts";
 
 export interface Sources {
@@ -104,4 +112,126 @@ function whyReadOnly(main: Source): string | undefined {
 function printable(message: string): string {
   const line = message.replace(/[\p{Cc}\p{Cf}\s]+/gu, " ");
   return line.length > 600 ? `${line.slice(0, 400)}…${line.slice(-199)}` : line;
+}
+
+/** A file's JSON object, not yet validated. */
+export type Document = Readonly<Record<string, unknown>>;
+
+/** Stands for a value that a broken file seems to set. */
+const UNREADABLE = Symbol("unreadable");
+
+export function parseDocument({ text, fault }: Source): { document: Document } | { fault: string } {
+  if (fault) return { fault };
+  if (!text?.trim()) return { document: {} };
+  try {
+    const json: unknown = JSON.parse(text);
+    const isObject = typeof json === "object" && json !== null && !Array.isArray(json);
+    return isObject ? { document: json as Document } : { fault: "does not hold a JSON object" };
+  } catch (error) {
+    return { fault: `is not valid JSON (${(error as Error).message})` };
+  }
+}
+
+/** `JSON.parse` drops the earlier of two equal keys without a word. `json` must be valid. */
+function repeatedKey(json: string): string | undefined {
+  const objects: Set<string>[] = [];
+  for (const [token, key, colon] of json.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")\s*(:)?|[{}]/g)) {
+    if (token === "{") objects.push(new Set());
+    else if (token === "}") objects.pop();
+    else if (key && colon) {
+      if (objects.at(-1)?.has(key)) return key;
+      objects.at(-1)?.add(key);
+    }
+  }
+  return undefined;
+}
+
+/**
+ * What to go by for one file. A file that breaks while Pi runs keeps its `last` content, as does one caught empty in
+ * the middle of a save. With no such content, each key that it mentions counts as set to something unknown, so a
+ * stray comma lifts no restriction.
+ */
+function documentInForce(source: Source, last: Document | undefined): { document: Document; warning?: string } {
+  const hadKeys = last !== undefined && Object.keys(last).length > 0;
+  const parsed = hadKeys && source.text?.trim() === "" ? { fault: "is empty" } : parseDocument(source);
+  if ("document" in parsed) {
+    const key = repeatedKey(source.text ?? "");
+    return { ...parsed, warning: key && `${source.file}: ${key} is written twice. The last one applies.` };
+  }
+  const broken = `${source.file} ${parsed.fault}.`;
+  if (hadKeys) return { document: last, warning: `${broken} Its earlier settings stay in force until you fix it.` };
+  const mentioned = FILE_KEYS.filter((key) => source.text?.includes(key) ?? true);
+  return {
+    document: Object.fromEntries(mentioned.map((key) => [key, UNREADABLE])),
+    warning: `${broken} None of its settings apply until you fix it.`,
+  };
+}
+
+/** Values that are valid alone but not together. */
+interface Fault {
+  key?: FileKey;
+  message: string;
+}
+
+function toSettings(values: FileValues, envModel: string | undefined): { settings: Settings; faults: Fault[] } {
+  const profiles = profilesOf(values);
+  const wanted = values.selectedProfile;
+  const profile = wanted === false ? undefined : (profiles.find(({ name }) => name === wanted) ?? profiles[0]);
+  const chains = values.autoSwitchModel ? values : {};
+  const single = values.provider && values.model ? { provider: values.provider, modelId: values.model } : undefined;
+  const fromEnv = parseModelName(envModel ?? "");
+
+  const faults = [...unpaired(values, "provider", "model"), ...unpaired(values, "plan", "build")];
+  if (wanted && wanted !== profile?.name) {
+    const outcome = profile ? `"${profile.name}" applies.` : "It is ignored.";
+    faults.push({ key: "selectedProfile", message: `selectedProfile "${wanted}" names no valid profile. ${outcome}` });
+  }
+  if (envModel && !fromEnv) {
+    faults.push({ message: 'PI_PLAN_MODE_MODEL is ignored: it must have the form "provider/model".' });
+  }
+
+  const settings: Settings = {
+    ...DEFAULTS,
+    ...Object.fromEntries(Object.entries(values).filter(([key]) => key in PLAIN_DEFAULTS)),
+    planModels: candidates(profile?.plan, chains.planModel, single, fromEnv),
+    planThinking: values.thinkingLevel === "inherit" ? undefined : values.thinkingLevel,
+    buildModels: candidates(profile?.build, chains.normalModel),
+    freshModel: values.defaultImplementationModel,
+    freshThinking: values.defaultImplementationThinkingLevel,
+    profiles,
+    selectedProfile: profile?.name,
+    defaultPlanTools: values.defaultPlanTools,
+    allowedTools: values.allowedTools ?? [],
+    safePrefixes: prefixes(values.safeSubcommands ?? {}),
+    trustedDirectories: (values.trustedDirectories ?? []).map((path) => resolve(path.replace(/^~/, () => homedir()))),
+    alwaysAllow: { ...DEFAULTS.alwaysAllow, ...values.alwaysAllow },
+    retention: values.implementationPlanRetention,
+    exportPath: values.defaultPlanExportPath ?? DEFAULTS.exportPath,
+    shortcut: values.toggleShortcut ?? DEFAULTS.shortcut,
+  };
+  return { settings, faults };
+}
+
+function profilesOf({ profiles, plan, build }: FileValues): Profile[] {
+  if (profiles) return Object.entries(profiles).map(([name, models]) => ({ name, ...models }));
+  return plan && build ? [{ name: "default", plan, build }] : [];
+}
+
+/** In order; a model that is named twice counts once. */
+function candidates(...sources: (ModelChoice | ModelChoice[] | undefined)[]): ModelChoice[] {
+  const all = sources.flatMap((source) => source ?? []);
+  return [...Map.groupBy(all, modelName).values()].flatMap((same) => same.slice(0, 1));
+}
+
+function prefixes(safeSubcommands: Record<string, string[]>): string[][] {
+  const lines = Object.entries(safeSubcommands).flatMap(([command, rests]) =>
+    rests.map((rest) => `${command} ${rest}`),
+  );
+  return [...new Set(lines)].map((line) => line.split(/\s+/));
+}
+
+function unpaired(values: FileValues, first: FileKey, second: FileKey): Fault[] {
+  if (first in values === second in values) return [];
+  const [key, missing] = first in values ? [first, second] : [second, first];
+  return [{ key, message: `${key} is ignored without a valid ${missing} beside it.` }];
 }

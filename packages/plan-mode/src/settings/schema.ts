@@ -99,6 +99,7 @@ const fileSchema = z.object({
   confirmReproposal: key(z.boolean(), "The model asks before it proposes again after a decline.", true),
   agentCanStart: key(z.boolean(), "The model may enter plan mode by itself.", true),
   tryChecks: key(z.boolean(), "Try a plan's checks in the sandbox while it is reviewed.", DEFAULTS.tryChecks),
+  proveChecks: key(z.boolean(), "Run a passing check again without its step's code.", DEFAULTS.proveChecks),
   keepGoing: key(z.boolean(), "Remind the model when it stops with steps open.", DEFAULTS.keepGoing),
   stepContext: key(
     z.enum(["conversation", "fresh"]),

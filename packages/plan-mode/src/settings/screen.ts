@@ -1,257 +1,261 @@
+// `/plan settings`. Each change is saved at once.
+
+import { isGuarded, SHELL_TOOLS } from "@pi-plan/core/internal/tool-names";
+import type { Answer, Screen } from "@pi-plan/ui";
+import { messageOf } from "../base/values.ts";
+import type { SettingsChange } from "./change.ts";
+import type { FileKey } from "./schema.ts";
 import {
-  answered,
-  choiceRow,
-  grantsRow,
-  levelOptions,
-  modelRow,
-  type Option,
-  pickTools,
-  type Row,
-  type ScreenDeps,
-  textRow,
-} from "./rows.ts";
-import { modelName } from "./settings.ts";
+  type AllowList,
+  type ModelChoice,
+  modelName,
+  type PLAIN_DEFAULTS,
+  parseModelName,
+  THINKING_LEVELS,
+} from "./settings.ts";
+import type { SettingsStore } from "./store.ts";
+
+interface Deps {
+  store: SettingsStore;
+  /** Undefined if the user backs out. */
+  show: <S extends Screen>(screen: S) => Promise<Answer<S> | undefined>;
+  notify(message: string, type?: "info" | "warning" | "error"): void;
+  models: readonly { provider: string; id: string; name: string }[];
+  /** The names of the registered tools. */
+  tools: readonly string[];
+}
+
+interface Row {
+  label: string;
+  value: string;
+  /** Asks for a new value; `undefined` if the user backs out. */
+  ask(): Promise<SettingsChange | undefined>;
+}
+
+type Value = string | boolean | undefined;
+type Option = readonly [value: Value, label: string, description?: string];
 
 const TITLE = "Plan settings";
 const DONE = { id: "done", label: "Done" };
 const ON_OFF: Option[] = [
-  { value: true, label: "on" },
-  { value: false, label: "off" },
+  [true, "on"],
+  [false, "off"],
 ];
+const LEVELS = THINKING_LEVELS.map((level): Option => [level, level]);
+const GRANTS: Record<AllowList, string> = {
+  tools: "tool",
+  commands: "command",
+  withNetwork: "command, with the network",
+};
 
-/** `/plan settings`. Each change is saved at once. */
-export async function editSettings(deps: ScreenDeps): Promise<void> {
-  const { store, show } = deps;
+export async function editSettings(deps: Deps): Promise<void> {
+  const { store, show, notify } = deps;
   let selected: string | undefined;
   for (;;) {
-    await store.reload();
-    const rows = [...modelRows(deps), ...gateRows(deps), ...planRows(deps)];
+    store.reload();
+    const rows = [...modelRows(deps), ...toolRows(deps), ...planRows(deps)];
     const choices = rows.map(({ label, value }) => ({ id: label, label: `${label}: ${value}` }));
     if (store.readOnly) {
       const body = [store.readOnly, "", ...choices.map(({ label }) => label)].join("\n");
-      await show({ kind: "menu", title: `${TITLE} (read-only)`, body, choices: [DONE] });
-      return;
+      return void (await show({ kind: "menu", title: `${TITLE} (read-only)`, body, choices: [DONE] }));
     }
     const body = [store.file, ...store.warnings].join("\n");
-    const answer = answered(await show({ kind: "menu", title: TITLE, body, choices: [...choices, DONE], selected }));
+    const answer = await show({ kind: "menu", title: TITLE, body, choices: [...choices, DONE], selected });
     const row = rows.find(({ label }) => label === answer?.id);
     if (!row) return;
     selected = row.label;
-    await edit(row, deps);
+    const { shortcut } = store.current;
+    const change = await row.ask();
+    if (change) await store.save(change).catch((error) => notify(messageOf(error), "error"));
+    if (store.current.shortcut !== shortcut) notify("The shortcut changes after /reload.");
   }
 }
 
-async function edit(row: Row, { store, notify }: ScreenDeps): Promise<void> {
-  const change = await row.ask();
-  if (!change) return;
-  try {
-    await store.save(change);
-    if (row.note) notify(row.note);
-  } catch (error) {
-    notify((error as Error).message, "error");
-  }
-}
-
-function modelRows(deps: ScreenDeps): Row[] {
+function modelRows(deps: Deps): Row[] {
   const { current, values } = deps.store;
-  const profile = choiceRow(deps, {
-    label: "Profile",
-    key: "selectedProfile",
-    current: current.selectedProfile ?? false,
-    options: [
-      ...current.profiles.map(({ name, plan, build }) => ({
-        value: name,
-        label: name,
-        description: `plans with ${modelName(plan)}, builds with ${modelName(build)}`,
-      })),
-      { value: false, label: "no profile" },
-    ],
-  });
-  const switching = choiceRow(deps, {
-    label: "Use planModel and normalModel",
-    key: "autoSwitchModel",
-    current: values.autoSwitchModel ?? false,
-    options: ON_OFF,
-  });
+  const profiles = current.profiles.map(
+    ({ name, plan, build }): Option => [name, name, `plans with ${modelName(plan)}, builds with ${modelName(build)}`],
+  );
+  const profile = choiceRow(deps, "Profile", "selectedProfile", current.selectedProfile ?? false, [
+    ...profiles,
+    [false, "no profile"],
+  ]);
+  const chains = choiceRow(deps, "Use planModel and normalModel", "autoSwitchModel", values.autoSwitchModel ?? false);
   return [
-    ...(current.profiles.length > 0 ? [profile] : []),
-    ...(values.planModel || values.normalModel ? [switching] : []),
-    modelRow(deps, {
-      label: "Planning model",
-      current: current.planModels,
-      unset: "same as the session",
-      change: (planModel) => ({ planModel }),
-    }),
-    choiceRow(deps, {
-      label: "Planning thinking",
-      key: "thinkingLevel",
-      current: current.planThinking ?? "inherit",
-      options: levelOptions({ value: "inherit", label: "inherit" }),
-    }),
-    modelRow(deps, {
-      label: "Build model",
-      current: current.buildModels,
-      unset: "same as before planning",
-      change: (buildModel) => ({ buildModel }),
-    }),
-    modelRow(deps, {
-      label: "Fresh model",
-      current: current.freshModel ? [current.freshModel] : [],
-      unset: "same as plan",
-      change: (value) => ({ key: "defaultImplementationModel", value }),
-    }),
-    choiceRow(deps, {
-      label: "Fresh thinking",
-      key: "defaultImplementationThinkingLevel",
-      current: current.freshThinking,
-      options: levelOptions({ value: undefined, label: "same as plan" }),
-    }),
+    ...(profiles.length > 0 ? [profile] : []),
+    ...(values.planModel || values.normalModel ? [chains] : []),
+    modelRow(deps, "Planning model", current.planModels, "same as the session", (planModel) => ({ planModel })),
+    choiceRow(deps, "Planning thinking", "thinkingLevel", current.planThinking ?? "inherit", [
+      ["inherit", "inherit"],
+      ...LEVELS,
+    ]),
+    modelRow(deps, "Build model", current.buildModels, "same as before planning", (buildModel) => ({ buildModel })),
+    modelRow(deps, "Fresh model", current.freshModel ? [current.freshModel] : [], "same as plan", (value) => ({
+      key: "defaultImplementationModel",
+      value,
+    })),
+    choiceRow(deps, "Fresh thinking", "defaultImplementationThinkingLevel", current.freshThinking, [
+      [undefined, "same as plan"],
+      ...LEVELS,
+    ]),
   ];
 }
 
-function gateRows(deps: ScreenDeps): Row[] {
-  const { current } = deps.store;
+function toolRows({ store, show, notify, tools }: Deps): Row[] {
+  const { defaultPlanTools, allowedTools, alwaysAllow } = store.current;
+  const builtIn = ["read", "bash", "powershell", "grep", "find", "ls"].filter((name) => tools.includes(name));
+  const grants = (Object.keys(GRANTS) as AllowList[]).flatMap((list) =>
+    alwaysAllow[list].map((value) => ({ list, value })),
+  );
+
+  /** A checklist of the registered tools that the list can allow, and of whatever it names already. */
+  async function pickTools(key: "defaultPlanTools" | "allowedTools", title: string, selected: readonly string[]) {
+    const offered = tools.filter(
+      (name) => !isGuarded(name) || (key === "defaultPlanTools" && SHELL_TOOLS.includes(name)),
+    );
+    const rows = [...new Set([...offered, ...selected])].map((name) => ({
+      id: name,
+      label: name,
+      description: tools.includes(name) ? undefined : "not registered now",
+    }));
+    const answer = await show({ kind: "picker", title, rows, selected, confirmLabel: "Save" });
+    return answer && { key, value: answer.ids };
+  }
+
+  async function askPlanTools(): Promise<SettingsChange | undefined> {
+    const choices = [
+      { id: "choose", label: "Choose tools…" },
+      { id: "default", label: "Use the default", description: builtIn.join(", ") },
+    ];
+    const answer = await show({ kind: "menu", title: "Plan tools", choices });
+    if (answer?.id !== "choose") return answer && { key: "defaultPlanTools", value: undefined };
+    return pickTools("defaultPlanTools", "Plan tools: other built-in tools are refused", defaultPlanTools ?? builtIn);
+  }
+
+  async function askToRevoke(): Promise<SettingsChange | undefined> {
+    if (grants.length === 0)
+      return void notify("Nothing yet. Entries are added when you answer a tool or command's dialog with always.");
+    const rows = grants.map(({ list, value }, index) => ({ id: `${index}`, label: value, description: GRANTS[list] }));
+    const title = "Always allowed: tick what should ask again";
+    const answer = await show({ kind: "picker", title, rows, confirmLabel: "Remove ticked entries" });
+    return answer?.ids.length ? { revoke: grants.filter((_, index) => answer.ids.includes(`${index}`)) } : undefined;
+  }
+
   return [
-    planToolsRow(deps),
+    {
+      label: "Plan tools",
+      value: defaultPlanTools ? defaultPlanTools.join(", ") || "none" : "default",
+      ask: askPlanTools,
+    },
     {
       label: "Extra tools",
-      value: current.allowedTools.join(", ") || "none",
-      async ask() {
-        const value = await pickTools(deps, {
-          title: "Extra tools: these run while planning, unasked",
-          chosen: current.allowedTools,
-          shells: false,
-        });
-        return value && { key: "allowedTools", value };
-      },
+      value: allowedTools.join(", ") || "none",
+      ask: () => pickTools("allowedTools", "Extra tools: these run while planning, unasked", allowedTools),
     },
-    grantsRow(deps),
-    choiceRow(deps, {
-      label: "Sandbox",
-      key: "sandbox",
-      current: current.sandbox,
-      options: [
-        { value: "auto", label: "auto", description: "Contain commands that are not proven to only read" },
-        { value: "always", label: "always", description: "Contain reading commands too" },
-        { value: "off", label: "off", description: "Ask before a command that is not proven to only read" },
-      ],
-    }),
-    choiceRow(deps, {
-      label: "Your ! commands",
-      key: "userShell",
-      current: current.userShell,
-      options: [
-        { value: "allow", label: "allow", description: "They run while planning" },
-        { value: "block", label: "block", description: "They are refused while planning" },
-      ],
-    }),
+    { label: "Always allowed", value: `${grants.length || "nothing"}`, ask: askToRevoke },
   ];
 }
 
-function planToolsRow(deps: ScreenDeps): Row {
-  const chosen = deps.store.current.defaultPlanTools;
-  const builtIn = ["read", "bash", "powershell", "grep", "find", "ls"].filter((name) => deps.tools.includes(name));
-  return {
-    label: "Plan tools",
-    value: chosen ? chosen.join(", ") || "none" : "default",
-    async ask() {
-      const choices = [
-        { id: "choose", label: "Choose tools…" },
-        { id: "default", label: "Use the default", description: builtIn.join(", ") },
-      ];
-      const answer = answered(await deps.show({ kind: "menu", title: "Plan tools", choices }));
-      if (answer?.id !== "choose") return answer && { key: "defaultPlanTools", value: undefined };
-      const value = await pickTools(deps, {
-        title: "Plan tools: other built-in tools are refused",
-        chosen: chosen ?? builtIn,
-        shells: true,
-      });
-      return value && { key: "defaultPlanTools", value };
-    },
-  };
-}
-
-function planRows(deps: ScreenDeps): Row[] {
+function planRows(deps: Deps): Row[] {
   const { current } = deps.store;
-  const shortcut = textRow(deps, {
-    label: "Shortcut",
-    key: "toggleShortcut",
-    current: current.shortcut || "none",
-    hint: '"none" removes it, empty restores the default',
-    toValue: (text) => (/^(none|off|false)$/i.test(text) ? false : text),
-  });
+  /** `meanings` describes each value of the key; without it the key is on or off. */
+  const plain = (
+    label: string,
+    key: Exclude<keyof typeof PLAIN_DEFAULTS, "checkTimeout">,
+    meanings?: Record<string, string>,
+  ) =>
+    choiceRow(
+      deps,
+      label,
+      key,
+      current[key],
+      meanings && Object.entries(meanings).map(([value, meaning]) => [value, value, meaning]),
+    );
   return [
-    choiceRow(deps, {
-      label: "Planner",
-      key: "planner",
-      current: current.planner,
-      options: [
-        { value: "session", label: "session", description: "Plan in this conversation" },
-        { value: "isolated", label: "isolated", description: "Plan in a child agent that can only read" },
-      ],
+    plain("Sandbox", "sandbox", {
+      auto: "Contain commands that are not proven to only read",
+      always: "Contain reading commands too",
+      off: "Ask before a command that is not proven to only read",
     }),
-    choiceRow(deps, {
-      label: "Plan location",
-      key: "planLocation",
-      current: current.planLocation,
-      options: [
-        { value: "user", label: "user", description: "plans/ in Pi's agent directory" },
-        { value: "project", label: "project", description: ".pi/plans in the project" },
-        { value: "git", label: "git", description: "implementation-plans in the git directory" },
-      ],
+    plain("Your ! commands", "userShell", {
+      allow: "They run while planning",
+      block: "They are refused while planning",
     }),
-    choiceRow(deps, {
-      label: "Plan reinjection",
-      key: "implementationPlanRetention",
-      current: current.retention,
-      options: [
-        { value: undefined, label: "until the steps are done" },
-        { value: "keep", label: "until manually cleared" },
-        { value: "clear-after-first-run", label: "through the first implementation run" },
-        { value: "clear-on-start", label: "off", description: "Conversation history only" },
-      ],
+    plain("Planner", "planner", {
+      session: "Plan in this conversation",
+      isolated: "Plan in a child agent that can only read",
     }),
-    textRow(deps, {
-      label: "Export destination",
-      key: "defaultPlanExportPath",
-      current: current.exportPath,
-      hint: "empty restores the default",
+    plain("Plan location", "planLocation", {
+      user: "plans/ in Pi's agent directory",
+      project: ".pi/plans in the project",
+      git: "implementation-plans in the git directory",
     }),
-    { ...shortcut, note: "The shortcut changes after /reload." },
-    choiceRow(deps, {
-      label: "Confirm before re-proposing",
-      key: "confirmReproposal",
-      current: current.confirmReproposal,
-      options: ON_OFF,
+    choiceRow(deps, "Plan reinjection", "implementationPlanRetention", current.retention, [
+      [undefined, "until the steps are done"],
+      ["keep", "until manually cleared"],
+      ["clear-after-first-run", "through the first implementation run"],
+      ["clear-on-start", "off", "Conversation history only"],
+    ]),
+    textRow(deps, "Export destination", "defaultPlanExportPath", current.exportPath),
+    textRow(deps, "Shortcut", "toggleShortcut", current.shortcut || "none", {
+      hint: '"none" removes it, ',
+      read: (text) => (/^(none|off|false)$/i.test(text) ? false : text),
     }),
-    choiceRow(deps, {
-      label: "Model may start planning",
-      key: "agentCanStart",
-      current: current.agentCanStart,
-      options: ON_OFF,
+    plain("Confirm before re-proposing", "confirmReproposal"),
+    plain("Model may start planning", "agentCanStart"),
+    plain("Try checks in the review", "tryChecks"),
+    plain("Run checks again without the code", "proveChecks"),
+    plain("Remind of open steps", "keepGoing"),
+    plain("Context of each step", "stepContext", {
+      conversation: "All that went before",
+      fresh: "The plan, and a summary of the finished steps",
     }),
-    choiceRow(deps, {
-      label: "Try checks in the review",
-      key: "tryChecks",
-      current: current.tryChecks,
-      options: ON_OFF,
-    }),
-    choiceRow(deps, { label: "Remind of open steps", key: "keepGoing", current: current.keepGoing, options: ON_OFF }),
-    choiceRow(deps, {
-      label: "Context of each step",
-      key: "stepContext",
-      current: current.stepContext,
-      options: [
-        { value: "conversation", label: "conversation", description: "All that went before" },
-        { value: "fresh", label: "fresh", description: "The plan, and a summary of the finished steps" },
-      ],
-    }),
-    textRow(deps, {
-      label: "Time limit of a check",
-      key: "checkTimeout",
-      current: String(current.checkTimeout),
-      hint: "in seconds; empty restores the default",
-      toValue: Number,
+    textRow(deps, "Time limit of a check", "checkTimeout", `${current.checkTimeout}`, {
+      hint: "in seconds; ",
+      read: Number,
     }),
   ];
+}
+
+function choiceRow({ show }: Deps, label: string, key: FileKey, current: Value, options = ON_OFF): Row {
+  const selected = options.find(([value]) => value === current)?.[1];
+  const choices = options.map(([, name, description]) => ({ id: name, label: name, description }));
+  const ask = async () => {
+    const answer = await show({ kind: "menu", title: label, choices, selected });
+    return answer && { key, value: options.find(([, name]) => name === answer.id)?.[0] };
+  };
+  return { label, value: selected ?? "", ask };
+}
+
+function modelRow(
+  { show, models }: Deps,
+  label: string,
+  current: readonly ModelChoice[],
+  unset: string,
+  change: (choice?: ModelChoice) => SettingsChange,
+): Row {
+  const names = current.map(modelName);
+  const offered = models.map(({ provider, id, name }) => ({ id: `${provider}/${id}`, description: name }));
+  const rows = [{ id: unset }, ...offered].map((row) => ({ ...row, label: row.id }));
+  const ask = async () => {
+    const answer = await show({ kind: "picker", title: label, rows, selected: [names[0] ?? unset] });
+    return answer && change(parseModelName(answer.ids[0] ?? ""));
+  };
+  return { label, value: names.join(", then ") || unset, ask };
+}
+
+function textRow(
+  { show }: Deps,
+  label: string,
+  key: FileKey,
+  value: string,
+  { hint = "", read = (text: string): unknown => text } = {},
+): Row {
+  const ask = async () => {
+    const text = (
+      await show({ kind: "input", title: `${label} (${hint}empty restores the default)`, text: value })
+    )?.text.trim();
+    return text === undefined ? undefined : { key, value: text ? read(text) : undefined };
+  };
+  return { label, value, ask };
 }

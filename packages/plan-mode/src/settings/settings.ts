@@ -16,7 +16,7 @@ export interface Profile {
 export type AllowList = "tools" | "commands" | "withNetwork";
 
 /** What every settings file and the environment come down to. Code outside this folder knows no file format. */
-export interface Settings {
+export interface Settings extends Readonly<typeof PLAIN_DEFAULTS> {
   /** Candidates in the order to try. Empty keeps the current model. */
   planModels: readonly ModelChoice[];
   /** A candidate's own level comes first. */
@@ -41,18 +41,23 @@ export interface Settings {
   retention?: "keep" | "clear-on-start" | "clear-after-first-run";
   exportPath: string;
   shortcut: string | false;
-  planLocation: "user" | "project" | "git";
-  planner: "session" | "isolated";
-  sandbox: "auto" | "always" | "off";
-  confirmReproposal: boolean;
-  agentCanStart: boolean;
-  userShell: "allow" | "block";
-  tryChecks: boolean;
-  keepGoing: boolean;
-  stepContext: "conversation" | "fresh";
-  /** In seconds. */
-  checkTimeout: number;
 }
+
+/** The keys that mean in the file what they mean here. */
+export const PLAIN_DEFAULTS = {
+  planLocation: "user" as "user" | "project" | "git",
+  planner: "session" as "session" | "isolated",
+  sandbox: "auto" as "auto" | "always" | "off",
+  confirmReproposal: true,
+  agentCanStart: true,
+  userShell: "allow" as "allow" | "block",
+  tryChecks: true,
+  proveChecks: true,
+  keepGoing: true,
+  stepContext: "conversation" as "conversation" | "fresh",
+  /** In seconds. */
+  checkTimeout: 600,
+};
 
 export const DEFAULTS: Settings = {
   planModels: [],
@@ -64,16 +69,7 @@ export const DEFAULTS: Settings = {
   alwaysAllow: { tools: [], commands: [], withNetwork: [] },
   exportPath: "PLAN.md",
   shortcut: "ctrl+alt+p",
-  planLocation: "user",
-  planner: "session",
-  sandbox: "auto",
-  confirmReproposal: true,
-  agentCanStart: true,
-  userShell: "allow",
-  tryChecks: true,
-  keepGoing: true,
-  stepContext: "conversation",
-  checkTimeout: 600,
+  ...PLAIN_DEFAULTS,
 };
 
 const NAMED_KEYS =

@@ -1,8 +1,6 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { createQueue } from "../base/values.ts";
-import type { SettingsChange } from "./change.ts";
-import { saveChange } from "./document.ts";
+import { type SettingsChange, saveChange } from "./change.ts";
 import { type Loaded, parseSettings } from "./parse.ts";
 import type { FileValues } from "./schema.ts";
 import type { Settings } from "./settings.ts";
@@ -19,8 +17,8 @@ export interface SettingsStore {
   readonly values: FileValues;
   /** Reloads a changed file and calls back; after our own save, only if the warnings changed. Returns its stop. */
   watch(onChange: () => void): () => void;
-  reload(): Promise<void>;
-  /** Rejects with a message fit for the user. Saves are ordered, and `current` is updated before one resolves. */
+  reload(): void;
+  /** Rejects with a message fit for the user. */
   save(change: SettingsChange): Promise<void>;
 }
 
@@ -34,30 +32,27 @@ export function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.
   let loaded = parseSettings(read());
   let lastSaved: Loaded | undefined;
   const [file, legacyFile] = [loaded.sources.main.file, loaded.sources.legacy.file];
-  const inTurn = createQueue();
 
-  async function load(): Promise<void> {
+  function load(): void {
     const sources = read();
     if (!isDeepStrictEqual(sources, loaded.sources)) loaded = parseSettings(sources, loaded);
   }
 
   function watch(onChange: () => void): () => void {
     let seen = loaded;
-    let stopped = false;
-    const check = async () => {
-      await load();
-      if (stopped || loaded === seen) return;
+    const check = () => {
+      load();
+      if (loaded === seen) return;
       const isNews = loaded !== lastSaved || !isDeepStrictEqual(loaded.warnings, seen.warnings);
       seen = loaded;
       if (isNews) onChange();
     };
     // Starts at once, to catch a change made since the last load.
-    const timer = setTimeout(() => inTurn(check), SETTLE_MS).unref();
+    const timer = setTimeout(check, SETTLE_MS).unref();
     const changed = () => timer.refresh();
     // Polling follows symlinks, renames and folders that appear later; fs.watch loses track of all three.
     for (const path of [file, legacyFile]) watchFile(path, { interval: POLL_MS, persistent: false }, changed);
     return () => {
-      stopped = true;
       clearTimeout(timer);
       for (const path of [file, legacyFile]) unwatchFile(path, changed);
     };
@@ -78,12 +73,11 @@ export function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.
       return loaded.values;
     },
     watch,
-    reload: () => inTurn(load),
-    save: (change) =>
-      inTurn(async () => {
-        await saveChange(read(), change);
-        await load();
-        lastSaved = loaded;
-      }),
+    reload: load,
+    async save(change) {
+      saveChange(read(), change);
+      load();
+      lastSaved = loaded;
+    },
   };
 }

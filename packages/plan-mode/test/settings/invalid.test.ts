@@ -69,7 +69,7 @@ describe("one bad value", () => {
     const home = folder({ [MAIN]: { defaultPlanTools: ["ls"] } });
     const store = await home.open();
     home.write({ [MAIN]: { defaultPlanTools: "ls" } });
-    await store.reload();
+    store.reload();
     expect(store.current.defaultPlanTools).toEqual(["ls"]);
   });
 
@@ -166,11 +166,11 @@ describe("a file that cannot be parsed", () => {
     const before = store.current;
     for (const broken of [text, `${text} `]) {
       home.write({ [MAIN]: broken });
-      await store.reload();
+      store.reload();
       expect([store.current, store.warnings]).toEqual([before, [expect.stringContaining("stay in force")]]);
     }
     home.write({ [MAIN]: {} });
-    await store.reload();
+    store.reload();
     expect([store.current, store.warnings]).toEqual([DEFAULTS, []]);
   });
 });
