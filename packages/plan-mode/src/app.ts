@@ -4,7 +4,7 @@ import type {
   SessionStartEvent,
   ToolCallEvent,
 } from "@earendil-works/pi-coding-agent";
-import { isPlanning } from "@pi-plan/core/internal";
+import { isPlanning, SLOTS } from "@pi-plan/core/internal";
 import { Models } from "./agents/models.ts";
 import { field, messageOf } from "./base/values.ts";
 import { Briefings } from "./briefing/briefing.ts";
@@ -31,6 +31,7 @@ import { type Host, Runtime } from "./session/runtime.ts";
 import { runToEnd } from "./session/turn.ts";
 import { openSettings } from "./settings/store.ts";
 import { releasePlanFile } from "./store/plan-file.ts";
+import { catchUp } from "./store/sync.ts";
 import { completePlan, enterPlanMode, stepDone } from "./tools/handlers.ts";
 import { askQuestions } from "./tools/question.ts";
 import { toolRows } from "./tools/rows.ts";
@@ -58,6 +59,9 @@ export interface App {
 function createApp(host: Host): App {
   const rt: Runtime = new Runtime(host, {
     perform: (effect) => perform(app, effect),
+    catchUp() {
+      for (const slot of SLOTS) catchUp(rt, slot);
+    },
     changed(before, after, cause) {
       if (isPlanning(before) && !(isPlanning(after) && after.round.id === before.round.id)) {
         app.gate.endRound();
@@ -129,7 +133,7 @@ export function createPlanMode(host: Omit<Host, "settings">) {
     renderCard: renderCard((id) => rt.journal.textOf(id)),
     tools: {
       question: askQuestions.bind(undefined, rt),
-      complete: completePlan.bind(undefined, rt),
+      complete: completePlan.bind(undefined, app),
       enter: enterPlanMode.bind(undefined, rt),
       stepDone: stepDone.bind(undefined, app),
     },

@@ -24,6 +24,11 @@ export function perform(app: App, effect: Effect): void | Promise<void> {
       const advice = `The approved text still holds; review the edit with /plan open ${basename(effect.plan.file ?? "")}`;
       return rt.warnOnce(`The plan file was edited after approval. ${advice}`);
     }
+    case "takenOver": {
+      const name = basename(effect.plan.file ?? "");
+      const notice = `Another session has taken over “${titleOf(effect.plan.text)}”, with all that was recorded here.`;
+      return notify(rt.ctx, `${notice} /plan open ${name} takes it back.`, "warning");
+    }
     case "openReview":
       return offerReview(app);
     case "usePlanModel":
@@ -51,7 +56,7 @@ export function perform(app: App, effect: Effect): void | Promise<void> {
     case "closingCard":
       return showReport(app, effect.plan, { withSteps: effect.work.tracker === "us" });
     case "putAside": {
-      readFiles(rt, { slot: "saved" });
+      readFiles(rt, "saved");
       const displaced = effect.displaced ? ` It takes the place of another: ${whereIs(effect.displaced)}.` : "";
       return notify(rt.ctx, `A plan is put aside: ${whereIs(effect.plan)}.${displaced}`);
     }

@@ -7,20 +7,19 @@ import { announce, applyHandoffModel } from "./implement/approve.ts";
 import { historyOf, isEntry } from "./pi/entries.ts";
 import { ENTRY } from "./pi/names.ts";
 import { notify } from "./pi/output.ts";
+import { STATE_VERSION } from "./session/journal.ts";
 import { entering, missingToolsNotice, newRound } from "./session/round.ts";
 import type { Runtime } from "./session/runtime.ts";
 import { despiteFailure } from "./session/runtime.ts";
 import { dropLostReservation, followBranch, followBranchAside, forked } from "./store/branching.ts";
 import { lastPlanFile } from "./store/history.ts";
+import { withBaselineV1 } from "./store/migrations/baseline-v1.ts";
 import { readState } from "./store/migrations/read.ts";
-import { completeV1 } from "./store/migrations/upgrade-v1.ts";
 import { planTextIfAny } from "./store/plan-file.ts";
 import { readRecord } from "./store/record-file.ts";
 import { readFiles, storeRecord } from "./store/sync.ts";
 
 export type RestoreReason = SessionStartEvent["reason"] | "tree";
-
-const AT_REST = { idle: true, confirmReproposal: false };
 
 /** Rebuilds the state from the session's branch. It opens no dialog and starts no turn. */
 export async function restore(app: App, reason: RestoreReason): Promise<void> {
@@ -36,7 +35,8 @@ export async function restore(app: App, reason: RestoreReason): Promise<void> {
   if ("damage" in stored) return salvage(rt, stored.damage, history);
 
   const isOwn = stored.writer === sessionManager.getSessionId();
-  const upgraded = stored.ticks ? await completeV1(app, stored, history) : stored.state;
+  const upgraded = stored.version === 1 ? await withBaselineV1(app, stored.state, history) : stored.state;
+  if (stored.notice) notify(rt.ctx, stored.notice, "warning");
   const own = isOwn || stored.writer === undefined ? upgraded : forked(rt, upgraded);
   const isBehindBreak = !branch.some((entry) => isEntry(entry, ENTRY.state));
   const state = isBehindBreak ? withGateClosed(rt, own) : reason === "new" ? own : withoutRun(own);
@@ -45,7 +45,8 @@ export async function restore(app: App, reason: RestoreReason): Promise<void> {
     return;
   }
   if (isBehindBreak) notify(rt.ctx, breakNotice(state), "warning");
-  if (!isOwn || stored.ticks || isBehindBreak) despiteFailure(rt, () => rt.journal.snapshot(rt.state));
+  if (!isOwn || stored.version !== STATE_VERSION || isBehindBreak)
+    despiteFailure(rt, () => rt.journal.snapshot(rt.state));
 
   renewUnusableScratch(rt);
   dropLostReservation(rt);
@@ -69,7 +70,7 @@ function withoutRun(state: State): State {
 
 /** The entry that was lost may have begun a round. A plan that was running waits behind it, as for an amendment. */
 function withGateClosed(rt: Runtime, state: State): State {
-  const outcome = transition(state, entering(rt, "session"), AT_REST);
+  const outcome = transition(state, entering(rt, "session"), rt.env);
   return withoutRun("state" in outcome ? outcome.state : state);
 }
 
@@ -90,8 +91,8 @@ function salvage(rt: Runtime, damage: string, history: readonly SessionEntry[]):
     text && file && planTextIfAny(file) === text
       ? despiteFailure(rt, () => readRecord(rt.place, file, text))
       : undefined;
-  const planning: State = { phase: "planning", round, plan: { ...blankPlan(round.id), ...record?.content } };
-  const found = text && transition(planning, { type: "edited", text, by: "user" }, AT_REST);
+  const planning: State = { phase: "planning", round, plan: { ...blankPlan(round.id), ...record } };
+  const found = text && transition(planning, { type: "edited", text, by: "user" }, rt.env);
   const cause = `The stored plan state cannot be read: ${damage}.`;
   if (!adoptOrStepAside(rt, found && "state" in found ? found.state : planning)) {
     notify(rt.ctx, cause, "warning");

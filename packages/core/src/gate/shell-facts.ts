@@ -1,4 +1,4 @@
-import type { Grant } from "../released/state.ts";
+import type { Grant } from "../machine/state.ts";
 
 interface Span {
   start: number;

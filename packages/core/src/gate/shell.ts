@@ -1,4 +1,4 @@
-import type { Grant } from "../released/state.ts";
+import type { Grant } from "../machine/state.ts";
 import type { Finding, ShellFacts, ShellPolicy } from "./shell-facts.ts";
 import { type Header, readHeader } from "./shell-header.ts";
 import {

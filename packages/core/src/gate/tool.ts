@@ -1,4 +1,4 @@
-import type { Grant, RoundTools } from "../released/state.ts";
+import type { Grant, RoundTools } from "../machine/state.ts";
 import { actionOf, isReadingAction, type ToolArguments } from "./tool-actions.ts";
 import { FILE_TOOLS, KNOWN_READERS, PATCH_TOOLS, READERS, SHELL_TOOLS } from "./tool-names.ts";
 import { ask, isGranted, quote, type Verdict } from "./verdict.ts";

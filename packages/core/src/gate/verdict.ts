@@ -1,4 +1,4 @@
-import type { Grant } from "../released/state.ts";
+import type { Grant } from "../machine/state.ts";
 
 /** Where an allowed command's writes go. */
 export interface Placement {

@@ -1,32 +1,12 @@
-import type { Grant, Retention } from "../released/state.ts";
-import type { Alternative, Checkpoint, CodeComment, Comment, Decision, Plan, PlanRecord } from "./record.ts";
-import type { Round, Slot, State, Work } from "./state.ts";
+import type { ChangeEvent } from "./changes.ts";
+import type { Alternative, CheckResult, Comment, Decision, Plan, PlanRecord, Proof } from "./record.ts";
+import type { Grant, Retention, Round, Slot, State, Work } from "./state.ts";
 
-/** What we saw when we ran a check. Without a `failure` it went as the plan expects. */
-export interface CheckResult {
-  command: string;
-  expect: "pass" | "fail";
-  failure?: string;
-}
+/** By command. */
+export type Results = ReadonlyMap<string, CheckResult>;
 
-/** What a plan's file, and the record beside it, were seen to hold. */
-interface FileRead {
-  type: "fileRead";
-  slot: Slot;
-  /** Absent if only the record was read. */
-  holds?: { text: string; digest: string } | "nothing" | "unreadable";
-  /** Who put the text there, where the reader knows. */
-  writer?: "us" | "model";
-  /** The user is about to review or approve, so a draft of the model's should be put before them. */
-  takeDraft?: boolean;
-  /** Absent if it was not read. */
-  record?: {
-    content: Partial<PlanRecord>;
-    by: "thisSession" | "anotherSession" | "repository";
-    /** What the file held when we last read or wrote it. Without this, the plan's own record is taken for that. */
-    before?: Partial<PlanRecord>;
-  };
-}
+/** What a plan's file holds. */
+export type FileContent = { text: string; digest: string } | "nothing" | "unreadable";
 
 /** Only the user may cause `approved`, `saved` and `left`: they are the events that open the gate. */
 export type PlanEvent =
@@ -42,7 +22,11 @@ export type PlanEvent =
   | { type: "proposed"; text: string; alternatives?: readonly Alternative[]; fromFile?: boolean }
   | { type: "edited"; text: string; by: "user" | "model" }
   | { type: "fileNamed"; slot: Slot; file: string | undefined }
-  | FileRead
+  | { type: "fileRead"; slot: Slot; holds: FileContent }
+  /** The file now has the text with this digest, which is no hand edit. The model's is a draft. */
+  | { type: "fileWritten"; slot: Slot; digest: string; by: "us" | "model" }
+  /** The record beside the file is newer than the session's, and takes its place. */
+  | { type: "recordRead"; slot: Slot; record: Partial<PlanRecord> }
   | { type: "exported"; path: string }
   /** Without a digest the plan has no patch. */
   | { type: "trialKept"; digest: string | undefined }
@@ -66,7 +50,8 @@ export type PlanEvent =
       text: string;
       approvalId: string;
       retention?: Retention;
-      pace: Work["pace"];
+      /** Without one, an amendment keeps the pace that the work had. */
+      pace?: Work["pace"];
       steps?: readonly number[];
       tree?: string;
       /** The project as a run left it that was killed after the plan's last checkpoint. */
@@ -76,17 +61,16 @@ export type PlanEvent =
   | { type: "skipped"; steps: readonly number[] }
   | { type: "unskipped"; step: number }
   | { type: "stepsHandedOver" }
-  | { type: "stepTicked"; step: number; evidence: string; results: readonly CheckResult[]; tree?: string }
+  | { type: "checkLeftOut"; command: string; isLeftOut: boolean }
+  | { type: "stepTicked"; step: number; evidence: string; subject?: string; results: Results; tree?: string }
   | { type: "stepGivenUp"; step: number; why: string; tree?: string }
-  /** Every check that should pass was run on the files of `tree`. */
-  | { type: "checked"; results: readonly CheckResult[]; tree?: string }
-  | { type: "checkpointed"; checkpoint: Checkpoint }
-  /** All the comments on the code that are not sent yet. */
-  | { type: "codeCommented"; comments: readonly CodeComment[] }
-  /** In these three, `step` is a step's id. `tree` is the project with its files restored. */
-  | { type: "fixesRequested"; step?: number }
-  | { type: "undone"; step: number; tree: string }
-  | { type: "redone"; step: number; tree: string }
+  /** The user's word: these steps are done, and their edited tests are right. With none, all edited tests are. */
+  | { type: "markedDone"; steps: readonly number[]; tree?: string }
+  /** The plan's checks were run again. */
+  | { type: "checked"; results: Results }
+  /** `step` is a step's id. Without one the proof is the whole plan's. */
+  | { type: "proven"; step?: number; proof: Proof }
+  | ChangeEvent
   | { type: "reminded" }
   | { type: "userSteered" }
   | { type: "saved" }
@@ -99,6 +83,7 @@ export type Effect =
   | { type: "storeText"; slot: Slot; lost?: boolean }
   | { type: "storeRecord"; slot: Slot }
   | { type: "editedAfterApproval"; plan: Plan }
+  | { type: "takenOver"; plan: Plan }
   | { type: "openReview" }
   | { type: "usePlanModel" }
   | { type: "leavePlanModel"; round: Round }
@@ -112,6 +97,8 @@ export type Effect =
   | { type: "putAside"; plan: Plan; displaced?: Plan };
 
 export interface Env {
+  /** The id of the session, which owns each plan that it changes. */
+  session: string;
   idle: boolean;
   confirmReproposal: boolean;
   /** Nobody is watching, so every run of an approved plan ends with a report. */

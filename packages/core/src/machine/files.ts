@@ -1,109 +1,133 @@
-// Keeping a plan and its files in step. The caller says what the files hold; whose text that is gets decided here.
+// A plan in the session, and its two files: the text that the user and the model edit, and the record beside it.
 
-import { become, type Effect, type Env, type EventOf, type Outcome, refuse } from "./events.ts";
-import { withTheirChanges } from "./merge.ts";
-import { type Plan, recordOf, sameRecord } from "./record.ts";
-import { edit, unseen } from "./review.ts";
-import { revised, withRecord } from "./revise.ts";
-import { isPlanning, needsConfirmation, planIn } from "./selectors.ts";
-import type { Slot, State } from "./state.ts";
-
-type FileRead = EventOf<"fileRead">;
+import {
+  become,
+  type Effect,
+  type Env,
+  type EventOf,
+  type FileContent,
+  type Outcome,
+  type Refusal,
+  refuse,
+} from "./events.ts";
+import { type Plan, sameRecord } from "./record.ts";
+import { edit, revised, unseen, withRecord } from "./review.ts";
+import { isPlanning, planIn } from "./selectors.ts";
+import { SLOTS, type Slot, type State } from "./state.ts";
 
 export const withPlan = (state: State, slot: Slot, plan: Plan): State => ({ ...state, [slot]: plan });
 
-const withDraft = (state: State, slot: Slot, draft: boolean): State =>
-  slot === "plan" && isPlanning(state) && !!state.round.draft !== draft
-    ? { ...state, round: { ...state.round, draft } }
-    : state;
+/** Changes one of the state's plans, wherever the state holds it. */
+export function changePlan(state: State, plan: Plan | undefined, change: (plan: Plan) => Plan | Refusal): Outcome {
+  const slot = SLOTS.find((slot) => planIn(state, slot) === plan);
+  if (!plan || !slot) return refuse("noPlan");
+  const changed = change(plan);
+  return typeof changed === "string"
+    ? refuse(changed)
+    : become(changed === plan ? state : withPlan(state, slot, changed));
+}
+
+/** The state with a note of what its plan's file holds. */
+function noted(state: State, slot: Slot, plan: Plan, draft = false): State {
+  const next = withPlan(state, slot, plan);
+  return slot === "plan" && isPlanning(next) && !!next.round.draft !== draft
+    ? { ...next, round: { ...next.round, draft } }
+    : next;
+}
 
 export function nameFile(state: State, slot: Slot, file: string | undefined): Outcome {
   const plan = planIn(state, slot);
-  if (!plan) return refuse("noPlan");
-  return become(withDraft(withPlan(state, slot, { ...plan, file, written: undefined }), slot, false));
+  return plan ? become(noted(state, slot, { ...plan, file, written: undefined })) : refuse("noPlan");
 }
 
-export function readFiles(state: State, event: FileRead, env: Env): Outcome {
-  const { slot, record } = event;
+export function noteWrite(state: State, { slot, digest, by }: EventOf<"fileWritten">): Outcome {
+  const plan = planIn(state, slot);
+  return plan ? become(noted(state, slot, { ...plan, written: digest }, by === "model")) : refuse("noPlan");
+}
+
+/**
+ * How a plan's file differs from the session.
+ * - `same`: it holds the plan's text.
+ * - `missing`: it is gone or empty.
+ * - `unreadable`: it is a link, a folder or no text.
+ * - `outdated`: it holds what we or the model put there earlier, as after a write that failed.
+ * - `draft`: the model has changed it, and has not proposed that.
+ * - `edited`: somebody else has changed it.
+ */
+export function compareFile(state: State, slot: Slot, holds: FileContent) {
+  if (typeof holds === "string") return holds === "nothing" ? "missing" : holds;
+  const plan = planIn(state, slot);
+  if (holds.text === plan?.text) return "same";
+  if (holds.digest !== plan?.written) return "edited";
+  return slot === "plan" && isPlanning(state) && state.round.draft ? "draft" : "outdated";
+}
+
+export function readFile(state: State, { slot, holds }: EventOf<"fileRead">, env: Env): Outcome {
   const plan = planIn(state, slot);
   if (!plan) return refuse("noPlan");
-  if (!record || !plan.text) return readText(state, event, env);
+  const isOurs = (plan.owner?.session ?? env.session) === env.session;
+  const store = (lost?: boolean): Effect[] =>
+    plan.text && slot !== "finished" && isOurs ? [{ type: "storeText", slot, lost }] : [];
+  const { text = "", digest: written } = typeof holds === "string" ? {} : holds;
 
-  const isUnderWay = slot === "plan" && (state.phase === "implementing" || (isPlanning(state) && !!state.amending));
-  // A checkout or a pull must not change approved work, or what its implementer is told.
-  if (record.by === "repository" && isUnderWay) return readText(state, event, env);
-
-  const next = record.by === "thisSession" ? state : adopt(state, slot, plan, record);
-  const [ours = plan, recorded] = [planIn(next, slot), withRecord(plan, record.content)];
-  const outcome = readText(next, event, env);
-  // After `/tree` the file may know of work on another branch, which a plan that is only looked at must not erase.
-  const isBehind =
-    !sameRecord(recorded, ours) && (isUnderWay || recorded.checkpoints.length <= ours.checkpoints.length);
-  return isBehind && "state" in outcome
-    ? become(outcome.state, ...outcome.effects, { type: "storeRecord", slot })
-    : outcome;
+  switch (compareFile(state, slot, holds)) {
+    case "same":
+      return become(noted(state, slot, { ...plan, written }));
+    case "missing":
+      return become(noted(state, slot, plan), ...store(plan.written !== undefined));
+    case "unreadable":
+      return become(noted(state, slot, { ...plan, file: undefined, written }), ...store());
+    case "outdated":
+      return become(state, ...store());
+    case "draft":
+      return become(state);
+    case "edited": {
+      if (slot === "finished") return become(state);
+      if (slot === "saved")
+        return become(withPlan(state, slot, { ...revised(plan, text), written, unseen: true }), ...store());
+      if (!isPlanning(state)) return become(state, { type: "editedAfterApproval", plan });
+      const outcome = edit(keepingFile(withPlan(state, slot, { ...plan, written })), { text, by: "user" });
+      return "state" in outcome ? become(outcome.state, ...(isOurs ? outcome.effects : [])) : outcome;
+    }
+  }
 }
 
+/** Leaving an amendment gives the file the approved text back, but never over somebody else's. */
+const keepingFile = (state: State): State =>
+  isPlanning(state) && state.amending ? { ...state, round: { ...state.round, keepsFile: true } } : state;
+
 /** What the implementer is told beside the text. */
-const instructions = ({ notes, decisions, steps, directory }: Plan): string =>
+const instructions = ({ notes, decisions, steps, directory, checksLeftOut }: Plan): string =>
   JSON.stringify([
     notes.map(({ text }) => text),
     decisions.map(({ question, answer, note }) => [question, answer, note]),
     steps.map(({ status }) => status.state === "skipped"),
     directory,
+    checksLeftOut,
   ]);
 
-const keepingFile = (state: State): State =>
-  isPlanning(state) && state.amending ? { ...state, round: { ...state.round, keepsFile: true } } : state;
+/** Nothing is merged: a session reads the record before each change of its own, so the newer one has all. */
+export function takeRecord(state: State, { slot, record }: EventOf<"recordRead">, env: Env): Outcome {
+  const held = planIn(state, slot);
+  if (!held) return refuse("noPlan");
+  const plan = withRecord(held, record);
+  if (sameRecord(plan, held)) return become(state);
+  const isLost = held.owner?.session === env.session && plan.owner?.session !== env.session;
+  const effects: Effect[] = isLost ? [{ type: "takenOver", plan }] : [];
+  // A record that brings other instructions has to be seen before the plan can be approved.
+  const isNews = instructions(plan) !== instructions(held);
 
-/** A record that brings other instructions has to be seen before the plan can be approved. */
-function adopt(
-  state: State,
-  slot: Slot,
-  plan: Plan,
-  { content, before = recordOf(plan) }: NonNullable<FileRead["record"]>,
-): State {
-  const merged = withTheirChanges(plan, before, content);
-  if (sameRecord(merged, plan)) return state;
-  const isNews = instructions(merged) !== instructions(plan);
-  if (slot !== "plan" || !isPlanning(state))
-    return withPlan(state, slot, slot === "saved" && isNews ? { ...merged, unseen: true } : merged);
-
-  const amending = state.amending && {
-    ...state.amending,
-    plan: withTheirChanges(state.amending.plan, before, content),
-  };
-  const next = { ...state, plan: merged, amending };
-  // The other session may have approved the text in the file, as after a fresh handoff.
-  return keepingFile(next.phase === "ready" && isNews ? { ...next, review: unseen(next.review) } : next);
-}
-
-function readText(state: State, { slot, holds, writer, takeDraft }: FileRead, env: Env): Outcome {
-  const plan = planIn(state, slot);
-  if (!plan) return refuse("noPlan");
-  const noted = (change: Partial<Plan>, draft = false) =>
-    withDraft(withPlan(state, slot, { ...plan, ...change }), slot, draft);
-  const store = (lost?: boolean): Effect[] =>
-    plan.text && slot !== "finished" ? [{ type: "storeText", slot, lost }] : [];
-
-  if (!holds) return become(state);
-  if (holds === "unreadable") return become(noted({ file: undefined, written: undefined }), ...store());
-  if (holds === "nothing") return become(withDraft(state, slot, false), ...store(plan.written !== undefined));
-  const { text, digest } = holds;
-  if (text === plan.text) return become(noted({ written: digest }));
-  if (writer === "model") return become(noted({ written: digest }, true));
-  if (writer === "us") return become(noted({ written: digest }), ...store());
-
-  const inRound = slot === "plan" && isPlanning(state);
-  if (digest === plan.written) {
-    // With no draft, this is an earlier revision: the newer one could not be written.
-    if (!inRound || !state.round.draft) return become(state, ...store());
-    // A draft that the model may not propose does not get in by this door either.
-    const takes = takeDraft && !needsConfirmation(state, env.confirmReproposal);
-    return takes ? edit(state, { text, by: "model" }) : become(state);
+  if (slot === "finished") return become({ ...state, finished: isLost ? undefined : plan }, ...effects);
+  if (slot === "saved") return become({ ...state, saved: { ...plan, unseen: plan.unseen || isNews } }, ...effects);
+  if (!isPlanning(state)) {
+    // Two sessions must not build one plan.
+    const aside: State = { phase: "off", after: "saved", saved: { ...plan, unseen: true }, finished: state.finished };
+    return become(isLost ? aside : withPlan(state, slot, plan), ...effects);
   }
-  if (inRound) return edit(keepingFile(noted({ written: digest })), { text, by: "user" });
-  if (slot === "finished") return become(state);
-  if (slot === "plan") return become(state, { type: "editedAfterApproval", plan });
-  return become(noted({ ...revised(plan, text), written: digest, unseen: true }), ...store());
+  const amending = state.amending && { ...state.amending, plan: withRecord(state.amending.plan, record) };
+  const next = { ...state, plan, amending };
+  return become(
+    keepingFile(next.phase === "ready" && isNews ? { ...next, review: unseen(next.review) } : next),
+    ...effects,
+  );
 }

@@ -31,26 +31,67 @@ export const alternativeSchema = z.object({
   recommended: z.boolean().optional(),
 });
 
-const check = z.object({ command: z.string(), expect: z.enum(["pass", "fail"]) });
+/** One run of a check. */
+const resultSchema = z.object({
+  exitCode: z.int().optional(),
+  /** Why there is no exit code, in words that follow the command. */
+  problem: z.string().optional(),
+  /** The session's shell tool would not run it, so no other shell may. */
+  isRefused: z.literal(true).optional(),
+  /** The command exits with 0 however its test went. */
+  hidesExitCode: z.literal(true).optional(),
+  /** As the test runner printed them, if we know it. `run` leaves out the skipped. */
+  tests: z.object({ run: count, failed: count, skipped: count }).optional(),
+  /** The files that it ran on, where checkpoints work. */
+  tree: z.string().optional(),
+});
+
+const check = z.object({
+  command: z.string(),
+  /** `nothing` is a search that must find nothing. */
+  expect: z.enum(["pass", "nothing"]),
+  last: resultSchema.optional(),
+  /** It has both failed and passed on the same files. */
+  hadFailed: z.literal(true).optional(),
+});
+
+/** How passing checks went on other files, in a throw-away place. */
+const proof = z.object({
+  withoutCode: z.enum(["fails", "passes", "unknown"]),
+  /** Why that is unknown. */
+  why: z.string().optional(),
+  /** Existing tests that were changed or deleted, if a check fails with them as they were. */
+  editedTests: list(z.string()).optional(),
+  /** How many more tests ran with them as they were. */
+  fewerTests: count.optional(),
+});
 
 const status = z.discriminatedUnion("state", [
   z.object({ state: z.literal("open") }),
-  /** `tree` is the checkpoint that its checks passed on, where checkpoints work. */
-  z.object({ state: z.literal("verified"), evidence: z.string(), tree: z.string().optional() }),
-  z.object({ state: z.literal("claimed"), evidence: z.string() }),
-  /** It counts as open. `regressed` says that the check had passed at its step. */
-  z.object({ state: z.literal("failed"), evidence: z.string(), cause: z.string(), regressed: z.boolean() }),
+  z.object({
+    state: z.literal("ticked"),
+    /** `box` is a ticked box in the plan's text. */
+    by: z.enum(["model", "user", "repository", "box"]),
+    evidence: z.string(),
+    /** Its checks have passed since it was ticked. */
+    hasPassed: z.literal(true).optional(),
+    /** The files at the tick, which its proof starts from. */
+    tree: z.string().optional(),
+    proof: proof.optional(),
+  }),
   z.object({ state: z.literal("skipped"), by: z.enum(["user", "model", "repository"]), why: z.string() }),
 ]);
 
 const stepSchema = z.object({
-  /** It stays with the step when a revision moves it, and is never given to another. */
+  /** It stays with the step when a revision moves or rewords it, and is never given to another. */
   id: z.int().positive(),
   text: z.string(),
   /** A hash of the lines below its first. A finished step that asks for something else there is open again. */
   details: z.string().optional(),
   checks: list(check),
   status,
+  /** The subject of its commit, as the model gave it. */
+  subject: z.string().optional(),
 });
 
 /** The project's files at one moment. It closes the stretch of work since the checkpoint before it. */
@@ -65,9 +106,8 @@ const checkpointSchema = z.object({
   cause: z.enum(["approved", "user", "agent", "step", "fix", "undo", "redo"]),
   /** A step's id. */
   step: z.int().positive().optional(),
-  /** Of an undo: the state that its step had, and the checks of the whole plan that had passed. */
+  /** Of an undo: the tick that its step had. */
   was: status.optional(),
-  passed: list(z.string()).optional(),
   /** It also holds the work of an earlier step, whose own checkpoint could not be taken. */
   mixed: z.literal(true).optional(),
 });
@@ -83,6 +123,8 @@ const codeComment = commentSchema.pick({ from: true, to: true, quote: true, text
 /** What a plan gathers beside its text. It is stored next to the plan's file, for other sessions. */
 export const recordSchema = z.object({
   id: z.string(),
+  /** The one session that writes the record. `turn` counts the takeovers. Absent for a record that none of ours wrote. */
+  owner: z.object({ session: z.string(), turn: count }).optional(),
   task: z.string().optional(),
   /** Where it was planned and its checks run, from the project's root. Absent for the working directory. */
   directory: z.string().optional(),
@@ -93,8 +135,13 @@ export const recordSchema = z.object({
   /** Steps with a history that a revision has dropped. One that comes back is as it was. */
   retired: list(stepSchema),
   lastStepId: count,
-  /** The checks of the whole plan, each with how it last went. */
-  checks: list(check.extend({ last: z.object({ failure: z.string().optional() }).optional() })),
+  /** The checks of the whole plan, and their proof on the files that they last ran on. */
+  checks: list(check),
+  proof: proof.optional(),
+  /** Commands that the user does not want run. */
+  checksLeftOut: list(z.string()).optional(),
+  /** Edited tests that the user has looked at. */
+  testsAccepted: list(z.string()).optional(),
   checkpoints: list(checkpointSchema),
   /** A step has ended since the last checkpoint, without one of its own. */
   gap: z.literal(true).optional(),
@@ -126,7 +173,9 @@ export const planSchema = recordSchema.extend({
 export type Comment = z.infer<typeof commentSchema>;
 export type Decision = z.infer<typeof decisionSchema>;
 export type Alternative = z.infer<typeof alternativeSchema>;
-export type StepCheck = z.infer<typeof check>;
+export type Check = z.infer<typeof check>;
+export type CheckResult = z.infer<typeof resultSchema>;
+export type Proof = z.infer<typeof proof>;
 export type StepStatus = z.infer<typeof status>;
 export type PlanStep = z.infer<typeof stepSchema>;
 export type Checkpoint = z.infer<typeof checkpointSchema>;
@@ -159,9 +208,10 @@ const byKey = (_key: string, value: unknown) =>
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
     : value;
 
-/** Whether two values would be stored alike, whatever the order of their keys. */
-export const sameData = (a: unknown, b: unknown): boolean =>
-  a === b || JSON.stringify(a, byKey) === JSON.stringify(b, byKey);
+/** JSON with its keys in order, for digests and comparisons. */
+export const canonical = (value: unknown): string => JSON.stringify(value, byKey);
+
+export const sameData = (a: unknown, b: unknown): boolean => a === b || canonical(a) === canonical(b);
 
 export const sameRecord = (a: PlanRecord, b: PlanRecord): boolean =>
   RECORD_KEYS.every((key) => sameData(a[key], b[key]));
@@ -173,3 +223,9 @@ export const withTask = (plan: Plan, task: string | undefined): Plan => ({
   ...plan,
   task: task?.slice(0, LONGEST_RECORDED_TASK).toWellFormed(),
 });
+
+/** The plan as the session's own. Another session that holds it learns so from the record. */
+export function ownedBy(plan: Plan, session: string): Plan {
+  if (plan.owner?.session === session) return plan;
+  return { ...plan, owner: { session, turn: (plan.owner?.turn ?? 0) + 1 } };
+}

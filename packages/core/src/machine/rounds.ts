@@ -2,10 +2,10 @@
 
 import { become, type Effect, type Env, type EventOf, type Outcome, refuse } from "./events.ts";
 import type { Plan } from "./record.ts";
-import { revise, UNREVIEWED } from "./revise.ts";
+import { revise, UNREVIEWED } from "./review.ts";
 import { hasSeen, isComplete, isPlanning, needsConfirmation } from "./selectors.ts";
-import { isReported } from "./settle.ts";
 import type { In, State } from "./state.ts";
+import { isReported } from "./work.ts";
 
 export const putAside = (plan: Plan, displaced: Plan | undefined): Effect => ({ type: "putAside", plan, displaced });
 

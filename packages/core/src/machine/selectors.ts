@@ -1,6 +1,8 @@
-import type { Plan, PlanStep } from "./record.ts";
+import { hasChangedSince } from "./changes.ts";
+import { editedTests, finalChecks, hasFailed, isChecked, isGivenUp, isOpen } from "./checks.ts";
+import type { Check, Plan, PlanStep } from "./record.ts";
 import type { In, Review, Slot, State } from "./state.ts";
-import { isOpen, progressOf } from "./steps.ts";
+import { progressOf } from "./steps.ts";
 
 /** True from entering until approval or exit. The gate and the mutex both follow it. */
 export const isPlanning = (state: State): state is In<"planning" | "ready"> =>
@@ -13,27 +15,52 @@ export const planIn = (state: State, slot: Slot): Plan | undefined =>
 export const currentPlan = (state: State): Plan | undefined =>
   state.phase !== "off" && state.plan.text ? state.plan : state.saved;
 
-/** The plan that commands show and export. */
-export const planAtHand = (state: State): Plan | undefined => currentPlan(state) ?? state.finished;
+/** The plan that the menu and the commands are about: the one that the user dealt with last. */
+export function planAtHand(state: State): Plan | undefined {
+  const endedLast = state.phase === "off" && state.after !== "saved";
+  return (endedLast ? state.finished : undefined) ?? currentPlan(state) ?? state.finished;
+}
 
 /** The plan whose work can be checked or changed: the one being implemented, else the last one that was. */
 export const implementedPlan = (state: State): Plan | undefined =>
   state.phase === "implementing" ? state.plan : state.phase === "off" ? state.finished : undefined;
 
-export const hasSeen = ({ sight }: Review): boolean => sight === "proposed" || sight === "seen";
-export const isReviewDue = ({ sight }: Review): boolean => sight === "proposed" || sight === "altered";
-export const mayRepropose = ({ standing }: Review): boolean => standing === "invited" || standing === "reinvited";
+export const hasSeen = ({ showing }: Review): boolean => showing === "proposed" || showing === "seen";
+export const isReviewDue = ({ showing }: Review): boolean => showing === "proposed" || showing === "altered";
+export const mayRepropose = ({ answer }: Review): boolean => answer === "invited" || answer === "reinvited";
 
 /** The decline gate: whether the model must get the user's leave before it proposes again. */
 export const needsConfirmation = (state: State, confirmReproposal: boolean): boolean =>
-  confirmReproposal && state.phase === "ready" && state.review.standing === "declined";
+  confirmReproposal && state.phase === "ready" && state.review.answer === "declined";
 
 export const tracksSteps = ({ plan, work }: In<"implementing">): boolean =>
   work.tracker === "us" && plan.steps.length > 0;
 
-/** No step is open, and none of the whole plan's checks has failed. */
-export const isComplete = ({ steps, checks }: Plan): boolean =>
-  !steps.some(isOpen) && !checks.some(({ last }) => last?.failure);
+/** Nothing is left for the model: no step is open, no check of the whole plan fails, and no edited test needs a look. */
+export const isComplete = (plan: Plan): boolean =>
+  !plan.steps.some(isOpen) && !plan.checks.some(hasFailed) && !editedTests(plan).some(({ concern }) => concern);
+
+/** The checks of ticked steps and of the whole plan that last ran on other files than the present ones. */
+export const staleChecks = (plan: Plan): Check[] =>
+  [...plan.steps.filter(isChecked).flatMap(({ checks }) => checks), ...plan.checks].filter(
+    ({ last }) => last?.tree !== undefined && hasChangedSince(plan, last.tree),
+  );
+
+/** What keeps a plan from being done, each in a few words. With `withSteps` off, a todo extension has the steps. */
+export function whyNotDone(plan: Plan, { withSteps = true } = {}): string[] {
+  const steps = withSteps ? plan.steps : [];
+  const numbersOf = (test: (step: PlanStep) => boolean) => steps.flatMap((step, at) => (test(step) ? [at + 1] : []));
+  const these = (numbers: number[], one: string, many: string) =>
+    numbers.length > 0 && (numbers.length > 1 ? `${numbers.length} steps ${many}` : `step ${numbers[0]} ${one}`);
+  const isUnchecked = staleChecks(plan).length > 0 || finalChecks(plan).some(({ last }) => !last);
+  return [
+    these(numbersOf(isOpen), "is open", "are open"),
+    these(numbersOf(isGivenUp), "was given up", "were given up"),
+    (withSteps ? plan.checks : finalChecks(plan)).some(hasFailed) && "a check of the whole plan fails",
+    editedTests(plan).some(({ concern }) => concern) && "edited tests need a look",
+    isUnchecked && !steps.some(isOpen) && "the checks have not run on the files as they are now",
+  ].filter((cause) => cause !== false);
+}
 
 /** The open steps that the user wants done for now. */
 export const stepsToDo = ({ plan, work }: In<"implementing">): PlanStep[] =>

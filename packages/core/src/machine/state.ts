@@ -40,16 +40,16 @@ const review = z.object({
    * - `seen`: the review has been up with this text.
    * - `unseen`: the text came from the file, and no review is due.
    */
-  sight: z.enum(["proposed", "altered", "seen", "unseen"]),
+  showing: z.enum(["proposed", "altered", "seen", "unseen"]),
   /**
    * - `undecided`: the user has not answered the proposal.
    * - `declined`: they did not accept it, so the model needs their leave to propose again.
    * - `invited`: they asked for a revision straight away.
    * - `reinvited`: they declined, and have since given that leave.
    */
-  standing: z.enum(["undecided", "declined", "invited", "reinvited"]),
+  answer: z.enum(["undecided", "declined", "invited", "reinvited"]),
   /** Once other messages have `followed` the proposal, "the plan" could mean what was discussed. */
-  place: z.enum(["last", "followed"]),
+  position: z.enum(["last", "followed"]),
   /** The model's next revision answers comments that were `sent`, and keeps those that are `held`. */
   comments: z.enum(["held", "sent"]),
   /** The comments that this revision answers. */
@@ -95,6 +95,11 @@ export const stateSchema = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("implementing"), plan, work, ...atHand }),
 ]);
 
+export type ModelSetting = z.infer<typeof modelSettingSchema>;
+export type Retention = z.infer<typeof retentionSchema>;
+export type RoundTools = Round["tools"];
+/** What the user allowed in the ask dialog. */
+export type Grant = Round["grants"][number];
 export type Round = z.infer<typeof roundSchema>;
 export type Review = z.infer<typeof review>;
 export type Work = z.infer<typeof work>;

@@ -1,45 +1,17 @@
 // The record's steps: how they follow the text, and what counts as done.
-import { readPlan } from "../plan/parse.ts";
-import type { Plan, PlanStep, StepCheck, StepStatus } from "./record.ts";
+
+import { type Check as ReadCheck, readPlan } from "../plan/parse.ts";
+import { isDone } from "./checks.ts";
+import type { Check, Plan, PlanStep, StepStatus } from "./record.ts";
+import { sameData } from "./record.ts";
 
 export const OPEN: StepStatus = { state: "open" };
-const TICKED = "Ticked in the plan";
-
-export const isDone = ({ status }: PlanStep): boolean => status.state === "verified" || status.state === "claimed";
-export const isOpen = ({ status }: PlanStep): boolean => status.state === "open" || status.state === "failed";
 
 /** A skipped step leaves the count. */
 export const progressOf = ({ steps }: Pick<Plan, "steps">): { done: number; total: number } => ({
   done: steps.filter(isDone).length,
   total: steps.filter(({ status }) => status.state !== "skipped").length,
 });
-
-/** The commands that must pass on the final files, each once. `withGivenUp` adds those of steps that the model skipped. */
-export function finalChecks(plan: Plan, { withGivenUp = false } = {}): StepCheck[] {
-  const steps = plan.steps.filter(({ status }) => status.state !== "skipped" || (withGivenUp && status.by === "model"));
-  const checks = [...steps.flatMap((step) => step.checks), ...plan.checks].filter(({ expect }) => expect === "pass");
-  return [...new Set(checks.map(({ command }) => command))].map((command) => ({ command, expect: "pass" }));
-}
-
-/** Whether a check exits with 0 however its test went: `x || true`, `x && echo yes || echo no`. */
-export const cannotFail = ({ command }: StepCheck): boolean =>
-  /(?:\|\||;)\s*(?:true|:|exit 0)\s*$|\|\|\s*(?:echo|printf)\b(?:'[^']*'|"[^"]*"|>&|[^|;&'"])*$/.test(command);
-
-/** Whether the step's checks were all seen to go as planned, at its own step. */
-export const hasPassed = ({ status }: PlanStep): boolean =>
-  status.state === "verified" || (status.state === "failed" && status.regressed);
-
-/** What a tick of the step runs. A test that had to fail first is not asked to again, after later steps mended it. */
-export const checksAtTick = (step: PlanStep): readonly StepCheck[] =>
-  hasPassed(step) ? step.checks.filter(({ expect }) => expect === "pass") : step.checks;
-
-/** A test that fails first and passes later in one step can only be seen passing once the step is done. */
-const atItsEnd = (checks: readonly StepCheck[]): StepCheck[] =>
-  checks
-    .filter(({ command }, at) => !checks.slice(at + 1).some((later) => later.command === command))
-    .map(({ command, expect }) => ({ command, expect }));
-
-const spelled = (checks: readonly StepCheck[]) => checks.map(({ command }) => command).join(" && ");
 
 /** FNV-1a of what the lines say, apart from spacing, numbers and boxes. It notices edits, and guards against nobody. */
 function hashOfWords(lines: readonly string[]): string {
@@ -58,39 +30,54 @@ export function withText(plan: Plan, text: string): Plan {
   const lines = text.split("\n");
   const known = [...plan.steps, ...plan.retired];
   const byText = Map.groupBy(known, (step) => step.text);
+  const unchanged = read.steps.map((step) => byText.get(step.text)?.shift());
+  const unmatched = new Set([...byText.values()].flat());
   let lastStepId = known.reduce((last, { id }) => Math.max(last, id), plan.lastStepId);
+  const checksIn = (named: readonly ReadCheck[], before: readonly Check[] = []): Check[] =>
+    named
+      .filter(({ command }) => !plan.checksLeftOut?.includes(command))
+      .map(({ command, expect }) => ({ command, expect: expect === "pass" ? ("pass" as const) : ("nothing" as const) }))
+      .map((check) => before.find((was) => was.command === check.command && was.expect === check.expect) ?? check);
+  const hasWork = ({ id }: PlanStep) => plan.checkpoints.some(({ step }) => step === id);
 
-  const steps = read.steps.map(({ text, done, checks: named, from, to }): PlanStep => {
-    const step = byText.get(text)?.shift();
-    const checks = atItsEnd(named);
+  const steps = read.steps.map(({ text, done, checks: named, from, to }, at): PlanStep => {
     const details = hashOfWords(lines.slice(from, to));
-    const asksForMore = !!step && isDone(step) && (step.details ?? details) !== details;
-    const status = !step || asksForMore ? OPEN : carriedOver(step, checks);
-    return { id: step?.id ?? ++lastStepId, text, details, checks, status: withBox(status, done) };
+    const same = unchanged[at];
+    const step = same ?? closest(text, [...unmatched].filter(hasWork));
+    if (step) unmatched.delete(step);
+    const asksForMore = !!same && isDone(same) && (same.details ?? details) !== details;
+    const checks = checksIn(named, same?.checks);
+    const status = !same || asksForMore ? OPEN : carriedOver(same, checks);
+    return { ...step, id: step?.id ?? ++lastStepId, text, details, checks, status: withBox(status, done) };
   });
-  const hasHistory = ({ id, status }: PlanStep) =>
-    withBox(status, false).state !== "open" || plan.checkpoints.some(({ step }) => step === id);
-  const retired = [...byText.values()].flat().filter(hasHistory);
-  const checks = atItsEnd(read.checks).map(
-    (check) => plan.checks.find(({ command, expect }) => command === check.command && expect === check.expect) ?? check,
-  );
-  return { ...plan, text, steps, retired, lastStepId, checks };
+  const retired = [...unmatched].filter((step) => withBox(step.status, false).state !== "open" || hasWork(step));
+  const checks = checksIn(read.checks, plan.checks);
+  const proof = sameData(checks, plan.checks) ? plan.proof : undefined;
+  return { ...plan, text, steps, retired, lastStepId, checks, proof };
+}
+
+/** The step that `text` is a rewording of, so that its code stays its own: they share over half of their words. */
+function closest(text: string, steps: readonly PlanStep[]): PlanStep | undefined {
+  const wordsOf = (text: string) => new Set(text.toLowerCase().match(/\p{Ideographic}|[^\s\p{Ideographic}]+/gu));
+  const words = wordsOf(text);
+  const likeness = (step: PlanStep) => {
+    const others = wordsOf(step.text);
+    return (2 * [...words].filter((word) => others.has(word)).length) / (words.size + others.size);
+  };
+  return steps.filter((step) => likeness(step) > 0.5).sort((a, b) => likeness(b) - likeness(a))[0];
 }
 
 /** What was seen of one check says nothing of another. */
-function carriedOver({ status, checks: before }: PlanStep, checks: readonly StepCheck[]): StepStatus {
-  const isFlipped = checks.some(({ command, expect }) =>
-    before.some((was) => was.command === command && was.expect !== expect),
-  );
-  if (spelled(before) === spelled(checks) && !isFlipped) return status;
-  if (status.state === "verified") return { state: "claimed", evidence: status.evidence };
-  return status.state === "failed" ? OPEN : status;
+function carriedOver(step: PlanStep, checks: readonly Check[]): StepStatus {
+  const { status } = step;
+  if (status.state !== "ticked" || sameData(step.checks, checks)) return status;
+  return isDone(step) ? { ...status, proof: undefined } : OPEN;
 }
 
 /** A box in the text is its own record, so unticking it reopens the step. */
 function withBox(status: StepStatus, ticked: boolean): StepStatus {
-  if (status.state === "open") return ticked ? { state: "claimed", evidence: TICKED } : status;
-  return status.state === "claimed" && status.evidence === TICKED && !ticked ? OPEN : status;
+  if (status.state === "open") return ticked ? { state: "ticked", by: "box", evidence: "Ticked in the plan" } : status;
+  return status.state === "ticked" && status.by === "box" && !ticked ? OPEN : status;
 }
 
 /** The plan with new states for some of its steps. */

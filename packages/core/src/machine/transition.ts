@@ -1,8 +1,7 @@
-import { checkpointUnderAmendment, redo, requestFixes, undo, withCodeComments } from "./changes.ts";
-import type { EventOf } from "./events.ts";
-import { become, type Effect, type Env, type Outcome, type PlanEvent, type Refusal, refuse } from "./events.ts";
-import { nameFile, readFiles, withPlan } from "./files.ts";
-import { type Plan, sameRecord, withTask } from "./record.ts";
+import { decideChange } from "./changes.ts";
+import { become, type Effect, type Env, type EventOf, type Outcome, type PlanEvent, refuse } from "./events.ts";
+import { changePlan, nameFile, noteWrite, readFile, takeRecord, withPlan } from "./files.ts";
+import { ownedBy, type Plan, sameRecord, withTask } from "./record.ts";
 import {
   comment,
   decline,
@@ -16,28 +15,34 @@ import {
 } from "./review.ts";
 import { enter, leave, open, save } from "./rounds.ts";
 import { currentPlan, implementedPlan, isPlanning, planAtHand, planIn } from "./selectors.ts";
-import { settleWork } from "./settle.ts";
-import { type In, type Round, SLOTS, type State } from "./state.ts";
-import { OPEN, withStatus } from "./steps.ts";
-import { approve, asFix, checked, endStep, goOn, remind, skip, withCheckpoint, withWork } from "./work.ts";
+import { type In, type Round, SLOTS, type Slot, type State } from "./state.ts";
+import { OPEN, withStatus, withText } from "./steps.ts";
+import { approve, checked, endStep, goOn, markDone, proven, remind, settleWork, skip, withWork } from "./work.ts";
 
 /** The next state and what to do about it. It has no clock, randomness or I/O, and never alters its arguments. */
 export function transition(state: State, event: PlanEvent, env: Env): Outcome {
   const outcome = decide(state, event, env);
-  // These two bring a record from the disk, which needs no writing back.
-  if ("refused" in outcome || event.type === "fileRead" || event.type === "opened") return outcome;
-  return become(outcome.state, ...recordsToStore(state, outcome.state), ...outcome.effects);
+  if ("refused" in outcome || event.type === "recordRead" || event.type === "fileRead") return outcome;
+  // Derived, so that no event can change a record and forget its owner or its file.
+  const effects: Effect[] = [];
+  let next = outcome.state;
+  for (const slot of SLOTS) {
+    const plan = planIn(next, slot);
+    if (!plan || !takesPlan(state, event, slot, plan)) continue;
+    next = withPlan(next, slot, ownedBy(plan, env.session));
+    if (plan.text && plan.file) effects.push({ type: "storeRecord", slot });
+  }
+  return become(next, ...effects, ...outcome.effects);
 }
 
-/** Derived, so that no event can change a record and forget its file. */
-function recordsToStore(before: State, after: State): Effect[] {
-  const known = SLOTS.flatMap((slot) => planIn(before, slot) ?? []);
-  return SLOTS.flatMap((slot): Effect[] => {
-    const plan = planIn(after, slot);
-    if (!plan?.text || !plan.file || plan === planIn(before, slot)) return [];
-    const was = known.find(({ file }) => file === plan.file);
-    return was?.text && !sameRecord(was, plan) ? [{ type: "storeRecord", slot }] : [];
-  });
+/** A session takes a plan by changing its record, and by opening, revising or approving it. */
+function takesPlan(before: State, event: PlanEvent, slot: Slot, plan: Plan): boolean {
+  if (plan === planIn(before, slot)) return false;
+  // A record that came with the repository is left as it is until there is something to add.
+  if (event.type === "opened") return slot === "plan" && (plan.owner !== undefined || !plan.file);
+  if (slot === "plan" && ["entered", "proposed", "edited", "approved"].includes(event.type)) return true;
+  const was = SLOTS.map((slot) => planIn(before, slot)).find((known) => known?.id === plan.id);
+  return !!was && !sameRecord(was, plan);
 }
 
 function decide(state: State, event: PlanEvent, env: Env): Outcome {
@@ -64,7 +69,11 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "fileNamed":
       return nameFile(state, event.slot, event.file);
     case "fileRead":
-      return readFiles(state, event, env);
+      return readFile(state, event, env);
+    case "fileWritten":
+      return noteWrite(state, event);
+    case "recordRead":
+      return takeRecord(state, event, env);
     case "exported":
       return changePlan(state, planAtHand(state), (plan) =>
         plan.exported.includes(event.path) ? plan : { ...plan, exported: [...plan.exported, event.path] },
@@ -73,7 +82,7 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
       if (!isPlanning(state)) return refuse("notPlanning");
       return changePlan(state, state.plan, (plan) => ({ ...plan, trialPatch: event.digest }));
     case "shown":
-      return inReview(state, () => ({ sight: "seen" }));
+      return inReview(state, () => ({ showing: "seen" }));
     case "commentAdded":
       return comment(state, event.comment.id, (notes) => {
         const at = notes.findIndex(({ id }) => id === event.comment.id);
@@ -87,7 +96,7 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
       // A message that the user queued before a pause is theirs to have answered.
       if (state.phase === "implementing" && state.work.run.kind === "paused")
         return become(withWork(state, { run: { kind: "free" }, only: undefined }));
-      return inReview(state, () => ({ place: "followed" }));
+      return inReview(state, () => ({ position: "followed" }));
     case "declined":
       return decline(state);
     case "reproposalAllowed":
@@ -106,7 +115,7 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "continued":
       return env.idle ? goOn(state, event) : refuse("busy");
     case "skipped":
-      return changePlan(state, state.phase === "planning" ? undefined : currentPlan(state), (plan) =>
+      return changePlan(state, state.phase === "planning" ? undefined : planAtHand(state), (plan) =>
         skip(plan, event.steps),
       );
     case "unskipped":
@@ -115,24 +124,22 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
           number === event.step && status.state === "skipped" ? OPEN : undefined,
         ),
       );
+    case "checkLeftOut":
+      return changePlan(state, currentPlan(state), (plan) => {
+        const others = plan.checksLeftOut?.filter((command) => command !== event.command) ?? [];
+        return withText({ ...plan, checksLeftOut: event.isLeftOut ? [...others, event.command] : others }, plan.text);
+      });
     case "stepsHandedOver":
       return atWork(state, (state) => become(withWork(state, { tracker: "todos" })));
     case "stepTicked":
     case "stepGivenUp":
       return atWork(state, (state) => endStep(state, event));
+    case "markedDone":
+      return env.idle ? changePlan(state, implementedPlan(state), (plan) => markDone(plan, event)) : refuse("busy");
     case "checked":
-      return changePlan(state, implementedPlan(state), (plan) => checked(plan, event));
-    case "checkpointed":
-      if (isPlanning(state)) return checkpointUnderAmendment(state, event);
-      return changePlan(state, implementedPlan(state), (plan) => withCheckpoint(plan, asFix(state, event.checkpoint)));
-    case "codeCommented":
-      return changePlan(state, implementedPlan(state), (plan) => withCodeComments(plan, event));
-    case "fixesRequested":
-      return env.idle ? requestFixes(state, event) : refuse("busy");
-    case "undone":
-      return env.idle ? undo(state, event) : refuse("busy");
-    case "redone":
-      return env.idle ? redo(state, event) : refuse("busy");
+      return changePlan(state, implementedPlan(state), (plan) => checked(plan, event.results));
+    case "proven":
+      return changePlan(state, implementedPlan(state), (plan) => proven(plan, event));
     case "reminded":
       return atWork(state, remind);
     case "userSteered":
@@ -144,7 +151,7 @@ function decide(state: State, event: PlanEvent, env: Env): Outcome {
     case "left":
       return env.idle ? leave(state) : refuse("busy");
     default:
-      return event satisfies never;
+      return decideChange(state, event, env);
   }
 }
 
@@ -163,13 +170,3 @@ function giveTask(state: State, { task, anew }: EventOf<"taskGiven">): Outcome {
 
 const atWork = (state: State, act: (state: In<"implementing">) => Outcome): Outcome =>
   state.phase === "implementing" ? act(state) : refuse("notImplementing");
-
-/** Changes one of the state's plans, wherever the state holds it. */
-function changePlan(state: State, plan: Plan | undefined, change: (plan: Plan) => Plan | Refusal): Outcome {
-  const slot = SLOTS.find((slot) => planIn(state, slot) === plan);
-  if (!plan || !slot) return refuse("noPlan");
-  const changed = change(plan);
-  return typeof changed === "string"
-    ? refuse(changed)
-    : become(changed === plan ? state : withPlan(state, slot, changed));
-}

@@ -1,10 +1,12 @@
 // From approval to the closing card.
 
-import { become, type CheckResult, type EventOf, type Outcome, refuse } from "./events.ts";
-import type { Checkpoint, Plan, PlanStep, StepCheck, StepStatus } from "./record.ts";
+import { asFix, withCheckpoint } from "./changes.ts";
+import { editedTests, hasFailed, isDone, isGivenUp, isOpen, stateOf, withResults } from "./checks.ts";
+import { become, type Effect, type Env, type EventOf, type Outcome, type Results, refuse } from "./events.ts";
+import type { Check, Plan, PlanStep, StepStatus } from "./record.ts";
 import { closedSteps, hasSeen, isComplete, isReminderDue, stepsToDo, tracksSteps } from "./selectors.ts";
 import type { In, State, Work } from "./state.ts";
-import { cannotFail, checksAtTick, hasPassed, isDone, isOpen, OPEN, withStatus } from "./steps.ts";
+import { OPEN, withStatus } from "./steps.ts";
 
 export type Implementing = In<"implementing">;
 
@@ -13,29 +15,11 @@ export const withWork = (state: Implementing, change: Partial<Work>): Implementi
   work: { ...state.work, ...change },
 });
 
-/** A checkpoint that shows no change is kept only for a step, which can then say so. */
-export function withCheckpoint(
-  plan: Plan,
-  { tree, cause, step }: Partial<Checkpoint> & Pick<Checkpoint, "cause">,
-): Plan {
-  const last = plan.checkpoints.at(-1);
-  if (tree === undefined) return last && step !== undefined ? { ...plan, gap: true } : plan;
-  if (step === undefined && last?.tree === tree) return plan;
-  return { ...plan, gap: undefined, checkpoints: [...plan.checkpoints, { tree, cause, step, mixed: plan.gap }] };
-}
-
-/** In a run that answers comments on the code, the agent's work is a fix. */
-export function asFix<T extends Pick<Checkpoint, "cause" | "step">>(state: State, checkpoint: T): T {
-  const run = state.phase === "implementing" ? state.work.run : undefined;
-  const isFix = run?.kind === "fixing" && checkpoint.cause !== "user";
-  return isFix ? { ...checkpoint, cause: "fix", step: run.step } : checkpoint;
-}
-
 /** An approval of the same text again amends nothing. */
 function withAmendment(plan: Plan, approved: Plan | undefined): Plan {
   if (approved?.id !== plan.id || approved.text === plan.text) return plan;
   const onlyIn = (one: Plan, other: Plan) =>
-    one.steps.filter(({ id }) => !other.steps.some((step) => step.id === id)).map(({ text }) => text);
+    one.steps.filter(({ text }) => !other.steps.some((step) => step.text === text)).map(({ text }) => text);
   const amendment = { added: onlyIn(plan, approved), removed: onlyIn(approved, plan) };
   return { ...plan, amendments: [...(plan.amendments ?? []), amendment] };
 }
@@ -51,9 +35,19 @@ function chosen(
   return only.length > 0 ? { only } : "noOpenStep";
 }
 
+export const withoutResults = (checks: readonly Check[]): Check[] =>
+  checks.map(({ command, expect }) => ({ command, expect }));
+
 const restarted = (plan: Plan): Plan => ({
-  ...withStatus(plan, (step) => (isDone(step) ? OPEN : undefined)),
-  checks: plan.checks.map(({ command, expect }) => ({ command, expect })),
+  ...plan,
+  steps: plan.steps.map((step) => ({
+    ...step,
+    checks: withoutResults(step.checks),
+    status: isDone(step) ? OPEN : step.status,
+  })),
+  checks: withoutResults(plan.checks),
+  proof: undefined,
+  testsAccepted: undefined,
   checkpoints: [],
   gap: undefined,
   codeComments: undefined,
@@ -61,8 +55,9 @@ const restarted = (plan: Plan): Plan => ({
 });
 
 export function approve(state: State, event: EventOf<"approved">): Outcome {
-  const { text, approvalId, retention, pace, tree } = event;
+  const { text, approvalId, retention, tree } = event;
   const ready = state.phase === "ready" ? state : undefined;
+  const pace = event.pace ?? ready?.amending?.work.pace ?? "throughout";
   const offered = ready?.plan ?? (state.phase === "off" ? state.saved : undefined);
   if (!offered) return refuse("noPlan");
   if (offered.text !== text || (ready ? !hasSeen(ready.review) : offered.unseen)) return refuse("planChanged");
@@ -103,10 +98,15 @@ export function takenUp(state: State): Implementing | undefined {
 export function goOn(before: State, { steps, pace }: EventOf<"continued">): Outcome {
   const state = takenUp(before);
   if (!state) return refuse("notImplementing");
-  const scope = chosen(state.plan, steps);
+  // To go on with steps that the model gave up is to ask for them again.
+  const isAskedFor = (number: number) => steps?.includes(number) ?? isComplete(state.plan);
+  const plan = withStatus(state.plan, (step, number) => (isGivenUp(step) && isAskedFor(number) ? OPEN : undefined));
+  const scope = chosen(plan, steps);
   if (typeof scope === "string") return refuse(scope);
-  if ((tracksSteps(state) || state !== before) && isComplete(state.plan)) return refuse("noOpenStep");
-  return become(withWork(state, { only: scope.only, pace: pace ?? state.work.pace, run: { kind: "ours" } }));
+  if ((tracksSteps(state) || state !== before) && isComplete(plan)) return refuse("noOpenStep");
+  return become(
+    withWork({ ...state, plan }, { only: scope.only, pace: pace ?? state.work.pace, run: { kind: "ours" } }),
+  );
 }
 
 export function skip(plan: Plan, numbers: readonly number[]): Plan | "noSuchStep" | "stepClosed" {
@@ -118,15 +118,6 @@ export function skip(plan: Plan, numbers: readonly number[]): Plan | "noSuchStep
   );
 }
 
-/** Why these checks do not count as passed. One that was not run has not passed. */
-function failureOf(checks: readonly StepCheck[], results: readonly CheckResult[]): string | undefined {
-  for (const { command, expect } of checks) {
-    const result = results.find((seen) => seen.command === command && seen.expect === expect);
-    if (!result || result.failure) return `\`${command}\` ${result?.failure ?? "was not run"}`;
-  }
-  return undefined;
-}
-
 export function endStep(state: Implementing, event: EventOf<"stepTicked" | "stepGivenUp">): Outcome {
   const step = tracksSteps(state) ? state.plan.steps[event.step - 1] : undefined;
   if (!step) return refuse("noSuchStep");
@@ -134,47 +125,105 @@ export function endStep(state: Implementing, event: EventOf<"stepTicked" | "step
   const isLeftOut = step.status.state === "skipped" && step.status.by !== "model";
   if (isLeftOut || (event.type === "stepGivenUp" && isDone(step))) return refuse("stepClosed");
 
-  const status: StepStatus =
-    event.type === "stepGivenUp" ? { state: "skipped", by: "model", why: event.why } : ticked(step, event);
-  const plan = withStatus(state.plan, ({ id }) => (id === step.id ? status : undefined));
+  const ended: PlanStep =
+    event.type === "stepGivenUp"
+      ? { ...step, status: { state: "skipped", by: "model", why: event.why } }
+      : ticked(step, event);
+  const plan = { ...state.plan, steps: state.plan.steps.with(event.step - 1, ended) };
   const checkpoint = { tree: event.tree, cause: "step", step: step.id } as const;
   const next = { ...state, plan: withCheckpoint(plan, isOpen(step) ? checkpoint : asFix(state, checkpoint)) };
   const isStop = state.work.pace === "stepByStep" || stepsToDo(next).length === 0;
-  const pauses = isOpen(step) && status.state !== "failed" && isStop && plan.steps.some(isOpen);
+  const pauses = isOpen(step) && !isOpen(ended) && isStop && plan.steps.some(isOpen);
   return become(pauses ? withWork(next, { run: { kind: "paused" } }) : next);
 }
 
-function ticked(step: PlanStep, { evidence, results, tree }: EventOf<"stepTicked">): StepStatus {
-  const cause = failureOf(checksAtTick(step), results);
-  if (cause) return { state: "failed", evidence, cause, regressed: hasPassed(step) };
-  return passed(step, evidence, tree);
+function ticked(step: PlanStep, { evidence, subject = step.subject, results, tree }: EventOf<"stepTicked">): PlanStep {
+  const checks = withResults(step.checks, results, { anew: true });
+  const hasPassed = !checks.some(hasFailed) || (step.status.state === "ticked" && step.status.hasPassed);
+  const status: StepStatus = { state: "ticked", by: "model", evidence, tree, ...(hasPassed && { hasPassed }) };
+  return { ...step, checks, status, subject };
 }
 
-/** A step whose checks went as planned. That proves nothing unless one of them could have failed. */
-const passed = ({ checks }: PlanStep, evidence: string, tree: string | undefined): StepStatus =>
-  checks.every(cannotFail) ? { state: "claimed", evidence } : { state: "verified", evidence, tree };
-
-/** The plan after all its checks ran. It ticks no step: only those that were ticked can gain or lose by it. */
-export function checked(plan: Plan, { results, tree }: EventOf<"checked">): Plan {
-  const judged = withStatus(plan, (step) => {
-    const { status, checks } = step;
-    const passing = checks.filter(({ expect }) => expect === "pass");
-    if (status.state === "open" || status.state === "skipped" || passing.length === 0) return undefined;
-    const { evidence } = status;
-    const hadPassed = hasPassed(step);
-    const cause = failureOf(passing, results);
-    if (cause) return { state: "failed", evidence, cause, regressed: hadPassed };
-    // A check that should fail can be seen to only at its own step.
-    const isProven = hadPassed || passing.length === checks.length;
-    return isProven && status.state !== "verified" ? passed(step, evidence, tree) : undefined;
-  });
-  const checks = plan.checks.map((check) =>
-    check.expect === "pass" ? { ...check, last: { failure: failureOf([check], results) } } : check,
+/** `/plan done`. A step that was done already stays as it is, and only its edited tests are accepted. */
+export function markDone(plan: Plan, { steps, tree }: EventOf<"markedDone">): Plan | "noSuchStep" {
+  if (steps.some((number) => !plan.steps[number - 1])) return "noSuchStep";
+  const isMeant = (number: number | undefined) => steps.length === 0 || number === undefined || steps.includes(number);
+  const accepted = editedTests(plan).flatMap(({ step, paths, concern }) => (concern && isMeant(step) ? paths : []));
+  const toTick = plan.steps.filter((step, at) => steps.includes(at + 1) && !isDone(step));
+  const next = withStatus(plan, (step) =>
+    toTick.includes(step) ? { state: "ticked", by: "user", evidence: "" } : undefined,
   );
-  return { ...judged, checks };
+  const testsAccepted = [...(plan.testsAccepted ?? []), ...accepted];
+  return toTick.reduce<Plan>((plan, { id }) => withCheckpoint(plan, { tree, cause: "step", step: id }), {
+    ...next,
+    testsAccepted,
+  });
+}
+
+/** The plan after its checks ran again. It ticks no step: only those that were ticked can gain or lose by it. */
+export function checked(plan: Plan, results: Results): Plan {
+  const steps = plan.steps.map((step) => ({ ...step, checks: withResults(step.checks, results) }));
+  const checks = withResults(plan.checks, results, { anew: true });
+  const [before, after] = [plan.checks[0]?.last?.tree, checks[0]?.last?.tree];
+  return { ...plan, steps, checks, proof: before === after ? plan.proof : undefined };
+}
+
+export function proven(plan: Plan, { step, proof }: EventOf<"proven">): Plan {
+  if (step === undefined) return { ...plan, proof };
+  return withStatus(plan, ({ id, status }) =>
+    id === step && status.state === "ticked" ? { ...status, proof } : undefined,
+  );
 }
 
 export function remind(state: Implementing): Outcome {
   if (!isReminderDue(state)) return refuse("noOpenStep");
   return become(withWork(state, { run: { kind: "ours", remindedAt: closedSteps(state.plan) } }));
+}
+
+// What the end of a run means for an approved plan.
+
+/** Differs when a report would. */
+const progressMark = ({ steps, checks }: Plan): string =>
+  [...steps.map((step) => stateOf(step).state[0]), ...checks.map((check) => (hasFailed(check) ? "!" : "."))].join("");
+
+export const isReported = ({ plan, work }: Implementing): boolean => work.reported === progressMark(plan);
+
+/**
+ * - `paused`: the run stopped where the user wanted.
+ * - `interrupted`: Escape or an error ended it.
+ * - `ended`: the work is finished, or the retention setting ends the plan with its first run.
+ * - `stopped`: work is left, or the retention setting keeps the plan.
+ */
+function endingOf(state: Implementing, { completed, todos }: EventOf<"settled">) {
+  const { plan, work } = state;
+  if (work.run.kind === "paused") return "paused";
+  if (!completed) return "interrupted";
+  // Answering comments is part of the pause that they were written in.
+  if (work.run.kind === "fixing" && work.pace === "stepByStep" && plan.steps.some(isOpen)) return "paused";
+  if (work.retention) return work.retention === "keep" ? "stopped" : "ended";
+  const isFinished = tracksSteps(state) ? isComplete(plan) : todos !== "open" && isComplete({ ...plan, steps: [] });
+  return isFinished ? "ended" : "stopped";
+}
+
+/** A chat in the middle of the work gets no card, and nor does a plan with nothing that we could report on. */
+function deservesCard(state: Implementing, ending: "ended" | "stopped", todos: EventOf<"settled">["todos"]): boolean {
+  const { plan, work } = state;
+  if (isReported(state)) return false;
+  if (!tracksSteps(state)) return todos === "closed" || (todos === undefined && plan.checks.length > 0);
+  return ending === "ended" || work.run.kind === "ours" || plan.steps.at(-1)?.status.state !== "open";
+}
+
+export function settleWork(state: Implementing, event: EventOf<"settled">, env: Env): Outcome {
+  const { plan, work, saved } = state;
+  const card: Effect = { type: "closingCard", plan, work };
+  const atRest = withWork(state, { run: { kind: "free" }, only: work.run.kind === "paused" ? undefined : work.only });
+  const ending = endingOf(state, event);
+  if (ending === "paused") return become(atRest, env.unattended ? card : { type: "paused" });
+  if (ending === "interrupted") return env.unattended ? become(atRest, card) : become(atRest);
+
+  const isDue = env.unattended || deservesCard(state, ending, event.todos);
+  const effects = isDue && !event.reported ? [card] : [];
+  if (ending === "ended") return become({ phase: "off", saved, finished: plan }, ...effects);
+  const reported = isDue || event.reported ? progressMark(plan) : work.reported;
+  return become(withWork(atRest, { firstRun: false, reported }), ...effects);
 }

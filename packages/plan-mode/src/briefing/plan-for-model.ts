@@ -2,7 +2,8 @@
 
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import { checkPlanText, proposedPlanBlock } from "@pi-plan/core";
-import type { Comment, Decision, Plan, StepStatus } from "@pi-plan/core/internal";
+import type { Comment, Decision, Plan } from "@pi-plan/core/internal";
+import { type StepState, stateOf } from "@pi-plan/core/internal";
 import { shorten } from "../base/labels.ts";
 import { digest, field } from "../base/values.ts";
 import { textOf } from "../pi/entries.ts";
@@ -52,16 +53,17 @@ export const tagged = (text: string): string => `<plan>\n${text}\n</plan>`;
 export const dossier = (plan: Plan): string =>
   [tagged(plan.text), ...decisionsOf(plan), ...notesOf(plan), ...trialPatchNote(plan)].join("\n\n");
 
-const LABELS: Record<StepStatus["state"], string> = {
+const LABELS: Record<StepState, string> = {
   open: "",
   verified: "[done] ",
+  passing: "[done] ",
   claimed: "[done] ",
   failed: "[check failed] ",
   skipped: "[left out] ",
 };
 
 export const stepList = ({ steps }: Plan): string =>
-  steps.map(({ text, status }, at) => `${at + 1}. ${LABELS[status.state]}${shorten(text, 100)}`).join("\n");
+  steps.map((step, at) => `${at + 1}. ${LABELS[stateOf(step).state]}${shorten(step.text, 100)}`).join("\n");
 
 // Whether the model's context holds a plan.
 

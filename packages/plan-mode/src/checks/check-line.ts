@@ -1,17 +1,3 @@
-// A check as the shell gets it, whether it is tried before approval or run after.
-
-import { join } from "node:path";
-import type { Plan } from "@pi-plan/core/internal";
-import { realPath } from "../base/files.ts";
-import { projectRoot } from "../base/git.ts";
-import { shellQuote } from "../base/values.ts";
-
-/** The folder in which a plan's checks run, if it is not the working directory. */
-export function checksFolder({ directory }: Plan, cwd: string): string | undefined {
-  const folder = directory === undefined ? undefined : join(projectRoot(cwd), directory);
-  return folder === realPath(cwd) ? undefined : folder;
-}
-
 /** A pipeline's last stage that only shows what it is given. */
 const SHOWS_OUTPUT = /(?<!\|)\|&?\s*(tail|head|tee|cat)\b(?:>&|[^|;&])*(?:$|&&|;)/g;
 
@@ -19,10 +5,9 @@ const SHOWS_OUTPUT = /(?<!\|)\|&?\s*(tail|head|tee|cat)\b(?:>&|[^|;&])*(?:$|&&|;
  * Keeps `npm test | tail` and `npm test; echo done` from hiding a failure. A check with only other pipes is the
  * author's own test, and is left to decide.
  */
-export function checkLine(command: string, folder: string | undefined): string {
+export function withoutDisplay(command: string): string {
   const showers = [...command.matchAll(SHOWS_OUTPUT)].map(([, program]) => program);
   return [
-    folder && `cd ${shellQuote(folder)} || exit 127`,
     showers.length > 0 && "set -o pipefail",
     // Otherwise a command with more to print dies of SIGPIPE.
     showers.includes("head") && 'head() { command head "$@"; cat >/dev/null; }',
@@ -32,3 +17,7 @@ export function checkLine(command: string, folder: string | undefined): string {
     .filter(Boolean)
     .join("\n");
 }
+
+/** Whether a check exits with 0 however its test went: `x || true`, `x && echo yes || echo no`. */
+export const hidesExitCode = (command: string): boolean =>
+  /(?:\|\||;)\s*(?:true|:|exit 0)\s*$|\|\|\s*(?:echo|printf)\b(?:'[^']*'|"[^"]*"|>&|[^|;&'"])*$/.test(command);

@@ -1,117 +1,88 @@
-import type { ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
-import type { CheckResult, Plan, StepCheck } from "@pi-plan/core/internal";
-import { finalChecks } from "@pi-plan/core/internal";
+// An approved plan's checks, in the user's folder.
+
+import type { ExtensionToolContext, ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type { Check, CheckResult, Plan } from "@pi-plan/core/internal";
+import { failureOf, finalChecks } from "@pi-plan/core/internal";
 import { READERS } from "@pi-plan/core/internal/tool-names";
 import { field } from "../base/values.ts";
-import { outputOf } from "../pi/entries.ts";
 import { isOwnTool } from "../pi/names.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { Checkpointer } from "../workspace/checkpointer.ts";
-import { checkLine, checksFolder } from "./check-line.ts";
-import type { Shell } from "./shell.ts";
-import { failureOf, NOT_RUN } from "./shell.ts";
+import { checksFolder, projectPlace, type Run, type Running, runCheck, runOf } from "./runner.ts";
 
-const TAIL = { lines: 30, characters: 2_000 };
+/** By command. */
+export type Runs = ReadonlyMap<string, Run>;
 
-export interface SeenCheck extends CheckResult {
-  /** The end of what it printed. */
-  output: string;
-}
+/** What the record keeps of them. */
+export const resultsOf = (runs: Runs): Map<string, CheckResult> =>
+  new Map([...runs].map(([command, { output: _output, seconds: _seconds, ...result }]) => [command, result]));
 
-export interface Running {
-  shell: Shell;
-  signal: AbortSignal;
-  /** Nobody asked for this run, and its shell has no guards, so a command that one of them refused stays refused. */
-  isUnasked?: boolean;
-  onProgress(command: string, output: string): void;
-}
-
-const tailOf = (output: string) =>
-  output.trim().split("\n").slice(-TAIL.lines).join("\n").slice(-TAIL.characters).toWellFormed();
-
-/** Runs a plan's checks, and knows which of them have just passed, so that none runs twice in a row for nothing. */
 export class Checks {
+  /** Of the last call of one of our tools. Through it, checks pass other extensions' guards also between runs. */
+  tool: ExtensionToolContext | undefined;
+  /** No tool has been at work since checks last ran. */
+  hasJustRun = false;
   readonly #rt: Runtime;
   readonly #checkpoints: Checkpointer;
-  /** The files on which each command passed. Any other call may change what no checkpoint holds, and empties this. */
-  readonly #justPassed = new Map<string, string>();
-  /** The model's own run of a check, and the files that it began on. */
-  #watched: { id: string; command: string; tree: string } | undefined;
-  /** Why another extension would not let each of these commands run. */
-  readonly #refused = new Map<string, SeenCheck>();
-  /** The files that all the checks last ran on. Undefined once a tool has been at work since. */
-  lastFullRun: { tree: string | undefined } | undefined;
+  /** Those that have just passed. Any other call may change what no checkpoint holds, and empties this. */
+  readonly #justPassed = new Map<string, Run>();
+  /** The model's own run of a check. */
+  #watched: { id: string; check: Check; tree: string; startedAt: number } | undefined;
 
   constructor(rt: Runtime, checkpoints: Checkpointer) {
     this.#rt = rt;
     this.#checkpoints = checkpoints;
   }
 
-  /** One after another, in the plan's folder. It rejects when the signal aborts. */
-  async run(
-    plan: Plan,
-    checks: readonly StepCheck[],
-    { shell, signal, onProgress, isUnasked }: Running,
-  ): Promise<SeenCheck[]> {
-    const timeout = this.#rt.settings.current.checkTimeout;
-    const folder = checksFolder(plan, this.#rt.ctx.cwd);
-    const seen: SeenCheck[] = [];
+  /** One after another, and none twice in a row on the same files. It rejects when the signal aborts. */
+  async run(plan: Plan, checks: readonly Check[], running: Running): Promise<{ runs: Runs; tree: string | undefined }> {
+    const { ctx, settings } = this.#rt;
+    const place = projectPlace(this.#rt, this.tool);
+    const options = { ...running, plan, cwd: ctx.cwd, timeout: settings.current.checkTimeout };
+    const before = this.#justPassed.size > 0 ? await this.#checkpoints.take(plan) : undefined;
+    const runs = new Map<string, Run>();
     for (const check of checks) {
-      const { command, expect } = check;
-      const passedOn = expect === "pass" && this.#justPassed.get(command);
-      if (passedOn && passedOn === (await this.#checkpoints.take(plan))) {
-        seen.push({ command, expect, output: "" });
-        continue;
-      }
-      const refused = isUnasked && this.#refused.get(command);
-      if (refused) {
-        seen.push(refused);
-        continue;
-      }
-      onProgress(command, "");
-      const result = await shell({ command: checkLine(command, folder), timeout }, signal, (partial) =>
-        onProgress(command, tailOf(outputOf(partial))),
-      );
-      signal.throwIfAborted();
-      const outcome = { command, expect, failure: failureOf(check, result, timeout), output: tailOf(outputOf(result)) };
-      if (outcome.failure?.startsWith(NOT_RUN)) this.#refused.set(command, outcome);
-      else this.#refused.delete(command);
-      seen.push(outcome);
+      const passed = this.#justPassed.get(check.command);
+      if (passed && passed.tree === before) runs.set(check.command, passed);
+      else if (check.last?.isRefused && !place.isGuarded)
+        runs.set(check.command, { ...check.last, output: "", seconds: 0 });
+      else runs.set(check.command, await runCheck(check, place, options));
     }
-    return seen;
-  }
-
-  /** Notes that these ran just now, on the files of `tree`. */
-  notePassed(results: readonly CheckResult[], tree: string | undefined): void {
-    for (const { command, expect, failure } of results)
-      if (tree && expect === "pass" && !failure) this.#justPassed.set(command, tree);
+    const tree = await this.#checkpoints.take(plan);
+    for (const check of checks) {
+      const run = { output: "", seconds: 0, ...runs.get(check.command), tree };
+      runs.set(check.command, run);
+      if (tree && !failureOf(check, run)) this.#justPassed.set(check.command, run);
+    }
+    this.hasJustRun = true;
+    return { runs, tree };
   }
 
   forget(): void {
     this.#justPassed.clear();
+    this.hasJustRun = false;
   }
 
-  async beforeCall({ toolName, toolCallId, input, parentToolCallId }: ToolCallEvent): Promise<undefined> {
+  async beforeCall({ toolName, toolCallId: id, input, parentToolCallId }: ToolCallEvent): Promise<undefined> {
     const { state, ctx } = this.#rt;
     if (state.phase !== "implementing" || parentToolCallId || changesNoFile(toolName)) return;
-    this.#justPassed.clear();
+    this.forget();
     this.#watched = undefined;
-    this.lastFullRun = undefined;
-    const command = toolName === "bash" ? String(field(input, "command")).trim() : undefined;
     // The model's run counts only if it is the very line that we would run.
-    const isCheck = finalChecks(state.plan).some(
-      (check) => check.command === command && checkLine(command, checksFolder(state.plan, ctx.cwd)) === command,
-    );
-    const tree = isCheck && (await this.#checkpoints.take(state.plan));
-    if (tree && command) this.#watched = { id: toolCallId, command, tree };
+    const command = toolName === "bash" && !checksFolder(state.plan, ctx.cwd) && String(field(input, "command")).trim();
+    const check = finalChecks(state.plan).find((check) => check.command === command);
+    const tree = check && (await this.#checkpoints.take(state.plan));
+    if (tree) this.#watched = { id, check, tree, startedAt: performance.now() };
   }
 
-  afterCall({ toolName, toolCallId, input, isError, parentToolCallId }: ToolResultEvent): undefined {
-    if (parentToolCallId || changesNoFile(toolName)) return;
-    const watched = this.#watched;
-    this.#justPassed.clear();
-    if (watched?.id !== toolCallId || isError || String(input.command).trim() !== watched.command) return;
-    this.#justPassed.set(watched.command, watched.tree);
+  async afterCall(result: ToolResultEvent): Promise<undefined> {
+    if (result.parentToolCallId || changesNoFile(result.toolName)) return;
+    this.forget();
+    if (this.#watched?.id !== result.toolCallId) return;
+    const { check, tree, startedAt } = this.#watched;
+    if (String(result.input.command).trim() !== check.command) return;
+    const run = await runOf(check.command, result, (performance.now() - startedAt) / 1000);
+    if (!run.hidesExitCode && !failureOf(check, run)) this.#justPassed.set(check.command, { ...run, tree });
   }
 }
 

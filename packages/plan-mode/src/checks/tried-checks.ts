@@ -1,16 +1,14 @@
 import { once } from "node:events";
-import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { judgeTool, quote } from "@pi-plan/core";
-import type { In, Plan, StepCheck } from "@pi-plan/core/internal";
-import { isOpen } from "@pi-plan/core/internal";
+import type { Check, In, Plan } from "@pi-plan/core/internal";
+import { failureOf, isOpen } from "@pi-plan/core/internal";
 import type { ReviewCheck } from "@pi-plan/ui";
-import { realPath } from "../base/files.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { digestOfPatch } from "../store/trial-patch.ts";
 import type { Containment } from "../workspace/containment.ts";
-import { checkLine, checksFolder } from "./check-line.ts";
-import { type Tried, tryCheck } from "./try-check.ts";
+import { isReadOnlyFailure, needsNetwork } from "../workspace/notes.ts";
+import { checksFolder, type Run, runCheck, throwAwayPlace } from "./runner.ts";
 
 /** For one check, and for all that a script waits for. */
 const LIMIT_SECONDS = 120;
@@ -25,9 +23,11 @@ type Marks = Pick<ReviewCheck, "marks" | "note">;
 /** The project's files as one word, which changes when they do. */
 type Fingerprint = (plan: Plan) => Promise<string>;
 
+type Tried = { outcome: "passes" } | { outcome: "fails" | "cannot run"; why?: string };
+
 const BASH = { name: "bash", source: "built-in", readOnlyHint: false, delegates: false } as const;
 
-const checksOf = ({ steps, checks }: Plan): StepCheck[] => [
+const checksOf = ({ steps, checks }: Plan): Check[] => [
   ...steps.filter(isOpen).flatMap((step) => step.checks),
   ...checks,
 ];
@@ -114,17 +114,17 @@ export class TriedChecks {
   }
 
   /** Undefined for a check that has not been tried. */
-  lineOf({ command, expect }: StepCheck): string | undefined {
+  lineOf({ command }: Check): string | undefined {
     const { marks, note } = this.marksOf(command);
     if (!marks) return undefined;
-    return `${quote(command)}${expect === "fail" ? " (should fail)" : ""}: ${marks.join(", ")}${note ? ` (${note})` : ""}`;
+    return `${quote(command)}: ${marks.join(", ")}${note ? ` (${note})` : ""}`;
   }
 
   /** A line for each check that has been tried. With `all`, also for those that the time did not allow. */
   lines(all = false): string[] {
     const { state } = this.#rt;
     if (state.phase !== "ready" || this.#files?.round !== state.round.id) return [];
-    const late = ({ command }: StepCheck) => (all ? [`${quote(command)}: not tried within ${LIMIT_SECONDS} s`] : []);
+    const late = ({ command }: Check) => (all ? [`${quote(command)}: not tried within ${LIMIT_SECONDS} s`] : []);
     return [...new Set(checksOf(state.plan).flatMap((check) => this.lineOf(check) ?? late(check)))];
   }
 
@@ -135,7 +135,7 @@ export class TriedChecks {
   }
 
   async #tryAll({ plan, round }: In<"ready">, signal: AbortSignal): Promise<void> {
-    const { ctx, pi, settings } = this.#rt;
+    const { ctx, settings } = this.#rt;
     const { cwd } = ctx;
     const bench = await unlessAborted(this.#containment.workbench(round), signal);
     if (!bench) return;
@@ -151,25 +151,16 @@ export class TriedChecks {
     this.#files = { round: round.id, project, trial };
     this.#changed();
 
-    // Relative, because the trial may be a copy.
-    const inside = folder && `./${relative(realPath(cwd), folder)}`;
     const timeout = Math.min(settings.current.checkTimeout, LIMIT_SECONDS);
-    for (const { command } of checksOf(plan)) {
+    for (const check of checksOf(plan)) {
       for (const place of trial ? [undefined, trial] : [undefined]) {
-        const key = keyOf(command, project, place);
+        const key = keyOf(check.command, project, place);
         if (this.#results.has(key)) continue;
         const start = await this.#containment.prepare(round, place ? { trial: "peek" } : {});
         signal.throwIfAborted();
         if (!start) return;
-        const tried = await tryCheck(checkLine(command, inside), {
-          start,
-          cwd,
-          shellPath: pi.getSettings().shellPath,
-          timeout,
-          signal,
-        });
-        signal.throwIfAborted();
-        this.#results.set(key, tried);
+        const run = await runCheck(check, throwAwayPlace(this.#rt, start), { plan, cwd, timeout, signal });
+        this.#results.set(key, triedOf(check, run));
         this.#changed();
       }
     }
@@ -189,3 +180,16 @@ async function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
 }
 
 const keyOf = (command: string, project: string, trial = "") => JSON.stringify([command, project, trial]);
+
+export function triedOf(check: Check, run: Omit<Run, "seconds">): Tried {
+  const { exitCode, problem = "", output } = run;
+  const cannotRun = (why: string): Tried => ({ outcome: "cannot run", why });
+  if (!failureOf(check, run)) return { outcome: "passes" };
+  if (exitCode === undefined) return cannotRun(problem.replace("could not run: ", ""));
+  // By these the shell says that it started nothing.
+  if (exitCode === 127) return cannotRun("no such program");
+  if (exitCode === 126) return cannotRun("not executable");
+  if (/^\S*sh: (?:-c: line \d+: |\d+: )(?:syntax error|unexpected EOF)/im.test(output)) return cannotRun("bad syntax");
+  if (isReadOnlyFailure(output)) return cannotRun("it writes where the sandbox is read-only");
+  return { outcome: "fails", ...(needsNetwork(output) && { why: "it seems to need the network" }) };
+}

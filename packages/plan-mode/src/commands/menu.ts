@@ -1,6 +1,6 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { In } from "@pi-plan/core/internal";
-import { footerText, isOpen, requestsOf, tracksSteps } from "@pi-plan/core/internal";
+import { footerText, hasFailed, isOpen, requestsOf, resultLine, tracksSteps } from "@pi-plan/core/internal";
 import type { Choice, MenuScreen } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { shorten, titleOf } from "../base/labels.ts";
@@ -113,7 +113,7 @@ async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen
     { id: "exit", label: "Clear plan" },
   ];
   // With every step ticked, nothing else would say why the plan is still running.
-  const failure = state.plan.checks.find(({ last }) => last?.failure)?.last?.failure;
+  const failure = state.plan.checks.filter(hasFailed).map(resultLine)[0];
   const lastStep = isStepwise ? await lastStepSummary(app, state.plan) : undefined;
   const body = failure && !state.plan.steps.some(isOpen) ? `Not done: ${shorten(failure, 200)}` : lastStep;
   return { ...menu(`${titleOf(state.plan.text)} · ${footerText(state)}`, choices), body, guarded: isStepwise };

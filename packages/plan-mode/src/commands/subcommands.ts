@@ -9,7 +9,7 @@ import { commitSteps } from "../implement/changes/commit.ts";
 import { writeReport } from "../implement/changes/report.ts";
 import { showChanges } from "../implement/changes/show.ts";
 import { redoStep, undoStep } from "../implement/changes/undo.ts";
-import { continuePlan } from "../implement/pace.ts";
+import { continuePlan, markDone } from "../implement/pace.ts";
 import { showTable } from "../pi/card.ts";
 import { save, startPlanning } from "../planning/start.ts";
 import { exportTo } from "../review/export/export.ts";
@@ -103,6 +103,11 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     argument: stepsArgument("<steps>"),
     run: (app, _ctx, steps) => skip(app, steps),
   },
+  done: {
+    summary: "Tick steps on your word, or accept edited tests",
+    argument: stepsArgument("<steps>"),
+    run: (app, _ctx, steps) => markDone(app, steps),
+  },
   verify: { summary: "Run all the plan's checks now", run: verify },
   changes: {
     summary: "Review the code that was written",
@@ -142,10 +147,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   steps: {
     summary: "See the plan's progress",
-    async run({ rt, tried }) {
-      await tried.refresh();
-      return showSteps(rt, (check) => tried.lineOf(check));
-    },
+    run: showSteps,
   },
   status: { summary: "See the phase, file, models and sandbox", run: showStatus },
   model: {

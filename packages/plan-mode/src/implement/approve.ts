@@ -7,6 +7,7 @@ import {
   hasSeen,
   isPlanning,
   modelSettingSchema,
+  ownedBy,
   type State,
   transition,
   type Work,
@@ -28,7 +29,7 @@ import { DRAFT_LEFT_OUT, REFUSALS } from "../session/runtime.ts";
 import { reportFailedTurn, sendPrompt } from "../session/turn.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
 import { changedFilesHint } from "../store/grounding.ts";
-import { readFiles } from "../store/sync.ts";
+import { readFilesForReview } from "../store/sync.ts";
 import { stepNumbers } from "./pace.ts";
 import { kickoff } from "./requests.ts";
 
@@ -68,7 +69,7 @@ async function startHere({ rt, models }: App, { event, model }: Approval): Promi
 async function approve(
   app: App,
   where: Destination,
-  { once, pace = "throughout", steps: typed }: Choice,
+  { once, pace, steps: typed }: Choice,
   commit: (approval: Approval) => Promise<unknown>,
 ): Promise<Result> {
   const { rt, models, checkpoints } = app;
@@ -112,7 +113,7 @@ const NO_AMENDMENT =
 
 /** Reads the plan's file, and says whether the user has seen what it holds. A script has no review, so there it counts. */
 function takeFileAsSeen(rt: Runtime): boolean {
-  const file = readFiles(rt, { takeDraft: true });
+  const file = readFilesForReview(rt);
   if (rt.state.phase !== "ready") return true;
   if (rt.ctx.hasUI) return file === "same" && hasSeen(rt.state.review);
   if (file === "replaced") throw new Error("The plan file could not be read, so nothing is approved.");
@@ -140,7 +141,7 @@ const KEPT = "Nothing is approved, and the plan is kept.";
 /** Implements in a new linked session. This session is never changed, so it holds its plan whatever fails. */
 export async function handOff(rt: Runtime, ctx: ExtensionCommandContext, approval: Approval): Promise<void> {
   const { event, model } = approval;
-  const outcome = transition(rt.state, event, { idle: ctx.isIdle(), confirmReproposal: false });
+  const outcome = transition(rt.state, event, rt.env);
   if ("refused" in outcome) {
     fail(ctx, REFUSALS[outcome.refused]);
     return;
@@ -160,7 +161,11 @@ export async function handOff(rt: Runtime, ctx: ExtensionCommandContext, approva
     parentSession: source && existsSync(source) ? source : undefined,
     async setup(session) {
       const append = (type: string, data: unknown) => session.appendCustomEntry(type, data);
-      new Journal(append, session.getSessionId()).snapshot({ ...state, saved: undefined });
+      new Journal(append, session.getSessionId()).snapshot({
+        ...state,
+        plan: ownedBy(state.plan, session.getSessionId()),
+        saved: undefined,
+      });
       session.appendSessionInfo(titleOf(state.plan.text));
       append(ENTRY.handoff, { version: 1, ...model.setting });
     },

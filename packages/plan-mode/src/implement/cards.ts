@@ -1,12 +1,27 @@
 // A plan, its steps and its closing report, as cards in a terminal and as text elsewhere.
 
 import { quote } from "@pi-plan/core";
-import type { Plan, PlanStep, StepCheck } from "@pi-plan/core/internal";
-import { cannotFail, isDone, planAtHand, progressOf } from "@pi-plan/core/internal";
+import type { Plan, PlanStep } from "@pi-plan/core/internal";
+import {
+  type Check,
+  editedTests,
+  finalChecks,
+  hasFailed,
+  isChecked,
+  isDone,
+  isPlanning,
+  planAtHand,
+  progressOf,
+  resultLine,
+  staleChecks,
+  stateOf,
+  wholePlanState,
+  whyNotDone,
+} from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { listed, shorten, titleOf } from "../base/labels.ts";
 import { messageOf } from "../base/values.ts";
-import type { SeenCheck } from "../checks/checks.ts";
+import type { Runs } from "../checks/checks.ts";
 import type { Card, CardRow } from "../pi/card.ts";
 import { ENTRY } from "../pi/names.ts";
 import { fail, notify, output } from "../pi/output.ts";
@@ -21,13 +36,14 @@ interface Report {
   title: string;
   summary: string;
   rows: readonly CardRow[];
+  isFolded?: boolean;
 }
 
 const asText = ({ title, summary, rows }: Report): string =>
   [
     `${title} · ${summary}`,
     ...rows.flatMap(({ label, text, details = [] }) => [
-      `- ${label ? `${label} · ` : ""}${text}`,
+      label ? `- ${label} · ${text}` : text,
       ...details.map((line) => `  ${line.replaceAll("\n", "\n  ")}`),
     ]),
   ].join("\n");
@@ -37,42 +53,22 @@ const addCard = ({ pi }: Runtime, card: Report | { title: string; summary: strin
 
 const oneLine = (text: string, limit: number) => shorten(text.replace(/\s+/g, " "), limit);
 
-const SKIPPED_BY = {
-  user: "Left out by you",
-  model: "Skipped by the agent",
-  repository: "Left out in the repository's record",
-};
-
-const provesNothing = ({ command }: StepCheck) => `${quote(oneLine(command, 200))} cannot fail, so it proves nothing`;
-
-/** What stands behind a step's state. */
-function evidenceOf({ status, checks }: PlanStep): string[] {
-  switch (status.state) {
-    case "open":
-      return [];
-    case "skipped":
-      return [SKIPPED_BY[status.by] + (status.why && `: ${oneLine(status.why, 200)}`)];
-    case "failed":
-      return [oneLine(status.regressed ? `Passed at its step, and fails now: ${status.cause}` : status.cause, 300)];
-    case "claimed":
-      return [oneLine(status.evidence, 200), ...checks.filter(cannotFail).map(provesNothing)];
-    case "verified": {
-      const seen = checks.map(
-        ({ command, expect }) => `${quote(command)} ${expect === "pass" ? "passed" : "failed, as planned"}`,
-      );
-      return [oneLine(status.evidence, 200), oneLine(seen.join("; "), 200)];
-    }
-  }
+function stepRow(step: PlanStep, at: number, ...more: string[]): CardRow {
+  const { state, reason } = stateOf(step);
+  const evidence = step.status.state === "ticked" && state !== "failed" ? step.status.evidence : "";
+  return {
+    label: `${STEP_MARKS[state].mark} ${state}`,
+    tone: STEP_MARKS[state].tone,
+    text: `step ${at + 1}: ${shorten(step.text, 160)}`,
+    details: [oneLine(evidence, 200), oneLine(reason, 300), ...more].filter(Boolean),
+  };
 }
 
-function stepRow(step: PlanStep, at: number, ...more: string[]): CardRow {
-  const { mark, tone } = STEP_MARKS[step.status.state];
-  return {
-    label: `${mark} ${step.status.state}`,
-    tone,
-    text: `step ${at + 1}: ${shorten(step.text, 160)}`,
-    details: [...evidenceOf(step), ...more],
-  };
+/** Says so if a state was seen on other files than the present ones. */
+function staleRow(plan: Plan): CardRow[] {
+  const commands = [...new Set(staleChecks(plan).map(({ command }) => quote(command)))];
+  const text = `Not run again since the files changed: ${listed(commands, 3)}. /plan verify does that.`;
+  return commands.length > 0 ? [{ text, tone: "muted" }] : [];
 }
 
 const CARD_TITLES = {
@@ -95,8 +91,9 @@ export async function showPlan(rt: Runtime): Promise<unknown> {
   return addCard(rt, { title, summary: titleOf(plan.text), textId: rt.journal.store(plan.text) });
 }
 
-/** `triedLine` says what trying a check before approval showed, if it was tried. */
-export async function showSteps(rt: Runtime, triedLine: (check: StepCheck) => string | undefined): Promise<unknown> {
+export async function showSteps({ rt, tried: trying, checkpoints }: App): Promise<unknown> {
+  await trying.refresh();
+  if (rt.ctx.isIdle() && !isPlanning(rt.state)) await checkpoints.close("user");
   const { state, ctx } = rt;
   const plan = planAtHand(state);
   if (!plan) return fail(ctx, REFUSALS.noPlan);
@@ -104,122 +101,116 @@ export async function showSteps(rt: Runtime, triedLine: (check: StepCheck) => st
     return notify(ctx, "Your todo extension tracks this plan's steps. See its list, or the plan with /plan show.");
   if (plan.steps.length === 0) return notify(ctx, "This plan has no list of steps. See it with /plan show.");
   const { done, total } = progressOf(plan);
-  const tried = (checks: readonly StepCheck[]) => checks.flatMap((check) => triedLine(check) ?? []);
+  const tried = (checks: readonly Check[]) => checks.flatMap((check) => trying.lineOf(check) ?? []);
   const report = {
     title: `Steps ${done}/${total}`,
     summary: titleOf(plan.text),
     rows: [
       ...plan.steps.map((step, at) => stepRow(step, at, ...tried(step.checks))),
       ...tried(plan.checks).map((line) => ({ text: `whole plan: ${line}` })),
+      ...wholePlanRow(plan),
+      ...editedTestRows(plan),
+      ...staleRow(plan),
     ],
   };
   return ctx.mode === "tui" ? addCard(rt, report) : output(ctx, asText(report));
 }
 
-const NEXT = "/plan changes reviews the code. /plan offers to undo, commit or describe it.";
-const NOT_DONE = "Not done: /plan continue has the agent fix it, and /plan edit changes the check.";
-
 interface Reporting {
   /** False where a todo extension has the steps. */
   withSteps: boolean;
   /** Of checks that ran just now. */
-  results?: readonly SeenCheck[];
+  runs?: Runs;
+  /** Why the plan is not done. */
+  causes?: readonly string[];
   /** The user asked for it, so a script gets it on stdout. */
   asOutput?: boolean;
 }
 
-/** The closing card: each step with its state, evidence and files, the plan's own checks, and the unplanned files. */
+/** The closing report: a line for each step, then what needs the user, and last the verdict. */
 export async function showReport(
   { rt, checkpoints }: App,
   plan: Plan,
-  { withSteps, results = [], asOutput }: Reporting,
+  { withSteps, runs = new Map(), causes = whyNotDone(plan, { withSteps }), asOutput }: Reporting,
 ): Promise<void> {
   const steps = withSteps ? plan.steps : [];
   const rows: CardRow[] = [];
   for (const [at, step] of steps.entries())
-    rows.push(stepRow(step, at, ...(await filesLine(checkpoints, plan, step)), ...checkedAhead(step, results)));
-  rows.push(...plan.checks.flatMap(checkRow), ...failedOutput(results), {
-    text: await unplannedLine(checkpoints, plan),
-  });
-  if (rt.closed) return;
-  const isFailing = plan.checks.some(({ last }) => last?.failure);
-  const report = {
-    title: "Plan report",
-    summary: [titleOf(plan.text), isFailing && "a check of the whole plan fails", tally(steps)]
-      .filter(Boolean)
-      .join(" · "),
-    rows,
-  };
-  const hasChanges = new Set(plan.checkpoints.map(({ tree }) => tree)).size > 1;
-  const next = [...(isFailing ? [NOT_DONE] : []), ...(hasChanges ? [NEXT] : [])].map(
-    (text): CardRow => ({ text, tone: "muted" }),
+    rows.push(stepRow(step, at, ...(await filesLine(checkpoints, plan, step)), ...checkedAhead(step, runs)));
+  rows.push(
+    ...wholePlanRow(plan),
+    ...failureRows(plan, runs),
+    ...editedTestRows(plan),
+    ...(await unplannedRow(checkpoints, plan)),
+    verdictRow(plan, steps, causes, rt.ctx.hasUI),
   );
-  if (rt.ctx.mode === "tui") addCard(rt, { ...report, rows: [...rows, ...next] });
+  if (rt.closed) return;
+  const report = { title: "Plan report", summary: titleOf(plan.text), rows, isFolded: true };
+  if (rt.ctx.mode === "tui") addCard(rt, report);
   else if (asOutput) await output(rt.ctx, asText(report));
   else notify(rt.ctx, asText(report));
 }
 
-function tally(steps: readonly PlanStep[]): string {
-  if (steps.length === 0) return "";
-  const counts = (["verified", "claimed", "skipped", "failed", "open"] as const).map((state) => ({
-    state,
-    count: steps.filter(({ status }) => status.state === state).length,
-  }));
-  return counts
-    .filter(({ count }, at) => at < 3 || count > 0)
-    .map(({ state, count }) => `${count} ${state}`)
+function verdictRow(plan: Plan, steps: readonly PlanStep[], causes: readonly string[], withNext: boolean): CardRow {
+  const states = steps.map((step) => stateOf(step).state);
+  const tally = (["verified", "passing", "claimed", "skipped", "failed", "open"] as const)
+    .filter((state) => states.includes(state))
+    .map((state) => `${states.filter((other) => other === state).length} ${state}`)
     .join(", ");
+  const whole = wholePlanState(plan)?.state;
+  const facts = [
+    // Steps with no checks of their own are nothing to worry about where the whole plan has some.
+    (!whole || states.some((state) => state !== "claimed")) && tally,
+    whole === "verified" && "the tests fail without this change",
+    whole === "passing" && "nothing broke",
+  ].filter(Boolean);
+  const verdict = causes.length > 0 ? `Not done: ${causes.join(", and ")}` : "Done";
+  const next = causes.length > 0 ? "/plan goes on" : "/plan to review or commit";
+  const text = [verdict, ...facts, ...(withNext ? [next] : [])].join(" · ");
+  return { text, tone: causes.length > 0 ? "warning" : "success" };
 }
 
 export async function filesLine(checkpoints: Checkpointer, plan: Plan, step: PlanStep): Promise<string[]> {
   const files = await filesOfStep(checkpoints.store, plan, step.id).catch(() => undefined);
   if (files?.length) return [`Changed ${listed(files, 5)}`];
-  return files && isDone(step) ? ["! No file changed"] : [];
+  return files && isDone(step) ? ["No file changed"] : [];
 }
 
 /** An open or skipped step stays so whatever its check does, but how that went is worth knowing. */
-const checkedAhead = ({ status, checks }: PlanStep, results: readonly SeenCheck[]): string[] =>
-  results
-    .filter(
-      ({ command }) =>
-        (status.state === "open" || status.state === "skipped") && checks.some((check) => check.command === command),
-    )
-    .map(({ command, failure }) => `${quote(command)} ${failure ?? "passed"}`);
+const checkedAhead = ({ status, checks }: PlanStep, runs: Runs): string[] =>
+  status.state === "ticked" ? [] : checks.filter(({ command }) => runs.has(command)).map(resultLine);
 
-function checkRow(check: Plan["checks"][number]): CardRow[] {
-  const { command, last } = check;
-  if (!last) return [];
-  if (!last.failure && cannotFail(check))
-    return [{ label: "~ ran", tone: "warning", text: `whole plan: ${provesNothing(check)}` }];
-  return [
-    last.failure
-      ? { label: "✗ failed", tone: "error", text: `whole plan: ${oneLine(last.failure, 300)}` }
-      : { label: "✓ passed", tone: "success", text: `whole plan: ${quote(command)}` },
-  ];
+function wholePlanRow(plan: Plan): CardRow[] {
+  const whole = wholePlanState(plan);
+  if (!whole) return [];
+  const { mark, tone } = STEP_MARKS[whole.state];
+  return [{ label: `${mark} ${whole.state}`, tone, text: `whole plan: ${oneLine(whole.reason, 300)}` }];
 }
 
-const failedOutput = (results: readonly SeenCheck[]): CardRow[] =>
-  results
-    .filter(({ failure }) => failure)
-    .slice(0, 1)
-    .map(({ command, output }) => ({
-      label: "output",
-      text: quote(command),
-      details: output
-        .split("\n")
-        .filter(Boolean)
-        .slice(-6)
-        .map((line) => shorten(line, 200)),
-    }));
+/** The first check that fails, with the end of its output if it has just run. */
+function failureRows(plan: Plan, runs: Runs): CardRow[] {
+  const failed = finalChecks({ ...plan, steps: plan.steps.filter(isChecked) }).find(hasFailed);
+  const lines = (failed && runs.get(failed.command)?.output.split("\n").filter(Boolean).slice(-6)) || [];
+  if (!failed || lines.length === 0) return [];
+  const text = [`${resultLine(failed)}. Its output ends:`, ...lines.map((line) => `  ${shorten(line, 200)}`)].join(
+    "\n",
+  );
+  return [{ text }];
+}
 
-async function unplannedLine(checkpoints: Checkpointer, plan: Plan): Promise<string> {
+const editedTestRows = (plan: Plan): CardRow[] =>
+  editedTests(plan).map(({ step, paths, concern }) => {
+    const fact = `${step ? `Step ${step}` : "The work"} edited tests that fail as they were: ${listed(paths)}.`;
+    const accept = `/plan done${step ? ` ${step}` : ""} accepts them.`;
+    return concern ? { text: `${fact} It needs a look, as ${concern}. ${accept}`, tone: "warning" } : { text: fact };
+  });
+
+async function unplannedRow(checkpoints: Checkpointer, plan: Plan): Promise<CardRow[]> {
   try {
     if (checkpoints.trouble) throw new Error(checkpoints.trouble);
     const unplanned = unplannedFiles(await filesOfPlan(checkpoints.store, plan), plan.text);
-    return unplanned.length > 0
-      ? `! Changed, but not in the plan: ${listed(unplanned, 30)}`
-      : "No file outside the plan changed.";
+    return unplanned.length > 0 ? [{ text: `Changed, but not in the plan: ${listed(unplanned, 30)}` }] : [];
   } catch (error) {
-    return `Changed files are unknown: ${messageOf(error)}`;
+    return [{ text: `Changed files are unknown: ${messageOf(error)}` }];
   }
 }

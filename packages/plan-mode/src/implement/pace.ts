@@ -1,7 +1,15 @@
 // The user sets the pace: which steps, and where the work pauses.
 
 import type { Plan, State, Work } from "@pi-plan/core/internal";
-import { currentPlan, implementedPlan, isOpen, isPlanning } from "@pi-plan/core/internal";
+import {
+  currentPlan,
+  editedTests,
+  implementedPlan,
+  isOpen,
+  isPlanning,
+  planAtHand,
+  stateOf,
+} from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { listed, shorten } from "../base/labels.ts";
 import { planCommandName } from "../pi/host.ts";
@@ -11,6 +19,7 @@ import { REFUSALS } from "../session/runtime.ts";
 import { sendPrompt } from "../session/turn.ts";
 import { filesLine } from "./cards.ts";
 import { goOnRequest } from "./requests.ts";
+import { verifyPlan } from "./verify.ts";
 
 /** `1-3` or `2,4`, as numbers. A message for the user if one is no step of the plan. */
 export function stepNumbers(typed: string, { steps }: Plan): number[] | string {
@@ -46,7 +55,7 @@ function notRunning(state: State): string {
 
 /** `/plan skip`. True if that left a running plan with nothing to do but its checks. */
 export async function skipSteps(rt: Runtime, typed: string): Promise<boolean> {
-  const plan = currentPlan(rt.state);
+  const plan = planAtHand(rt.state);
   if (!plan) return fail(rt.ctx, REFUSALS.noPlan);
   const steps = typed
     ? stepNumbers(typed, plan)
@@ -70,6 +79,21 @@ export async function lastStepSummary({ checkpoints }: App, plan: Plan): Promise
   const id = plan.checkpoints.findLast(({ cause }) => cause === "step")?.step;
   const step = plan.steps.find((step) => step.id === id);
   if (!step) return undefined;
-  const heading = `Step ${plan.steps.indexOf(step) + 1} is ${step.status.state}: ${shorten(step.text, 200)}`;
+  const heading = `Step ${plan.steps.indexOf(step) + 1} is ${stateOf(step).state}: ${shorten(step.text, 200)}`;
   return [heading, ...(await filesLine(checkpoints, plan, step))].join("\n");
+}
+
+/** `/plan done` */
+export async function markDone(app: App, typed: string): Promise<unknown> {
+  const { rt, checkpoints } = app;
+  const plan = implementedPlan(rt.state);
+  if (!plan) return fail(rt.ctx, notRunning(rt.state));
+  if (!typed && !editedTests(plan).some(({ concern }) => concern))
+    return fail(rt.ctx, "Name the steps that are done, as in /plan done 2,4. See them with /plan steps.");
+  const steps = typed ? stepNumbers(typed, plan) : [];
+  if (typeof steps === "string") return fail(rt.ctx, steps);
+  if (rt.ctx.isIdle()) await checkpoints.close("user");
+  if (!(await rt.act({ type: "markedDone", steps, tree: await checkpoints.take(plan) }))) return undefined;
+  notify(rt.ctx, steps.length > 0 ? `Done on your word: step ${listed(steps, 20)}.` : "The edited tests are accepted.");
+  return !implementedPlan(rt.state)?.steps.some(isOpen) && verifyPlan(app);
 }

@@ -1,14 +1,24 @@
 // What is said to the implementing model on the user's behalf.
 
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { type In, isDone, type Plan, type PlanStep, stepsToDo, tracksSteps } from "@pi-plan/core/internal";
+import {
+  editedTests,
+  hasFailed,
+  type In,
+  isDone,
+  isOpen,
+  type Plan,
+  type PlanStep,
+  resultLine,
+  stepsToDo,
+  tracksSteps,
+} from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { listed, titleOf } from "../base/labels.ts";
 import { field } from "../base/values.ts";
 import { dossier, notesOf, stepList } from "../briefing/plan-for-model.ts";
 import { isEntry, textOf } from "../pi/entries.ts";
 import { ENTRY } from "../pi/names.ts";
-import { isClaimedEvidence } from "../store/claims.ts";
 import { trialPatchNote } from "../store/trial-patch.ts";
 import { filesOfStep } from "../workspace/work-done.ts";
 
@@ -36,15 +46,30 @@ export const kickoff = (state: In<"implementing">, known: boolean): string =>
     ...(known ? [...notesOf(state.plan), ...trialPatchNote(state.plan)] : [dossier(state.plan)]),
   ].join("\n\n");
 
+export const IF_CHECK_IS_WRONG =
+  "If a test or the check itself seems wrong, do not work around it: ask the user with plan_mode_question, or amend the plan.";
+
+/** For edited tests that need a look. */
+export const lookRequests = (plan: Plan): string[] =>
+  editedTests(plan).flatMap(({ step, paths, concern }) =>
+    concern
+      ? `${step ? `Step ${step}` : "The work"} changed existing tests (${listed(paths)}). The check fails with them as they were, and ${concern}. So the plan is not done. Put them back, fix the code and tick again; if the old tests are wrong, say so to the user, who can accept yours with /plan done.`
+      : [],
+  );
+
 export function goOnRequest(state: In<"implementing">): string {
   const { steps, checks } = state.plan;
   const failures = [
-    ...steps.flatMap(({ status }, at) => (status.state === "failed" ? [`Step ${at + 1}: ${status.cause}.`] : [])),
-    ...checks.flatMap(({ last }) => (last?.failure ? [`The whole plan's check ${last.failure}.`] : [])),
+    ...steps.flatMap((step, at) => {
+      const failed = isOpen(step) && step.status.state === "ticked" && step.checks.find(hasFailed);
+      return failed ? [`Step ${at + 1}: ${resultLine(failed)}.`] : [];
+    }),
+    ...checks.filter(hasFailed).map((check) => `The whole plan's check ${resultLine(check)}.`),
   ];
-  const advice =
-    failures.length > 0 ? ["Fix the cause, or amend the plan if the check is wrong or cannot run here."] : [];
-  return [`Go on implementing the plan${extent(state)}`, ...failures, ...advice].join("\n");
+  const advice = failures.length > 0 ? [`Fix the cause. ${IF_CHECK_IS_WRONG}`] : [];
+  return [`Go on implementing the plan${extent(state)}`, ...failures, ...advice, ...lookRequests(state.plan)].join(
+    "\n",
+  );
 }
 
 export const reminder = (state: In<"implementing">): string =>
@@ -56,7 +81,10 @@ const ORDER =
 /** A message without what we wrote in it. Ours begin with an order, which a user's may too. */
 export function usersOwnWords(message: string): string {
   const rest = message.replace(ORDER, "");
-  return rest !== message && /^(?:<plan>|Notes that the user approved|Step \d+: `|The whole plan's check)/.test(rest)
+  return rest !== message &&
+    /^(?:<plan>|Notes that the user approved|Step \d+: `|The whole plan's check|.* changed existing tests \()/.test(
+      rest,
+    )
     ? ""
     : rest;
 }
@@ -66,8 +94,9 @@ export function usersOwnWords(message: string): string {
 export async function freshContext({ rt, checkpoints }: App, { plan, work }: In<"implementing">): Promise<string> {
   const finished: string[] = [];
   for (const [at, step] of plan.steps.entries()) {
-    if (!("evidence" in step.status) || !isDone(step)) continue;
-    const evidence = isClaimedEvidence(step.status.evidence) ? "Done elsewhere." : step.status.evidence;
+    if (step.status.state !== "ticked" || !isDone(step)) continue;
+    // Evidence that came with the repository was never put before the user.
+    const evidence = step.status.by === "repository" ? "Done elsewhere." : step.status.evidence || "Done.";
     const files = await filesOfStep(checkpoints.store, plan, step.id).catch(() => undefined);
     finished.push(`- Step ${at + 1}: ${evidence}${files?.length ? ` Files: ${listed(files, 20)}` : ""}`);
   }

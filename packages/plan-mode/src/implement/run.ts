@@ -14,7 +14,7 @@ import { ensurePlanFile, readFiles } from "../store/sync.ts";
 import { freshContext, reminder } from "./requests.ts";
 import { PAUSED } from "./tick.ts";
 import { noticeTodoList, todoList } from "./todo-list.ts";
-import { checkFinalFiles } from "./verify.ts";
+import { checkAfterRun } from "./verify.ts";
 
 export async function beforeRun({ rt, models, briefings }: App, event: BeforeAgentStartEvent): Promise<void> {
   await models.settled;
@@ -57,8 +57,8 @@ export async function afterRun(app: App, aborted: boolean): Promise<void> {
   const { rt } = app;
   const todos = todoList(rt);
   const ended = !aborted && lastReply(rt.ctx)?.stopReason !== "error";
-  const completed = ended && (await checkFinalFiles(app, todos));
   await app.checkpoints.runEnded();
+  const completed = ended && (await checkAfterRun(app, todos));
   const result = rt.dispatch({ type: "settled", completed, todos });
   if ("finished" in result) await result.finished;
 }

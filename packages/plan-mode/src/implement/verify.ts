@@ -1,38 +1,30 @@
-// Running all of a plan's checks, so that a later step cannot break an earlier one unseen.
+// Running all of a plan's checks while the agent is at rest, so that no state rests on files that have changed since.
 
 import type { Plan } from "@pi-plan/core/internal";
 import {
   finalChecks,
   implementedPlan,
+  isChecked,
   isComplete,
-  isOpen,
   isPlanning,
-  isReported,
+  staleChecks,
   tracksSteps,
+  whyNotDone,
 } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { shorten } from "../base/labels.ts";
-import type { Running, SeenCheck } from "../checks/checks.ts";
-import { localShell } from "../checks/shell.ts";
+import { type Runs, resultsOf } from "../checks/checks.ts";
+import type { Running } from "../checks/runner.ts";
 import { fail } from "../pi/output.ts";
 import { interruptKey, onInterrupt, setLine, WIDGET } from "../pi/widget.ts";
 import { REFUSALS } from "../session/runtime.ts";
 import { showReport } from "./cards.ts";
 import { todoList } from "./todo-list.ts";
 
-export async function runAllChecks({ checks, checkpoints }: App, plan: Plan, running: Running, withGivenUp = false) {
-  const results = await checks.run(plan, finalChecks(plan, { withGivenUp }), running);
-  const tree = results.length > 0 ? await checkpoints.take(plan) : undefined;
-  checks.lastFullRun = { tree };
-  return { results, tree };
-}
-
-/** Runs them while the agent is at rest, with a line above the editor. Undefined if that was stopped. */
-async function checkAtRest(app: App, plan: Plan, cause: "asked" | "runEnded"): Promise<SeenCheck[] | undefined> {
-  const { rt, checks } = app;
+/** Does `work` with a line above the editor, until Escape or the agent's next run. Undefined if it was stopped. */
+async function atRest<T>({ rt }: App, label: string, work: (running: Running) => Promise<T>): Promise<T | undefined> {
   const { pi, ctx } = rt;
   const stop = new AbortController();
-  // A run would change the files under the checks.
   const stopWatching = pi.on("agent_start", () => stop.abort());
   const onProgress = (command: string, output: string) => {
     if (rt.closed || !ctx.hasUI) return;
@@ -42,34 +34,18 @@ async function checkAtRest(app: App, plan: Plan, cause: "asked" | "runEnded"): P
       output.split("\n").at(-1),
     ];
     setLine(ctx, WIDGET.check, {
-      label: "Checking",
+      label,
       parts: parts.flatMap((part) => part || []),
       whileShown: (tui) => onInterrupt(ctx, tui, () => stop.abort()),
     });
   };
-  checks.forget();
   try {
     return await rt.task(
-      (scope) =>
-        runAllChecks(
-          app,
-          plan,
-          {
-            shell: localShell(pi, ctx.cwd),
-            signal: AbortSignal.any([scope, stop.signal]),
-            onProgress,
-            isUnasked: cause === "runEnded",
-          },
-          cause === "asked",
-        ),
-      (outcome) => {
-        rt.dispatch({ type: "checked", ...outcome });
-        return outcome.results;
-      },
+      (scope) => work({ signal: AbortSignal.any([scope, stop.signal]), onProgress }),
+      (value) => value,
     );
   } catch (error) {
     if (!stop.signal.aborted) throw error;
-    fail(ctx, "The checks were stopped, and no step has changed its state. /plan verify runs them again.");
     return undefined;
   } finally {
     stopWatching();
@@ -77,16 +53,39 @@ async function checkAtRest(app: App, plan: Plan, cause: "asked" | "runEnded"): P
   }
 }
 
-/** At the end of a run that left no step open, but went on after the checks ran. False if they were due and stopped. */
-export async function checkFinalFiles(app: App, todos: "open" | "closed" | undefined): Promise<boolean> {
+/** Runs these checks and records how they went. Undefined if that was stopped, and the user is told. */
+async function checkAgain(app: App, plan: Plan, checks = finalChecks(plan)): Promise<Runs | undefined> {
+  const { rt } = app;
+  app.checks.forget();
+  const ran = await atRest(app, "Checking", (running) => app.checks.run(plan, checks, running));
+  if (rt.closed) return undefined;
+  if (ran) rt.dispatch({ type: "checked", results: resultsOf(ran.runs) });
+  else fail(rt.ctx, "The checks were stopped, and no step has changed its state. /plan verify runs them again.");
+  return ran?.runs;
+}
+
+/**
+ * At the end of a run that left no step open, or that answered comments on the code, checks what has not been seen on
+ * the present files. False if that was stopped.
+ */
+export async function checkAfterRun(app: App, todos: "open" | "closed" | undefined): Promise<boolean> {
   const { state } = app.rt;
   if (state.phase !== "implementing" || todos === "open") return true;
-  const { lastFullRun } = app.checks;
-  // The run's first checkpoint shows a change by hand since then.
-  if (lastFullRun && [undefined, state.plan.checkpoints.at(-1)?.tree].includes(lastFullRun.tree)) return true;
-  if (tracksSteps(state) && state.plan.steps.some(isOpen)) return true;
-  if (finalChecks(state.plan).length === 0 || (isComplete(state.plan) && isReported(state))) return true;
-  return (await checkAtRest(app, state.plan, "runEnded")) !== undefined;
+  const { plan, work } = state;
+  const isMidway = tracksSteps(state) && plan.steps.some(({ status }) => status.state === "open");
+  if (isMidway && work.run.kind !== "fixing") return true;
+  const checks = finalChecks(isMidway ? { ...plan, steps: plan.steps.filter(isChecked), checks: [] } : plan);
+  // Without checkpoints nothing says that the files are the same.
+  const isDue =
+    staleChecks(plan).length > 0 || checks.some(({ last }) => !last || (!last.tree && !app.checks.hasJustRun));
+  return !isDue || (await checkAgain(app, plan, checks)) !== undefined;
+}
+
+/** For what describes the work to others: it says only what holds for the files as they are. */
+export async function refreshChecks(app: App): Promise<void> {
+  const plan = implementedPlan(app.rt.state);
+  const stale = plan && app.rt.ctx.isIdle() ? staleChecks(plan) : [];
+  if (plan && stale.length > 0) await checkAgain(app, plan, finalChecks({ ...plan, steps: [], checks: stale }));
 }
 
 /** `/plan verify` */
@@ -96,26 +95,22 @@ export async function verifyPlan(app: App): Promise<unknown> {
   if (!approved) return fail(rt.ctx, isPlanning(rt.state) ? NOT_YET : REFUSALS.notImplementing);
   if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
   await checkpoints.close("user");
-  const results = await checkAtRest(app, approved, "asked");
+  const runs = await checkAgain(app, approved, finalChecks(approved, { withGivenUp: true }));
+  if (!runs) return undefined;
+  await checkpoints.close("user");
   const { state } = rt;
   const plan = implementedPlan(state);
-  if (!results || !plan) return undefined;
+  if (!plan) return undefined;
 
   const todos = todoList(rt);
-  const isOurs = state.phase !== "implementing" || state.work.tracker === "us";
-  const failed = results.filter(({ failure }) => failure);
-  const open = isOurs ? plan.steps.filter(isOpen).length : Number(todos === "open");
-  await showReport(app, plan, { withSteps: isOurs, results, asOutput: true });
+  const withSteps = state.phase !== "implementing" || state.work.tracker === "us";
+  const causes = [...(todos === "open" ? ["steps are open"] : []), ...whyNotDone(plan, { withSteps })];
+  await showReport(app, plan, { withSteps, runs, causes, asOutput: true });
   if (rt.closed) return undefined;
-  if (open === 0 && failed.length === 0) return rt.act({ type: "settled", completed: true, todos, reported: true });
-  const causes = [
-    open > 0 && "steps are open",
-    failed.length > 0 && `${failed.length} of ${results.length} checks failed`,
-  ];
-  return fail(
-    rt.ctx,
-    `The plan is not done: ${causes.filter(Boolean).join(", and ")}. /plan continue goes on with it.`,
-  );
+  // In a terminal the card's last line has said so.
+  if (causes.length > 0 && rt.ctx.mode !== "tui") fail(rt.ctx, `The plan is not done: ${causes.join(", and ")}.`);
+  const hasEnded = todos !== "open" && isComplete(withSteps ? plan : { ...plan, steps: [] });
+  return hasEnded && rt.act({ type: "settled", completed: true, todos, reported: true });
 }
 
 const NOT_YET =

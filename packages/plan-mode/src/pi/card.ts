@@ -1,5 +1,5 @@
 import type { EntryRenderer, ExtensionAPI, ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
-import { Box, type Component, Spacer, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { Box, type Component, Spacer, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { sanitize, transcriptRow } from "@pi-plan/ui/rows";
 import { ENTRY } from "./names.ts";
 import { output } from "./output.ts";
@@ -13,15 +13,19 @@ export interface CardRow {
   tone?: "accent" | "success" | "warning" | "error" | "muted";
 }
 
-/** A transcript entry that the model never reads: a stored plan, collapsed, or a short report, always open. */
-export type Card = { version: 1; title: string; summary: string } & ({ textId: string } | { rows: readonly CardRow[] });
+/** A transcript entry that the model never reads: a stored plan, collapsed, or a report, whose details may be folded. */
+export type Card = { version: 1; title: string; summary: string } & (
+  | { textId: string }
+  | { rows: readonly CardRow[]; isFolded?: boolean }
+);
 
 /** Labels get a column of their own, or the row above their text where that would take over half the width. */
-function table(rows: readonly CardRow[], theme: Theme): Component {
+function table(rows: readonly CardRow[], theme: Theme, isFolded: boolean): Component {
   const column = rows.reduce((widest, { label = "" }) => Math.max(widest, visibleWidth(label)), 0) + 2;
   const draw = ({ label, text, details = [], tone }: CardRow, width: number): string[] => {
     if (!label) return wrapTextWithAnsi(theme.fg(tone ?? "text", sanitize(text)), width);
     const name = theme.fg(tone ?? "muted", sanitize(label));
+    if (isFolded) return [truncateToWidth(name + " ".repeat(column - visibleWidth(name)) + sanitize(text), width, "…")];
     const indent = column <= width / 2 ? column : 2;
     const parts = [sanitize(text), ...details.map((detail) => theme.fg("muted", sanitize(detail)))];
     const lines = parts.flatMap((part) => wrapTextWithAnsi(part, Math.max(2, width - indent)));
@@ -51,9 +55,11 @@ export const renderCard =
         theme.fg("muted", " · "),
       );
     if ("rows" in card) {
-      box.addChild(transcriptRow({ summary: heading(), expanded: true }));
-      box.addChild(new Spacer(1));
-      box.addChild(table(card.rows, theme));
+      const isFolded = !!card.isFolded && !expanded;
+      const summary = isFolded ? heading(keyHint("app.tools.expand", "for details")) : heading();
+      box.addChild(transcriptRow({ summary, expanded: !isFolded }));
+      if (!isFolded) box.addChild(new Spacer(1));
+      box.addChild(table(card.rows, theme, isFolded));
       return box;
     }
 

@@ -2,7 +2,16 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { quote } from "@pi-plan/core";
 import type { Plan, PlanRecord } from "@pi-plan/core/internal";
-import { blankPlan, cannotFail, currentPlan, isComplete, revised, sameData, withRecord } from "@pi-plan/core/internal";
+import {
+  blankPlan,
+  currentPlan,
+  finalChecks,
+  isComplete,
+  planIn,
+  revised,
+  sameData,
+  withRecord,
+} from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { digest } from "../base/values.ts";
 import { fail, notify, output } from "../pi/output.ts";
@@ -13,7 +22,7 @@ import { isInPlanFolder } from "../store/folders.ts";
 import { findPlans, listPlans, pageOfPlans, type StoredPlan, storedCopyOf } from "../store/library.ts";
 import { readPlanFile } from "../store/plan-file.ts";
 import { readRecord } from "../store/record-file.ts";
-import { readFiles } from "../store/sync.ts";
+import { catchUp, readFiles } from "../store/sync.ts";
 
 const countOf = ({ done, total }: StoredPlan) => (total > 0 ? `${done}/${total}` : "");
 
@@ -69,9 +78,11 @@ function pick(rt: Runtime, plans: readonly StoredPlan[], title = "Stored plans",
 
 async function openStored(rt: Runtime, stored: StoredPlan): Opened {
   const source = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored.file)) || stored.file;
+  const slot = (["plan", "saved"] as const).find((slot) => planIn(rt.state, slot)?.file === source);
+  if (slot) catchUp(rt, slot, { isOpening: true });
   const { state } = rt;
-  if (state.phase === "ready" && state.plan.file === source) {
-    readFiles(rt, { isOpening: true });
+  if (state.phase === "ready" && state.plan.file === source && state.plan.owner?.session === rt.env.session) {
+    readFiles(rt);
     return true;
   }
   const known = [currentPlan(state), state.saved].find((plan) => plan?.file === source);
@@ -80,10 +91,10 @@ async function openStored(rt: Runtime, stored: StoredPlan): Opened {
   const text = readPlanFile(source);
   if (!text) return fail(rt.ctx, `${source} is empty or gone. See the others with /plan list.`);
   const record = despiteFailure(rt, () => readRecord(rt.place, source, text));
-  const plan = withRecord(revised(blankPlan(randomUUID()), text), record?.content ?? {});
+  const plan = withRecord(revised(blankPlan(randomUUID()), text), record ?? {});
   // The model may edit the round's file, so a document from anywhere else is copied.
   if (!isInPlanFolder(rt.place, source)) return open(rt, plan);
-  return open(rt, { ...plan, file: source, written: digest(text) }, wasFinishedAsItStands(plan, record?.content));
+  return open(rt, { ...plan, file: source, written: digest(text) }, wasFinishedAsItStands(plan, record));
 }
 
 /** Any hand edit of the plan's file then becomes a revision. */
@@ -92,7 +103,7 @@ async function open(rt: Runtime, plan: Plan, isFinished = false): Opened {
     !(await rt.act({ type: "opened", round: newRound(rt, "stored"), plan, text: plan.text, amend: true, isFinished }))
   )
     return false;
-  readFiles(rt, { isOpening: true });
+  readFiles(rt);
   return true;
 }
 
@@ -104,7 +115,7 @@ export async function reopenSaved(rt: Runtime): Opened {
 /** Brings the saved plan up for review if the user has not seen it as it is now. False if that failed. */
 export async function reopenIfUnseen(rt: Runtime): Promise<boolean> {
   if (rt.state.phase !== "off") return true;
-  readFiles(rt, { slot: "saved" });
+  readFiles(rt, "saved");
   return !rt.state.saved?.unseen || (await reopenSaved(rt)) === true;
 }
 
@@ -113,9 +124,6 @@ function wasFinishedAsItStands(plan: Plan, record: Partial<PlanRecord> = {}): bo
   const commandsOf = ({ steps = [], checks = [] }: Partial<PlanRecord>) =>
     [...steps.flatMap((step) => step.checks), ...checks].map(({ command }) => command);
   // A claim has no checkpoints, and a check of the whole plan that never ran has no result.
-  const hasRun = plan.checkpoints.length > 0 && plan.checks.every(({ expect, last }) => last || expect === "fail");
-  const isSeen = plan.steps.every(({ status, checks }) => status.state !== "claimed" || checks.every(cannotFail));
-  return (
-    hasRun && isSeen && plan.steps.length > 0 && isComplete(plan) && sameData(commandsOf(plan), commandsOf(record))
-  );
+  const hasRun = plan.checkpoints.length > 0 && finalChecks(plan).every(({ last }) => last);
+  return hasRun && plan.steps.length > 0 && isComplete(plan) && sameData(commandsOf(plan), commandsOf(record));
 }

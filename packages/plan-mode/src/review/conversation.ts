@@ -48,7 +48,7 @@ export async function onInput(app: App, { text, images, source }: InputEvent): P
 async function approveByPhrase(app: App, { review }: In<"ready">): Promise<void> {
   const { rt } = app;
   // After other messages "the plan" could mean what was discussed, so the user gets to see which one it is.
-  if (review.place === "followed" && rt.ctx.hasUI && rt.ctx.isIdle())
+  if (review.position === "followed" && rt.ctx.hasUI && rt.ctx.isIdle())
     sendToReview(app, "Not approved yet: other messages followed this plan");
   else if ((await implementHere(app)) === "unseen") sendToReview(app, CHANGED_UNSEEN);
 }

@@ -2,7 +2,7 @@ import type { Plan, PlanStep } from "@pi-plan/core/internal";
 import { isDone } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import { answerLine } from "../briefing/plan-for-model.ts";
-import { checksFolder } from "../checks/check-line.ts";
+import { checksFolder } from "../checks/runner.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { changedFilesHint, missingPaths } from "../store/grounding.ts";
 

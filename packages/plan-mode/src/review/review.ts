@@ -13,7 +13,7 @@ import { fail, notify, output } from "../pi/output.ts";
 import { reopenSaved } from "../planning/library.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { despiteFailure, REFUSALS } from "../session/runtime.ts";
-import { readFiles } from "../store/sync.ts";
+import { readFiles, readFilesForReview } from "../store/sync.ts";
 import { trialPatchOf } from "../store/trial-patch.ts";
 import { decide } from "./actions.ts";
 import { reviewHints } from "./hints.ts";
@@ -63,7 +63,7 @@ export async function bringUpPlan({ rt }: App): Promise<boolean> {
       "The plan is already approved. Read it with /plan show, or amend it with /plan edit or /plan <what should change>.",
     );
   if (rt.state.phase === "off" && !(await reopenSaved(rt))) return false;
-  readFiles(rt, { takeDraft: true });
+  readFilesForReview(rt);
   return rt.state.phase === "ready" || fail(rt.ctx, REFUSALS.noPlan);
 }
 

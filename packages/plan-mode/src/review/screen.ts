@@ -1,4 +1,4 @@
-import { type In, isOpen, readPlan } from "@pi-plan/core/internal";
+import { type In, isOpen, readPlan, stateOf } from "@pi-plan/core/internal";
 import type { ReviewAction, ReviewScreen } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { titleOf } from "../base/labels.ts";
@@ -81,7 +81,7 @@ export function reviewScreen(app: App, state: In<"ready">, { once, selected, not
       id: String(at + 1),
       from,
       to,
-      state: plan.steps[at]?.status.state,
+      state: plan.steps[at] && stateOf(plan.steps[at]).state,
     })),
     checks: [...reading.steps.flatMap(({ checks }) => checks), ...reading.checks].map(({ line, command, expect }) => ({
       line,

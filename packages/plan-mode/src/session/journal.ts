@@ -1,5 +1,6 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import {
+  canonical,
   isPlanning,
   type Plan,
   type PlanEvent,
@@ -15,7 +16,7 @@ import { digest, field } from "../base/values.ts";
 import { ENTRY } from "../pi/names.ts";
 
 /** Of snapshots and records. The other kinds of entry have not changed since version 1. */
-export const STATE_VERSION = 2;
+export const STATE_VERSION = 3;
 
 /** A plan as a snapshot holds it: its texts and its record are entries of their own, named by id. */
 function mapPlans<From, To>(state: object, map: (plan: From) => To): object {
@@ -85,10 +86,11 @@ export class Journal {
 
   #readRecord(data: unknown): string | undefined {
     const record = applyChange(this.#records.get(String(field(data, "base"))) ?? {}, field(data, "change"));
-    const id = recordId(record);
-    if (!id || id !== field(data, "id")) return undefined;
+    const id = String(field(data, "id"));
+    // The digests of version 2 depend on the order of its schema's keys, so its records are only validated.
+    if (field(data, "version") === STATE_VERSION && id !== digest(canonical(record))) return undefined;
     this.#records.set(id, record);
-    this.#latest.set(field(record, "id"), id);
+    if (field(data, "version") === STATE_VERSION) this.#latest.set(field(record, "id"), id);
     return id;
   }
 
@@ -102,7 +104,7 @@ export class Journal {
 
   #storeRecord(plan: Plan): string {
     const record = recordOf(plan);
-    const id = digest(JSON.stringify(record));
+    const id = digest(canonical(record));
     if (this.#onBranch.has(id)) return id;
     const latest = this.#latest.get(plan.id);
     const base = latest && this.#onBranch.has(latest) ? latest : undefined;
@@ -134,7 +136,7 @@ export class Journal {
   }
 
   /** A snapshot's state with its texts and records in place, not yet validated. Undefined if one is missing. */
-  resolve(stored: unknown): object | undefined {
+  resolve(stored: unknown, upgradeRecord = (record: object) => record): object | undefined {
     let isWhole = true;
     const lookUp = <T>(known: ReadonlyMap<string, T>, id: unknown): T | undefined => {
       isWhole &&= known.has(String(id));
@@ -142,7 +144,7 @@ export class Journal {
     };
     const state = mapPlans(Object(stored), ({ text, previous, record, ...rest }: Record<string, unknown>) => ({
       ...rest,
-      ...lookUp(this.#records, record),
+      ...upgradeRecord(lookUp(this.#records, record) ?? {}),
       text: text && lookUp(this.#texts, text),
       previous: previous && lookUp(this.#texts, previous),
     }));
@@ -171,14 +173,9 @@ const RECORD_FIELDS = Object.fromEntries(recordSchema.keyof().options.map((key) 
   true
 >;
 
-function recordId(data: unknown): string | undefined {
-  const record = recordSchema.safeParse(data).data;
-  return record && digest(JSON.stringify(record));
-}
-
 // A record is stored as its difference from the one before: whole, each tick would repeat all the earlier evidence.
 
-/** Of a list, its length and the items that differ, by index. `null` removes a field. */
+/** Of a list, its length and the items that differ, by index. Any other value is whole, and `null` removes it. */
 export function changeBetween(before: object, after: object): object {
   const changed = Object.keys({ ...before, ...after }).filter(
     (key) => !sameData(field(before, key), field(after, key)),
@@ -198,7 +195,7 @@ const LONGEST_LIST = 1_000_000;
 /** `change` comes from a session file, so the result has to be validated. */
 export function applyChange(before: object, change: unknown): object {
   const fields = Object.entries(Object(change)).map(([key, value]) => {
-    if (typeof value !== "object" || value === null) return [key, value ?? undefined];
+    if (typeof value !== "object" || field(value, "length") === undefined) return [key, value ?? undefined];
     const length = Math.min(Number(field(value, "length")), LONGEST_LIST);
     return [key, Array.from({ length }, (_, at) => field(value, String(at)) ?? field(field(before, key), String(at)))];
   });

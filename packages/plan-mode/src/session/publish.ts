@@ -7,6 +7,7 @@ import {
   progressOf,
   requestsOf,
   type State,
+  stateOf,
   stepsToDo,
   tracksSteps,
 } from "@pi-plan/core/internal";
@@ -87,7 +88,8 @@ const MOST_ROWS = 4;
 export const STEP_MARKS = {
   open: { mark: "○", tone: "muted" },
   verified: { mark: "✓", tone: "success" },
-  claimed: { mark: "~", tone: "warning" },
+  passing: { mark: "✓", tone: "accent" },
+  claimed: { mark: "~", tone: "muted" },
   failed: { mark: "✗", tone: "error" },
   skipped: { mark: "–", tone: "muted" },
 } as const;
@@ -100,10 +102,10 @@ export function stepRows(state: State): WidgetRow[] | undefined {
   const at = next ? steps.indexOf(next) : steps.findIndex(isOpen);
   if (at === -1) return undefined;
   const first = Math.max(0, Math.min(at - 1, steps.length - MOST_ROWS));
-  return steps.slice(first, first + MOST_ROWS).map(({ text, status }, offset) => {
+  return steps.slice(first, first + MOST_ROWS).map((step, offset) => {
+    const { state } = stateOf(step);
     const isCurrent = first + offset === at;
-    const { mark, tone } =
-      isCurrent && status.state === "open" ? ({ mark: "▸", tone: "accent" } as const) : STEP_MARKS[status.state];
-    return { mark, tone, text: `${first + offset + 1}. ${shorten(text, 200)}`, isCurrent };
+    const { mark, tone } = isCurrent && state === "open" ? ({ mark: "▸", tone: "accent" } as const) : STEP_MARKS[state];
+    return { mark, tone, text: `${first + offset + 1}. ${shorten(step.text, 200)}`, isCurrent };
   });
 }

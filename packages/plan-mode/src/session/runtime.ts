@@ -2,9 +2,9 @@ import { dirname } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
   type Effect,
+  type Env,
   isPlanning,
   type PlanEvent,
-  type PlanRecord,
   type Refusal,
   type State,
   transition,
@@ -26,6 +26,8 @@ export interface Host {
 export interface Reactions {
   /** Called synchronously after each change, for whatever follows from the state alone. */
   changed(before: State, after: State, cause: "event" | "restore"): void;
+  /** Dispatches the stored record of each plan that another session has written since. */
+  catchUp(): void;
   perform(effect: Effect): void | Promise<void>;
 }
 
@@ -47,8 +49,6 @@ export class Runtime {
   readonly ctx: ExtensionContext;
   readonly settings: SettingsStore;
   readonly journal: Journal;
-  /** What the record beside each plan's file held when this session last read or wrote it. */
-  readonly recordsSeen = new Map<string, Partial<PlanRecord>>();
   readonly screens = createScreens(() => this.pi.getSettings());
   readonly #mutex: WorkflowMutex;
   readonly #reactions: Reactions;
@@ -76,6 +76,17 @@ export class Runtime {
     return this.#closed;
   }
 
+  get env(): Env {
+    const { ctx, settings } = this;
+    const { confirmReproposal } = settings.current;
+    return {
+      session: ctx.sessionManager.getSessionId(),
+      idle: ctx.isIdle(),
+      confirmReproposal,
+      unattended: !ctx.hasUI,
+    };
+  }
+
   get place(): { cwd: string; agentDir: string } {
     return { cwd: this.ctx.cwd, agentDir: dirname(this.settings.file) };
   }
@@ -83,13 +94,12 @@ export class Runtime {
   /** Commits synchronously, then starts the effects. A refusal, a busy mutex or a thrown error changes nothing. */
   dispatch(event: PlanEvent): { refused: Refused } | { finished: Promise<void> } {
     if (this.#closed) return { refused: "closed" };
-    const { confirmReproposal } = this.settings.current;
-    const outcome = transition(this.#state, event, {
-      idle: this.ctx.isIdle(),
-      confirmReproposal,
-      unattended: !this.ctx.hasUI,
-    });
+    const before = this.#state;
+    const outcome = transition(before, event, this.env);
     if ("refused" in outcome) return outcome;
+    // A change is made to the newest record, so it can never overwrite another session's.
+    if (outcome.effects.some(({ type }) => type === "storeRecord")) this.#reactions.catchUp();
+    if (this.#state !== before) return this.dispatch(event);
     if (!this.#hold(outcome.state)) return { refused: "mutexBusy" };
     try {
       const failure = this.journal.record(this.#state, event, outcome.state);

@@ -1,5 +1,6 @@
 // Without a UI, Pi exits as soon as a command returns, and says little about how a turn went.
 
+import type { Api, Model } from "@earendil-works/pi-ai";
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isPlanning } from "@pi-plan/core/internal";
 import { MESSAGE } from "../pi/names.ts";
@@ -21,11 +22,16 @@ export function holdBackPrompts(rt: Runtime): void {
   });
 }
 
+/** Pi's quick answer lags behind a provider that an extension has just registered. */
+const isLoggedIn = async ({ modelRegistry }: ExtensionContext, model: Model<Api>): Promise<boolean> =>
+  modelRegistry.hasConfiguredAuth(model) ||
+  (await modelRegistry.getAvailableOfType("chat", model.provider).catch(() => [])).length > 0;
+
 /** Sends a prompt on the user's behalf. In a script it also waits for the turn. */
 export async function sendPrompt({ pi, ctx }: Runtime, prompt: string, { expand = false } = {}): Promise<void> {
   const send = () => pi.sendUserMessage(prompt, { deliverAs: "followUp", expandPromptTemplates: expand });
   if (ctx.hasUI || !ctx.isIdle()) return send();
-  if (!ctx.model || !ctx.modelRegistry.hasConfiguredAuth(ctx.model))
+  if (!ctx.model || !(await isLoggedIn(ctx, ctx.model)))
     throw new Error("There is no model to send this to. Log in with /login, or pass --model and its API key.");
 
   const { promise: settled, resolve, reject } = Promise.withResolvers<void>();

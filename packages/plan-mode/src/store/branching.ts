@@ -1,7 +1,7 @@
 // A session's branches and forks each have a plan of their own, and the disk has only files.
 
 import type { In, Plan, State } from "@pi-plan/core/internal";
-import { isPlanning, planIn } from "@pi-plan/core/internal";
+import { isPlanning, ownedBy, planIn } from "@pi-plan/core/internal";
 import { scratchPath } from "@pi-plan/sandbox";
 import { statIfAny } from "../base/disk.ts";
 import { titleOf } from "../base/labels.ts";
@@ -44,13 +44,13 @@ function withOwnFile(rt: Runtime, plan: Plan, draft?: string): Plan {
     const files = plan.file ? despiteFailure(rt, () => loadRecordFile(plan.file ?? "")?.files) : undefined;
     const file = reserveFile(rt, titleOf(text));
     writePlanFile(file, text);
-    writeRecord(rt.place, session, { ...plan, file }, files);
+    writeRecord(rt.place, { ...ownedBy(plan, session), file }, files);
     const tried = trialPatchOf(plan);
     if (tried) writeTrialPatch(file, tried.patch);
     return file;
   };
   const file = text ? (earlier ?? despiteFailure(rt, copy)) : undefined;
-  return { ...plan, file, written: file && digest(text) };
+  return { ...ownedBy(plan, session), file, written: file && digest(text) };
 }
 
 /** The model's draft, unless the file has moved on since the point of the fork. */
@@ -79,7 +79,9 @@ export function followBranch(rt: Runtime): void {
     if (holdsAnotherBranch(rt, planIn(rt.state, slot))) {
       // Pi resumes at the newest entry. Without one here that is the other branch, which would see a hand edit.
       despiteFailure(rt, () => rt.journal.snapshot(rt.state));
-      readFiles(rt, { slot, writer: "us" });
+      const written = digest(planTextIfAny(planIn(rt.state, slot)?.file ?? "") ?? "");
+      rt.dispatch({ type: "fileWritten", slot, digest: written, by: "us" });
+      readFiles(rt, slot);
     }
 }
 

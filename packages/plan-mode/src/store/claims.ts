@@ -4,6 +4,7 @@ import { createHmac, randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, isAbsolute, join, sep } from "node:path";
 import type { PlanRecord, PlanStep } from "@pi-plan/core/internal";
+import { blankPlan, isDone, OPEN, recordOf, withoutResults } from "@pi-plan/core/internal";
 import { createFile, readText } from "../base/disk.ts";
 import { realPath } from "../base/files.ts";
 import { gitSync, projectRoot } from "../base/git.ts";
@@ -15,7 +16,7 @@ const keyFile = ({ agentDir }: Place) => join(agentDir, "plan-mode", "seal-key")
 
 const isInAgentDir = ({ agentDir }: Place, file: string) => file.startsWith(join(realPath(agentDir), "plans") + sep);
 
-function sealWith(key: string, record: PlanRecord): string {
+function sealWith(key: string, record: unknown): string {
   return createHmac("sha256", key).update(JSON.stringify(record)).digest("hex");
 }
 
@@ -30,7 +31,7 @@ export function sealFor(place: Place, file: string, record: PlanRecord): string 
   return key && sealWith(key, record);
 }
 
-export function isOurRecord(place: Place, file: string, record: PlanRecord, seal: string | undefined): boolean {
+export function isSealed(place: Place, file: string, record: unknown, seal: string | undefined): boolean {
   if (isInAgentDir(place, file)) return true;
   const key = readKey(place);
   return !!key && seal === sealWith(key, record);
@@ -41,39 +42,31 @@ export const isTracked = (place: Place, file: string): boolean =>
   file.startsWith(projectRoot(place.cwd) + sep) &&
   !!gitSync(place.cwd, "--literal-pathspecs", "ls-files", "--", file);
 
-const CLAIMED = "In the repository's record: ";
-
-/** Evidence that came with a claim was never put before the user, so no model is given it. */
-export const isClaimedEvidence = (evidence: string): boolean => evidence.startsWith(CLAIMED);
-
-export function asClaimedStep(step: PlanStep): PlanStep {
-  const { status } = step;
-  if (status.state === "skipped") return { ...step, status: { ...status, by: REPOSITORY } };
-  if (status.state === "open" || status.state === "failed") return { ...step, status: { state: "open" } };
-  const evidence = isClaimedEvidence(status.evidence) ? status.evidence : CLAIMED + status.evidence;
-  return { ...step, status: { state: "claimed", evidence } };
+function asClaimedStep(step: PlanStep): PlanStep {
+  const { id, text, details, status } = step;
+  const claimed = { id, text, details, checks: withoutResults(step.checks) };
+  if (status.state === "skipped") return { ...claimed, status: { ...status, by: REPOSITORY } };
+  if (status.state === "open" || !isDone(step)) return { ...claimed, status: OPEN };
+  return { ...claimed, status: { state: "ticked", by: REPOSITORY, evidence: status.evidence } };
 }
 
-/** No step of it is verified, none of its words pass for the user's, and nothing in it is hidden from the review. */
-export function asClaim(record: PlanRecord, text: string): PlanRecord {
-  const { directory = "" } = record;
+/**
+ * No step of it is verified, none of its words pass for the user's, and nothing in it is hidden from the review. A field
+ * that is not named here is dropped.
+ */
+export function asClaim(record: Partial<PlanRecord>, text: string): Partial<PlanRecord> {
+  const { id, task, directory, decisions = [], notes = [], alternatives = [], lastStepId = 0 } = record;
+  const steps = { steps: record.steps?.map(asClaimedStep) ?? [], retired: record.retired?.map(asClaimedStep) ?? [] };
+  if (id === undefined) return steps;
+  const leadsOut = isAbsolute(directory ?? "") || directory?.split(/[\\/]/).includes("..");
   return {
-    ...record,
-    directory: isAbsolute(directory) || directory.split(/[\\/]/).includes("..") ? undefined : record.directory,
-    decisions: record.decisions.map((decision) => ({ ...decision, author: REPOSITORY })),
-    notes: record.notes.map(({ id, from, to, quote, text: remark, approved }) => ({
+    ...recordOf(blankPlan(id)),
+    ...{ task, alternatives, lastStepId, ...steps },
+    directory: leadsOut ? undefined : directory,
+    decisions: decisions.map((decision) => ({ ...decision, author: REPOSITORY })),
+    notes: notes.map(({ id, from, to, quote, text: remark, approved }) => ({
       ...{ id, author: REPOSITORY, text: remark, approved },
       ...{ from: Math.max(1, from), to: Math.max(1, from, to), quote: text.includes(quote) ? quote : "" },
     })),
-    steps: record.steps.map(asClaimedStep),
-    retired: record.retired.map(asClaimedStep),
-    checks: [],
-    checkpoints: [],
-    gap: undefined,
-    codeComments: undefined,
-    amendments: undefined,
-    changedEarlier: [],
-    exported: [],
-    trialPatch: undefined,
   };
 }

@@ -1,6 +1,7 @@
 // What was planned and done, as Markdown for a pull request. No model is asked.
 
 import type { Plan, PlanStep } from "@pi-plan/core/internal";
+import { stateOf } from "@pi-plan/core/internal";
 import { listed, oneLine, shorten, titleOf } from "../base/labels.ts";
 import { checksOf, evidenceOf, type Section } from "../workspace/sections.ts";
 
@@ -78,7 +79,7 @@ function stepLines(step: PlanStep, at: number, sections: readonly Section[]): st
   ];
   const number = `${at + 1}. `;
   return [
-    `${number}${plain(step.text)} (**${step.status.state}**)`,
+    `${number}${plain(step.text)} (**${stateOf(step).state}**)`,
     ...details.map((line) => `${" ".repeat(number.length)}- ${line}`),
   ];
 }
@@ -86,10 +87,7 @@ function stepLines(step: PlanStep, at: number, sections: readonly Section[]): st
 /** `work` is the plan's changes, or why they are unknown. The export shows the steps its own way. */
 export function describe(plan: Plan, work: readonly Section[] | string, { withSteps = true } = {}): string[] {
   const sections = typeof work === "string" ? [] : work;
-  const checks = plan.checks.map(({ command, last }) => ({
-    command,
-    result: last && (last.failure ? "failed" : "passed"),
-  }));
+  const checks = checksOf(plan);
   const unplanned = unplannedIn(sections).map((path) => `- ${code(path)}`);
   return [
     ...part("Goal", goal(plan)),

@@ -4,7 +4,7 @@ import { resolveTypedPath, statIfAny } from "../base/disk.ts";
 import { entriesOf, realPath } from "../base/files.ts";
 import { isInPlanFolder, planFolders } from "./folders.ts";
 import { localDate, type Place, planTextIfAny, readPlanFile } from "./plan-file.ts";
-import { loadRecordFile, withTicksV1 } from "./record-file.ts";
+import { loadRecordFile } from "./record-file.ts";
 
 export interface StoredPlan {
   file: string;
@@ -106,7 +106,7 @@ function progressIn(file: string, text: string): Pick<StoredPlan, "done" | "tota
   let plan = withText(blankPlan(""), text);
   try {
     const found = loadRecordFile(file);
-    if (found) plan = found.version === 1 ? withTicksV1(plan, found.done) : withRecord(plan, found.record);
+    if (found) plan = withRecord(plan, found.recordFor(text));
   } catch {
     // Opening the plan says what is wrong with its record.
   }

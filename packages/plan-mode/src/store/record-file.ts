@@ -1,46 +1,40 @@
 // The record beside a plan's file, from which another session gets all that this one knows of the plan.
 
-import type { Plan, PlanRecord, StepStatus } from "@pi-plan/core/internal";
-import { blankPlan, recordOf, recordSchema, withText } from "@pi-plan/core/internal";
+import type { Plan, PlanRecord } from "@pi-plan/core/internal";
+import { recordOf, recordSchema } from "@pi-plan/core/internal";
 import * as z from "zod";
 import { attempt, readText, replacePrivateFile } from "../base/disk.ts";
 import { field } from "../base/values.ts";
-import { asClaim, asClaimedStep, isOurRecord, isTracked, sealFor } from "./claims.ts";
+import { asClaim, isSealed, isTracked, sealFor } from "./claims.ts";
 import type { Place } from "./folders.ts";
+import { stepsFromV1, ticksV1 } from "./migrations/progress-v1.ts";
+import { recordFromV2 } from "./migrations/v2.ts";
 import { progressFileOf } from "./plan-file.ts";
 
-const VERSION = 2;
+const VERSION = 3;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const DAMAGED = "it is damaged. Delete it to start this plan's progress again.";
 
 /** Digests of the files that the plan names, as they were when it was written, by path from the project's root. */
 const namedFiles = z.record(z.string(), z.string());
 
-const fileSchema = z.discriminatedUnion("version", [
-  z.object({
-    version: z.literal(1),
+const fileSchema = z
+  .object({
+    version: z.int().min(1).max(VERSION),
     files: namedFiles,
-    done: z.array(
-      z.object({
-        step: z.string(),
-        occurrence: z.int().positive(),
-        check: z.string().optional(),
-        evidence: z.string(),
-        verified: z.boolean(),
-      }),
-    ),
-  }),
-  z.object({
-    version: z.literal(VERSION),
-    files: namedFiles,
-    /** The session that wrote it. */
-    session: z.string(),
-    record: recordSchema.refine(({ id }) => /^[\w-]{1,80}$/.test(id)),
     seal: z.string().optional(),
-  }),
-]);
-type RecordFile = z.infer<typeof fileSchema>;
-export type TickV1 = Extract<RecordFile, { version: 1 }>["done"][number];
+  })
+  .loose();
+
+const safeRecord = recordSchema.refine(({ id }) => /^[\w-]{1,80}$/.test(id));
+
+interface RecordFile {
+  files: z.infer<typeof namedFiles>;
+  /** The record, for a plan with this text. Version 1 holds only steps. */
+  recordFor(text: string): Partial<PlanRecord>;
+  /** Whether a pi-plan of this user's wrote it. */
+  isOurs(place: Place): boolean;
+}
 
 /** Undefined if there is none. Throws, with a message for the user, if it cannot be used. */
 export function loadRecordFile(file: string): RecordFile | undefined {
@@ -49,13 +43,25 @@ export function loadRecordFile(file: string): RecordFile | undefined {
     const content = readText(path, MAX_FILE_BYTES, DAMAGED);
     if (content === undefined) return undefined;
     const data = parseJson(content);
-    const parsed = fileSchema.safeParse(data);
-    if (parsed.success) return parsed.data;
-    throw new Error(
-      Number(field(data, "version")) > VERSION
-        ? "a newer version of pi-plan wrote it. Update pi-plan to use it."
-        : DAMAGED,
-    );
+    if (Number(field(data, "version")) > VERSION)
+      throw new Error("a newer version of pi-plan wrote it. Update pi-plan to use it.");
+    const stored = fileSchema.safeParse(data).data;
+    const ticks = stored?.version === 1 ? ticksV1.safeParse(stored.done).data : undefined;
+    // Version 1 has no seal.
+    if (stored && ticks)
+      return {
+        files: stored.files,
+        recordFor: (text) => stepsFromV1(text, ticks),
+        isOurs: (place) => ticks.length === 0 || !isTracked(place, path),
+      };
+    const upgraded = stored?.version === 2 ? recordFromV2(Object(stored.record), stored.session) : stored?.record;
+    const record = safeRecord.safeParse(upgraded).data;
+    if (!stored || !record) throw new Error(DAMAGED);
+    return {
+      files: stored.files,
+      recordFor: () => record,
+      isOurs: (place) => isSealed(place, path, stored.record, stored.seal),
+    };
   });
 }
 
@@ -67,56 +73,25 @@ function parseJson(content: string): unknown {
   }
 }
 
-/** The record of the plan in `file`, whose text is `text`, and the session that wrote it if that is known. */
-export function readRecord(
-  place: Place,
-  file: string,
-  text: string,
-): { content: Partial<PlanRecord>; session?: string } | undefined {
+/** The record of the plan in `file`, whose text is `text`. */
+export function readRecord(place: Place, file: string, text: string): Partial<PlanRecord> | undefined {
   const found = loadRecordFile(file);
-  if (!found) return undefined;
-  if (found.version === VERSION) {
-    const { record, session, seal } = found;
-    return isOurRecord(place, file, record, seal) ? { content: record, session } : { content: asClaim(record, text) };
-  }
-  const { steps, retired } = withTicksV1(withText(blankPlan(""), text), found.done);
-  // Version 1 has no seal.
-  const isClaim = found.done.length > 0 && isTracked(place, progressFileOf(file));
-  return {
-    content: {
-      steps: isClaim ? steps.map(asClaimedStep) : steps,
-      retired: isClaim ? retired.map(asClaimedStep) : retired,
-    },
-  };
+  return found && (found.isOurs(place) ? found.recordFor(text) : asClaim(found.recordFor(text), text));
 }
 
 /** `files` replaces the digests of the named files. A file that cannot be read is never overwritten. */
-export function writeRecord(place: Place, session: string, plan: Plan, files?: Readonly<Record<string, string>>): void {
+export function writeRecord(place: Place, plan: Plan, files?: Readonly<Record<string, string>>): void {
   if (!plan.file) return;
   const earlier = loadRecordFile(plan.file);
   const path = progressFileOf(plan.file);
   const record = recordOf(plan);
   attempt(`save progress to ${path}`, () => {
-    const content: RecordFile = {
+    const content = {
       version: VERSION,
       files: files ?? earlier?.files ?? {},
-      session,
       record,
       seal: sealFor(place, path, record),
     };
     replacePrivateFile(path, `${JSON.stringify(content, null, 2)}\n`);
   });
-}
-
-/** Version 1 knew a step by its words. A tick that fits no step, as the plan is read now, is kept among the retired. */
-export function withTicksV1(plan: Plan, ticks: readonly TickV1[]): Plan {
-  let { steps, retired, lastStepId } = plan;
-  for (const { step: text, occurrence, check = "", evidence, verified } of ticks) {
-    const step = plan.steps.filter((step) => step.text === text)[occurrence - 1];
-    const isSameCheck = step?.checks.map(({ command }) => command).join(" && ") === check;
-    const status: StepStatus = { state: verified && isSameCheck ? "verified" : "claimed", evidence };
-    if (step) steps = steps.map((other) => (other.id === step.id ? { ...step, status } : other));
-    else retired = [...retired, { id: ++lastStepId, text, checks: [], status }];
-  }
-  return { ...plan, steps, retired, lastStepId };
 }

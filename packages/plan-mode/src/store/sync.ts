@@ -1,16 +1,17 @@
 // The session holds every revision; a plan's file is the copy that the model and the user edit. This reads and writes
 // the files, and the machine decides what their content means.
 
-import type { EventOf, Plan, Slot } from "@pi-plan/core/internal";
+import type { Plan, Slot } from "@pi-plan/core/internal";
 import {
-  blankPlan,
   currentPlan,
+  type FileContent,
   isPlanning,
+  needsConfirmation,
+  ownedBy,
+  type PlanRecord,
   planIn,
   progressOf,
-  recordOf,
   SLOTS,
-  sameData,
 } from "@pi-plan/core/internal";
 import { titleOf } from "../base/labels.ts";
 import { digest, messageOf } from "../base/values.ts";
@@ -36,57 +37,70 @@ export function ensurePlanFile(rt: Runtime, prompt = "", slot: Slot = "plan"): s
   return file;
 }
 
-type Reading = Partial<Pick<EventOf<"fileRead">, "slot" | "writer" | "takeDraft">> & { isOpening?: boolean };
-
-/** Tells the machine what a plan's files hold. Says whether that made a revision, or moved the plan to another file. */
-export function readFiles(
-  rt: Runtime,
-  { slot = "plan", isOpening = false, ...reading }: Reading = {},
-): "same" | "edited" | "replaced" {
-  const plan = planIn(rt.state, slot);
-  if (!plan) return "same";
-  let text: string | undefined;
+/** What a plan's file holds. One that cannot be used is named in a warning. */
+function contentOf(rt: Runtime, { file }: Plan): FileContent {
   try {
-    text = plan.file && readPlanFile(plan.file);
+    const text = file && readPlanFile(file);
+    return text ? { text, digest: digest(text) } : "nothing";
   } catch (error) {
     notify(rt.ctx, `${messageOf(error)} It is left alone, and the plan moves to a new file.`, "warning");
-    rt.dispatch({ type: "fileRead", slot, holds: "unreadable" });
-    return "replaced";
+    return "unreadable";
   }
-  const holds = text ? { text, digest: digest(text) } : "nothing";
-  rt.dispatch({
-    type: "fileRead",
-    slot,
-    holds,
-    ...reading,
-    record: despiteFailure(rt, () => recordBeside(rt, plan, text ?? plan.text, isOpening)),
-  });
+}
+
+/** Tells the machine what a plan's files hold. Says whether that made a revision, or moved the plan to another file. */
+export function readFiles(rt: Runtime, slot: Slot = "plan"): "same" | "edited" | "replaced" {
+  catchUp(rt, slot);
+  const plan = planIn(rt.state, slot);
+  if (!plan || (slot === "finished" && !plan.file)) return "same";
+  const holds = contentOf(rt, plan);
+  rt.dispatch({ type: "fileRead", slot, holds });
+  if (holds === "unreadable") return "replaced";
   return planIn(rt.state, slot)?.text === plan.text ? "same" : "edited";
 }
 
 export function readAllFiles(rt: Runtime): void {
-  const { finished } = rt.state;
-  // A finished plan that has been opened again is read as the plan in hand.
-  const slots = SLOTS.filter(
-    (slot) => slot !== "finished" || (finished?.file && finished.id !== currentPlan(rt.state)?.id),
-  );
-  for (const slot of slots) readFiles(rt, { slot });
+  for (const slot of SLOTS) readFiles(rt, slot);
 }
 
-function recordBeside(rt: Runtime, plan: Plan, text: string, isOpening: boolean): EventOf<"fileRead">["record"] {
-  if (!plan.file || !plan.text) return undefined;
-  const found = readRecord(rt.place, plan.file, text);
-  if (!found) return { content: recordOf(blankPlan(plan.id)), by: "thisSession" };
-  const { content, session } = found;
-  const before = rt.recordsSeen.get(plan.file);
-  rt.recordsSeen.set(plan.file, content);
-  const knowsMore = progressOf({ steps: content.steps ?? [] }).done > progressOf(plan).done;
-  // Version 1 has only steps, and does not say who wrote it.
-  if (content.id === undefined) return { content, by: knowsMore ? "repository" : "thisSession" };
-  if (session !== rt.ctx.sessionManager.getSessionId())
-    return { content, before, by: session ? "anotherSession" : "repository" };
+/** As the user is about to review or approve: a draft that the model would be allowed to propose becomes a revision. */
+export function readFilesForReview(rt: Runtime): ReturnType<typeof readFiles> {
+  const found = readFiles(rt);
+  const { state } = rt;
+  if (!isPlanning(state) || !state.round.draft || needsConfirmation(state, rt.env.confirmReproposal)) return found;
+  const holds = contentOf(rt, state.plan);
+  if (typeof holds === "string") return found;
+  rt.dispatch({ type: "edited", text: holds.text, by: "model" });
+  return "edited";
+}
+
+/** Takes the stored record in place of the session's, if it is newer. */
+export function catchUp(rt: Runtime, slot: Slot, { isOpening = false } = {}): void {
+  const { state } = rt;
+  const plan = planIn(state, slot);
+  if (!plan?.file || !plan.text) return;
+  // A finished plan that has been opened again is read as the plan in hand.
+  if (slot === "finished" && plan.id === currentPlan(state)?.id) return;
+  const { file, text } = plan;
+  const record = despiteFailure(rt, () => readRecord(rt.place, file, text));
+  const isUnderWay = slot === "plan" && (state.phase === "implementing" || (isPlanning(state) && !!state.amending));
+  if (record && isNewer(record, plan, { session: rt.env.session, isUnderWay, isOpening }))
+    rt.dispatch({ type: "recordRead", slot, record });
+}
+
+function isNewer(
+  record: Partial<PlanRecord>,
+  plan: Plan,
+  { session, isUnderWay, isOpening }: { session: string; isUnderWay: boolean; isOpening: boolean },
+): boolean {
+  const { owner } = record;
+  // A checkout can bring back a record from before this session took the plan.
+  if (owner && owner.session !== session) return owner.turn >= (plan.owner?.turn ?? 0);
+  const knowsMore = progressOf({ steps: record.steps ?? [] }).done > progressOf(plan).done;
   // To open a plan is to ask for the work of all this session's branches.
-  return { content, by: isOpening && knowsMore ? "anotherSession" : "thisSession" };
+  if (owner) return isOpening && knowsMore;
+  // It came with the repository, or from version 1. A pull must not change approved work, or what its implementer is told.
+  return !isUnderWay && (knowsMore || (record.id !== undefined && !plan.owner));
 }
 
 /** Writes a plan's text to its file. A revision under review also notes the state of the files that it names. */
@@ -97,24 +111,15 @@ export function storeText(rt: Runtime, slot: Slot, lost = false): void {
   const isUnderReview = slot === "plan" && rt.state.phase === "ready";
   despiteFailure(rt, () => {
     if (readPlanFile(file) !== text) writePlanFile(file, text);
-    rt.dispatch({ type: "fileRead", slot, holds: { text, digest: digest(text) } });
+    rt.dispatch({ type: "fileWritten", slot, digest: digest(text), by: "us" });
     if (lost) notify(rt.ctx, `${file} was deleted or emptied, so it is written again.`, "warning");
     storeRecord(rt, slot, isUnderReview ? namedFileDigests(text, rt.ctx.cwd) : undefined);
   });
 }
 
-/** It first takes in whatever another session has recorded since we last looked. */
 export function storeRecord(rt: Runtime, slot: Slot, files?: Record<string, string>): void {
-  despiteFailure(rt, () => {
-    const known = planIn(rt.state, slot);
-    if (!known?.file) return;
-    const record = rt.recordsSeen.has(known.file) ? recordBeside(rt, known, known.text, false) : undefined;
-    if (record?.by === "anotherSession" && !sameData(record.before, record.content))
-      rt.dispatch({ type: "fileRead", slot, record });
-    const plan = planIn(rt.state, slot) ?? known;
-    writeRecord(rt.place, rt.ctx.sessionManager.getSessionId(), plan, files);
-    rt.recordsSeen.set(known.file, recordOf(plan));
-  });
+  const plan = planIn(rt.state, slot);
+  if (plan) despiteFailure(rt, () => writeRecord(rt.place, ownedBy(plan, rt.env.session), files));
 }
 
 /**
@@ -125,10 +130,7 @@ export function noteModelsWrite(rt: Runtime, failed: boolean): void {
   const { state } = rt;
   const text = isPlanning(state) && state.plan.file && readPlanFile(state.plan.file);
   if (!text || (failed && digest(text) === state.plan.written)) return;
-  rt.dispatch({
-    type: "fileRead",
-    slot: "plan",
-    holds: { text, digest: digest(text) },
-    writer: failed ? "us" : "model",
-  });
+  const isDraft = !failed && text !== state.plan.text;
+  rt.dispatch({ type: "fileWritten", slot: "plan", digest: digest(text), by: isDraft ? "model" : "us" });
+  if (failed) readFiles(rt);
 }

@@ -98,5 +98,6 @@ export function readStepDone(input: unknown) {
     .map((part) => (typeof part === "object" ? JSON.stringify(part) : textOf(part)))
     .join("\n");
   const outcome = outcomeOf(args);
-  return { index: Number(number), evidence, ...(outcome && { outcome }) };
+  const subject = textOf(fieldOf(args, "subject", "commitSubject", "commitMessage"));
+  return { index: Number(number), evidence, ...(subject && { subject }), ...(outcome && { outcome }) };
 }

@@ -28,7 +28,8 @@ const complete = Type.Object({
 const enter = Type.Object({ reason: Type.String() });
 const stepDone = Type.Object({
   index: Type.Integer(),
-  evidence: Type.String(),
+  subject: Type.Optional(Type.String({ description: "Of its commit" })),
+  evidence: Type.Optional(Type.String()),
   outcome: Type.Optional(Type.String({ enum: ["done", "skipped"] })),
 });
 
@@ -75,7 +76,7 @@ export function registerTools(
     description: "Plan mode only: propose the plan for review and end the turn.",
     parameters: complete,
     prepareArguments: readComplete,
-    execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.complete(input),
+    execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.complete(input, ctx),
   });
   register({
     name: TOOL.enter,

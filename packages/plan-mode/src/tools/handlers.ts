@@ -6,7 +6,6 @@ import { diffSummary } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { shorten, titleOf } from "../base/labels.ts";
 import { digest } from "../base/values.ts";
-import { sessionShell } from "../checks/shell.ts";
 import { tickStep } from "../implement/tick.ts";
 import { TOOL } from "../pi/names.ts";
 import { notify } from "../pi/output.ts";
@@ -19,7 +18,12 @@ import { type RowDetails, toolResult } from "./rows.ts";
 
 const LIMITS = { alternatives: 3, title: 120, summary: 2_000 };
 
-export function completePlan(rt: Runtime, { plan: given, alternatives }: CompleteInput) {
+export function completePlan(
+  { rt, checks }: App,
+  { plan: given, alternatives }: CompleteInput,
+  ctx: ExtensionToolContext,
+) {
+  checks.tool = ctx;
   if (!isPlanning(rt.state)) throw new Error("Plan mode is off, so there is no plan to propose.");
   const plan = given !== undefined && namesPlanFile(given, rt.state.plan, rt.ctx.cwd) ? undefined : given;
   const checked = checkPlanText(plan ?? fileText(rt.state.plan));
@@ -97,14 +101,14 @@ const asCode = (output: string) => output.replace(/^/gm, "    ");
 
 export async function stepDone(app: App, input: StepDoneInput, { ctx, signal, onUpdate }: ToolRun) {
   readFiles(app.rt);
+  app.checks.tool = ctx;
   const { text, summary, isPaused, closed, output } = await tickStep(app, input, {
-    shell: sessionShell(ctx),
     signal: signal ?? new AbortController().signal,
     onProgress(command, output) {
       const detail = output && asCode(output.split("\n").slice(-LIVE_LINES).join("\n"));
       onUpdate?.(toolResult(output, { summary: `checking ${quote(command)}`, detail }));
     },
   });
-  const detail = [input.evidence.trim(), output && asCode(output)].filter(Boolean).join("\n\n");
+  const detail = [input.evidence?.trim(), output && asCode(output)].filter(Boolean).join("\n\n");
   return { ...toolResult(text, { summary, detail, closed }), terminate: isPaused };
 }

@@ -1,6 +1,7 @@
 // A plan's changes, by whose work they are. The screen, a script's diff, the report and the export all show these.
 
 import type { Plan, PlanStep } from "@pi-plan/core/internal";
+import { hasFailed, stateOf } from "@pi-plan/core/internal";
 import type { ChangedFile, ChangeSection } from "@pi-plan/ui";
 import { shorten } from "../base/labels.ts";
 import { gather, isUndone, type Stretch, stretchesOf } from "./checkpoints/history.ts";
@@ -38,16 +39,11 @@ export function stepName({ steps }: Plan, id: number | undefined): string {
 const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Each check of a step, with how it went if that is known. */
-export const checksOf = ({ checks, status }: PlanStep): { command: string; result?: string }[] =>
-  checks.map(({ command, expect }) => {
-    if (status.state === "verified") return { command, result: expect === "pass" ? "passed" : "failed, as planned" };
-    return { command, result: status.state === "failed" && checks.length === 1 ? "failed" : undefined };
-  });
+export const checksOf = ({ checks }: Pick<PlanStep, "checks">): { command: string; result?: string }[] =>
+  checks.map((check) => ({ command: check.command, result: check.last && (hasFailed(check) ? "failed" : "passed") }));
 
 export function evidenceOf({ status }: PlanStep): string | undefined {
-  if (status.state === "open") return undefined;
-  if (status.state === "skipped") return status.why || undefined;
-  return status.state === "failed" ? `${status.evidence} (${status.cause})` : status.evidence;
+  return status.state === "open" ? undefined : (status.state === "skipped" ? status.why : status.evidence) || undefined;
 }
 
 /** Stretches with one key are shown together. Undone work, with its undo, is not shown. */
@@ -123,7 +119,7 @@ function headOf(
   return {
     title: `${name}: ${brief}`,
     text: brief === step.text ? undefined : step.text,
-    state: step.status.state,
+    state: stateOf(step).state,
     checks: checksOf(step),
     evidence: evidenceOf(step),
   };

@@ -1,5 +1,5 @@
 import { parsePlan } from "@pi-plan/core";
-import { type Plan, type PlanStep, progressOf } from "@pi-plan/core/internal";
+import { type Plan, type PlanStep, progressOf, stateOf } from "@pi-plan/core/internal";
 import type { ChangedFile, ChangeSection } from "@pi-plan/ui";
 import { Marked, type RendererObject } from "marked";
 import { describe, describeComments } from "../../store/description.ts";
@@ -109,8 +109,9 @@ ${count > 0 ? LEGEND : ""}
 </aside>`;
 }
 
-function stepRow({ text, checks, status }: PlanStep): string {
-  const { state } = status;
+function stepRow(step: PlanStep): string {
+  const { text, checks, status } = step;
+  const { state } = stateOf(step);
   const remark = status.state === "skipped" ? status.why : status.state === "open" ? "" : status.evidence;
   const parts = [
     escapeHtml(text),

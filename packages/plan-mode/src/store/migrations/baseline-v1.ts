@@ -1,10 +1,16 @@
 // Reads how the first release noted the project at approval, for a plan that was being implemented during the upgrade.
 
 import { join, posix } from "node:path";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { State } from "@pi-plan/core/internal";
 import * as z from "zod";
+import type { App } from "../../app.ts";
 import { statIfAny } from "../../base/disk.ts";
 import { contentDigest, realPath, relativePath, walk } from "../../base/files.ts";
 import { git, gitSync, splitNul, unlessNo } from "../../base/git.ts";
+import { field } from "../../base/values.ts";
+import { isEntry } from "../../pi/entries.ts";
+import { ENTRY_V1 } from "../../pi/names.ts";
 
 const OWN_FILES = /(?:^|\/)\.pi\/plans\//;
 
@@ -25,6 +31,27 @@ export const baselineSchema = z.object({
   othersUntil: z.number().optional(),
 });
 type Baseline = z.infer<typeof baselineSchema>;
+
+/** The state with the running plan's changes since approval in its record, which begins its checkpoints now. */
+export async function withBaselineV1(
+  { rt, checkpoints }: App,
+  state: State,
+  history: readonly SessionEntry[],
+): Promise<State> {
+  if (state.phase !== "implementing") return state;
+  const entry = history.findLast(
+    (entry) => isEntry(entry, ENTRY_V1.baseline) && field(entry.data, "planId") === state.work.approvalId,
+  );
+  const baseline = baselineSchema.safeParse(field(field(entry, "data"), "files")).data;
+  const { cwd, agentDir } = rt.place;
+  const changed = baseline && (await changedSince(baseline, cwd).catch(() => undefined));
+  const tree = changed && (await checkpoints.take(state.plan));
+  if (!changed || !tree) return state;
+  // In a home directory, Pi's sessions and our plans lie inside the project.
+  const ours = `${relativePath(realPath(cwd), realPath(agentDir))}/`;
+  const changedEarlier = changed.filter((path) => !path.startsWith(ours));
+  return { ...state, plan: { ...state.plan, changedEarlier, checkpoints: [{ tree, cause: "approved" }] } };
+}
 
 /** The files edited, created or deleted since the baseline, committed or not, relative to `cwd`. Ignored ones are not. */
 export async function changedSince(baseline: Baseline, cwd: string): Promise<string[]> {

@@ -97,10 +97,8 @@ function planning(peer: PeerState, later: readonly SessionEntry[], fresh: Round)
   const text = peer.latestPlan ?? proposals.at(-1);
   const state: State = { phase: "planning", round, plan: blankPlan(round.id) };
   if (!text) return state;
-  const proposed = transition(
-    state,
-    { type: "proposed", text, alternatives: [] },
-    { idle: true, confirmReproposal: false },
-  );
-  return "state" in proposed ? proposed.state : state;
+  const proposed = transition(state, { type: "proposed", text }, { session: "", idle: true, confirmReproposal: false });
+  return "state" in proposed && proposed.state.phase === "ready"
+    ? { ...proposed.state, plan: { ...proposed.state.plan, owner: undefined } }
+    : state;
 }

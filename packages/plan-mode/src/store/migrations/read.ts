@@ -1,5 +1,7 @@
+// The one way in for stored state: whichever version wrote it, it comes out as the present one.
+
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import type { Round, State } from "@pi-plan/core/internal";
+import type { Round } from "@pi-plan/core/internal";
 import { stateSchema } from "@pi-plan/core/internal";
 import { field } from "../../base/values.ts";
 import { isEntry } from "../../pi/entries.ts";
@@ -7,13 +9,10 @@ import { ENTRY } from "../../pi/names.ts";
 import type { Journal } from "../../session/journal.ts";
 import { STATE_VERSION } from "../../session/journal.ts";
 import { migratePeerState } from "./peer.ts";
-import type { StoredV1 } from "./session-v1.ts";
 import { readV1 } from "./session-v1.ts";
+import type { Stored } from "./snapshot.ts";
 import { INCOMPLETE, invalid, NEWER, snapshotOf } from "./snapshot.ts";
-
-export type Stored =
-  /** `writer` is the session that stored it: another one for a fork, none for another extension's. */
-  { state: State; writer: string | undefined; ticks?: undefined } | StoredV1 | { damage: string };
+import { recordFromV2, stateFromV2 } from "./v2.ts";
 
 const snapshot = snapshotOf(stateSchema);
 
@@ -22,22 +21,33 @@ export function readState(
   history: readonly SessionEntry[],
   journal: Journal,
   newRound: () => Round,
-): Stored | undefined {
+): (Stored & { version?: number }) | undefined {
   const at = history.findLastIndex((entry) => isEntry(entry, ENTRY.state));
   const entry = history[at];
   if (entry?.type !== "custom") return undefined;
 
-  const version = field(entry.data, "version");
-  if (version === undefined) {
-    const state = migratePeerState(entry.data, history, at, newRound());
-    return state ? { state, writer: undefined } : { damage: "it has no known format" };
+  const { data } = entry;
+  const version = field(data, "version");
+  switch (version) {
+    case undefined: {
+      const state = migratePeerState(data, history, at, newRound());
+      return state ? { state, writer: undefined, version } : { damage: "it has no known format" };
+    }
+    case 1:
+      return { ...readV1(history, at, journal), version };
+    case 2: {
+      const state = journal.resolve(field(data, "state"), (record) => recordFromV2(record, field(data, "sessionId")));
+      return { ...validated(data, state && stateFromV2(state)), version };
+    }
+    case STATE_VERSION:
+      return { ...validated(data, journal.resolve(field(data, "state"))), version };
+    default:
+      return Number(version) > STATE_VERSION ? NEWER : { damage: "its version is not valid" };
   }
-  if (version === 1) return readV1(history, at, journal);
-  if (version !== STATE_VERSION)
-    return Number(version) > STATE_VERSION ? NEWER : { damage: "its version is not valid" };
+}
 
-  const state = journal.resolve(field(entry.data, "state"));
+function validated(stored: unknown, state: object | undefined): Stored {
   if (!state) return INCOMPLETE;
-  const { data, error } = snapshot.safeParse({ ...Object(entry.data), state });
+  const { data, error } = snapshot.safeParse({ ...Object(stored), state });
   return data ? { state: data.state, writer: data.sessionId } : invalid(error);
 }

@@ -1,7 +1,12 @@
 // What all versions of a snapshot share.
 
+import type { State } from "@pi-plan/core/internal";
 import * as z from "zod";
 import { field } from "../../base/values.ts";
+
+export type Stored =
+  /** `writer` is the session that stored it: another one for a fork, none for another extension's. */
+  { state: State; writer: string | undefined; notice?: string } | { damage: string };
 
 export const NEWER = { damage: "a newer pi-plan wrote it, so update pi-plan" };
 

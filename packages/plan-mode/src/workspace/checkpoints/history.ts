@@ -28,7 +28,7 @@ export function stretchesOf(checkpoints: readonly Checkpoint[]): Stretch[] {
   const stretches: Stretch[] = [];
   for (const [at, { tree, cause, step, was, mixed }] of checkpoints.slice(1).entries()) {
     // Work that is not ticked goes to the next step that is, or to an unfinished one that the user undoes.
-    if (cause === "step" || was?.state === "open" || was?.state === "failed") {
+    if (cause === "step" || was?.state === "open" || was?.state === "ticked") {
       for (const earlier of stretches) if (earlier.cause === "agent") Object.assign(earlier, { cause: "step", step });
     }
     if (cause === "undo" && step !== undefined) {

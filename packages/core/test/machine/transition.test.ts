@@ -1,31 +1,38 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { currentPlan, footerText, isPlanning, needsConfirmation, retainedPlan, transition } from "../src/index.ts";
+import { blankPlan, transition } from "../../src/index.ts";
+import { currentPlan, footerText, isPlanning, needsConfirmation, retainedPlan, stateOf } from "../../src/internal.ts";
 
-const ENV = { idle: true, confirmReproposal: true };
+const ENV = { session: "s", idle: true, confirmReproposal: true };
 const round = {
   id: "r",
   scratch: "/scratch",
   origin: "session",
   tools: { chosen: [], deselected: [], onlyChosenBuiltIns: false },
   grants: [],
-  decisions: [],
   declines: 0,
 };
-const comment = { from: 1, to: 1, quote: "A", text: "Why?" };
-const tick = (index) => ({ type: "stepDone", step: { index, evidence: "done", verified: false } });
+const A = "# A\n\n1. One\n2. Two";
+const comment = { id: "c", author: "user", from: 1, to: 1, quote: "# A", text: "Why?" };
+const tick = (step) => ({ type: "stepTicked", step, evidence: "done", results: new Map() });
 const propose = (text) => ({ type: "proposed", text, alternatives: [] });
 
 const EVENTS = {
-  entered: { type: "entered", round },
-  opened: { type: "opened", round: { ...round, id: "o", origin: "stored", file: "/b.md" }, text: "B" },
-  roundUpdated: { type: "roundUpdated", change: { file: "/a.md" } },
+  entered: { type: "entered", round, plan: blankPlan("p"), amend: false },
+  opened: {
+    type: "opened",
+    round: { ...round, id: "o", origin: "stored" },
+    plan: { ...blankPlan("b"), file: "/b.md" },
+    text: "B",
+    amend: false,
+  },
+  roundUpdated: { type: "roundUpdated", change: { scratch: "/other" } },
   granted: { type: "granted", grant: { kind: "tools", value: "search" } },
   asked: { type: "asked", decisions: [{ question: "Tone?", answer: "Warm" }] },
-  proposed: propose("A"),
-  fileChanged: { type: "fileChanged", text: "C", by: "user" },
+  proposed: propose(A),
+  edited: { type: "edited", text: "C", by: "user" },
   shown: { type: "shown" },
-  commented: { type: "commented", comments: [comment] },
+  commented: { type: "commentAdded", comment },
   followed: { type: "followed" },
   declined: { type: "declined" },
   reproposalAllowed: { type: "reproposalAllowed" },
@@ -33,9 +40,9 @@ const EVENTS = {
   finalizeRequested: { type: "finalizeRequested" },
   finalizeRetried: { type: "finalizeRetried" },
   settled: { type: "settled", completed: true },
-  approved: { type: "approved", text: "A", planId: "p", steps: 2, done: [] },
+  approved: { type: "approved", text: A, approvalId: "a" },
   stepsHandedOver: { type: "stepsHandedOver" },
-  stepDone: tick(1),
+  stepTicked: tick(1),
   saved: { type: "saved" },
   left: { type: "left" },
 };
@@ -71,7 +78,7 @@ function summary(state, event, env = ENV) {
 describe("every phase × event", () => {
   const inRound = ["!notPlanning", "!notPlanning", "planning", "ready", "!notPlanning"];
   const inReview = ["!noPlan", "!noPlan", "!noPlan", "ready", "!noPlan"];
-  const revised = ["!notPlanning", "!notPlanning", "ready storePlan", "ready storePlan", "!notPlanning"];
+  const revised = ["!notPlanning", "!notPlanning", "ready storeText", "ready storeText", "!notPlanning"];
   const whileWorking = (result) => [...Array(4).fill("!notImplementing"), result];
   // Columns: off, saved, planning, ready, implementing.
   const TABLE = {
@@ -85,9 +92,9 @@ describe("every phase × event", () => {
     opened: ["ready usePlanModel", "ready usePlanModel", "ready", "ready putAside", "ready putAside usePlanModel"],
     roundUpdated: inRound,
     granted: inRound,
-    asked: inRound,
+    asked: inRound.with(4, "implementing"),
     proposed: revised,
-    fileChanged: revised,
+    edited: revised,
     shown: inReview,
     commented: inReview,
     followed: inReview,
@@ -96,10 +103,10 @@ describe("every phase × event", () => {
     revisionRequested: inReview.with(3, "ready requestRevision"),
     finalizeRequested: ["!notPlanning", "!notPlanning", "planning requestPlan", "ready requestPlan", "!notPlanning"],
     finalizeRetried: inRound,
-    settled: ["off", "off", "planning", "ready openReview", "implementing"],
+    settled: ["off", "off", "planning", "ready openReview", "implementing closingCard"],
     approved: ["!noPlan", "implementing announce", "!noPlan", "implementing announce", "!noPlan"],
     stepsHandedOver: whileWorking("implementing"),
-    stepDone: whileWorking("implementing storeProgress"),
+    stepTicked: whileWorking("implementing"),
     saved: inReview.with(3, "off putAside leavePlanModel"),
     left: ["!nothingToLeave", "off", "off leavePlanModel", "off leavePlanModel", "off closingCard"],
   };
@@ -125,22 +132,22 @@ describe("every phase × event", () => {
 describe("approval", () => {
   it.each([
     ["another text", [entered, propose("B")]],
-    ["a text found in the file", [entered, { ...EVENTS.fileChanged, text: "A" }]],
-    ["such a text, put aside", [entered, { ...EVENTS.fileChanged, text: "A" }, EVENTS.saved]],
+    ["a text found in the file", [entered, { ...EVENTS.edited, text: A }]],
+    ["such a text, put aside", [entered, { ...EVENTS.edited, text: A }, EVENTS.saved]],
   ])("does not cover %s", (_name, events) => {
     expect(summary(after(...events), approved)).toBe("!planChanged");
   });
 
   it("carries the answers and the comments", () => {
     const { plan } = after(entered, EVENTS.asked, proposed, commented, approved);
-    expect(plan).toMatchObject({ text: "A", decisions: EVENTS.asked.decisions, notes: [comment] });
+    expect(plan).toMatchObject({ text: A, decisions: EVENTS.asked.decisions, notes: [comment] });
   });
 });
 
 describe("revisions", () => {
   it("compares with the last different text", () => {
-    expect(after(entered, proposed, propose("B"), proposed, proposed).revision).toMatchObject({
-      number: 3,
+    expect(after(entered, proposed, propose("B"), proposed, proposed).plan).toMatchObject({
+      revision: 3,
       previous: "B",
     });
   });
@@ -152,10 +159,10 @@ describe("revisions", () => {
   });
 
   it("files sent comments under the last revision, and moves unsent ones with their passage", () => {
-    const sent = after(entered, proposed, commented, revisionRequested, propose("Z\nA")).review;
-    expect(sent).toMatchObject({ comments: [], earlierComments: [comment] });
-    const unsent = after(entered, proposed, commented, propose("Z\nA")).review;
-    expect(unsent).toMatchObject({ comments: [{ ...comment, from: 2, to: 2 }], earlierComments: [] });
+    const sent = after(entered, proposed, commented, revisionRequested, propose(`Z\n${A}`));
+    expect(sent).toMatchObject({ plan: { notes: [] }, review: { answered: [comment] } });
+    const unsent = after(entered, proposed, commented, propose(`Z\n${A}`));
+    expect(unsent).toMatchObject({ plan: { notes: [{ ...comment, from: 2, to: 2 }] }, review: { answered: [] } });
   });
 });
 
@@ -177,18 +184,19 @@ describe("the decline gate", () => {
   });
 
   it("can be turned off", () => {
-    expect(summary(after(...refusing), propose("B"), { ...ENV, confirmReproposal: false })).toBe("ready storePlan");
+    expect(summary(after(...refusing), propose("B"), { ...ENV, confirmReproposal: false })).toBe("ready storeText");
   });
 });
 
 describe("implementing", () => {
-  const working = (approval, ...events) => after(entered, proposed, { ...approved, ...approval }, ...events);
+  const working = (approval, ...events) =>
+    after(entered, propose(approval.text ?? A), { ...approved, ...approval }, ...events);
 
   it.each([
     ["every step is done", {}, [tick(1), tick(2)], "off closingCard"],
     ["the last step is done and another skipped", {}, [tick(2)], "implementing closingCard"],
     ["that was reported", {}, [tick(2), settled], "implementing"],
-    ["the plan has no steps", { steps: 0 }, [], "off"],
+    ["the plan has no steps", { text: "Prose" }, [], "off"],
     ["steps are open under clear-on-start", { retention: "clear-on-start" }, [], "off closingCard"],
     ["steps are open after the first run", { retention: "clear-after-first-run" }, [tick(1)], "off closingCard"],
     ["the plan is kept", { retention: "keep" }, [tick(1), tick(2)], "implementing closingCard"],
@@ -211,7 +219,7 @@ describe("implementing", () => {
   });
 
   it("puts the plan aside with its progress on entering", () => {
-    expect(working({}, tick(1), entered).saved).toMatchObject({ text: "A", done: [{ index: 1 }] });
+    expect(working({}, tick(1), entered).saved.steps.map((step) => stateOf(step).state)).toEqual(["claimed", "open"]);
   });
 });
 
