@@ -1,8 +1,8 @@
 // What a review of code means, shared by its terminal form and its dialogs.
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import { type DiffLine, SIGNS, summarize } from "./diff.ts";
-import { sanitize } from "./sanitize.ts";
 import type { ChangedFile, ChangeSection, CodeComment } from "./screen.ts";
+import { sanitize } from "./text.ts";
 
 export interface CodeLine extends DiffLine {
   /** Unchanged lines were left out before this one, or it is the first. */

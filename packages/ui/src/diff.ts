@@ -1,5 +1,5 @@
 import { createPatch, diffArrays, diffWordsWithSpace, OMIT_HEADERS } from "diff";
-import { sourceLines } from "./sanitize.ts";
+import { sourceLines } from "./text.ts";
 
 /** `before` and `after` number the line on each side, from 1; a line that a side lacks has the number of the next one. */
 export interface DiffLine {

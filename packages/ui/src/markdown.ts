@@ -1,7 +1,6 @@
 import { getMarkdownTheme, type Theme } from "@earendil-works/pi-coding-agent";
 import { type MarkdownTheme, Marked, sliceByColumn, type Token, visibleWidth } from "@earendil-works/pi-tui";
-import { sanitize, sourceLines } from "./sanitize.ts";
-import { pad, wrap, wrapCode } from "./width.ts";
+import { pad, sanitize, sourceLines, wrap, wrapCode } from "./text.ts";
 
 // Pi's Markdown component hides comments, link targets and definitions, and neither it nor marked's block lexer keeps
 // positions. So blocks are told apart line by line here, and a line that is misjudged only gets the wrong colour.

@@ -1,7 +1,7 @@
 import { Type } from "@sinclair/typebox";
 import { argumentsOf, decoded, fieldOf, isRecord, isTrue, listOf, textOf } from "./arguments.ts";
-import { paragraphs } from "./sanitize.ts";
 import type { Question, QuestionAnswer } from "./screen.ts";
+import { paragraphs } from "./text.ts";
 
 /** The `questions` parameter of a tool. Pi echoes every argument when a schema fails, so `parseQuestions` has the limits. */
 export const questionsSchema = Type.Array(

@@ -1,7 +1,6 @@
 // What a review means, shared by its terminal form and its dialogs.
 
 import { type Diff, type DiffLine, diffLines } from "./diff.ts";
-import { sourceLines } from "./sanitize.ts";
 import type {
   Alternative,
   CodeComment,
@@ -12,6 +11,7 @@ import type {
   ShowOptions,
   StepState,
 } from "./screen.ts";
+import { sourceLines } from "./text.ts";
 
 export const VIEW_CHANGES = "View plan changes";
 export const VIEW_ALTERNATIVES = "Alternatives…";

@@ -2,9 +2,8 @@
 import { getMarkdownTheme, type Theme, type ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
 import { hasLines, renderMarkdown, textRows } from "./markdown.ts";
-import { oneLine, sanitize } from "./sanitize.ts";
 import type { Question, QuestionAnswer } from "./screen.ts";
-import { clip, RESET, wrap } from "./width.ts";
+import { clip, oneLine, RESET, sanitize, wrap } from "./text.ts";
 
 export { questionsSchema } from "./questions.ts";
 export { sanitize };

@@ -3,8 +3,8 @@ import type { ExtensionContext, ExtensionUIContext, SessionEntry } from "@earend
 import { askQuestions, choose, type Dialogs, edit, input, pick, read } from "./dialogs/ask.ts";
 import { changesDialogs, reviewDialogs } from "./dialogs/review.ts";
 import { diffSummary, unifiedDiff } from "./diff.ts";
-import { paragraphs } from "./sanitize.ts";
 import type { Answer, EditorScreen, OptionsFor, Screen, Shown, ShowOptions } from "./screen.ts";
+import { paragraphs } from "./text.ts";
 import { editExternally } from "./tui/external-editor.ts";
 import { formView } from "./tui/form.ts";
 import { inputView, menuView, pickerView } from "./tui/menu.ts";

@@ -1,7 +1,7 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { answerOf, DONE, isAnswered, lengthProblem, OTHER, type Reply, replyLines, toggled } from "../questions.ts";
-import { oneLine, paragraphs, sanitize } from "../sanitize.ts";
 import type { InputScreen, PickerScreen, Question, QuestionAnswer } from "../screen.ts";
+import { oneLine, paragraphs, sanitize } from "../text.ts";
 
 export interface Dialogs {
   ui: ExtensionUIContext;

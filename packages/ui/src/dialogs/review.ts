@@ -34,7 +34,6 @@ import {
   withComment,
   withStepToggled,
 } from "../review.ts";
-import { paragraphs, sanitize, sourceLines } from "../sanitize.ts";
 import type {
   Alternative,
   ChangeSection,
@@ -47,6 +46,7 @@ import type {
   ReviewStep,
   ShowOptions,
 } from "../screen.ts";
+import { paragraphs, sanitize, sourceLines } from "../text.ts";
 import { choose, type Dialogs, edit, editLimited, read } from "./ask.ts";
 
 /** A client may not scroll a dialog's title, so longer text is read in its editor. */

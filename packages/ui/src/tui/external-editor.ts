@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { Container, type TUI } from "@earendil-works/pi-tui";
-import { oneLine, sourceLines } from "../sanitize.ts";
 import type { Answer, EditorScreen } from "../screen.ts";
+import { oneLine, sourceLines } from "../text.ts";
 
 /** An editor that ends this soon with nothing changed has probably handed the file to a window of its own. */
 const AT_ONCE_MS = 2_000;

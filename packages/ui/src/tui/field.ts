@@ -13,7 +13,7 @@ import {
   stripTerminalSequences,
 } from "@earendil-works/pi-tui";
 import { lengthProblem } from "../questions.ts";
-import { sanitize } from "../sanitize.ts";
+import { sanitize } from "../text.ts";
 import { editText } from "./external-editor.ts";
 import { asPaste, type Key, keyLabel } from "./keys.ts";
 import type { Host } from "./mount.ts";

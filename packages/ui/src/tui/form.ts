@@ -1,9 +1,8 @@
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { textRows } from "../markdown.ts";
 import { answerOf, DONE, isAnswered, OTHER, type Reply, replyLines, toggled } from "../questions.ts";
-import { oneLine, sanitize } from "../sanitize.ts";
 import type { Answer, Question, QuestionAnswer, QuestionsScreen } from "../screen.ts";
-import { clip, RESET } from "../width.ts";
+import { clip, oneLine, RESET, sanitize } from "../text.ts";
 import { type TextField, textField } from "./field.ts";
 import { cycle, horizontalStep, type Key, keyLabel, verticalStep } from "./keys.ts";
 import type { Host, View } from "./mount.ts";

@@ -1,6 +1,6 @@
 import { fuzzyFilter } from "@earendil-works/pi-tui";
-import { oneLine, sanitize } from "../sanitize.ts";
 import type { Answer, Choice, InputScreen, MenuScreen, PickerScreen } from "../screen.ts";
+import { oneLine, sanitize } from "../text.ts";
 import { lineField, textField } from "./field.ts";
 import { cycle, type Key, keyLabel, verticalStep } from "./keys.ts";
 import type { Host, View } from "./mount.ts";

@@ -8,8 +8,7 @@ import type {
   TuiAltScreen,
   TuiMouseEvent,
 } from "@earendil-works/pi-tui";
-import { oneLine } from "../sanitize.ts";
-import { clip } from "../width.ts";
+import { clip, oneLine } from "../text.ts";
 import { type Guarded, TypingGuard } from "./guard.ts";
 import { decodeKey, type Key, keyLabel, verticalStep } from "./keys.ts";
 import { rule } from "./panel.ts";

@@ -1,8 +1,7 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { type TuiMouseEvent, visibleWidth } from "@earendil-works/pi-tui";
 import { hasLines, textRows } from "../markdown.ts";
-import { oneLine } from "../sanitize.ts";
-import { clip, pad, wrap } from "../width.ts";
+import { clip, oneLine, pad, wrap } from "../text.ts";
 import { clamp, type Key } from "./keys.ts";
 import type { Host } from "./mount.ts";
 

@@ -12,9 +12,8 @@ import {
 import { changedWords, SIGNS, summarize, type Words } from "../../diff.ts";
 import { renderMarkdown } from "../../markdown.ts";
 import { type AnyComment, counted, type LineRange, STATE_LABELS } from "../../review.ts";
-import { oneLine, sanitize } from "../../sanitize.ts";
 import type { ChangeSection, ChangesScreen } from "../../screen.ts";
-import { clip, RESET, wrap, wrapCode } from "../../width.ts";
+import { clip, oneLine, RESET, sanitize, wrap, wrapCode } from "../../text.ts";
 import { pickerView } from "../menu.ts";
 import { paintSummary } from "./frame.ts";
 import { DIFF_COLORS, STATE_LOOKS, startsChange } from "./plan.ts";

@@ -1,7 +1,6 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { oneLine } from "../../sanitize.ts";
-import { clip, pad, wrap } from "../../width.ts";
+import { clip, oneLine, pad, wrap } from "../../text.ts";
 import { keyLabel, verticalStep } from "../keys.ts";
 import type { Host, View } from "../mount.ts";
 import { type Hint, Panel, rule } from "../panel.ts";

@@ -24,7 +24,6 @@ import {
   withCheckToggled,
   withStepToggled,
 } from "../../review.ts";
-import { sanitize, sourceLines } from "../../sanitize.ts";
 import type {
   Alternative,
   Comment,
@@ -34,7 +33,7 @@ import type {
   ShowOptions,
   StepState,
 } from "../../screen.ts";
-import { pad, wrap } from "../../width.ts";
+import { pad, sanitize, sourceLines, wrap } from "../../text.ts";
 import { menuView } from "../menu.ts";
 import type { Host } from "../mount.ts";
 import type { Hint } from "../panel.ts";

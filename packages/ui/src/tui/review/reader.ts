@@ -2,7 +2,7 @@ import type { Theme } from "@earendil-works/pi-coding-agent";
 import { sliceByColumn, stripTerminalSequences, type TuiMouseEvent, visibleWidth } from "@earendil-works/pi-tui";
 import { covers, type LineRange } from "../../review.ts";
 import type { Bookmark } from "../../screen.ts";
-import { clip, pad, RESET } from "../../width.ts";
+import { clip, pad, RESET } from "../../text.ts";
 import { lineField } from "../field.ts";
 import { cycle, type Key, keyLabel, verticalStep } from "../keys.ts";
 import type { Host } from "../mount.ts";

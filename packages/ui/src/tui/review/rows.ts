@@ -2,9 +2,8 @@ import type { Theme, ThemeBg, ThemeColor } from "@earendil-works/pi-coding-agent
 import { stripTerminalSequences } from "@earendil-works/pi-tui";
 import type { FileDiff } from "../../changes.ts";
 import { type AnyComment, counted, passageLabel } from "../../review.ts";
-import { oneLine, sanitize } from "../../sanitize.ts";
 import type { ChangeSection, Comment } from "../../screen.ts";
-import { wrap } from "../../width.ts";
+import { oneLine, sanitize, wrap } from "../../text.ts";
 
 /** A section of code changes, or one of its files. */
 export interface Place {
