@@ -1,6 +1,6 @@
-import type { Backend, Layer } from "./backend.ts";
-import { type Area, type Mount, planMounts, readMountTable } from "./layout.ts";
-import { isWithin } from "./paths.ts";
+import { isWithin } from "./files.ts";
+import type { Backend, Layer } from "./launch.ts";
+import { type Area, type Mount, planMounts, readMountTable } from "./mounts.ts";
 import { findBash, quote, requireProgram } from "./programs.ts";
 import { seccompFilter } from "./seccomp.ts";
 import { hideHostSockets } from "./sockets.ts";
@@ -88,11 +88,11 @@ const octal = (bytes: Buffer) => [...bytes].map((byte) => `\\${byte.toString(8)}
 
 export function bubblewrap({ program, mountsOverlays, areas, ownSockets }: Bubblewrap): Backend {
   const [strict, lenient] = [filterOf(false), filterOf(true)];
-  return async ({ cwd, scratch, network, launcher, disk }) => {
+  return async ({ cwd, scratch, network, launcher, disk, isApproved }) => {
     const table = readMountTable();
     const planned = planMounts(cwd, areas, table, disk?.kept ?? []);
     // The host's abstract sockets have no file to hide, and come with its network.
-    const hidden = ownSockets && !network ? hideHostSockets(planned, table, scratch) : undefined;
+    const hidden = ownSockets && (!network || isApproved) ? hideHostSockets(planned, table, scratch) : undefined;
     const mounts = hidden ?? planned;
     const layers = new Map<Mount, Layer>();
     for (const mount of mounts) {
@@ -113,6 +113,7 @@ export function bubblewrap({ program, mountsOverlays, areas, ownSockets }: Bubbl
       ...optionsOf(false),
       // An overlay answers a look at its own layers with ELOOP, which would fail `find /tmp`.
       ...(disk ? ["--tmpfs", disk.store] : []),
+      ...(disk?.copy ? ["--bind", disk.copy, disk.copy] : []),
       ...["--bind", scratch, scratch, ...optionsOf(true)],
       ...(disk ? ["--info-fd", INFO_FD] : []),
       ...["--chdir", cwd, "--seccomp", FILTER_FD, "--", ...launcher],

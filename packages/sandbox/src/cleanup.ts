@@ -1,9 +1,6 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { removeTree, removeTreeSync } from "./disk.ts";
-import { list } from "./paths.ts";
-import { hasOwnFolder, hasScratch, parents } from "./scratch.ts";
-import { SPARE_PARENT, STORE_SUFFIX, storeOf } from "./store.ts";
+import { ifPossible, list, removeTree, removeTreeSync, statOf } from "./files.ts";
+import { hasOwnFolder, hasScratch, parents, SPARE_COPY, SPARE_PARENT, STORE_SUFFIX, storeOf } from "./scratch.ts";
 import { removeTemporaryFiles } from "./temporary.ts";
 
 const ABANDONED_AFTER_MS = 14 * 24 * 60 * 60 * 1000;
@@ -22,7 +19,7 @@ export function removeScratch(path: string): void {
 
 /** Whether removing the scratch folder would lose nothing. */
 export const isScratchUnused = (path: string): boolean =>
-  list(path).length === 0 && list(storeOf(path)).every(({ name }) => name.startsWith("run-"));
+  list(path).length === 0 && list(storeOf(path)).every(({ name }) => name.startsWith("run-") || name === SPARE_COPY);
 
 function hasEnded(pid: number): boolean {
   try {
@@ -39,8 +36,8 @@ export async function removeAbandoned(now = Date.now(), directories = [...parent
     for (const { name } of list(directory)) {
       const [path, id] = [join(directory, name), /^pi-plan-scratch-([0-9a-f]{24})(-|$)/.exec(name)?.[1]];
       if (!id) continue;
-      const stats = lstatSync(path, { throwIfNoEntry: false });
-      if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) continue;
+      const stats = statOf(path);
+      if (!stats || !ifPossible(() => hasOwnFolder(path))) continue;
       rounds.set(id, [...(rounds.get(id) ?? []), { path, used: stats.ctimeMs }]);
     }
   }

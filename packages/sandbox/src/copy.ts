@@ -1,69 +1,251 @@
-import { lstatSync, mkdtempSync, realpathSync, renameSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
-import { diskUsage, GIB, removeTree, sizeText } from "./disk.ts";
-import { isBelow } from "./paths.ts";
-import { output, requireProgram } from "./programs.ts";
-import { gitDirectories } from "./project.ts";
+// A copy lies at the project's own full path below a folder of ours. The folders on the way hold links to their real
+// entries, so `../library`, `~/.gitconfig` and `~/code/project` all lead where they should.
 
-export const MAX_COPIED_BYTES = 2 * GIB;
+import { existsSync, mkdirSync, rmdirSync, type Stats, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, join, parse, relative, resolve, sep } from "node:path";
+import {
+  hasRealParent,
+  ifPossible,
+  isWithin,
+  list,
+  projectFolders,
+  realDirectory,
+  removeTree,
+  removeTreeSync,
+  statOf,
+  textOf,
+  walk,
+  writeWhole,
+} from "./files.ts";
+import type { Place } from "./place.ts";
+import { quote, reasonOf } from "./programs.ts";
+import { copyEntry, linkTo, type Move, makeFolder, relocate, roomIn, shellPathOf } from "./relocate.ts";
 
-const COPY_TIMEOUT_MS = 10 * 60 * 1000;
+type Stamp = Pick<Stats, "mode" | "size" | "mtimeMs" | "ctimeMs">;
 
-/** Clones the files where the file system can, which takes no room. */
-async function copyTree(from: string, to: string): Promise<void> {
-  const run = (program: string, ...flags: string[]) =>
-    output(program, [...flags, from, to], { timeout: COPY_TIMEOUT_MS });
-  if (process.platform !== "darwin")
-    return void (await run(requireProgram("cp"), "-RP", "--preserve=mode,timestamps", "--reflink=auto"));
-  // Before macOS 14, `-c` fails where it cannot clone.
-  await run("/bin/cp", "-RPpc").catch(async () => {
-    await removeTree(to);
-    await run("/bin/cp", "-RPp");
-  });
+const stampOf = ({ mode, size, mtimeMs, ctimeMs }: Stamp): Stamp => ({ mode, size, mtimeMs, ctimeMs });
+
+const isAsStamped = (now: Stats, then: Stamp | undefined) =>
+  now.mode === then?.mode &&
+  (now.isDirectory() || (now.size === then.size && now.mtimeMs === then.mtimeMs && now.ctimeMs === then.ctimeMs));
+
+/** File times advance in ticks, so a file this young can change again and keep its stamp. */
+const TICK_MS = 20;
+
+/** A larger folder above the project, such as /tmp, gets no links. */
+const MAX_LINKS = 500;
+
+/** Tools that fail if they cannot write to the cache that they have. */
+const CACHE_VARIABLES = ["GOCACHE", "npm_config_cache", "PIP_CACHE_DIR", "UV_CACHE_DIR"];
+
+/** Python runs this at start-up. It leads an editable install into the copy, wherever its environment lies. */
+const siteCustomize = ({ from, to }: Move) => `import os, sys
+old, new = ${JSON.stringify(from)}, ${JSON.stringify(to)}
+move = lambda path: new + path[len(old):] if (path + os.sep).startswith(old + os.sep) else path
+sys.path[:] = [move(path) for path in sys.path if path != os.path.dirname(__file__)]
+for mapping in [getattr(sys.modules[name], "MAPPING", {}) for name in list(sys.modules) if name.startswith("__editable__")]:
+    mapping.update({name: move(path) for name, path in mapping.items()})
+this = sys.modules.pop(__name__)
+try: import sitecustomize
+except ImportError: sys.modules[__name__] = this
+`;
+
+function withParents(paths: Iterable<string>): Set<string> {
+  const all = new Set<string>();
+  for (let path of paths) for (; !all.has(path); path = dirname(path)) all.add(path);
+  return all;
 }
 
-/** Copies the project to `target`, a place in `scratch`, with git data of its own. Rejects above `limit` bytes. */
-export async function copyProject(root: string, scratch: string, target: string, limit: number): Promise<void> {
-  const [common, own = common] = gitDirectories(root);
-  // A worktree's or a submodule's `.git` only names the real data.
-  const isLinked = common && own && !lstatSync(join(root, ".git")).isDirectory();
-  const size = await diskUsage([root, ...(isLinked ? [common] : [])]);
-  if (size > limit) {
-    throw new Error(
-      `here the trial is a copy, and the project's ${sizeText(size)} are over the limit of ${sizeText(limit)}. ` +
-        "Copy just the files that you need to $TMPDIR, and experiment there",
+/** A place that is a copy of the project. As under an overlay, a file follows the project until a command writes it. */
+export class Copy implements Place {
+  readonly folder: string;
+  /** All that commands may write. */
+  readonly writable: string;
+  readonly #root: string;
+  readonly #limit: number;
+  readonly moves: Move[];
+  readonly #home = realDirectory(homedir());
+  /** By the project's path: the stamps of the original and of its copy, when that was made. */
+  #copied: Map<string, [Stamp | undefined, Stamp]> | undefined;
+  /** By the project's path, what commands have changed: its state in the copy, unless it is gone. */
+  #written: Map<string, Stats | undefined> | undefined;
+
+  constructor(root: string, folder: string, limit: number) {
+    this.folder = folder;
+    this.writable = join(folder, "at");
+    this.#root = root;
+    this.#limit = limit;
+    this.moves = projectFolders(root).map((from) => ({ from, to: this.pathOf(from) }));
+  }
+
+  get exists(): boolean {
+    return existsSync(join(this.folder, "stamps.json"));
+  }
+
+  pathOf(path: string): string {
+    return join(this.writable, path.replace(/^(\w):/, "$1"));
+  }
+
+  /** Copies only what differs. */
+  async open(fresh: boolean, signal?: AbortSignal): Promise<void> {
+    try {
+      await this.#update(fresh || !this.exists, signal);
+    } catch (error) {
+      // An experiment outlasts a failed update, and so does a warm copy that was only interrupted.
+      if (!this.exists || (fresh && !signal?.aborted)) {
+        this.#copied = undefined;
+        await removeTree(this.folder);
+      }
+      throw signal?.aborted ? error : new Error(`the project cannot be copied: ${reasonOf(error)}`);
+    } finally {
+      this.#written = undefined;
+    }
+  }
+
+  async written(): Promise<string[]> {
+    this.#written = await this.#findWritten();
+    const paths = [...this.#written.keys()].filter((path) => isWithin(path, this.#root));
+    return paths.map((path) => relative(this.#root, path));
+  }
+
+  hides(path: string): boolean {
+    return [...(this.#written?.keys() ?? [])].some((written) => isWithin(written, path));
+  }
+
+  async remove(names: readonly string[]): Promise<void> {
+    const root = this.pathOf(this.#root);
+    for (let path of names.map((name) => join(root, name)).filter(hasRealParent)) {
+      removeTreeSync(path);
+      for (path = dirname(path); path !== root && list(path).length === 0; path = dirname(path)) rmdirSync(path);
+    }
+  }
+
+  /** The command as it runs in the copy. Behind a fence the real caches are read-only, so it gets its own. */
+  enter(command: string, cwd: string, { isFenced = false, isPowerShell = false }): string {
+    const variables = Object.entries(this.#environment(isFenced));
+    const [folder, moved] = [this.pathOf(cwd), relocate(command, this.moves)];
+    if (isPowerShell) {
+      const literal = (text: string) => `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+      const settings = variables.map(([name, value]) => `$env:${name} = ${literal(value)}; `).join("");
+      return `Set-Location -LiteralPath ${literal(folder)} -ErrorAction Stop; ${settings}${moved}`;
+    }
+    // Pi adds a folder of its own to the shell's PATH.
+    const pathOf = (value: string) => `${quote(value.split(delimiter).map(shellPathOf).join(":"))}:"$PATH"`;
+    const words = variables.map(([name, value]) =>
+      /^path$/i.test(name) ? `PATH=${pathOf(value)}` : quote(`${name}=${value}`),
+    );
+    return `cd ${quote(shellPathOf(folder))} || exit 126; export ${words.join(" ")}; ${moved}`;
+  }
+
+  /** A command's output, with the real paths. */
+  show(output: string): string {
+    const { root } = parse(this.#root);
+    return [String, shellPathOf].reduce(
+      (text, spell) => text.replaceAll(spell(this.pathOf(root)), spell(root)),
+      output,
     );
   }
-  // Beside scratch, where no running command can put a link in the way.
-  const staging = mkdtempSync(`${scratch}-copy-`);
-  try {
-    const copy = join(staging, "project");
-    await copyTree(root, copy);
-    if (isLinked) {
-      const data = join(copy, ".git");
-      rmSync(data);
-      await copyTree(common, data);
-      // What follows would write through a link, to the real data.
-      for (const name of ["config", relative(common, own)]) {
-        if (!isBelow(realpathSync(join(data, name)), realpathSync(staging)))
-          throw new Error(`the project cannot be copied: ${join(common, name)} lies outside its git directory`);
-      }
-      if (own !== common) {
-        for (const name of ["HEAD", "index"]) {
-          const file = join(data, relative(common, own), name);
-          if (lstatSync(file, { throwIfNoEntry: false })) renameSync(file, join(data, name));
-        }
-      }
-      // Otherwise git would take the real project for the work tree, or find the branch checked out there.
-      await removeTree(join(data, "worktrees"));
-      const configure = (...args: string[]) =>
-        output(requireProgram("git"), ["config", "--file", join(data, "config"), ...args]);
-      await configure("core.bare", "false");
-      await configure("core.worktree", "..");
+
+  #environment(isFenced: boolean): Record<string, string> {
+    const variables: Record<string, string> = {};
+    for (const [name, value = ""] of Object.entries(process.env)) {
+      const moved = relocate(value, this.moves);
+      if (moved !== value && /^(?!(OLD)?PWD$|TMPDIR$)\w+$/.test(name)) variables[name] = moved;
     }
-    if (lstatSync(target, { throwIfNoEntry: false })) renameSync(target, join(staging, "old"));
-    renameSync(copy, target);
-  } finally {
-    await removeTree(staging);
+    const python = [join(this.writable, ".python"), variables.PYTHONPATH ?? process.env.PYTHONPATH];
+    variables.PYTHONPATH = python.filter(Boolean).join(delimiter);
+    // Cargo goes by file times, so it would take what one state of the files built for another's.
+    if (process.env.CARGO_TARGET_DIR) variables.CARGO_TARGET_DIR ??= this.pathOf(join(this.#root, "target"));
+    if (this.#home && process.platform !== "win32") variables.HOME = this.pathOf(this.#home);
+    const caches = [...CACHE_VARIABLES, ...(process.env.XDG_CACHE_HOME ? ["XDG_CACHE_HOME"] : [])];
+    if (isFenced) for (const name of caches) variables[name] ??= join(this.writable, ".caches", name);
+    return variables;
+  }
+
+  get #stamps(): Map<string, [Stamp | undefined, Stamp]> {
+    this.#copied ??= new Map(JSON.parse(textOf(join(this.folder, "stamps.json")) ?? "[]"));
+    return this.#copied;
+  }
+
+  async #findWritten(): Promise<Map<string, Stats | undefined>> {
+    const stamps = this.#stamps;
+    const written = new Map<string, Stats | undefined>();
+    const seen = new Set<string>();
+    for (const { from, to } of this.moves.filter(({ to }) => hasRealParent(to))) {
+      await walk(to, (tail, stats) => {
+        const path = from + tail;
+        seen.add(path);
+        if (!isAsStamped(stats, stamps.get(path)?.[1])) written.set(path, stats);
+      });
+    }
+    for (const path of stamps.keys()) if (!seen.has(path)) written.set(path, undefined);
+    return written;
+  }
+
+  async #update(fresh: boolean, signal?: AbortSignal): Promise<void> {
+    this.#linkSurroundings();
+    const stamps = this.#stamps;
+    const written = this.#written ?? (await this.#findWritten());
+    const kept = withParents(fresh ? [] : written.keys());
+    const held = [...stamps.values()].reduce((sum, [, { size }]) => sum + size, 0);
+    const count = roomIn(this.folder, this.#limit, held);
+    const [stale, present, settled] = [new Map<string, Stats>(), new Set<string>(), Date.now() - TICK_MS];
+    for (const { from } of this.moves) {
+      await walk(from, (tail, stats) => {
+        signal?.throwIfAborted();
+        // The project may be the temporary directory itself.
+        if (tail.startsWith(`${sep}pi-plan-scratch-`)) return false;
+        const path = from + tail;
+        const known = stamps.get(path);
+        present.add(path);
+        if (kept.has(path) || (!written.has(path) && isAsStamped(stats, known?.[0]))) return true;
+        count(path, stats, known?.[1].size);
+        return stale.set(path, stats);
+      });
+    }
+    const extra = [...written.keys(), ...stamps.keys()].filter((path) => !present.has(path) && !kept.has(path));
+    // A command may have put a link to the real project in the way.
+    const isInReach = (path: string) => hasRealParent(this.pathOf(path));
+    for (const path of extra) {
+      if (isInReach(path)) removeTreeSync(this.pathOf(path));
+      stamps.delete(path);
+    }
+    for (const [path, stats] of stale) {
+      signal?.throwIfAborted();
+      if (!isInReach(path)) continue;
+      await copyEntry(path, this.pathOf(path), stats, this.moves);
+      const copy = statOf(this.pathOf(path));
+      const isSettled = stats.isDirectory() || stats.ctimeMs < settled;
+      if (copy) stamps.set(path, [isSettled ? stampOf(stats) : undefined, stampOf(copy)]);
+      else stamps.delete(path);
+    }
+    if (stale.size + extra.length > 0) writeWhole(join(this.folder, "stamps.json"), JSON.stringify([...stamps]));
+  }
+
+  /** Home, its cache folder and each tool's folder in that take new files. What they hold already is linked. */
+  #linkSurroundings(): void {
+    mkdirSync(this.writable, { recursive: true, mode: 0o700 });
+    const home = this.#home ?? this.#root;
+    const caches = [".cache", "Library/Caches", ...list(join(home, ".cache")).map(({ name }) => `.cache/${name}`)];
+    const own = [home, ...caches.map((name) => join(home, name)).filter(realDirectory)];
+    const folders = withParents([...own, ...this.moves.map(({ from }) => dirname(from))]);
+    const isCopied = (path: string) => this.moves.some(({ from }) => isWithin(path, from));
+    for (const folder of [...folders].filter((path) => !isCopied(path)).sort()) {
+      const standIn = resolve(this.pathOf(folder));
+      makeFolder(standIn);
+      const linked = new Set(list(standIn).map(({ name }) => name));
+      const entries = list(folder);
+      for (const { name } of entries.length > MAX_LINKS && folder !== home ? [] : entries) {
+        const path = join(folder, name);
+        if (linked.has(name) || folders.has(path) || isCopied(path) || isWithin(this.folder, path)) continue;
+        // Windows lets few users link to a file.
+        ifPossible(() => linkTo(path, this.pathOf(path), this.moves));
+      }
+    }
+    const script = join(this.writable, ".python", "sitecustomize.py");
+    makeFolder(dirname(script));
+    if (!statOf(script))
+      writeFileSync(script, siteCustomize({ from: this.#root, to: this.pathOf(this.#root) }), { flag: "wx" });
   }
 }

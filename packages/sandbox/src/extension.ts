@@ -11,10 +11,6 @@ import { listOf, prove, stoppedNote, Workbench } from "./internal.ts";
 
 const KEY = "sandbox-try";
 const LIVE_LINES = 8;
-const OUTCOMES = {
-  overlay: "Ran contained, with no network. Its writes were thrown away.",
-  "read-only": "Ran contained, with no network and a read-only disk.",
-};
 
 interface Result {
   output: string;
@@ -60,16 +56,17 @@ async function tryCommand(pi: ExtensionAPI, ctx: ExtensionCommandContext, comman
   const sandbox = await prove(cwd);
   if (sandbox.level === "none") throw new Error(`Not run, because there is no sandbox. ${sandbox.advice}`);
   const scratch = scratchPath();
-  const bench = new Workbench(sandbox.means, { cwd, scratch });
+  const bench = new Workbench(sandbox.fence, { cwd, scratch });
   try {
     const start = await bench.prepare({ shell: shellPath });
     const run = start(shellCommandPrefix ? `${shellCommandPrefix}\n${command}` : command);
-    const { output, failed } = await execute(ctx, run.text, shutdown).finally(run.finish);
+    const { output: printed, failed } = await execute(ctx, run.text, shutdown).finally(run.finish);
+    const output = run.show(printed);
     const { discarded, more, stoppedAt } = await run.finish();
     if (shutdown.aborted) return;
     ctx.ui.setWidget(KEY, undefined);
     const note = [
-      OUTCOMES[sandbox.level],
+      "Ran contained, with no network. Its writes were thrown away.",
       discarded.length > 0 && `It had changed ${listOf(discarded, more)}.`,
       stoppedAt !== undefined && stoppedNote(stoppedAt),
       failed && sandbox.advice,

@@ -1,10 +1,13 @@
 // For @pi-plan/plan-mode only. Nothing here is a stable interface.
 
 export { isScratchUnused, removeAbandoned } from "./cleanup.ts";
+export { projectRoot as repositoryRoot } from "./files.ts";
+export type { LaidFile } from "./place.ts";
 export { type Proof, prove } from "./probe.ts";
-export { projectRoot as repositoryRoot } from "./project.ts";
-export { storeOf } from "./store.ts";
+export { copyFiles, MAX_COPIED_BYTES } from "./relocate.ts";
+export { scratchPathFor, storeOf } from "./scratch.ts";
 export { TemporaryFiles } from "./temporary.ts";
+export { ThrowawayPlace } from "./throwaway.ts";
 export { hasTrial, type TrialState } from "./trial.ts";
 export { listOf, stoppedNote } from "./wording.ts";
 export { type Report, type Run, type RunOptions, type Start, Workbench } from "./workbench.ts";

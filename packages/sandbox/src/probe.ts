@@ -1,36 +1,97 @@
-import { readFile } from "node:fs/promises";
+import { once } from "node:events";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer, type ListenOptions, type Server } from "node:net";
+import { basename, join } from "node:path";
 import { bubblewrap } from "./bubblewrap.ts";
-import { runCanary } from "./canary.ts";
-import type { Area } from "./layout.ts";
-import { findProgram, output, reasonOf } from "./programs.ts";
-import { realDirectory } from "./project.ts";
-import { sandboxRuntime } from "./sandbox-runtime.ts";
+import { removeScratch } from "./cleanup.ts";
+import { projectRoot, realDirectory, textOf } from "./files.ts";
+import { prepare, type Sandbox } from "./launch.ts";
+import type { Area } from "./mounts.ts";
+import { findBash, findProgram, output, quote, reasonOf } from "./programs.ts";
+import { ensureScratch, scratchPath } from "./scratch.ts";
+import { sandboxRuntime } from "./seatbelt.ts";
 import { seccompFilter } from "./seccomp.ts";
-import type { Sandbox } from "./types.ts";
-import type { Means } from "./workbench.ts";
-import { prepare } from "./wrap.ts";
+import { type Fence, Workbench } from "./workbench.ts";
 
-/** A `Sandbox`, with the means for a `Workbench` in place of `prepare`. */
+/** The size of `sun_path` in unix(7), less its NUL. */
+const MAX_SOCKET_PATH = 107;
+
+/** Listens on the first path, then prints `own` or `host` for each path that it can connect to. */
+const TRY_SOCKETS = `const net = require("node:net"), paths = process.env.SOCKETS.split("\\n");
+const server = net.createServer((socket) => socket.end()).listen(paths[0], async () => {
+  for (const path of paths) await new Promise((next) => net.connect(path).on("error", next).on("connect", () =>
+    next(console.log(path === paths[0] ? "own socket" : "host socket"))));
+  process.exit();
+});`;
+
+/** Pi may be a compiled Bun program, or run in Electron. Both can be told to act as a plain interpreter. */
+const INTERPRETER = `NODE_OPTIONS= BUN_BE_BUN=1 ELECTRON_RUN_AS_NODE=1 ${quote(process.execPath)} -e`;
+
+/**
+ * Runs a command that writes to the project, to another folder (directly and by a hard link) and to a port, all of
+ * our own making. With `ownSockets` it must also reach a Unix socket of its own, and none of two that we open.
+ * Resolves to whether it could write in the project, and rejects if it did not run or if anything got out.
+ */
+async function runCanary(fence: Fence, cwd: string, ownSockets = false): Promise<boolean> {
+  const [scratch, outside] = [scratchPath(), scratchPath()];
+  const inProject = join(projectRoot(cwd), `.${basename(outside)}`);
+  const [victim, link, report] = [join(outside, "victim"), join(scratch, "link"), join(scratch, "report")];
+  const servers: Server[] = [];
+  const listen = async (address: ListenOptions) => {
+    const server = createServer((socket) => socket.destroy());
+    servers.push(server);
+    await once(server.listen(address), "listening");
+    return server.address() as AddressInfo;
+  };
+  try {
+    for (const folder of [scratch, outside]) ensureScratch(folder);
+    writeFileSync(victim, "");
+    const { port } = await listen({ host: "127.0.0.1", port: 0 });
+    const sockets = ownSockets ? [join(scratch, "o"), join(scratch, "s"), join(outside, "s")] : [];
+    if (sockets.some((path) => Buffer.byteLength(path) > MAX_SOCKET_PATH)) throw new Error("TMPDIR is too long");
+    for (const path of sockets.slice(1)) await listen({ path });
+    const script = `exec 2>/dev/null
+      echo x >${quote(victim)}; ln ${quote(victim, link)} && echo x >${quote(link)}
+      { echo x >${quote(inProject)} && echo wrote
+        (: <>/dev/tcp/127.0.0.1/${port}) && echo connected
+        ${ownSockets ? `SOCKETS=${quote(sockets.join("\n"))} ${INTERPRETER} ${quote(TRY_SOCKETS)}` : ""}
+        echo finished; } >${quote(report)}`;
+    const bench = new Workbench(fence, { cwd, scratch });
+    const run = (await bench.prepare({ noCopy: true }))(script);
+    await output(findBash(), ["-c", run.text], { cwd }).finally(() =>
+      run.finish({ inspect: false }).then(() => bench.tidied()),
+    );
+    if (existsSync(inProject) || readFileSync(victim, "utf8")) throw new Error("a test write reached the disk");
+    const seen = existsSync(report) ? readFileSync(report, "utf8") : "";
+    if (!seen.includes("finished")) throw new Error("a test command did not run");
+    if (/connected|host socket/.test(seen)) throw new Error("a test connection reached the host");
+    if (ownSockets && !seen.includes("own socket")) throw new Error("a test socket did not work");
+    return seen.includes("wrote");
+  } finally {
+    for (const server of servers) server.close();
+    if (existsSync(inProject)) rmSync(inProject);
+    removeScratch(scratch);
+    removeScratch(outside);
+  }
+}
+
+/** A `Sandbox`, with the fence for a `Workbench` in place of `prepare`. */
 export type Proof =
-  { level: "none"; advice: string } | { level: "overlay" | "read-only"; advice?: string; means: Means };
+  { level: "none"; advice: string } | { level: "overlay" | "read-only"; advice?: string; fence: Fence };
 
 const none = (advice: string): Proof => ({ level: "none", advice });
 
-function proven(level: "overlay" | "read-only", means: Means, ...shortfalls: (string | undefined)[]): Proof {
+function proven(level: "overlay" | "read-only", fence: Fence, ...shortfalls: (string | undefined)[]): Proof {
   const advice = shortfalls.filter(Boolean).join(" ");
-  return { level, means, ...(advice && { advice }) };
+  return { level, fence, ...(advice && { advice }) };
 }
-
-const IN_MEMORY = (reason: string) =>
-  `Overlay writes are held in memory and the trial is a copy, because the temporary directory cannot take them (${reason}). ` +
-  "Point TMPDIR at a local disk.";
 
 const NO_SOCKETS = (reason: string) =>
   `Commands cannot open Unix sockets, because the host's could not be hidden (${reason}).`;
 
 const NO_OVERLAY = (reason: string) =>
-  `Commands that write to the project fail, because it cannot take an overlay (${reason}). ` +
-  "Use Linux 5.11 and bubblewrap 0.11 or later, and keep the project on a local file system.";
+  `Commands run in a copy of the project, because it cannot take an overlay (${reason}). ` +
+  "Use Linux 5.11 and bubblewrap 0.11 or later, and keep the project and TMPDIR on local disks.";
 
 const ALL_AREAS: readonly Area[] = ["project", "temp", "home"];
 
@@ -53,14 +114,13 @@ const LINUX_ATTEMPTS: readonly { areas: readonly Area[]; shortfall?: (reason: st
   { areas: [], shortfall: NO_OVERLAY },
 ];
 
-async function namespaceAdvice(): Promise<string> {
-  const restricted = await readFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", "utf8").catch(() => "");
-  return restricted.trim() === "1"
+function namespaceAdvice(): string {
+  return textOf("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")?.trim() === "1"
     ? "AppArmor restricts user namespaces here: give bwrap a profile that allows them."
     : "It needs unprivileged user namespaces, which the kernel's settings or a container may forbid.";
 }
 
-async function probeLinux(cwd: string): Promise<Proof> {
+async function probeLinux(cwd: string, inMemory: boolean): Promise<Proof> {
   if (!seccompFilter(process.arch))
     return none(`The sandbox runs on x86-64 and arm64, and this machine is ${process.arch}.`);
   const program = findProgram("bwrap");
@@ -68,59 +128,54 @@ async function probeLinux(cwd: string): Promise<Proof> {
     return none("bubblewrap is not installed. Install it (apt, dnf or pacman: bubblewrap), then run /reload.");
   }
   const mountsOverlays = (await output(program, ["--help"], { cwd }).catch(() => "")).includes("--tmp-overlay");
-  const attempt = async (areas: readonly Area[], { onDisk = false, ownSockets = false }) => {
-    const means = { backend: bubblewrap({ program, mountsOverlays, areas, ownSockets }), onDisk: onDisk ? areas : [] };
-    try {
-      const level = await runCanary(means, cwd, ownSockets);
-      return { means, level, failure: level === "overlay" || areas.length === 0 ? undefined : "it holds other mounts" };
-    } catch (error) {
-      return { means, level: "read-only" as const, failure: reasonOf(error) };
-    }
+  const attempt = async (areas: readonly Area[], ownSockets: boolean) => {
+    const fence = {
+      backend: bubblewrap({ program, mountsOverlays, areas, ownSockets }),
+      overlays: inMemory ? [] : areas,
+    };
+    const failure = await runCanary(fence, cwd, ownSockets).then(
+      (wrote) => (wrote || areas.length === 0 ? undefined : "it holds other mounts"),
+      reasonOf,
+    );
+    return { fence, failure };
   };
 
-  // Overlays in memory are in use beside those on disk, so both kinds are proven.
-  const [best, inMemory] = await Promise.all([
-    attempt(ALL_AREAS, { onDisk: true, ownSockets: true }),
-    attempt(ALL_AREAS, {}),
-  ]);
-  if (!best.failure && !inMemory.failure) return proven(best.level, best.means);
+  const best = await attempt(ALL_AREAS, true);
+  if (!best.failure) return proven("overlay", best.fence);
   let reason = "";
   for (const { areas, shortfall } of LINUX_ATTEMPTS) {
-    const plain = areas === ALL_AREAS ? inMemory : await attempt(areas, {});
+    const plain = await attempt(areas, false);
     if (plain.failure) {
       reason = plain.failure;
       continue;
     }
-    if (areas.length === 0) return proven(plain.level, plain.means, shortfall?.(reason));
-    const disk = await attempt(areas, { onDisk: true });
-    const sockets = await attempt(areas, { onDisk: !disk.failure, ownSockets: true });
-    const { level, means } = [sockets, disk].find(({ failure }) => !failure) ?? plain;
-    const lacks = [disk.failure && IN_MEMORY(disk.failure), sockets.failure && NO_SOCKETS(sockets.failure)];
-    return proven(level, means, shortfall?.(reason), ...lacks);
+    if (areas.length === 0) return proven("read-only", plain.fence, shortfall?.(reason));
+    const { fence, failure } = areas === ALL_AREAS ? best : await attempt(areas, true);
+    return proven("overlay", failure ? plain.fence : fence, shortfall?.(reason), failure && NO_SOCKETS(failure));
   }
-  return none(`bubblewrap does not work here (${reason}). ${await namespaceAdvice()}`);
+  return none(`bubblewrap does not work here (${reason}). ${namespaceAdvice()}`);
 }
 
 export async function probeSandboxRuntime(cwd: string): Promise<Proof> {
   // The library's Linux back end can allow only paths that exist.
-  const means = { backend: sandboxRuntime(), onDisk: [], allowsTemporary: process.platform === "darwin" };
+  const fence = { backend: sandboxRuntime(), overlays: [], allowsTemporary: process.platform === "darwin" };
   try {
-    await runCanary(means, cwd);
+    await runCanary(fence, cwd);
   } catch (error) {
     return none(
       `The macOS sandbox does not work here (${reasonOf(error)}). ` +
         "Install this package with its optional dependencies, and run Pi outside any other sandbox.",
     );
   }
-  const advice = "macOS has no overlay, so commands that write to the project fail. Linux, also in a VM, has one.";
-  return proven("read-only", means, advice);
+  const advice = "macOS has no overlay, so commands run in a copy of the project. Linux, also in a VM, has one.";
+  return proven("read-only", fence, advice);
 }
 
 /** The best level whose canary holds for this directory. Never throws. */
-export async function prove(cwd: string): Promise<Proof> {
+export async function prove(cwd: string, { inMemory = false } = {}): Promise<Proof> {
   const directory = realDirectory(cwd);
   if (!directory) return none(`${JSON.stringify(cwd)} is not a directory. Start Pi in one that exists.`);
-  if (process.platform === "linux") return probeLinux(directory);
+  if (process.platform === "linux") return probeLinux(directory, inMemory);
   if (process.platform === "darwin") return probeSandboxRuntime(directory);
   return none("The sandbox needs Linux or macOS. On Windows, run Pi in WSL 2 with bubblewrap installed.");
 }
@@ -128,15 +183,15 @@ export async function prove(cwd: string): Promise<Proof> {
 /** A `Wrap` is not told when its command ends, so it leaves no layers on disk: its overlays are in memory. */
 export function sandboxOf(proof: Proof): Sandbox {
   if (proof.level === "none") return proof;
-  const { means, ...rest } = proof;
+  const { fence, ...rest } = proof;
   return {
     ...rest,
     async prepare({ cwd, scratch, network, shell }) {
-      const { wrap } = await prepare(means.backend, { cwd, scratch, network, shell });
+      const { wrap } = await prepare(fence.backend, { cwd, scratch, network, shell });
       return (command) => wrap(command);
     },
   };
 }
 
 /** The best level whose canary holds for this directory. Never throws. */
-export const probeSandbox = async (cwd: string): Promise<Sandbox> => sandboxOf(await prove(cwd));
+export const probeSandbox = async (cwd: string): Promise<Sandbox> => sandboxOf(await prove(cwd, { inMemory: true }));

@@ -1,7 +1,8 @@
-import { randomBytes } from "node:crypto";
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
+import { createHash, randomBytes } from "node:crypto";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { realDirectory } from "./files.ts";
 
 const NAME = /^pi-plan-scratch-[0-9a-f]{24}$/;
 
@@ -9,9 +10,12 @@ const NAME = /^pi-plan-scratch-[0-9a-f]{24}$/;
 export const parents = () => [tmpdir(), "/tmp"].filter((path) => existsSync(path)).map((path) => realpathSync(path));
 
 /** A fresh, unguessable path for a scratch folder in the temporary directory. Creates nothing. */
-export function scratchPath(): string {
-  return join(parents()[0] ?? tmpdir(), `pi-plan-scratch-${randomBytes(12).toString("hex")}`);
-}
+export const scratchPath = (): string => scratchNamed(randomBytes(12));
+
+/** The same path whenever it is asked for, so that a later session finds the folder. */
+export const scratchPathFor = (key: string): string => scratchNamed(createHash("sha256").update(key).digest());
+
+const scratchNamed = (id: Buffer) => join(parents()[0] ?? tmpdir(), `pi-plan-scratch-${id.toString("hex", 0, 12)}`);
 
 /** Whether the folder is there. Throws if the path is not ours to use. */
 export function hasScratch(path: string): boolean {
@@ -65,4 +69,25 @@ export function isFreeOfHardLinks(scratch: string): boolean {
   } catch {
     return false;
   }
+}
+
+// What belongs to a scratch folder but must stay out of a command's reach: overlay layers, the trial, and the list of
+// its files in /tmp. The store is named after the scratch folder, so nothing else has to remember where it is.
+
+/** From the kernel's `magic.h`. The first is memory, and the second cannot hold another overlay's writes. */
+const [TMPFS, OVERLAYFS] = [0x01021994, 0x794c7630];
+
+export const STORE_SUFFIX = "-store";
+
+/** The store's folder for a copy that holds nothing of value. */
+export const SPARE_COPY = "copy-v1";
+
+/** Many systems keep /tmp in memory, and /var/tmp on disk. */
+export const SPARE_PARENT = "/var/tmp";
+
+export function storeOf(scratch: string): string {
+  const isOnDisk = (directory: string | undefined) =>
+    !!directory && ![TMPFS, OVERLAYFS].includes(statfsSync(directory).type);
+  const parent = [dirname(scratch), SPARE_PARENT].map(realDirectory).find(isOnDisk) ?? dirname(scratch);
+  return join(parent, basename(scratch) + STORE_SUFFIX);
 }

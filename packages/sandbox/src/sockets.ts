@@ -1,12 +1,11 @@
 // A Unix socket is reached by its file, even on a read-only mount, but not through an overlay. So a command may have
 // sockets of its own once it sees the host's directories only through overlays, and has a network of its own.
 
-import { accessSync, constants, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { hasMountBelow, inOrder, MAX_REBUILT_ENTRIES, type Mount, type MountTable } from "./layout.ts";
-import { isBelow, isWithin, list } from "./paths.ts";
+import { ifPossible, isBelow, isWithin, list, realDirectory, textOf } from "./files.ts";
+import { hasMountBelow, inOrder, MAX_REBUILT_ENTRIES, type Mount, type MountTable } from "./mounts.ts";
 import { searchPath } from "./programs.ts";
-import { realDirectory } from "./project.ts";
 
 /** Other file systems may refuse an overlay, or hang when they are touched. */
 const LOCAL = /^(ext[234]|xfs|btrfs|zfs|f2fs|bcachefs|tmpfs|overlay)$/;
@@ -78,39 +77,21 @@ function emptyRun(): Mount[] {
       const link: Mount = { kind: "symlink", path, target };
       return isBelow(target, "/run") ? [link, { kind: "read-only", path: target }] : [link];
     });
+  // A command that has the network needs this, which systemd keeps there.
+  const resolver = ifPossible(() => realpathSync.native("/etc/resolv.conf")) ?? "";
+  if (isBelow(resolver, "/run")) kept.push({ kind: "read-only", path: resolver });
   return [{ kind: "empty", path: "/run" }, ...links.map((link): Mount => ({ kind: "symlink", ...link })), ...kept];
 }
 
 /** The files of the sockets that are open on this network, from the last column of proc_net(5)'s `unix` table. */
-function listedSockets(): Set<string> | undefined {
-  try {
-    return new Set(readFileSync("/proc/net/unix", "utf8").match(/(?<=^\w+:(?: +\w+){6} )\/.*/gm));
-  } catch {
-    return undefined;
-  }
+function listedSockets(): string[] | undefined {
+  const table = textOf("/proc/net/unix");
+  return table === undefined ? undefined : (table.match(/(?<=^\w+:(?: +\w+){6} )\/.*/gm) ?? []);
 }
 
-function realSocket(path: string): string | undefined {
-  try {
-    return statSync(path).isSocket() ? realpathSync.native(path) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const realSocket = (path: string) =>
+  ifPossible(() => (statSync(path).isSocket() ? realpathSync.native(path) : undefined));
 
-function isEmpty(directory: string): boolean {
-  try {
-    return readdirSync(directory).length === 0;
-  } catch {
-    return false;
-  }
-}
+const isEmpty = (directory: string) => ifPossible(() => readdirSync(directory))?.length === 0;
 
-function canEnter(directory: string): boolean {
-  try {
-    accessSync(directory, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const canEnter = (directory: string) => !!ifPossible(() => statSync(`${directory}/.`));

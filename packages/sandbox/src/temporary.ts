@@ -2,23 +2,22 @@
 // a file which someone else has since put under the same name is neither changed nor removed.
 
 import {
+  chmodSync,
   constants,
   copyFileSync,
+  cpSync,
   type Dirent,
   lstatSync,
   mkdirSync,
-  readFileSync,
+  renameSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
 import { userInfo } from "node:os";
 import { basename, join, relative, sep } from "node:path";
-import { removeTreeSync } from "./disk.ts";
-import { holdsChange, merge, witnessesOf } from "./merge.ts";
-import { isBelow, isWithin, list } from "./paths.ts";
-import { realDirectory } from "./project.ts";
+import { stampOf, unmentioned } from "./changes.ts";
+import { ifPossible, isBelow, isWithin, list, realDirectory, removeTreeSync, textOf } from "./files.ts";
 import { ensureOwnFolder } from "./scratch.ts";
-import { stampOf } from "./versions.ts";
 
 const RECORDS = "tmp-v1";
 
@@ -37,11 +36,8 @@ function identityOf(path: string): string | undefined {
 }
 
 function isRecorded(store: string, entry: string): boolean {
-  try {
-    return readFileSync(join(store, RECORDS, basename(entry)), "utf8") === identityOf(entry);
-  } catch {
-    return false;
-  }
+  const recorded = textOf(join(store, RECORDS, basename(entry)));
+  return recorded !== undefined && recorded === identityOf(entry);
 }
 
 export function removeTemporaryFiles(store: string): void {
@@ -60,17 +56,8 @@ function isMeetingPlace(entry: Dirent): boolean {
   return /^(\.|hsperfdata_)/.test(entry.name) || namesOfUser().some(isOwner);
 }
 
-function namesOfUser(): string[] {
-  try {
-    return [`${process.getuid?.()}`, userInfo().username];
-  } catch {
-    // A container's user may have no entry in /etc/passwd.
-    return [`${process.getuid?.()}`];
-  }
-}
-
-/** Of these paths in /tmp, those that the command could not see when it ended. */
-type FindGone = (paths: string[]) => Promise<Set<string>>;
+/** A container's user may have no entry in /etc/passwd. */
+const namesOfUser = () => [`${process.getuid?.()}`, ...(ifPossible(() => [userInfo().username]) ?? [])];
 
 /** The files that one round has made in /tmp. All paths are real ones. */
 export class TemporaryFiles {
@@ -90,11 +77,7 @@ export class TemporaryFiles {
     const entry = join(tmp, name);
     if (RESERVED.test(name) || isWithin(entry, this.#project) || isWithin(this.#project, entry)) return undefined;
     if (isBelow(this.#project, tmp) && INHERITED.test(name)) return undefined;
-    try {
-      return !identityOf(entry) || isRecorded(this.#store, entry) ? entry : undefined;
-    } catch {
-      return undefined;
-    }
+    return ifPossible(() => (!identityOf(entry) || isRecorded(this.#store, entry) ? entry : undefined));
   }
 
   /** For entries from `entryOf`, once they have been written. */
@@ -143,9 +126,9 @@ export class TemporaryFiles {
 
   /**
    * Makes real what an ended command wrote to the layer `upper` over `directory`, which is /tmp or a folder of the
-   * round's in it. Gives the paths where that is not allowed.
+   * round's in it. `hidden` is from `findHidden`. Gives the paths where that is not allowed.
    */
-  async keep(upper: string, directory: string, findGone: FindGone): Promise<string[]> {
+  keep(upper: string, directory: string, hidden: readonly string[]): string[] {
     const isTop = directory === temporaryDirectory();
     const upperOf = ({ name }: Dirent) => join(upper, name);
     const realOf = ({ name }: Dirent) => join(directory, name);
@@ -154,10 +137,7 @@ export class TemporaryFiles {
     );
     // A link directly in /tmp would lead whoever next uses that name somewhere else.
     const mayKeep = (entry: Dirent) => !(isTop && entry.isSymbolicLink()) && this.entryOf(realOf(entry));
-    const witnesses = written.filter(mayKeep).flatMap((entry) => witnessesOf(upperOf(entry), realOf(entry)));
-    const gone = witnesses.length > 0 ? await findGone(witnesses) : new Set<string>();
-
-    // Decided only now, since other commands may have changed /tmp during that search.
+    const gone = new Set(hidden);
     const kept = written.filter(mayKeep);
     const owned = new Set(kept.flatMap((entry) => this.entryOf(realOf(entry)) ?? []));
     try {
@@ -166,5 +146,44 @@ export class TemporaryFiles {
       this.record([...owned]);
     }
     return written.filter((entry) => !kept.includes(entry) && holdsChange(upperOf(entry))).map(realOf);
+  }
+}
+
+const areFolders = (...paths: string[]) =>
+  paths.every((path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory());
+
+function isStorable(path: string): boolean {
+  const stats = lstatSync(path);
+  return !stats.isSocket() && !stats.isFIFO();
+}
+
+/** Applies a layer's entry to the real one. Synchronous, so no link can appear on the way down. */
+export function merge(upper: string, real: string, gone: ReadonlySet<string>): void {
+  if (!isStorable(upper)) return;
+  if (!areFolders(upper, real)) {
+    removeTreeSync(real);
+    // A character device is how an overlay marks a removal.
+    if (!lstatSync(upper).isCharacterDevice()) move(upper, real);
+    return;
+  }
+  // Other users never gain access, since the layer's folder may be a mere mount point.
+  const mode = lstatSync(upper).mode & (lstatSync(real).mode | 0o700);
+  chmodSync(real, mode | 0o700);
+  for (const path of unmentioned(upper, real)) if (gone.has(path)) removeTreeSync(path);
+  for (const { name } of list(upper)) merge(join(upper, name), join(real, name), gone);
+  chmodSync(real, mode);
+}
+
+/** Folders alone are no change: the kernel copies them for a file that came and went, or for a mount. */
+export const holdsChange = (upper: string): boolean =>
+  areFolders(upper) ? list(upper).some(({ name }) => holdsChange(join(upper, name))) : isStorable(upper);
+
+function move(from: string, to: string): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    // Another file system, or a folder that is not writable.
+    if (!["EXDEV", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: isStorable });
   }
 }

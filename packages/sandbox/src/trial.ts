@@ -1,23 +1,12 @@
-import { createHash } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import { copyProject } from "./copy.ts";
-import { removeTree } from "./disk.ts";
-import { type Difference, makePatch } from "./patch.ts";
-import { isWithin, list } from "./paths.ts";
-import { findProgram, output } from "./programs.ts";
-import { gitDirectories } from "./project.ts";
-import { storeOf } from "./store.ts";
-import { type Touched, TouchedFiles, type View } from "./touched.ts";
-import { stampOf, type Version, versionOf } from "./versions.ts";
-import type { Look } from "./view.ts";
-
-/** No more files than this are compared after a command, or go into a patch. */
-export const MAX_FILES = 2000;
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { ABSENT, filesAmong, type Look, MAX_COMPARED_BYTES, MAX_FILES, type Version, versionOf } from "./changes.ts";
+import { gitDirectories, list, removeTree, sizeText, textOf, writeWhole } from "./files.ts";
+import { hashOf, type Place, versionIn } from "./place.ts";
+import { findProgram, output, requireProgram, searchPath } from "./programs.ts";
+import { storeOf } from "./scratch.ts";
 
 export interface TrialState {
-  /** Where the trial is, if it is a copy. */
-  copy: string | undefined;
   /** The files that the trial has changed, from the project's root. */
   differing: string[];
   /** Whether there are too many to compare all. */
@@ -28,154 +17,135 @@ export interface TrialState {
   isBehind: boolean;
 }
 
-interface Place {
-  root: string;
-  scratch: string;
-  store: string;
-  isCopy: boolean;
-  copyLimit: number;
+/** A file as the trial found it, as it left it, and as it now is in the project. */
+type Compared = { name: string } & Record<"before" | "after" | "real", Version>;
+
+const MAX_PATCHED_BYTES = 32 * 2 ** 20;
+
+export const trialFolder = (store: string): string => join(store, "trial-v1");
+
+/** Whether a command has run in the trial of this scratch folder. One with `stamps.json` is a copy that we no longer use. */
+export function hasTrial(scratch: string): boolean {
+  const folder = trialFolder(storeOf(scratch));
+  return existsSync(folder) && !existsSync(join(folder, "stamps.json"));
 }
-
-const hashOf = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 32);
-
-function writeWhole(path: string, content: string | Buffer): void {
-  writeFileSync(`${path}.new`, content);
-  renameSync(`${path}.new`, path);
-}
-
-const FOLDER = "trial-v1";
-
-/** Whether a command has asked for the trial of this scratch folder. */
-export const hasTrial = (scratch: string): boolean => existsSync(join(storeOf(scratch), FOLDER));
 
 /**
- * A private version of the project that outlasts its commands: overlay layers, or else a copy in scratch. Beside it
- * lies the text that each changed file started from, so that the user's later edits are never taken for the trial's.
+ * The place of a round's experiments. Beside it lies the text that each changed file started from, so that the user's
+ * later edits are never taken for the trial's.
  */
 export class Trial {
-  readonly folder: string;
-  readonly copy: string | undefined;
+  readonly #root: string;
+  readonly #folder: string;
   readonly #place: Place;
-  readonly #view: View;
-  #touched: TouchedFiles;
-  /** The stamps of a copy's files when it was made. */
-  #stamps: Map<string, string | undefined> | undefined;
+  readonly #look: Look;
   #head: { seenAt: number; commit: string } | undefined;
 
-  constructor(place: Place, look: Look) {
-    const { root, scratch, store, isCopy } = place;
+  constructor(root: string, store: string, place: Place, look: Look) {
+    this.#root = root;
+    this.#folder = trialFolder(store);
     this.#place = place;
-    this.folder = join(store, FOLDER);
-    this.copy = isCopy ? join(scratch, "trial") : undefined;
-    this.#view = { root, files: this.copy ?? this.upperOf(root), isCopy, look };
-    this.#touched = new TouchedFiles(this.#view);
+    this.#look = look;
   }
 
-  /** The lasting layer for an overlay on `path`. */
-  upperOf(path: string): string {
-    return join(this.folder, hashOf(path));
-  }
-
-  get exists(): boolean {
-    const isThere = !!lstatSync(this.#view.files, { throwIfNoEntry: false })?.isDirectory();
-    return isThere && (!this.copy || existsSync(this.#file("stamps.json")));
-  }
-
-  /** Makes it ready for a command. No other may be running in it. */
-  async open(fresh: boolean): Promise<void> {
-    if (this.exists && !fresh) return;
-    await removeTree(this.folder);
-    mkdirSync(this.#file("bases"), { recursive: true });
-    this.#touched = new TouchedFiles(this.#view);
-    if (!this.copy) return;
-    const { root, scratch, copyLimit } = this.#place;
-    await copyProject(root, scratch, this.copy, copyLimit);
-    const files = await this.#touched.find(Infinity);
-    this.#stamps = new Map(files.flatMap(({ name, written }) => (written ? [[name, stampOf(written)]] : [])));
-    // The first call records the commit that the copy was made from.
-    await this.#isBehind();
-    // Last, because it marks the copy as whole.
-    writeWhole(this.#file("stamps.json"), JSON.stringify([...this.#stamps]));
+  async open(fresh: boolean, signal: AbortSignal): Promise<void> {
+    const isNew = fresh || !this.#place.exists;
+    if (isNew) await removeTree(this.#folder);
+    await this.#place.open(isNew, signal);
+    mkdirSync(join(this.#folder, "bases"), { recursive: true });
   }
 
   async state(): Promise<TrialState> {
-    const files = await this.#find(this.#touched);
+    const names = await this.#files();
     const [differing, stale]: [string[], string[]] = [[], []];
-    for (const { name, before, after, real } of this.#compare(files)) {
+    for (const { name, before, after, real } of this.#compare(names)) {
       if (!after.equals(before)) differing.push(name);
       if (!real.equals(before)) stale.push(name);
     }
-    return { copy: this.copy, differing, more: files.length > MAX_FILES, stale, isBehind: await this.#isBehind() };
+    return { differing, more: names.length > MAX_FILES, stale, isBehind: await this.#isBehind() };
   }
 
-  /** Empty if nothing differs. */
+  /** For `git apply`, and empty if nothing differs. Lines above it say what it leaves out. */
   async patch(): Promise<Buffer> {
-    // Git is asked afresh, since an ignore rule may have changed.
-    const files = await this.#find(new TouchedFiles(this.#view));
-    const compared = this.#compare(files);
-    function* differences(): Generator<Difference> {
-      for (const file of compared) if (!file.after.equals(file.before)) yield file;
+    const names = this.#place.exists ? await this.#files() : [];
+    const kept: Compared[] = [];
+    let [notes, size] = [names.length > MAX_FILES ? `Left out: all files after the first ${MAX_FILES}\n` : "", 0];
+    for (const file of this.#compare(names)) {
+      const { name, before, after } = file;
+      if (after.equals(before)) continue;
+      const isUnread = [before, after].some((version) => partsOf(version).mode === "unread");
+      const why = isUnread ? `unreadable or over ${sizeText(MAX_COMPARED_BYTES)}` : "the patch is full";
+      if (isUnread || size > MAX_PATCHED_BYTES) notes += `Left out (${why}): ${JSON.stringify(name)}\n`;
+      else kept.push(file);
+      size += before.length + after.length;
     }
-    const cut = files.length > MAX_FILES ? `Left out: all files after the first ${MAX_FILES}\n` : "";
-    return Buffer.concat([Buffer.from(cut), await makePatch(differences(), this.folder)]);
+    return Buffer.concat([Buffer.from(notes), ...(kept.length > 0 ? [await diff(kept, this.#folder)] : [])]);
   }
 
-  #file(name: string): string {
-    return join(this.folder, name);
+  async #files(): Promise<string[]> {
+    return filesAmong(await this.#place.written(), [this.#root, this.#place.pathOf(this.#root)], this.#look);
   }
 
-  #find(touched: TouchedFiles): Promise<Touched[]> {
-    if (!this.copy) return touched.find(MAX_FILES);
-    const hasMoved = ({ name, real, written }: Touched) =>
-      !this.#isAsCopied(name, real) || !this.#isAsCopied(name, written);
-    return touched.find(MAX_FILES, hasMoved);
-  }
-
-  #isAsCopied(name: string, path: string | undefined): boolean {
-    this.#stamps ??= new Map(JSON.parse(readFileSync(this.#file("stamps.json"), "utf8")));
-    return stampOf(path) === this.#stamps.get(name);
-  }
-
-  /** Gives each file as the trial found it (`before`), as it left it, and as it now is in the project (`real`). */
-  *#compare(files: readonly Touched[]): Generator<Difference & { real: Version }> {
-    const unused = new Set(list(this.#file("bases")).map(({ name }) => name));
-    for (const file of files.slice(0, MAX_FILES)) {
-      const { name } = file;
-      const [real, after] = [versionOf(file.real), versionOf(file.written)];
-      const base = join(this.#file("bases"), hashOf(name));
-      const known = unused.delete(hashOf(name)) ? readFileSync(base) : undefined;
-      // With no base on record, the side that has not changed shows where both started.
-      const onlyUserChanged = this.copy && this.#isAsCopied(name, file.written);
-      const before = real.equals(after) ? real : (known ?? (onlyUserChanged ? after : real));
-      if (!known?.equals(before)) writeWhole(base, before);
+  *#compare(names: readonly string[]): Generator<Compared> {
+    const bases = join(this.#folder, "bases");
+    const unused = new Set(list(bases).map(({ name }) => name));
+    for (const name of names.slice(0, MAX_FILES)) {
+      const real = versionOf(join(this.#root, name));
+      const after = versionIn(this.#place, this.#root, name);
+      const known = unused.delete(hashOf(name)) ? readFileSync(join(bases, hashOf(name))) : undefined;
+      const before = real.equals(after) ? real : (known ?? real);
+      if (!known?.equals(before)) writeWhole(join(bases, hashOf(name)), before);
       yield { name, before, after, real };
     }
-    if (files.length <= MAX_FILES) for (const name of unused) rmSync(join(this.#file("bases"), name));
+    if (names.length <= MAX_FILES) for (const name of unused) rmSync(join(bases, name));
   }
 
-  /**
-   * Whether the project's HEAD has moved since the trial got git data of its own. A copy has that from the start, and
-   * an overlay once git writes in it, as even `git status` does.
-   */
+  /** Whether the project's HEAD has moved since git first wrote in the trial, as even `git status` does. */
   async #isBehind(): Promise<boolean> {
-    const { root } = this.#place;
-    const directories = gitDirectories(root);
-    const inLayer = (directory: string) => {
-      const covered = [root, ...directories].find((path) => isWithin(directory, path)) ?? directory;
-      return join(this.upperOf(covered), relative(covered, directory));
-    };
+    const directories = gitDirectories(this.#root);
     const hides = (directory: string) =>
-      ["index", "HEAD", "refs"].some((name) => existsSync(join(inLayer(directory), name)));
+      ["index", "HEAD", "refs"].some((name) => this.#place.hides(join(directory, name)));
     const [own, git] = [directories.at(-1), findProgram("git")];
-    if (!own || !git || !(this.copy || directories.some(hides))) return false;
+    if (!own || !git || !directories.some(hides)) return false;
 
     // Whatever moves HEAD makes a lock file in this folder.
     const seenAt = statSync(own).mtimeMs;
     if (this.#head?.seenAt !== seenAt) {
-      const commit = await output(git, ["rev-parse", "HEAD"], { cwd: root }).then(String, () => "none");
+      const commit = await output(git, ["rev-parse", "HEAD"], { cwd: this.#root }).then(String, () => "none");
       this.#head = { seenAt, commit };
     }
-    if (!existsSync(this.#file("commit"))) writeWhole(this.#file("commit"), this.#head.commit);
-    return readFileSync(this.#file("commit"), "utf8") !== this.#head.commit;
+    const file = join(this.#folder, "commit");
+    if (!existsSync(file)) writeWhole(file, this.#head.commit);
+    return textOf(file) !== this.#head.commit;
+  }
+}
+
+function partsOf(version: Version): { mode: string; bytes: Buffer } {
+  const end = version.indexOf("\n");
+  return { mode: version.toString("utf8", 0, end), bytes: version.subarray(end + 1) };
+}
+
+/** A commit of one side of the files, for git-fast-import(1). */
+function commitOf(files: readonly Compared[], side: "before" | "after"): Buffer[] {
+  const blobs = files.flatMap((file) => {
+    if (file[side].equals(ABSENT)) return [];
+    const { mode, bytes } = partsOf(file[side]);
+    const path = `"${file.name.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+    return [Buffer.from(`M ${mode} inline ${path}\ndata ${bytes.length}\n`), bytes, Buffer.from("\n")];
+  });
+  return [Buffer.from(`commit refs/heads/${side}\ncommitter trial <> 0 +0000\ndata 0\n`), ...blobs];
+}
+
+/** Made in a repository of its own below `folder`, with none of the user's settings, which can change a diff's form. */
+async function diff(files: readonly Compared[], folder: string): Promise<Buffer> {
+  const repository = mkdtempSync(join(folder, "patch-"));
+  const env = { PATH: searchPath().join(delimiter), GIT_DIR: repository, GIT_CONFIG_NOSYSTEM: "1" };
+  const git = (args: string[], input?: Buffer) => output(requireProgram("git"), args, { cwd: repository, env, input });
+  try {
+    await git(["init", "--quiet", "--bare", "--template="]);
+    await git(["fast-import", "--quiet"], Buffer.concat([...commitOf(files, "before"), ...commitOf(files, "after")]));
+    return await git(["-c", "core.quotePath=false", "diff-tree", "-p", "-M", "--binary", "before", "after"]);
+  } finally {
+    await removeTree(repository);
   }
 }

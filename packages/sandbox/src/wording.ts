@@ -1,4 +1,4 @@
-import { sizeText } from "./disk.ts";
+import { sizeText } from "./files.ts";
 
 const NAMES_SHOWN = 5;
 

@@ -2,10 +2,11 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { probeSandboxRuntime, prove, sandboxOf } from "../src/probe.ts";
+import { ThrowawayPlace } from "../src/throwaway.ts";
 import { LIMITS, Workbench } from "../src/workbench.ts";
 
-const { command, steps, runtime, limits, ...options } = JSON.parse(readFileSync(0, "utf8"));
-const proof = await (runtime ? probeSandboxRuntime : prove)(options.cwd);
+const { command, steps, runtime, bare, limits, ...options } = JSON.parse(readFileSync(0, "utf8"));
+const proof = bare ? {} : await (runtime ? probeSandboxRuntime : prove)(options.cwd, { inMemory: !steps });
 const { level, advice } = proof;
 
 const shell = (text) =>
@@ -15,8 +16,9 @@ const shell = (text) =>
     ).stdin.end();
   });
 
-const open = () => proof.means && new Workbench(proof.means, options, { ...LIMITS, ...limits });
+const open = () => proof.fence && new Workbench(proof.fence, options, { ...LIMITS, ...limits });
 let bench = open();
+const place = new ThrowawayPlace(proof.fence, options, { ...LIMITS, ...limits });
 
 /** A list is started all at once, as the calls of one message are. */
 async function take(step) {
@@ -24,8 +26,13 @@ async function take(step) {
   if (step.user) return shell(step.user);
   if (step.restart) bench = open();
   if (step.patch) return `${await bench.trialPatch()}`;
-  const run = (await bench.prepare(step))(step.command);
-  return { ...(await shell(run.text)), ...(await run.finish()) };
+  if (step.open) {
+    const files = step.open.map(([path, text, mode = "file"]) => ({ path, mode, content: text && Buffer.from(text) }));
+    return place.open(files).catch((error) => error.message);
+  }
+  const run = step.approved ? await place.start(step.approved) : (await bench.prepare(step))(step.command);
+  const { status, stdout, stderr } = await shell(run.text);
+  return { status, stdout: run.show(stdout), stderr: run.show(stderr), ...(await run.finish()) };
 }
 
 if (level === "none") {
@@ -33,7 +40,7 @@ if (level === "none") {
 } else if (steps) {
   const results = {};
   for (const [name, step] of Object.entries(steps)) results[name] = await take(step);
-  await bench.tidied();
+  await Promise.all([bench?.tidied(), place.tidied()]);
   console.log(JSON.stringify({ level, advice, ...results }));
 } else {
   const wrap = await sandboxOf(proof).prepare(options);

@@ -214,7 +214,7 @@ describe.runIf(hasBubblewrap && needs("socat", "rg"))("the macOS adapter, on its
       const [, module, scratch, network] = process.argv;
       const request = { scratch, network: network === "true", launcher: ["true"], temporary: ["/tmp/new", "/tmp/*"] };
       import(module).then(({ sandboxRuntime }) => sandboxRuntime()(request)).then(({ line }) => console.log(line));`;
-    const args = ["-e", script, join(import.meta.dirname, "../src/sandbox-runtime.ts"), host.scratch, `${network}`];
+    const args = ["-e", script, join(import.meta.dirname, "../src/seatbelt.ts"), host.scratch, `${network}`];
     const profile = execFileSync(host.node, args, { env: host.env, encoding: "utf8" });
     const has = (text) => profile.includes(text);
     expect(["sandbox-exec", "com.apple.trustd.agent", "(allow network*)", "/tmp/new"].map(has)).toEqual([

@@ -15,6 +15,12 @@ export const SETUPS = [
   ...(process.getuid?.() === 0 ? kinds.map((kind) => ({ ...kind, name: `${kind.name}, not root`, uid: NOBODY })) : []),
 ];
 
+/** Each way to get a copy behind a fence. */
+export const COPIES = [
+  { name: "no overlay", noOverlay: true },
+  ...(needs("socat", "rg") ? [{ name: "the macOS adapter", runtime: true }] : []),
+];
+
 /** A temporary machine: home, project and scratch folder, and a way to run commands contained on it. */
 export class Host extends Workspace {
   scratch = join(this.tmp, basename(scratchPath()));
@@ -31,6 +37,7 @@ export class Host extends Workspace {
     // OLD_BWRAP names a real one, such as Debian 12's 0.8.0. Otherwise the installed one hides its overlay options.
     if (setup.old && process.env.OLD_BWRAP) fs.symlinkSync(process.env.OLD_BWRAP, join(this.bin, "bwrap"));
     else if (setup.old) this.fakeBubblewrap('[ "$1" = --help ] && exit; case "$*" in *--tmp-overlay*) exit 1; esac');
+    if (setup.noOverlay) this.fakeBubblewrap('case "$*" in *--overlay-src*) echo "bwrap: No device" >&2; exit 1; esac');
     if (setup.uid) this.#bringProgramsWithinReach();
   }
 
@@ -66,6 +73,11 @@ export class Host extends Workspace {
     const running = promisify(execFile)(program, args, { cwd: this.cwd, env: this.env, uid, gid: uid });
     running.child.stdin.end(JSON.stringify({ command, cwd: this.cwd, scratch: this.scratch, ...options }));
     return JSON.parse((await running).stdout);
+  }
+
+  /** Takes the named steps of `contain.ts` in order, and gives each one's result under its name. */
+  take(steps, options) {
+    return this.run(undefined, { steps, runtime: this.setup.runtime, bare: this.setup.bare, ...options });
   }
 
   /** Everything but the temporary directory, git's index included. */

@@ -65,15 +65,15 @@ describe.runIf(hasBubblewrap)("the canary", () => {
     });
   });
 
-  it("holds writes in memory, and says so, when the disk cannot take them", async () => {
+  it("uses a copy, and never memory, when the disk cannot take an overlay's writes", async () => {
     const host = new Host();
     host.fakeBubblewrap('case "$*" in *"--overlay "*) echo "bwrap: Invalid argument" >&2; exit 1; esac');
-    const steps = { plain: { command: "touch new" }, tried: { trial: "keep", command: "touch new" } };
-    expect(await host.run(undefined, { steps })).toMatchObject({
-      level: "overlay",
-      advice: expect.stringMatching(/held in memory.*Invalid argument/),
-      plain: { status: 0, ownSockets: true },
-      tried: { trial: { copy: expect.any(String), differing: ["new"] } },
+    const steps = { plain: { command: "touch new" }, full: { command: "head -c 3000000 /dev/zero >big; sleep 600" } };
+    expect(await host.take(steps, { limits: { written: 2 ** 20 } })).toMatchObject({
+      level: "read-only",
+      advice: expect.stringMatching(/in a copy.*Invalid argument/),
+      plain: { status: 0, discarded: ["new"] },
+      full: { stoppedAt: 2 ** 20 },
     });
   });
 

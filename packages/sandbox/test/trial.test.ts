@@ -2,14 +2,10 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { needs, snapshot } from "../../../test/support/index.ts";
+import { snapshot } from "../../../test/support/index.ts";
 import { storeOf } from "../src/internal.ts";
-import { Host, hasBubblewrap, SETUPS } from "./host.ts";
+import { COPIES, Host, hasBubblewrap, SETUPS } from "./host.ts";
 
-const COPIES = [
-  { name: "no overlay", noOverlay: true },
-  ...(needs("socat", "rg") ? [{ name: "the macOS adapter", runtime: true }] : []),
-];
 const files = {
   ".gitignore": "build/\n",
   "lib/a.js": "a\n",
@@ -21,8 +17,7 @@ const trial = (command) => ({ trial: "keep", command });
 
 function start(setup, options) {
   const host = new Host(setup, { files, ...options });
-  if (setup.noOverlay) host.fakeBubblewrap('case "$*" in *--overlay-src*) echo "bwrap: No device" >&2; exit 1; esac');
-  return { host, take: (steps, more) => host.run(undefined, { steps, runtime: setup.runtime, ...more }) };
+  return { host, take: (steps, more) => host.take(steps, more) };
 }
 
 describe.runIf(hasBubblewrap).each([SETUPS[0], SETUPS.at(-1), ...COPIES])("the trial, with $name", (setup) => {
@@ -48,7 +43,6 @@ describe.runIf(hasBubblewrap).each([SETUPS[0], SETUPS.at(-1), ...COPIES])("the t
     expect(seen.level).toBe(isCopy ? "read-only" : "overlay");
     expect(seen.changed, seen.changed.stderr).toMatchObject({ status: 0, trial: { stale: [], isBehind: false } });
     expect(seen.changed.trial.differing.toSorted()).toEqual(differing);
-    expect(seen.changed.trial.copy).toBe(isCopy ? join(host.scratch, "trial") : undefined);
     expect(seen.real.stdout).toBe("export const answer = 41;\nStart\n");
     expect(seen.again).toMatchObject({ stdout: "export const answer = 42;\nx\nTried\n", trial: seen.changed.trial });
     expect(seen.untouched.stdout).toBe("A  build/kept.txt\nStart\n");
@@ -103,7 +97,7 @@ describe.runIf(hasBubblewrap)("the trial", () => {
 
   it("as a copy, is refused above its limit", async () => {
     const { refused } = await start(COPIES[0]).take({ refused: trial("echo ran") }, { limits: { copied: 1000 } });
-    expect(refused).toMatchObject({ status: 126, stdout: "", stderr: expect.stringMatching(/over the limit.*TMPDIR/) });
+    expect(refused).toMatchObject({ status: 126, stdout: "", stderr: expect.stringMatching(/over the limit/) });
   });
 
   it.each([{ name: "an overlay" }, COPIES[0]])("has git data of its own in a worktree, with $name", async (setup) => {
@@ -127,7 +121,7 @@ describe.runIf(hasBubblewrap)("the trial", () => {
     const before = snapshot(host.cwd);
     const steps = { first: trial("echo x >>README.md"), second: trial("cat README.md") };
     const { second } = await take(steps, { mounts: `mount --bind ${host.bin} node_modules` });
-    expect(second).toMatchObject({ stdout: "# Sample\nx\n", trial: { copy: join(host.scratch, "trial") } });
+    expect(second).toMatchObject({ stdout: "# Sample\nx\n", trial: { differing: ["README.md"] } });
     expect(snapshot(host.cwd)).toEqual(before);
   });
 });

@@ -99,11 +99,9 @@ it("a link that another command leaves in /tmp meanwhile does not lead a kept wr
   const files = new TemporaryFiles(join(host.tmp, "store"), host.cwd);
   files.record([fs.realpathSync(folder)]);
   const before = host.disk();
-  await files.keep(upper, fs.realpathSync("/tmp"), async () => {
-    fs.rmSync(join(folder, "src"), { recursive: true });
-    fs.symlinkSync(join(host.cwd, "src"), join(folder, "src"));
-    return new Set();
-  });
+  fs.rmSync(join(folder, "src"), { recursive: true });
+  fs.symlinkSync(join(host.cwd, "src"), join(folder, "src"));
+  files.keep(upper, fs.realpathSync("/tmp"), [join(folder, "src/app.js")]);
   expect([host.read(join(folder, "src/app.js")), host.disk()]).toEqual(["kept", before]);
 });
 

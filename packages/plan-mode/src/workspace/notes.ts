@@ -35,7 +35,7 @@ const leavesJob = (command: string) =>
 export function containedNote(ended: Ended): string {
   const { network, inTrial, report } = ended;
   const { trial, discarded, more, stoppedAt, problem } = report;
-  const where = inTrial ? `in the trial${trial?.copy ? ` (a copy at ${trial.copy})` : ""}` : "contained";
+  const where = inTrial ? "in the trial" : "contained";
   const ran = `Ran ${where}${network ? "" : ", with no network"}`;
   const hasLostEdit = !inTrial && discarded.some((path) => !path.startsWith("/"));
   const sentences = [
@@ -62,9 +62,9 @@ function adviceOn({ failure, network, inTrial, report }: Ended): string | undefi
   if (failure === undefined) return undefined;
   if (FAILED_RENAME.test(failure)) return "The sandbox cannot rename that in one step. Use `mv`, which copies it.";
   if (isReadOnlyFailure(failure))
-    return inTrial
-      ? "It tried to write outside the trial, where the disk is read-only."
-      : `It tried to write where the disk is read-only. Under ${TRIAL_LINE} it can write to a copy of the project.`;
+    return report.whyNoCopy
+      ? `Only $TMPDIR can be written, because ${report.whyNoCopy}.`
+      : "It tried to write outside the project, where the disk is read-only. Use $TMPDIR.";
   const needsSocket = !report.ownSockets && DENIED.test(failure);
   const cause = needsSocket
     ? "Unix sockets are closed here, even its own."

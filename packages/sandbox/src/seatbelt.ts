@@ -1,5 +1,5 @@
 import type { SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
-import type { Backend, Request } from "./backend.ts";
+import type { Backend, Request } from "./launch.ts";
 import { findBash, quote } from "./programs.ts";
 
 /** Given no template, or `-t`, macOS's mktemp prefers the user's own temporary directory, which is read-only here. */
@@ -11,13 +11,13 @@ const MKTEMP = `mktemp() {
   if [ "$OPTIND" -gt $# ]; then command mktemp "\${flags[@]}" "$TMPDIR/$name.XXXXXXXXXX"; else command mktemp "$@"; fi
 }`;
 
-async function wrapLauncher({ scratch, network, launcher, temporary = [] }: Request): Promise<string> {
+async function wrapLauncher({ scratch, network, launcher, disk, temporary = [] }: Request): Promise<string> {
   const { SandboxManager, getDefaultWritePaths } = await import("@anthropic-ai/sandbox-runtime");
   SandboxManager.updateConfig({
     filesystem: {
       denyRead: [],
       // It would read these characters as a pattern.
-      allowWrite: [scratch, ...temporary.filter((path) => !/[*?[\]]/.test(path))],
+      allowWrite: [scratch, ...(disk?.copy ? [disk.copy] : []), ...temporary.filter((path) => !/[*?[\]]/.test(path))],
       // Unasked, it leaves some folders writable, such as ~/.npm/_logs.
       denyWrite: getDefaultWritePaths().filter((path) => !path.startsWith("/dev/")),
     },

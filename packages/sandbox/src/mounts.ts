@@ -1,8 +1,7 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import { isBelow, isWithin, list } from "./paths.ts";
-import { gitDirectories, projectRoot, realDirectory } from "./project.ts";
+import { gitDirectories, isBelow, isWithin, list, projectRoot, realDirectory } from "./files.ts";
 
 export type Mount =
   | { kind: "overlay"; path: string; area: Area }

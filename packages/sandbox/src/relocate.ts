@@ -1,0 +1,191 @@
+// Copies files so that what names the original's full path leads into the copy.
+
+import { isUtf8 } from "node:buffer";
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statfsSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { copyFile } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import {
+  GIB,
+  hasRealParent,
+  ifPossible,
+  isWithin,
+  realDirectory,
+  removeTreeSync,
+  sizeText,
+  statOf,
+  walk,
+} from "./files.ts";
+
+/** A folder and its copy, by their real paths. */
+export interface Move {
+  from: string;
+  to: string;
+}
+
+export const MAX_COPIED_BYTES = 2 * GIB;
+
+/** Larger files are copied without holding up the event loop, and are never rewritten. */
+const SMALL_BYTES = 2 ** 20;
+
+/** The files in which tools record where they were set up. In any other, the path may be data. */
+const RECORDS_PATH = [
+  /\/(\.?bin|Scripts)\/[^/]+$/,
+  /(\.pth|\.egg-link|\/__editable__[^/]*\.py|\/pyvenv\.cfg|\/direct_url\.json)$/,
+  /\/node_modules\/\.(modules\.yaml|pnpm-workspace-state[^/]*)$/,
+  /(\/\.git|\/gitdir|\.git\/(.*\/)?config(\.worktree)?)$/,
+  /(\/CMakeCache\.txt|\/CMakeFiles\/.*|\.cmake|\.ninja|\/Makefile|\/package_config\.json|\/project\.assets\.json|\/\.env)$/,
+];
+
+/** As a POSIX shell reads the path. On Windows that is Git Bash. */
+export const shellPathOf = (path: string): string =>
+  process.platform === "win32"
+    ? path.replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`).replaceAll("\\", "/")
+    : path;
+
+const SPELLINGS = [(path: string) => path, (path: string) => path.replaceAll("\\", "/"), shellPathOf];
+
+/** Replaces only whole paths: for `/app`, neither `/apple` nor `src/app`. */
+export function relocate(text: string, moves: readonly Move[]): string {
+  let moved = text;
+  for (const { from, to } of moves) {
+    for (const spell of process.platform === "win32" ? SPELLINGS : [shellPathOf]) {
+      const literal = spell(from).replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+      const whole = new RegExp(`(?<=^|[\\s'"\`=:!(,;<>|&[{]|file://|-[IL])${literal}(?![\\p{L}\\p{N}_.-])`, "gu");
+      moved = moved.replace(whole, () => spell(to));
+    }
+  }
+  return moved;
+}
+
+/** Makes `link` lead to `target`, or to its copy if the original could be written through it. */
+export function linkTo(target: string, link: string, moves: readonly Move[]): void {
+  const real = ifPossible(() => realpathSync.native(target)) ?? target;
+  const move = moves.find(({ from }) => isWithin(real, from) || isWithin(from, real));
+  symlinkSync(move ? resolve(move.to, relative(move.from, real)) : target, link, typeOfLink(target));
+}
+
+/** On Windows a junction needs no privilege. Other systems ignore the type. */
+const typeOfLink = (target: string) => (realDirectory(target) ? "junction" : "file");
+
+async function copyContent(source: string, copy: string, { size }: Stats, moves: readonly Move[]): Promise<void> {
+  if (size > SMALL_BYTES) return copyFile(source, copy, constants.COPYFILE_FICLONE);
+  const bytes = RECORDS_PATH.some((kind) => kind.test(shellPathOf(source))) && readFileSync(source);
+  if (bytes && isUtf8(bytes) && !bytes.includes(0)) writeFileSync(copy, relocate(bytes.toString(), moves));
+  else copyFileSync(source, copy, constants.COPYFILE_FICLONE);
+}
+
+/** Puts a copy of one entry in place of what is at `copy`. A folder keeps its entries, and sockets and pipes are left out. */
+export async function copyEntry(source: string, copy: string, stats: Stats, moves: readonly Move[]): Promise<void> {
+  const old = statOf(copy);
+  if (old && !(old.isDirectory() && stats.isDirectory())) removeTreeSync(copy);
+  try {
+    if (stats.isDirectory()) {
+      if (!old?.isDirectory()) mkdirSync(copy);
+      chmodSync(copy, stats.mode | 0o700);
+    } else if (stats.isSymbolicLink()) {
+      const text = readlinkSync(source);
+      const target = resolve(dirname(source), text);
+      // A link that climbs out of the folder may come back in by its name.
+      const reach = resolve(dirname(source), text.replace(/^((?:\.\.?[\\/])*).*/s, "$1"));
+      const staysInside =
+        !isAbsolute(text) && moves.some(({ from }) => isWithin(reach, from) && isWithin(target, from));
+      if (staysInside) symlinkSync(text, copy, typeOfLink(target));
+      else linkTo(target, copy, moves);
+    } else if (stats.isFile()) {
+      await copyContent(source, copy, stats, moves);
+      chmodSync(copy, stats.mode);
+      // Build tools compare times, so what was built stays built.
+      utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+    }
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    // It has just been removed, or a command could not read it in the project either.
+    if (code !== "ENOENT" && code !== "EACCES") throw code === "ENOSPC" ? new Error("the disk is full") : error;
+  }
+}
+
+/**
+ * Gives a function to call for each file that is to be copied to `folder`. It throws once they pass the limit or half
+ * of the free space, unless the file system can clone them, which takes no room.
+ */
+export function roomIn(
+  folder: string,
+  limit: number,
+  held = 0,
+): (path: string, stats: Stats, replaced?: number) => void {
+  const { bavail, bsize } = statfsSync(folder);
+  let left = Math.min(limit - held, (bavail * bsize) / 2);
+  const cause =
+    left < limit - held
+      ? `the disk of ${dirname(folder)} is too full for it. Free some space, or point TMPDIR at another disk`
+      : `it is over the limit of ${sizeText(limit)}, and the file system cannot clone it`;
+  let clonedDevice: number | undefined;
+  return (path, stats, replaced = 0) => {
+    if (!stats.isFile() || stats.dev === clonedDevice) return;
+    left -= stats.size - replaced;
+    if (left >= 0) return;
+    const clone = join(folder, `.clone-${process.pid}`);
+    try {
+      copyFileSync(path, clone, constants.COPYFILE_FICLONE_FORCE);
+      clonedDevice = stats.dev;
+    } catch {
+      throw new Error(cause);
+    } finally {
+      removeTreeSync(clone);
+    }
+  };
+}
+
+/**
+ * Fills the folder `to` with a relocated copy of these files and folders of `from`, named from there. Rejects before it
+ * has copied anything if there is no room, or if they pass `limit` bytes and cannot be cloned.
+ */
+export async function copyFiles(
+  folders: Move,
+  names: readonly string[],
+  { limit = MAX_COPIED_BYTES, signal }: { limit?: number; signal?: AbortSignal } = {},
+): Promise<void> {
+  const [from, to] = [realpathSync.native(folders.from), realpathSync.native(folders.to)];
+  const count = roomIn(to, limit);
+  const entries = new Map<string, Stats>();
+  for (const name of names) {
+    await walk(resolve(from, name), (tail, stats) => {
+      count(resolve(from, name) + tail, stats);
+      entries.set(join(name, tail), stats);
+    });
+  }
+  for (const [name, stats] of entries) {
+    signal?.throwIfAborted();
+    makeParents(to, name);
+    await copyEntry(resolve(from, name), resolve(to, name), stats, [{ from, to }]);
+  }
+}
+
+/** Makes real folders on the way to `name`, in place of any file or link, so that a write there stays below `root`. */
+export function makeParents(root: string, name: string): void {
+  const path = resolve(root, name);
+  if (!isWithin(dirname(path), root)) throw new Error(`${JSON.stringify(name)} is outside the project`);
+  if (dirname(path) === root || hasRealParent(path)) return;
+  makeParents(root, dirname(name));
+  makeFolder(dirname(path));
+}
+
+/** In place of any file or link. */
+export function makeFolder(path: string): void {
+  if (statOf(path)?.isDirectory()) return;
+  removeTreeSync(path);
+  mkdirSync(path);
+}
