@@ -4,6 +4,7 @@ export { isScratchUnused, removeAbandoned } from "./cleanup.ts";
 export { projectRoot as repositoryRoot } from "./files.ts";
 export type { LaidFile } from "./place.ts";
 export { type Proof, prove } from "./probe.ts";
+export { findProgram } from "./programs.ts";
 export { copyFiles, MAX_COPIED_BYTES } from "./relocate.ts";
 export { scratchPathFor, storeOf } from "./scratch.ts";
 export { TemporaryFiles } from "./temporary.ts";

@@ -18,7 +18,7 @@ export const searchPath = (): string[] => (process.env.PATH ?? "").split(delimit
 
 export const findProgram = (name: string): string | undefined =>
   searchPath()
-    .map((directory) => join(directory, name))
+    .map((directory) => join(directory, process.platform === "win32" ? `${name}.exe` : name))
     .find(isExecutable);
 
 export function requireProgram(name: string): string {

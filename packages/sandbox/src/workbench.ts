@@ -83,9 +83,9 @@ export class Workbench {
   /** For commands whose writes are thrown away, where no overlay can do that. */
   readonly #spare: Copy;
   #whyNoCopy: string | undefined;
-  /** Settles when both places are free. */
-  #turn: Promise<unknown> = Promise.resolve();
-  #lastInPlace: RunFolder | undefined;
+  /** Each settles when its place is free. */
+  readonly #turns = new Map<Place, Promise<unknown>>();
+  #lastInTrial: RunFolder | undefined;
   #tidying: Promise<unknown> = Promise.resolve();
 
   constructor(fence: Fence, { cwd, scratch }: { cwd: string; scratch: string }, limits = LIMITS) {
@@ -98,7 +98,7 @@ export class Workbench {
     this.#store = store;
     this.#temporary = new TemporaryFiles(store, root);
     const look: Look = async (script, words) => {
-      await this.#lastInPlace?.tornDown();
+      await this.#lastInTrial?.tornDown();
       const place = this.#lasting;
       return this.#lookAt(place instanceof Copy ? place : { path: root, upper: place.pathOf(root) })(script, words);
     };
@@ -143,7 +143,7 @@ export class Workbench {
 
   /** Starts the trial afresh, with these files laid over the project's, and an empty scratch folder. */
   reset(files: readonly LaidFile[], signal?: AbortSignal): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#inTurn(this.#lasting, async () => {
       ensureScratch(this.#scratch);
       ensureOwnFolder(this.#store);
       await removeTree(this.#scratch);
@@ -154,7 +154,7 @@ export class Workbench {
 
   /** The trial's changes to files that git does not ignore. Empty if there are none. */
   trialPatch(): Promise<Buffer> {
-    return this.#inTurn(() => this.#trial.patch());
+    return this.#inTurn(this.#lasting, () => this.#trial.patch());
   }
 
   /** Resolves when the layers of finished commands have been removed. */
@@ -168,9 +168,12 @@ export class Workbench {
     return noCopy || this.#whyNoCopy || this.#fence.overlays.includes("project") ? undefined : this.#spare;
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
+  #inTurn<T>(place: Place, work: () => Promise<T>): Promise<T> {
+    const done = Promise.resolve(this.#turns.get(place)).then(work);
+    this.#turns.set(
+      place,
+      done.catch(() => {}),
+    );
     return done;
   }
 
@@ -184,7 +187,7 @@ export class Workbench {
     if (!trial) return;
     // Nothing keeps a peek from writing to a copy, so it gets the trial's files in the spare one.
     const [from, to] = [this.#lasting.pathOf(this.#root), place.pathOf(this.#root)];
-    const written = await this.#lasting.written();
+    const written = await this.#inTurn(this.#lasting, () => this.#lasting.written());
     const isThere = (name: string) => hasRealParent(join(from, name)) && !!statOf(join(from, name));
     await place.remove(written.filter((name) => !isThere(name)));
     await copyFiles({ from, to }, written.filter(isThere), { signal });
@@ -224,7 +227,7 @@ export class Workbench {
         if (!ended.signal.aborted) await this.#open(place, options, ended.signal);
         if (ended.signal.aborted) return;
         begin();
-        this.#lastInPlace = folder;
+        if (place === this.#lasting) this.#lastInTrial = folder;
         folder.release();
       } catch (error) {
         return folder.release(reasonOf(error));
@@ -232,7 +235,7 @@ export class Workbench {
       await inspected;
       await folder.tornDown();
     };
-    const turn = place ? this.#inTurn(() => beginIn(place)).catch(() => {}) : begin();
+    const turn = place ? this.#inTurn(place, () => beginIn(place)).catch(() => {}) : begin();
 
     const finish = async ({ inspect } = { inspect: true }) => {
       const isFirst = !ended.signal.aborted;

@@ -9,17 +9,13 @@ const trial = (command) => bash(`# trial: is it 42?\n${command}`);
 const PATCH_IT = `node -e 'fs.writeFileSync("src/app.js", "42")'`;
 
 describe.runIf(hasSandbox).each([
-  {
-    level: "overlay",
-    workspace: () => new Workspace(),
-    lost: /Its changes to src\/app\.js were thrown away.*# trial:/,
-  },
-  { level: "read-only", workspace: readOnlyWorkspace, lost: /the disk is read-only.*# trial:/ },
-])("at the $level level", ({ level, workspace, lost }) => {
+  { level: "overlay", workspace: () => new Workspace() },
+  { level: "read-only", workspace: readOnlyWorkspace },
+])("at the $level level", ({ workspace }) => {
   test("the trial is offered, lasts the round and a restart, is seen by nothing else, and ends with the round", async () => {
     const pi = await startPlanning({ workspace: workspace() });
-    const [before, scratch] = [pi.snapshot(), await scratchOf(pi)];
-    expect((await attempt(pi, bash(PATCH_IT))).text).toMatch(lost);
+    const before = pi.snapshot();
+    expect((await attempt(pi, bash(PATCH_IT))).text).toMatch(/Its changes to src\/app\.js were thrown away.*# trial:/);
     expect((await attempt(pi, write("src/app.js"))).text).toMatch(/put the change in the plan.*# trial:/);
     expect(pi.requests[0].text).toContain("# trial: <the doubt>");
 
@@ -29,8 +25,7 @@ describe.runIf(hasSandbox).each([
       trial("git commit -qam Tried; cat src/app.js"),
       bash("touch $TMPDIR/go"),
     ]);
-    const place = level === "overlay" ? "" : ` (a copy at ${scratch}/trial)`;
-    const note = `[Ran in the trial${place}, with no network. Changed there: src/app.js.]`;
+    const note = "[Ran in the trial, with no network. Changed there: src/app.js.]";
     const texts = toolResults.map(({ text }) => text.replace(/\n+/g, "\n"));
     expect([texts, dialogs]).toEqual([expect.arrayContaining([`export const answer = 42;\n${note}`]), []]);
     await pi.restart();
