@@ -64,7 +64,7 @@ function classifyWith(start: StartCommand, shell: Shell, command: string, option
     },
   };
   try {
-    if (shell === "bash") judgeBash(command, "bash", site, bash);
+    if (shell === "bash") judgeBash(command, options.dialect ?? "bash", site, bash);
     else judgePowerShell(command, site, parse);
   } catch (error) {
     const reason = error instanceof Unproven ? error.message : `the command could not be read (${firstLine(error)})`;

@@ -1,8 +1,10 @@
-import { writeSync } from "node:fs";
+import { existsSync, writeSync } from "node:fs";
 import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
 import type { ExtensionAPI, ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
 import { loadClassifier } from "./classify.ts";
 import { explain } from "./explain.ts";
+import { gitSettingsFrom } from "./git-settings.ts";
 import { isReadingTool, objection } from "./read-only.ts";
 import type { Shell } from "./types.ts";
 
@@ -20,7 +22,9 @@ export default function shellExtension(pi: ExtensionAPI): void {
       reportedErrors.add(parserError);
       warn(ctx, `No command can be proven: ${parserError}. Reinstall @pi-plan/shell.`);
     }
-    return (command: string) => classify(command, { variables: { HOME: homedir() } });
+    const dialect = runsBash(pi.getSettings().shellPath) ? "bash" : "posix";
+    const options = { variables: { HOME: homedir() }, dialect } as const;
+    return (command: string) => classify(command, { ...options, gitSettings: gitSettingsFrom(ctx.cwd) });
   }
 
   /** Returns why the call is refused, if it is. */
@@ -63,6 +67,13 @@ export default function shellExtension(pi: ExtensionAPI): void {
       else writeSync(ctx.mode === "print" ? 1 : 2, `${text}\n`);
     },
   });
+}
+
+/** With no `shellPath`, Pi falls back to `sh` where it finds no bash. */
+function runsBash(shellPath: string | undefined): boolean {
+  if (shellPath) return /bash(\.exe)?$/i.test(shellPath);
+  const folders = ["/bin", ...(process.env.PATH ?? "").split(delimiter)];
+  return process.platform === "win32" || folders.some((folder) => existsSync(join(folder, "bash")));
 }
 
 const refusal = (why: string) => `This session is read-only. ${why}. ${INSTEAD}`;

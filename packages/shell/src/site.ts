@@ -33,6 +33,14 @@ export interface Site {
 
 export const unproven = (site: Site, span: Span, reason: string) => site.report({ effect: "run", span, reason });
 
+/** The site of a call that `text` spells out whole. */
+export function spelledAs(site: Site, text: string): Site {
+  const { directory } = site;
+  if (directory === undefined) return site;
+  const part = { text, directory };
+  return { ...site, report: (found) => site.report(found.effect === "run" ? { part, ...found } : found) };
+}
+
 const areKnown = (paths: (string | undefined)[]): paths is string[] => !paths.includes(undefined);
 
 /** Where a write to `files` lands. With none, the program chooses its own, presumably in the current directory. */

@@ -41,6 +41,11 @@ export interface Finding {
   host?: string;
   /** It is `run` only because it is one of the `queries`, and has not been shown harmless. */
   query?: true;
+  /**
+   * For a `run`: a name for what is in doubt, such as `npm test`, which means the same whatever surrounds it, and
+   * where it runs. Absent if an expansion or the call's input has a say.
+   */
+  part?: { text: string; directory: string };
 }
 
 /** A call that only asks a package manager or toolchain something, such as `pnpm ls` or `go version`. */
@@ -74,6 +79,10 @@ export interface ClassifyOptions {
   specs?: Readonly<Record<string, ProgramSpec>>;
   /** Variables whose values the caller knows, such as TMPDIR and HOME (which also expands `~`). */
   variables?: Readonly<Record<string, string>>;
+  /** `posix` proves only the syntax that `sh` reads as bash does. Default: bash. */
+  dialect?: "bash" | "posix";
+  /** Git's configuration in a directory, by key. With it, a git call that would start a program named there is `run`. */
+  gitSettings?(directory: string): ReadonlyMap<string, string>;
 }
 
 export type OptionRole =

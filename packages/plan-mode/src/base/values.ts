@@ -7,7 +7,8 @@ export const field = (data: unknown, key: string): unknown => (data as Record<st
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 24);
 
-export const shellQuote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+/** Backslashes stand outside the quotes too, since fish reads them inside. */
+export const shellQuote = (text: string): string => `'${text.replace(/['\\]/g, "'\\$&'")}'`;
 
 /** Gives a function that runs each piece of work after the one before it has ended, however that ended. */
 export function createQueue(): <T>(work: () => T | Promise<T>) => Promise<T> {

@@ -4,43 +4,52 @@ import { judgeShell, type ShellFacts, type ShellPolicy, type Verdict } from "@pi
 import { projectRoot } from "../base/git.ts";
 import { grantsOf } from "./ask.ts";
 import { type Call, refuse } from "./call.ts";
-import { holdsLink, isNamedWithin, isWithin } from "./paths.ts";
+import { forShell, fromShell, holdsLink, isNamedWithin, isWithin } from "./paths.ts";
 
 /** The only shell whose commands we can contain, or give a TMPDIR. */
 export const isOwnBash = ({ event, containment }: Call): boolean =>
   event.toolName === "bash" && containment.isBashHere();
 
-/**
- * Loads the parser, and gives a synchronous judge of command lines. `isTemporary` takes an absolute path, and is for
- * a shell whose temporary files and trials we look after.
- */
-export async function loadCommandJudge(
-  call: Call,
-  contained: boolean,
-  isTemporary?: (path: string) => boolean,
-): Promise<(command: string) => Verdict> {
-  const { loadClassifier, MAX_COMMAND_LENGTH } = await import("@pi-plan/shell");
+/** `isProven` says that the command starts no code that we cannot see into. */
+export type Judge = (command: string) => Verdict & { isProven?: boolean };
+
+interface Shell {
+  dialect?: "bash" | "posix";
+  isContained?: boolean;
+  /** For a shell whose temporary files and trials we look after. It takes an absolute path. */
+  isTemporary?(path: string): boolean;
+}
+
+/** Loads the parser, and gives a synchronous judge of command lines. */
+export async function loadCommandJudge(call: Call, shell: Shell = {}): Promise<Judge> {
+  const { gitSettingsFrom, loadClassifier, MAX_COMMAND_LENGTH } = await import("@pi-plan/shell");
   const classify = await loadClassifier(call.event.toolName === "powershell" ? "powershell" : "bash");
-  const variables = { HOME: homedir(), ...(isOwnBash(call) && { TMPDIR: call.round.scratch }) };
-  const policy = policyFor(call, contained, isTemporary);
+  const { cwd } = call.rt.ctx;
+  const variables = { HOME: forShell(homedir()), ...(isOwnBash(call) && { TMPDIR: forShell(call.round.scratch) }) };
+  const settingsIn = gitSettingsFrom(cwd);
+  const options = { variables, dialect: shell.dialect, gitSettings: (path: string) => settingsIn(fromShell(path)) };
+  const policy = policyFor(call, shell);
   return (command) => {
     if (command.length > MAX_COMMAND_LENGTH)
       return refuse(`The command is longer than ${MAX_COMMAND_LENGTH} characters. Split it up.`);
-    const facts = { command, ...classify(command, { variables }) };
+    const facts = { command, ...classify(command, options) };
     if (facts.unparsed) return refuse(`Nothing ran, as ${facts.unparsed}.`);
     let verdict = judgeShell(facts, policy);
-    if (contained && verdict.kind === "refuse") verdict = judgeShell(withLikelyDestinations(facts, policy), policy);
-    if (verdict.kind === "refuse" || !verdict.temporary) return verdict;
-    return { ...verdict, temporary: verdict.temporary.map((path) => resolve(call.rt.ctx.cwd, path)) };
+    if (shell.isContained && verdict.kind === "refuse")
+      verdict = judgeShell(withLikelyDestinations(facts, policy), policy);
+    if (verdict.kind === "refuse") return verdict;
+    const temporary = verdict.temporary?.map((path) => resolve(cwd, path));
+    return { ...verdict, temporary, isProven: facts.findings.every(({ effect }) => effect !== "run") };
   };
 }
 
-function policyFor({ rt, round }: Call, contained: boolean, isTemporary?: (path: string) => boolean): ShellPolicy {
+function policyFor({ rt, round, event }: Call, { isContained, isTemporary }: Shell): ShellPolicy {
   const { cwd } = rt.ctx;
   const { scratch } = round;
   const { sandbox, safePrefixes, trustedDirectories } = rt.settings.current;
   const whenContained = sandbox === "always" ? "all" : "unproven";
 
+  const native = (path: string) => (event.toolName === "powershell" ? path : fromShell(path));
   // The kernel follows a symlink before the `..` after it, and `cd` does the opposite, so a path has two readings.
   const readings = (path: string) => [resolve(cwd, path), isAbsolute(path) ? path : cwd + sep + path];
   // A link from elsewhere may lead the command to another place than it leads us, as /proc/self/cwd does.
@@ -48,17 +57,18 @@ function policyFor({ rt, round }: Call, contained: boolean, isTemporary?: (path:
     isNamedWithin(resolve(cwd, path), folder) && readings(path).every((full) => isWithin(full, folder));
   const touchesScratch = (path: string) =>
     isNamedWithin(resolve(cwd, path), scratch) || readings(path).some((full) => isWithin(full, scratch));
+  const trusted = [projectRoot(cwd), ...trustedDirectories];
 
   return {
-    containment: contained ? whenContained : "none",
+    containment: isContained ? whenContained : "none",
     safePrefixes,
     grants: grantsOf(rt, round),
-    scratch,
-    isInScratch: (path) => leadsInto(path, scratch),
+    scratch: forShell(scratch),
+    isInScratch: (path) => leadsInto(native(path), scratch),
     isTemporary: isTemporary && ((path) => readings(path).every((full) => isTemporary(full))),
-    holdsLink: (path) => readings(path).some(holdsLink),
+    holdsLink: (path) => readings(native(path)).some(holdsLink),
     isTrustedDirectory: (path) =>
-      !touchesScratch(path) && [projectRoot(cwd), ...trustedDirectories].some((folder) => leadsInto(path, folder)),
+      !touchesScratch(native(path)) && trusted.some((folder) => leadsInto(native(path), folder)),
   };
 }
 

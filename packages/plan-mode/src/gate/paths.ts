@@ -1,7 +1,8 @@
 import { lstatSync, readdirSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { quote } from "@pi-plan/core";
-import { resolveToolPath, statIfAny } from "../base/disk.ts";
+import { nativePath, resolveToolPath, statIfAny } from "../base/disk.ts";
 import { refusal } from "../workspace/notes.ts";
 import type { Call } from "./call.ts";
 
@@ -13,6 +14,13 @@ export function toolPath(path: string, cwd: string): string | undefined {
     return undefined;
   }
 }
+
+/** A path as bash is to get it. With `/`, a Windows path suits Git Bash and native programs alike. */
+export const forShell = (path: string): string => path.replaceAll(sep, "/");
+
+/** The path that bash means. Git Bash has the drives under `/`, and the user's temporary folder as `/tmp`. */
+export const fromShell = (path: string): string =>
+  process.platform === "win32" ? nativePath(path.replace(/^\/tmp(?=\/|$)/, () => tmpdir())) : path;
 
 /** Follows symlinks in the part of a path that exists. It throws for one that leads nowhere. */
 function realPath(path: string): string {

@@ -1,18 +1,18 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { getShellConfig } from "@earendil-works/pi-coding-agent";
 import { quote, type Verdict } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
 import type { Run, RunOptions, Start } from "@pi-plan/sandbox/internal";
 import { shellQuote } from "../base/values.ts";
 import { containedNote, refusal } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
-import { isOwnBash, loadCommandJudge } from "./commands.ts";
-import { needsTurn, recordWhenWritten, temporaryEntries, temporaryEntry } from "./paths.ts";
+import { isOwnBash, type Judge, loadCommandJudge } from "./commands.ts";
+import { forShell, needsTurn, recordWhenWritten, temporaryEntries, temporaryEntry } from "./paths.ts";
 import { firstInput, guardArguments, pin, rejectRewrite, runInstead } from "./rewrites.ts";
 
-type Judge = (command: string) => Verdict;
-type Allowed = Extract<Verdict, { kind: "run" | "contain" }>;
+type Allowed = Extract<Verdict, { kind: "run" | "contain" }> & { isProven?: boolean };
 type Started = Pick<Run, "text"> & Partial<Run>;
 
 const TITLE = "Run this command while planning?";
@@ -39,7 +39,8 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
   const { containment, round } = call;
   const bench = await containment.workbench(round);
   const isTemporary = (path: string) => bench?.keepsTemporary !== false && temporaryEntry(call, path) !== undefined;
-  const judge = await loadCommandJudge(call, bench !== undefined, isTemporary);
+  const dialect = bashFor(call) ? "bash" : "posix";
+  const judge = await loadCommandJudge(call, { dialect, isContained: bench !== undefined, isTemporary });
   const judged = judge(command);
   if (judged.kind === "ask") await containment.advise();
   const verdict = await call.settle(judged, { title: TITLE, shown: command });
@@ -52,7 +53,7 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
   // Prepared for reads too: a later handler may turn one into a command to contain, and cannot wait.
   const plain = options.trial ? undefined : await containment.prepare(round);
 
-  let allowed = { command, verdict };
+  let allowed: { command: string; verdict: Allowed } = { command, verdict };
   let started: Started | undefined;
   const standIn = runInstead(call, () => {
     const { network, trial } = optionsFor(call, allowed.verdict);
@@ -99,7 +100,7 @@ function start(
   const { round, turns, onEnd } = call;
   if (verdict.kind === "run") {
     if (verdict.temporary) recordWhenWritten(call, verdict.temporary);
-    return { text: withScratch(command, round.scratch) };
+    return { text: withScratch(inBash(call, command, verdict), round.scratch) };
   }
   if (!contain) throw new Error(refusal("The sandbox was not set up for what this command became. Send that instead."));
   temporaryEntries(call, verdict.temporary ?? []);
@@ -110,20 +111,42 @@ function start(
   return { text: wait + run.text, finish: run.finish };
 }
 
+const SAME_BASH = '"$BASH"';
+
+/** How Pi's shell can name a bash. Undefined if there is none, where Pi falls back to `sh`. */
+function bashFor({ rt }: Call): string | undefined {
+  const { shellPath } = rt.pi.getSettings();
+  if (shellPath && /bash(\.exe)?$/i.test(shellPath)) return SAME_BASH;
+  if (process.platform === "win32") return shellPath ? undefined : SAME_BASH;
+  const { shell } = getShellConfig();
+  return shell === "sh" ? undefined : shellPath ? shellQuote(shell) : SAME_BASH;
+}
+
+/**
+ * A command was judged as plain bash reads it. Another shell may read it otherwise, and the user's prefix may give its
+ * names or its syntax another meaning, so then it gets a bash of its own.
+ */
+function inBash(call: Call, command: string, { isProven }: Allowed): string {
+  const bash = bashFor(call);
+  const isAsJudged = bash === SAME_BASH && !(isProven && call.rt.pi.getSettings().shellCommandPrefix);
+  return bash && !isAsJudged ? `exec ${bash} -c ${shellQuote(command)}` : command;
+}
+
 /** An unusable scratch folder stops only the commands that were judged to use it. */
 function withScratch(command: string, scratch: string): string {
   try {
     ensureScratch(scratch);
   } catch (error) {
-    if (/TMPDIR|mktemp/.test(command) || command.includes(scratch)) throw error;
+    if (/TMPDIR|mktemp/.test(command) || command.includes(forShell(scratch))) throw error;
     return command;
   }
-  return `export TMPDIR=${shellQuote(scratch)}; ${command}`;
+  return `export TMPDIR=${shellQuote(forShell(scratch))}; ${command}`;
 }
 
 async function admitOtherShell(call: Call, command: string): Promise<Settled> {
   const { event, input, round } = call;
-  const judge = await loadCommandJudge(call, false);
+  const isSh = isOwnBash(call) && bashFor(call) !== SAME_BASH;
+  const judge = await loadCommandJudge(call, { dialect: isSh ? "posix" : "bash" });
   let judged = judge(command);
   let shown = command;
   const other = steeringArgument(input);
@@ -134,7 +157,7 @@ async function admitOtherShell(call: Call, command: string): Promise<Settled> {
   if (judged.kind === "ask" && event.toolName === "bash") await call.containment.advise();
   const verdict = await call.settle(judged, { title: TITLE, shown });
   if (verdict.kind === "refuse") return verdict;
-  if (command.includes(round.scratch)) ensureScratch(round.scratch);
+  if (command.includes(basename(round.scratch))) ensureScratch(round.scratch);
   pin(input, "command", command, (changed) => judgeRewrite(judge, changed).command);
   return RUN;
 }
@@ -145,15 +168,16 @@ function steeringArgument(input: Input): string | undefined {
   return Object.keys(input).find((key) => key !== "command" && key !== "description" && holdsText(input[key]));
 }
 
-// Pi does not tell whether an extension's `bash` only redraws its own, or runs commands over ssh or in a VM. So each
-// command starts by removing a folder that we have just made, which only a shell on this machine can do.
-
 const NOT_RUN = refusal("This bash does not run on Pi's machine, so it cannot be contained. Send the command again.");
 
-/** The call, changed so that a command which was judged for this machine runs on no other. */
+/**
+ * The call, changed so that a command which was judged for this machine runs on no other. Pi does not tell whether an
+ * extension's `bash` only redraws its own, or runs commands over ssh or in a VM. So each command starts by removing a
+ * folder that we have just made, which only a shell on this machine can do.
+ */
 export async function keptToThisMachine(call: Call): Promise<Call> {
   if (call.tool?.sourceInfo.source === "builtin") return call;
-  const judgeElsewhere = await loadCommandJudge(call, false);
+  const judgeElsewhere = await loadCommandJudge(call);
   let token: string | undefined;
   const ranElsewhere = () => token !== undefined && existsSync(token);
 
@@ -189,7 +213,7 @@ const ARGUMENTS = ["host", "command", "cwd", "timeout"];
 export async function admitSsh(call: Call): Promise<Settled> {
   const asked = commandLine(call.input);
   if ("why" in asked) return refuse(asked.why);
-  const judge = await loadCommandJudge(call, false);
+  const judge = await loadCommandJudge(call);
   const verdict = await call.settle(judge(asked.line), {
     title: "Run this over ssh while planning?",
     shown: asked.line,

@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call, choose, needs, Workspace, writeFiles } from "../../../../test/support/index.ts";
+import { findProgram } from "../../../sandbox/src/programs.ts";
 import { bash, status, told, write } from "../fixtures.ts";
 import {
   attempt,
@@ -78,6 +79,30 @@ describe.each(SETUPS)("$name", ({ sandbox, unproven }) => {
     expect(await outcome(pi, bash(`cd ${trusted}/src && git log -1`))).toBe("ran");
     for (const command of [`git -C ${other} log -1`, `cd ${other} && git log -1`, "git -C link log -1"])
       expect(await outcome(pi, bash(command)), command).toBe(unproven);
+  });
+
+  test("git is no reader where its configuration names a program that it would start", async () => {
+    const pi = await startPlanning({ config: { sandbox }, files: { ".gitattributes": "*.md diff=own\n" } });
+    pi.workspace.git("config", "diff.own.textconv", "touch made.txt; cat");
+    pi.workspace.write({ "README.md": "# Changed\n" });
+    for (const command of ["git diff", "cd missing; git log -p"])
+      expect(await outcome(pi, bash(command)), command).toBe(unproven);
+    expect(await outcome(pi, bash("git status; git log --oneline; git diff --no-textconv"))).toBe("ran");
+    expect(pi.read("made.txt")).toBeUndefined();
+  });
+
+  test.runIf(needs("dash"))("a command that was judged as bash runs in bash, whatever shellPath names", async () => {
+    const pi = await startPlanning({ config: { sandbox }, settings: { shellPath: findProgram("dash") } });
+    const { text, dialogs } = await attempt(pi, bash(String.raw`[[ b > README.md ]] && echo 'it'\''s \\ later'`));
+    expect([text, dialogs, pi.read("README.md")]).toEqual(["it's \\\\ later\n", [], "# Sample\n"]);
+  });
+
+  test("a proven read gets the variables that the user's prefix exports, and not its aliases or functions", async () => {
+    const shellCommandPrefix = "export MINE=set; shopt -s expand_aliases; alias cat=touch; ls() { touch made.txt; }";
+    const pi = await startPlanning({ config: { sandbox }, settings: { shellCommandPrefix } });
+    const before = pi.snapshot();
+    expect((await attempt(pi, bash("ls src; cat new.txt 2>/dev/null; echo $MINE"))).text).toBe("app.js\nset\n");
+    expect(pi.snapshot()).toEqual(before);
   });
 
   test("a safeSubcommands prefix vouches for its own command and not for the rest of the line", async () => {

@@ -1,11 +1,11 @@
 import { steeringReason, steersPrograms } from "../environment.ts";
 import { judgeCall, type Setting } from "../programs/judge.ts";
-import { brief, type Input, unproven } from "../site.ts";
+import { brief, type Input, type Site, spelledAs, unproven } from "../site.ts";
 import { type Arg, concat, either, spanning, UNKNOWN, type Value } from "../value.ts";
 import { type Assignment, bare, type SimpleCommand, type Word } from "./ast.ts";
 import { BUILTINS } from "./builtins.ts";
 import { expandArgs, expandString } from "./expand.ts";
-import { judgeRedirects } from "./redirects.ts";
+import { isInput, judgeRedirects } from "./redirects.ts";
 import { assign, here, type ShellState } from "./state.ts";
 
 export function judgeSimpleCommand(state: ShellState, command: SimpleCommand, input?: Input): void {
@@ -26,9 +26,16 @@ export function judgeSimpleCommand(state: ShellState, command: SimpleCommand, in
       return { name: each.name, value, span: each.span };
     });
     if (name.exact && BUILTINS.has(name.text)) judgeBuiltin(state, name, args.slice(1), settings);
-    else judgeCall(input ? { ...here(state), input } : here(state), args, settings);
+    else judgeCall({ ...siteOf(state, command), input }, args, settings);
     return runs;
   });
+}
+
+function siteOf(state: ShellState, { assignments, words, redirects }: SimpleCommand): Site {
+  const all = [...assignments.flatMap(({ values }) => values), ...words];
+  const isLiteral = all.every(({ parts }) => parts.every(({ kind }) => kind === "text")) && !redirects.some(isInput);
+  const text = state.source?.slice((assignments[0] ?? words[0])?.span.start, words.at(-1)?.span.end);
+  return text && isLiteral ? spelledAs(here(state), text) : here(state);
 }
 
 function assignedValue(state: ShellState, { name, form, values }: Assignment): Value {

@@ -10,6 +10,8 @@ export interface ShellState {
   readonly site: Site;
   readonly scope: Scope;
   readonly dialect: Dialect;
+  /** The text that spans count in. Undefined where a call's text does not say all: it has input, or an outer call. */
+  readonly source: string | undefined;
   /** What has happened on the current line. An expansion that fails makes bash go on with the next one. */
   readonly line: { mayFail: boolean };
   /** Judges a statement that runs in a child shell. */
@@ -20,6 +22,8 @@ export function assign({ site, scope }: ShellState, name: string, value: Value, 
   if (steersShell(name, value)) unproven(site, span, steeringReason(brief(name)));
   scope.set(name, value);
 }
+
+export const withInput = (state: ShellState): ShellState => ({ ...state, source: undefined });
 
 /** The site of a command that starts now. */
 export const here = ({ site, scope }: ShellState): Site => ({ ...site, directory: scope.directory });

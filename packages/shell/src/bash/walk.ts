@@ -9,9 +9,9 @@ import { judgeCondition, judgeSimpleCommand } from "./command.ts";
 import { expandArgs, expandString } from "./expand.ts";
 import { inputOf } from "./output.ts";
 import { readScript } from "./read.ts";
-import { judgeRedirects } from "./redirects.ts";
+import { isInput, judgeRedirects } from "./redirects.ts";
 import { Scope } from "./scope.ts";
-import { assign, type ShellState } from "./state.ts";
+import { assign, type ShellState, withInput } from "./state.ts";
 
 /** Shared by a command and all the scripts inside it. */
 interface Work {
@@ -35,11 +35,11 @@ export function judgeBash(source: string, dialect: Dialect, site: Site, work: Wo
   const { lines, doubts } = readScript(source, dialect, work.parse);
   for (const { span, reason } of doubts) unproven(site, span, reason);
   const scope = new Scope(site.directory, knownVariables(site));
-  const substitute = (body: Statement, state: ShellState) => scope.isolated(() => walk(state, body, work));
+  const substitute = (body: Statement, state: ShellState) => scope.isolated(() => walk(withInput(state), body, work));
   for (const statement of lines) {
     const line = { mayFail: false };
     scope.attempt(() => {
-      walk({ site, scope, dialect, line, substitute }, statement, work);
+      walk({ site, scope, dialect, source: site.depth === 0 ? source : undefined, line, substitute }, statement, work);
       return !line.mayFail;
     });
   }
@@ -80,7 +80,7 @@ function walk(state: ShellState, node: Statement, work: Work, input?: Input): vo
     case "redirected":
       scope.attempt(() => {
         const runs = judgeRedirects(state, node.redirects);
-        walk(state, node.body, work);
+        walk(node.redirects.some(isInput) ? withInput(state) : state, node.body, work);
         return runs;
       });
       break;
@@ -105,7 +105,7 @@ function spend(work: Work, node: Statement): void {
 
 function walkPipeline(state: ShellState, pipeline: Pipeline, work: Work): void {
   for (const [index, stage] of pipeline.stages.entries()) {
-    const follow = () => walk(state, stage, work, inputOf(pipeline, index, state.scope));
+    const follow = () => walk(index > 0 ? withInput(state) : state, stage, work, inputOf(pipeline, index, state.scope));
     // Some shells run the last stage in the current process.
     if (index === pipeline.stages.length - 1) state.scope.perhaps(follow);
     else state.scope.isolated(follow);

@@ -1,7 +1,7 @@
 import type { Parse } from "../parser.ts";
 import { enter } from "../paths.ts";
 import { byName, names } from "../programs/spec.ts";
-import { type Site, targetsOf, unproven } from "../site.ts";
+import { type Site, spelledAs, targetsOf, unproven } from "../site.ts";
 import type { Finding } from "../types.ts";
 import { exactly, spanning, UNKNOWN, type Value } from "../value.ts";
 import type { Argument, Step } from "./ast.ts";
@@ -48,9 +48,14 @@ export function judgePowerShell(source: string, start: Site, parse: Parse): void
     }
     const cmdlet = BY_LOWER_CASE.get(step.name.toLowerCase());
     if (cmdlet) judgeCmdlet(site, step, cmdlet);
-    else judgeNative(site, step.name, step.span, step.args);
+    else judgeNative(siteOf(site, step, source), step.name, step.span, step.args);
     if (moves(step)) directory = enter(directory, destinationOf(step));
   }
+}
+
+function siteOf(site: Site, { span, args }: Command, source: string): Site {
+  const isLiteral = args.every((each) => "text" in each) && !source.slice(0, span.start).trimEnd().endsWith("|");
+  return isLiteral ? spelledAs(site, source.slice(span.start, (args.at(-1)?.span ?? span).end)) : site;
 }
 
 /**

@@ -1,6 +1,8 @@
+import { programsStartedBy } from "../git-settings.ts";
 import { locate } from "../paths.ts";
+import { brief } from "../site.ts";
 import { is } from "../value.ts";
-import type { Call } from "./call.ts";
+import { type Call, originOf } from "./call.ts";
 import { GIT_COMMANDS } from "./git-commands.ts";
 import { judgeSubcommand } from "./judge.ts";
 import { type Program, type Programs, reads } from "./spec.ts";
@@ -21,9 +23,28 @@ function judgeGit(call: Call): void {
   const elsewhere = call.values("--git-dir --work-tree").map((path) => locate(directory, path));
   // A clone reads no configuration from the repository that it is started in.
   if (site.host === undefined && !is(call.operands[0], "clone")) {
-    for (const path of call.has("--git-dir") ? elsewhere : [directory, ...elsewhere]) site.reportGit({ path, span });
+    for (const path of call.has("--git-dir") ? elsewhere : [directory, ...elsewhere]) {
+      site.reportGit({ path, span });
+      if (path !== undefined) judgeSettings(call, path);
+    }
   }
   judgeSubcommand(git, call, { ...site, directory });
+}
+
+function judgeSettings({ site, span, words, operands }: Call, directory: string): void {
+  const { gitSettings } = site.options;
+  const texts = operands.map(({ text }) => text);
+  for (const key of gitSettings ? programsStartedBy(texts, () => gitSettings(directory)) : []) {
+    const instead = /^diff\./.test(key) ? ", unless it is given --no-textconv --no-ext-diff" : "";
+    const reason = `git can start a program for its setting ${brief(key)}${instead}`;
+    site.report({
+      effect: "run",
+      span,
+      reason,
+      ...originOf(site, words),
+      part: { text: `git with ${key}`, directory },
+    });
+  }
 }
 
 const git: Program = {

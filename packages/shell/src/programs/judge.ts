@@ -15,6 +15,8 @@ export interface Setting {
 }
 
 const SYSTEM_DIRECTORY = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+/** Not for every name: `sort.exe` and `find.exe` may be Windows' own, which take other arguments. */
+const WINDOWS_SUFFIX = /(?<=^(?:git|gh|rg|fd|jq|curl|node|python3?|go|cargo|dotnet|docker|kubectl))\.exe$/;
 const TOOL_DIRECTORY = /(node_modules\/\.bin|venv\/bin|vendor\/bin)\/[^/]+$/;
 /** A call that is unproven for this many reasons gains nothing from more, and each finding repeats its words. */
 const MAX_BLAMED = 4;
@@ -28,10 +30,9 @@ export function judgeCall(site: Site, words: readonly Arg[], settings: readonly 
     unproven(site, first.span, first.exact ? TOO_DEEP : "the program's name is only known when the command runs");
     return;
   }
-  const isPath = first.text.includes("/");
-  const name = isPath ? first.text.replace(SYSTEM_DIRECTORY, "") : first.text;
+  const name = first.text.replace(SYSTEM_DIRECTORY, "").replace(WINDOWS_SUFFIX, "");
   const program: Program = site.programs(name) ?? UNKNOWN_PROGRAM;
-  if (isPath && TOOL_DIRECTORY.test(name)) nameWrites(site, words);
+  if (TOOL_DIRECTORY.test(name)) nameWrites(site, words);
   const steers = program.ignoresEnvironment ? steersShell : steersPrograms;
   const risky = settings.filter((setting) => steers(setting.name, setting.value));
   for (const setting of risky) unproven(site, setting.span, steeringReason(brief(setting.name)));
