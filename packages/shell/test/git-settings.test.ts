@@ -14,7 +14,8 @@ const OTHERS = [
   ...["blame a.txt", "stash show -p", "grep --textconv one", "ls-files -m", "describe --always --dirty"],
   ...[
     "format-patch -1 --stdout",
-    "archive HEAD", "archive --format=own HEAD",
+    "archive HEAD",
+    "archive --format=own HEAD",
     "hash-object a.txt",
     "range-diff HEAD~..HEAD HEAD~..stash",
   ],

@@ -18,6 +18,8 @@ export interface Finding {
   host?: string;
   /** It is unproven only as a query of a package manager or toolchain. */
   query?: boolean;
+  /** A name for what is in doubt that means the same whatever surrounds it, and where it runs. */
+  part?: { text: string; directory: string };
 }
 
 /** A command, and what a classifier found in it. */

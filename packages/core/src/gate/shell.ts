@@ -52,7 +52,7 @@ const temporaryTargets = ({ findings, policy }: Line) =>
   );
 
 /** A relative path may rely on a `cd` that fails. */
-const isAbsolute = (path: string) => path.startsWith("/");
+const isAbsolute = (path: string) => /^([A-Za-z]:)?\//.test(path);
 
 /** A remote read, or a write that can change nothing but the temporary files that it names. */
 const isProven = (finding: Finding, policy: ShellPolicy) =>
@@ -63,12 +63,29 @@ const isProven = (finding: Finding, policy: ShellPolicy) =>
     !!finding.targets?.every((path) => isAbsolute(path) && !policy.holdsLink?.(path)) &&
     isTemporaryWrite(finding, policy));
 
-function judgeBare(line: Line, { body }: Header): Verdict {
-  const unproven = line.findings.find((finding) => !isProven(finding, line.policy));
-  return unproven
-    ? ask(explain(unproven, line), [{ kind: "commands", value: body }], line.policy.grants)
-    : { kind: "run" };
+/**
+ * What allows these findings: a grant for each doubtful part, as `npm test` is in `npm test 2>&1 | tail`. If one has no
+ * name of its own, or runs outside the project, it takes a grant for the whole command.
+ */
+function offersFor(kind: Grant["kind"], doubts: readonly Finding[], body: string, policy: ShellPolicy): Grant[] {
+  const whole = { kind, value: body };
+  const parts = doubts.map(({ part }) => (part && policy.isTrustedDirectory(part.directory) ? part.text : body));
+  if (parts.length === 0 || parts.includes(body) || isGranted(whole, policy.grants)) return [whole];
+  return [...new Set(parts)].map((value) => ({ kind, value }));
 }
+
+function judgeBare(line: Line, { body }: Header): Verdict {
+  const { findings, policy } = line;
+  const unproven = findings.filter((finding) => !isProven(finding, policy));
+  const isNew = ({ part }: Finding) => !part || !isGranted({ kind: "commands", value: part.text }, policy.grants);
+  const named = unproven.find(isNew) ?? unproven[0];
+  if (!named) return { kind: "run" };
+  return ask(explain(named, line), offersFor("commands", doubtsOf(line), body, policy), policy.grants);
+}
+
+/** A remote read counts too, since it may fetch the code that runs. */
+const doubtsOf = ({ findings, policy }: Line) =>
+  findings.filter((finding) => finding.effect !== "write" || !isProven(finding, policy));
 
 function judgeSandboxed(line: Line, { trial, wayOut, body }: Header, hasQuery: boolean): Verdict {
   const { findings, policy } = line;
@@ -79,8 +96,8 @@ function judgeSandboxed(line: Line, { trial, wayOut, body }: Header, hasQuery: b
     isProven(finding, policy) && network && !finding.targets?.some(policy.isInScratch);
   if (!trial && !hasQuery && policy.containment !== "all" && findings.every(runsBare)) return { kind: "run" };
 
-  const withNetwork: Grant = { kind: "withNetwork", value: body };
-  const uncontained: Grant = { kind: "uncontained", value: body };
+  const withNetwork = offersFor("withNetwork", doubtsOf(line), body, policy);
+  const uncontained = offersFor("uncontained", doubtsOf(line), body, policy);
   const edit = findings.find((each) => each.effect === "write" && !each.reach && !isTemporaryWrite(each, policy));
   if (wayOut === "uncontained" && (trial || edit)) {
     const cause = edit && !trial ? explain(edit, line) : "It is a trial.";
@@ -90,11 +107,12 @@ function judgeSandboxed(line: Line, { trial, wayOut, body }: Header, hasQuery: b
     };
   }
   // A grant of the network settles `# outside:`, so a command for which that is not enough needs its own way to ask.
-  const waysOut = wayOut === "uncontained" ? [uncontained] : trial || edit ? [withNetwork] : [withNetwork, uncontained];
+  const waysOut =
+    wayOut === "uncontained" ? uncontained : trial || edit ? withNetwork : [...withNetwork, ...uncontained];
   if (wayOut) return ask("It asks to leave the sandbox.", waysOut, policy.grants);
   const code = network ? findings.find((finding) => couldMisuseNetwork(finding, policy)) : undefined;
   if (code) return ask(`${explain(code, line)} It also needs the network.`, waysOut, policy.grants);
-  return { kind: "contain", network: network || isGranted(withNetwork, policy.grants) };
+  return { kind: "contain", network: network || withNetwork.every((grant) => isGranted(grant, policy.grants)) };
 }
 
 /** A program that chooses its own files may be installing, which runs scripts. */

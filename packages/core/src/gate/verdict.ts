@@ -11,7 +11,7 @@ export interface Placement {
 export type Verdict =
   | ({ kind: "run" } & Pick<Placement, "temporary">)
   | ({ kind: "contain"; network: boolean } & Placement)
-  /** `offers` are the ways in which the user may allow the call, the safest first. */
+  /** Each kind among the `offers` is a way to allow the call, the safest first, and takes all grants of that kind. */
   | ({ kind: "ask"; why: string; offers: readonly Grant[] } & Placement)
   | { kind: "refuse"; why: string };
 
@@ -24,14 +24,15 @@ export const shortened = (text: string): string =>
 export const quote = (text: string): string => `\`${shortened(text)}\``;
 
 /** What a call may do once the user has allowed it. */
-export const verdictOf = (grant: Grant): Extract<Verdict, { kind: "run" | "contain" }> =>
+export const verdictOf = (grant: Pick<Grant, "kind">): Extract<Verdict, { kind: "run" | "contain" }> =>
   grant.kind === "withNetwork" ? { kind: "contain", network: true } : { kind: "run" };
 
 export const isGranted = (offer: Grant, grants: readonly Grant[]): boolean =>
   grants.some(({ kind, value }) => kind === offer.kind && value === offer.value);
 
-/** Asks, unless the user has already granted one of the offers. */
+/** Asks for what is missing, unless the user has already granted all offers of one kind. */
 export function ask(why: string, offers: readonly Grant[], grants: readonly Grant[]): Verdict {
-  const granted = offers.find((offer) => isGranted(offer, grants));
-  return granted ? verdictOf(granted) : { kind: "ask", why, offers };
+  const missing = offers.filter((offer) => !isGranted(offer, grants));
+  const granted = offers.find(({ kind }) => missing.every((offer) => offer.kind !== kind));
+  return granted ? verdictOf(granted) : { kind: "ask", why, offers: missing };
 }

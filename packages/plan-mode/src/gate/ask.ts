@@ -1,5 +1,5 @@
-import { type Grant, quote, type Verdict, verdictOf } from "@pi-plan/core";
-import { isPlanning } from "@pi-plan/core/internal";
+import { type Grant, quote, type Verdict } from "@pi-plan/core";
+import { ask, isPlanning, verdictOf } from "@pi-plan/core/internal";
 import type { Choice } from "@pi-plan/ui";
 import { createQueue, messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
@@ -46,18 +46,21 @@ export function grantsOf(rt: Runtime, round: { grants: readonly Grant[] }): Gran
   return [...round.grants, ...kinds.flatMap((kind) => alwaysAllow[kind].map((value) => ({ kind, value })))];
 }
 
-function optionsFor(grant: Grant) {
-  const { kind, value } = grant;
+/** The ways to give all of `grants`, which are of one kind. */
+function optionsFor(kind: Grant["kind"], grants: readonly Grant[], shown: string) {
+  const values = grants.map(({ value }) => value);
+  const isWhole = kind !== "tools" && values[0] === shown.replace(/^\s*(#.*\s+)*/, "").trim();
+  const what = isWhole ? "this exact command" : values.map(quote).join(" and ");
   const descriptions = {
     once: RISKS[kind],
     // A tool's name holds no blank, so what follows one is an action.
-    round:
-      kind !== "tools" ? "This exact command" : value.includes(" ") ? `Only ${quote(value)}` : "With any arguments",
-    always: `Saves ${kind === "tools" ? quote(value) : "this exact command"} to alwaysAllow.${kind}`,
+    round: kind === "tools" && !what.includes(" ") ? "With any arguments" : `Only ${what}`,
+    always: `Saves ${what} to alwaysAllow.${kind}`,
   };
   return (["once", "round", "always"] as const).flatMap((duration) => {
     const label = LABELS[kind][duration];
-    return label ? [{ grant, duration, choice: { id: label, label, description: descriptions[duration] } }] : [];
+    const choice = label && { id: label, label, description: descriptions[duration] };
+    return choice ? [{ kind, grants, duration, choice }] : [];
   });
 }
 
@@ -74,20 +77,18 @@ export class Asker {
   async ask(verdict: Ask, question: Question, wanted: AbortSignal): Promise<Settled> {
     const run = this.#rt.ctx.signal;
     const signal = run ? AbortSignal.any([run, wanted]) : wanted;
-    const settled = await this.#inTurn(() => this.#granted(verdict) ?? this.#show(verdict, question, signal));
+    const settled = await this.#inTurn(() => {
+      const { state } = this.#rt;
+      const now = ask(verdict.why, verdict.offers, isPlanning(state) ? state.round.grants : []);
+      return now.kind === "ask" ? this.#show(now, question, signal) : now;
+    });
     const { kind: _ask, why: _why, offers: _offers, ...placement } = verdict;
     return settled.kind === "refuse" ? settled : { ...settled, ...placement };
   }
 
-  #granted({ offers }: Ask): Settled | undefined {
-    const { state } = this.#rt;
-    const grants = isPlanning(state) ? state.round.grants : [];
-    const offer = offers.find(({ kind, value }) => grants.some((held) => held.kind === kind && held.value === value));
-    return offer && verdictOf(offer);
-  }
-
   async #show({ why, offers }: Ask, { title, shown }: Question, signal: AbortSignal): Promise<Settled> {
-    const options = offers.flatMap(optionsFor);
+    const byKind = Map.groupBy(offers, ({ kind }) => kind);
+    const options = [...byKind].flatMap(([kind, grants]) => optionsFor(kind, grants, shown));
     const choices = [...(options.length > 0 ? options.map(({ choice }) => choice) : [ONCE]), NO];
     const declined = refuse(`${why} The user did not allow it. Go on without it.`);
 
@@ -99,9 +100,11 @@ export class Asker {
         if (answer?.id === ONCE.id) return RUN;
         const option = options.find(({ choice }) => choice.id === answer?.id);
         if (!option) return declined;
-        if (option.duration !== "once") this.#rt.dispatch({ type: "granted", grant: option.grant });
-        if (option.duration === "always") await this.#save(option.grant);
-        return verdictOf(option.grant);
+        for (const grant of option.duration === "once" ? [] : option.grants) {
+          this.#rt.dispatch({ type: "granted", grant });
+          if (option.duration === "always") await this.#save(grant);
+        }
+        return verdictOf(option);
       },
       signal,
     );

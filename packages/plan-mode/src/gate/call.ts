@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import type { ToolCallEvent, ToolInfo, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import type { ToolFacts, Verdict } from "@pi-plan/core";
 import type { Round } from "@pi-plan/core/internal";
-import { isDelegationTool } from "@pi-plan/core/internal/tool-names";
+import { isDelegationTool } from "@pi-plan/core/internal";
 import { shellQuote } from "../base/values.ts";
 import { parametersOf } from "../pi/entries.ts";
 import type { Runtime } from "../session/runtime.ts";

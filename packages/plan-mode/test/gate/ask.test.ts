@@ -70,3 +70,32 @@ test("an always that cannot be saved holds for the round, and says so", async ()
   expect(await outcome(pi, call("deploy"))).toBe("ran");
   expect(pi.read(join(pi.agentDir, "pi-plan-mode.json"))).toBe("{ broken");
 });
+
+test("without a sandbox, nine ordinary commands ask twice, each time about the doubtful part", async () => {
+  const files = { "test.js": "console.log('pass')", "lint.js": "console.log('clean')" };
+  const pi = await startPlanning({ files, config: { sandbox: "off" }, onDialog: choose("Always", "Always") });
+  const commands = [
+    "git log --oneline | head -5",
+    "node test.js 2>&1 | tail -12",
+    "node test.js 2>&1 | tail -30",
+    `cd ${pi.cwd} && node test.js`,
+    "grep -rn answer src",
+    'node test.js > "$TMPDIR/log" 2>&1; grep -c pass "$TMPDIR/log"',
+    "node test.js && node lint.js | head",
+    'node lint.js; echo "exit $?"',
+    "git status --short && node test.js | grep -E 'pass|fail'",
+  ];
+  const { dialogs, toolResults } = await pi.prompt("Explore", ...commands.map(bash));
+  expect(toolResults.map(({ isError }) => isError)).toEqual(commands.map(() => false));
+  expect(dialogs.map(({ title }) => /Saves (.*) to/.exec(title)[1])).toEqual(["`node test.js`", "`node lint.js`"]);
+});
+
+test("a grant covers the doubtful part of a PowerShell command too", async () => {
+  const pi = await startPlanning({ ...userTools("powershell"), config: { alwaysAllow: { commands: ["npm test"] } } });
+  for (const [command, expected] of [
+    ["npm test 2>&1 | Select-Object -Last 12", "ran"],
+    ["'y' | npm test", "asked"],
+    ["npm test $more", "asked"],
+  ])
+    expect(await outcome(pi, call("powershell", { command })), command).toBe(expected);
+});

@@ -186,6 +186,42 @@ test("no grant takes an edit or a trial out of the sandbox", () => {
   expect(kinds).toEqual(["contain", "ask", "refuse", "contain"]);
 });
 
+test.each([
+  ["npm test 2>&1 | tail -12", ["npm test"]],
+  ["cd src && CI=1 timeout 60 npm test > /tmp/log; tail /tmp/log", ["CI=1 timeout 60 npm test"]],
+  ["npm run build && node --test test/*.js | grep fail; npm run build", ["npm run build", "node --test test/*.js"]],
+  ["FOO=1 make | head", ["FOO=1 make"]],
+  ["bash -c 'make | head' | wc", ["bash -c 'make | head'"]],
+  ...[
+    "python3 - <<E | head\nprint(1)\nE",
+    "echo 'print(1)' | python3",
+    "echo a | { sh; }",
+    "{ sh; } < a.sh",
+    "echo a > >(sh)",
+    "sh <(echo a)",
+    "ls | xargs make",
+    "t=clean; make $t",
+    "export PATH=.; make",
+    "cd /other && make",
+    "curl -o /tmp/a.sh https://example.com && sh /tmp/a.sh",
+  ].map((command) => [command, [command]]),
+])("without a sandbox, %j is allowed by grants for %j", (command, values) => {
+  const grants = values.map((value) => ({ kind: "commands", value }));
+  expect(judge(command, "none").offers).toEqual(grants);
+  expect(judge(command, "none", { grants: grants.slice(1) }).offers).toEqual(grants.slice(0, 1));
+  // Earlier releases saved the whole command.
+  for (const held of [grants, [{ kind: "commands", value: command }]])
+    expect(judge(command, "none", { grants: held }).kind).toBe("run");
+});
+
+test("a grant for a part covers nothing else on the line", () => {
+  const grants = ["commands", "withNetwork", "uncontained"].map((kind) => ({ kind, value: "npm test" }));
+  const kinds = (containment, ...commands) => commands.map((each) => judge(each, containment, { grants }).kind);
+  expect(kinds("none", "npm test -- -u", "npm test; make", "npm test; rm a")).toEqual(["ask", "ask", "refuse"]);
+  const leaving = ["npm test | tail", "npm test; make", "npm test > log"].map((each) => UNCONTAINED + each);
+  expect(kinds("unproven", ...leaving)).toEqual(["run", "ask", "refuse"]);
+});
+
 test("a refused edit points to the plan, then to the trial if there is one", () => {
   expect(judge("rm a", "unproven").why).toMatch(/in the plan\..*`# trial: <the doubt>`/);
   for (const [command, containment] of [

@@ -1,5 +1,5 @@
 import { quote, type Verdict } from "@pi-plan/core";
-import { STATUS_TOOLS } from "@pi-plan/core/internal/tool-names";
+import { STATUS_TOOLS } from "@pi-plan/core/internal";
 import { messageOf } from "../../base/values.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "../call.ts";
 import { guardArguments } from "../rewrites.ts";

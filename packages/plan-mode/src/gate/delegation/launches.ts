@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { CONFIG_DIR_NAME, parseFrontmatter } from "@earendil-works/pi-coding-agent";
 import { quote } from "@pi-plan/core";
-import { READERS } from "@pi-plan/core/internal/tool-names";
+import { READERS } from "@pi-plan/core/internal";
 import {
   checkArguments,
   type DelegationCall,

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, isAbsolute, join } from "node:path";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import { quote } from "@pi-plan/core";
-import { READERS } from "@pi-plan/core/internal/tool-names";
+import { READERS } from "@pi-plan/core/internal";
 import {
   checkArguments,
   type DelegationCall,

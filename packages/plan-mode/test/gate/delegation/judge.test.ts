@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isDelegationTool } from "@pi-plan/core/internal/tool-names";
+import { isDelegationTool } from "@pi-plan/core/internal";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { REPOSITORY, Workspace, writeFiles } from "../../../../../test/support/workspace.ts";
 import { judgeDelegation } from "../../../src/gate/delegation/admit.ts";
