@@ -45,6 +45,7 @@ export class TriedChecks {
   readonly #watchers = new Set<() => void>();
   /** The files that the marks are about. */
   #files: { round: string; project: string; trial?: string } | undefined;
+  #hasNoSandbox = false;
   #stop = new AbortController();
   /** The signal of a run that has not begun. */
   #waiting: AbortSignal | undefined;
@@ -101,12 +102,13 @@ export class TriedChecks {
   marksOf(command: string): Marks {
     const { state, settings } = this.#rt;
     const files = this.#files;
+    if (this.#hasNoSandbox) return { note: "not tried: no sandbox" };
     if (state.phase !== "ready" || files?.round !== state.round.id || !settings.current.tryChecks) return {};
     const now = this.#results.get(keyOf(command, files.project));
     const there = files.trial ? this.#results.get(keyOf(command, files.project, files.trial)) : undefined;
     if (!now) return {};
     const mark = ({ passes: "passes already", fails: "fails now", "cannot run": "cannot run" } as const)[now.outcome];
-    const isNews = there && there.outcome !== "passes" && !(there.outcome === "cannot run" && mark === "cannot run");
+    const isNews = there && there.outcome !== "passes" && there.outcome !== now.outcome;
     const inTrial = isNews && `${there.outcome} in the trial`;
     const note = ["why" in now && now.why, inTrial].filter(Boolean).join("; ");
     const isFixed = there?.outcome === "passes" && now.outcome !== "passes";
@@ -138,7 +140,8 @@ export class TriedChecks {
     const { ctx, settings } = this.#rt;
     const { cwd } = ctx;
     const bench = await unlessAborted(this.#containment.workbench(round), signal);
-    if (!bench) return;
+    this.#hasNoSandbox = !bench;
+    if (!bench) return this.#changed();
     const folder = checksFolder(plan, cwd);
     // Without a fingerprint the files count as unchanged until the next revision.
     const tree = await unlessAborted(

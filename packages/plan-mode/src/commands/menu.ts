@@ -1,11 +1,22 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { In } from "@pi-plan/core/internal";
-import { footerText, hasFailed, isOpen, requestsOf, resultLine, tracksSteps } from "@pi-plan/core/internal";
+import type { In, Plan } from "@pi-plan/core/internal";
+import {
+  editedTests,
+  footerText,
+  hasFailed,
+  isOpen,
+  planAtHand,
+  requestsOf,
+  resultLine,
+  tracksSteps,
+  whyNotDone,
+} from "@pi-plan/core/internal";
 import type { Choice, MenuScreen } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { shorten, titleOf } from "../base/labels.ts";
 import { workOffers } from "../implement/changes/offers.ts";
 import { continuePlan, lastStepSummary } from "../implement/pace.ts";
+import { lastReply, textOf } from "../pi/entries.ts";
 import { startPlanning } from "../planning/start.ts";
 import { askAndExport } from "../review/export/export.ts";
 import { review } from "../review/review.ts";
@@ -17,6 +28,10 @@ import { open } from "./plan.ts";
 const OPEN = "open ";
 const STORED: Choice = { id: "list", label: "Open a stored plan…" };
 const SETTINGS: Choice = { id: "settings", label: "Settings" };
+const HELP: Choice = { id: "help", label: "Help" };
+const TOOLS: Choice = { id: "tools", label: "Choose tools, then start…" };
+const START: Choice = { id: "start", label: "Start Plan mode" };
+const CRITIQUE: Choice = { id: "critique", label: "Second opinion…", description: "Have another model read the code" };
 const ANY_PLAN: Choice[] = [
   { id: "show", label: "Show plan" },
   { id: "export", label: "Export plan…" },
@@ -24,6 +39,7 @@ const ANY_PLAN: Choice[] = [
   STORED,
   SETTINGS,
 ];
+const MOST_IN_SIGHT = 5;
 
 export async function openMenu(
   app: App,
@@ -44,8 +60,17 @@ export async function openMenu(
   });
 }
 
-/** An RPC dialog has no selection, so the likeliest action comes first. */
-const menu = (title: string, choices: Choice[]): MenuScreen => ({ kind: "menu", title, choices });
+/** `likely` names the choices to keep in sight, in order: an RPC dialog has no selection, so the likeliest comes first. */
+function menu(title: string, all: Choice[], likely = all.map(({ id }) => id)): MenuScreen {
+  const choices = likely.flatMap((id) => all.find((choice) => choice.id === id) ?? []).slice(0, MOST_IN_SIGHT);
+  return { kind: "menu", title, choices, more: all.filter((choice) => !choices.includes(choice)) };
+}
+
+/** What can be done with the code that was written. */
+function codeChoices(plan: Plan, isIdle: boolean): Choice[] {
+  const offers = workOffers(plan, isIdle);
+  return offers.length > 0 && isIdle ? [...offers, CRITIQUE] : offers;
+}
 
 async function menuFor(app: App): Promise<MenuScreen> {
   const { state, place } = app.rt;
@@ -59,62 +84,78 @@ async function menuFor(app: App): Promise<MenuScreen> {
     return menu("Plan mode is on", [
       ...(hasTask ? next : next.toReversed()),
       { id: "status", label: "Status" },
+      { id: "exit", label: "Exit Plan mode" },
       STORED,
       SETTINGS,
-      { id: "exit", label: "Exit Plan mode" },
     ]);
   }
-  if (state.saved) {
+  if (state.saved && planAtHand(state) === state.saved) {
     const { here, fresh } = approvals(app);
-    return menu(`${titleOf(state.saved.text)} · plan saved`, [
+    const all = [
       { id: "review", label: "Review plan" },
       { id: "implement", ...here },
       { id: "implement fresh", ...fresh },
       ...ANY_PLAN,
       { id: "exit", label: "Clear saved plan" },
-    ]);
+    ];
+    return menu(`${titleOf(state.saved.text)} · plan saved`, all, ["review", "implement", "implement fresh", "new"]);
   }
-  const unfinished = unfinishedPlan(place);
-  return menu("Plan mode is off", [
-    { id: "start", label: "Start Plan mode" },
-    ...(unfinished
-      ? [
-          {
-            id: OPEN + unfinished.file,
-            label: `Go on with “${shorten(unfinished.title, 60)}”`,
-            description: `${unfinished.done}/${unfinished.total} steps are done`,
-          },
-        ]
-      : []),
-    ...(state.finished
-      ? [{ id: "steps", label: "Show the last plan's steps" }, ...workOffers(state.finished, true)]
-      : []),
-    { id: "tools", label: "Choose tools, then start…" },
-    STORED,
-    SETTINGS,
-    { id: "help", label: "Help" },
-  ]);
+  const stored = unfinishedPlan(place);
+  const unfinished = (stored ? [stored] : []).map(({ file, title, done, total }) => ({
+    id: OPEN + file,
+    label: `Go on with “${shorten(title, 60)}”`,
+    description: `${done}/${total} steps are done`,
+  }));
+  if (!state.finished) return menu("Plan mode is off", [START, ...unfinished, TOOLS, STORED, SETTINGS, HELP]);
+  const code = codeChoices(state.finished, true);
+  const all = [
+    ...code,
+    { id: "steps", label: "Show the last plan's steps" },
+    START,
+    ...(state.saved ? [{ id: "review", label: `Review “${shorten(titleOf(state.saved.text), 60)}”` }] : []),
+    ...unfinished,
+    ...ANY_PLAN.filter(({ id }) => id !== "new"),
+    TOOLS,
+    HELP,
+  ];
+  const likely = code.length > 0 ? ["changes", "commit", "report", "critique", "start"] : ["steps", "start"];
+  return menu(titleOf(state.finished.text), all, likely);
 }
 
 /** It also opens by itself, at each pause of working step by step. */
 async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen> {
-  const isStepwise = state.work.pace === "stepByStep";
+  const { plan, work } = state;
+  const isStepwise = work.pace === "stepByStep";
+  const isIdle = app.rt.ctx.isIdle();
+  const open = plan.steps.filter(isOpen).length;
+  const isEnded = tracksSteps(state) && open === 0;
   const otherPace = isStepwise
     ? { id: "throughout", label: "Continue without pausing" }
     : { id: "stepByStep", label: "Continue step by step" };
-  const isIdle = app.rt.ctx.isIdle();
-  const choices = [
+  const all = [
     ...(isIdle ? [{ id: "continue", label: "Continue implementing" }] : []),
-    ...workOffers(state.plan, isIdle),
-    ...(isIdle && tracksSteps(state) && state.plan.steps.filter(isOpen).length > 1 ? [otherPace] : []),
+    ...codeChoices(plan, isIdle),
+    ...(isIdle && tracksSteps(state) && open > 1 ? [otherPace] : []),
     { id: "steps", label: "Show steps" },
+    ...(isIdle ? [{ id: "verify", label: "Run the checks" }] : []),
+    ...(editedTests(plan).some(({ concern }) => concern) ? [{ id: "done", label: "Accept the edited tests" }] : []),
     { id: "start", label: "Amend the plan", description: "Plan again, keeping the finished steps" },
     ...ANY_PLAN,
     { id: "exit", label: "Clear plan" },
   ];
+  const likely = isEnded
+    ? ["changes", "done", "verify", "commit", "start"]
+    : ["continue", "changes", "undo", isStepwise ? "throughout" : "steps", "start"];
   // With every step ticked, nothing else would say why the plan is still running.
-  const failure = state.plan.checks.filter(hasFailed).map(resultLine)[0];
-  const lastStep = isStepwise ? await lastStepSummary(app, state.plan) : undefined;
-  const body = failure && !state.plan.steps.some(isOpen) ? `Not done: ${shorten(failure, 200)}` : lastStep;
-  return { ...menu(`${titleOf(state.plan.text)} · ${footerText(state)}`, choices), body, guarded: isStepwise };
+  const causes = isEnded ? [...plan.checks.filter(hasFailed).map(resultLine), ...whyNotDone(plan)] : [];
+  const body = causes[0] ? `Not done: ${shorten(causes[0], 200)}` : isStepwise ? await pauseText(app, plan) : undefined;
+  return { ...menu(`${titleOf(plan.text)} · ${footerText(state)}`, all, likely), body, guarded: isStepwise };
+}
+
+/** The menu covers the agent's last words, so it repeats them if they ask something. */
+async function pauseText(app: App, plan: Plan): Promise<string> {
+  const reply = lastReply(app.rt.ctx);
+  const said = reply ? textOf(reply).trim() : "";
+  const question = /[?？](?:\W*$|\s)/.test(said) && `The agent asks: ${said}`;
+  return [question, await lastStepSummary(app, plan)].filter(Boolean).join("\n");
 }

@@ -1,6 +1,6 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { type AutocompleteItem, fuzzyFilter } from "@earendil-works/pi-tui";
-import { currentPlan, implementedPlan, isOpen } from "@pi-plan/core/internal";
+import { currentPlan, implementedPlan, isOpen, planAtHand } from "@pi-plan/core/internal";
 import { sanitize } from "@pi-plan/ui";
 import { choiceOf, meansModel, selectableModels } from "../agents/candidates.ts";
 import type { App } from "../app.ts";
@@ -18,9 +18,8 @@ import type { Runtime } from "../session/runtime.ts";
 import { modelName } from "../settings/settings.ts";
 import { planNames } from "../store/library.ts";
 import { critique, edit, exit, finalize, implement, open, showDiff, skip, verify } from "./plan.ts";
-import { chooseModel, chooseProfile, openSettingsScreen } from "./preferences.ts";
+import { chooseModel, chooseProfile, chooseTools, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
-import { chooseTools } from "./tools.ts";
 
 export interface Subcommand {
   summary: string;
@@ -39,7 +38,11 @@ export interface Subcommand {
 }
 
 /** One word, anything in one pair of quotes, or a plain path to a document with no more than two words in each part. */
-const NAME = /^(\S+|"[^"]+"|'[^']+'|@?(\.{0,2}|~)(\/[^\s/]+( [^\s/]+)?)+\.(md|html?))$/i;
+const NAME = /^([^\s-]\S*|"[^"]+"|'[^']+'|@?(\.{0,2}|~)(\/[^\s/]+( [^\s/]+)?)+\.(md|html?))$/i;
+
+/** A number alone is more likely meant as a step. */
+const PATH = new RegExp(`(?![\\d,–-]+$|all$)${NAME.source}`, "i");
+const WORD = /^[^\s-]\S*$/;
 
 /** `3`, `1-3`, `2,4` or `steps 2 4`. */
 const STEPS = String.raw`(?:steps?\s+)?\d+(?:(?:\s*[-–,]\s*|\s+)\d+)*`;
@@ -65,20 +68,19 @@ const modelNames = ({ ctx }: Runtime) => selectableModels(ctx).map((model) => mo
 
 export const ISOLATED = { flag: "--isolated", summary: "Plan in a child agent that can only read" };
 
-/** In the order of `/plan help`. */
 export const SUBCOMMANDS: Record<string, Subcommand> = {
   start: { summary: "Enter plan mode", run: (app) => startPlanning(app) },
-  tools: { summary: "Choose this round's tools, then start", needsUI: true, run: chooseTools },
+  tools: { summary: "Choose the model's tools, then start", needsUI: true, run: chooseTools },
   finalize: { summary: "Ask for the plan now", run: finalize },
   review: { summary: "Review the plan", run: (app, ctx) => review(app, ctx) },
   show: { summary: "Put the plan in the transcript", run: ({ rt }) => showPlan(rt) },
   diff: { summary: "See what the last revision changed", needsUI: true, run: ({ rt }) => showDiff(rt) },
   edit: { summary: "Edit the plan in your editor", needsUI: true, run: edit },
   critique: {
-    summary: "Get a second model's comments on the plan",
+    summary: "Get a second opinion on the plan or code",
     argument: {
       usage: "[provider/id]",
-      fits: /^\S+$/,
+      fits: WORD,
       isMeant: (rt, word) => /^cancel$/i.test(word) || meansModel(rt.ctx, word),
       values: modelNames,
     },
@@ -104,7 +106,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, steps) => skip(app, steps),
   },
   done: {
-    summary: "Tick steps on your word, or accept edited tests",
+    summary: "Mark steps done, or accept edited tests",
     argument: stepsArgument("<steps>"),
     run: (app, _ctx, steps) => markDone(app, steps),
   },
@@ -121,7 +123,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     summary: "Describe the work for a pull request",
     argument: {
       usage: "[path.md]",
-      fits: NAME,
+      fits: PATH,
       isMeant: (_rt, path) => /[./\\]/.test(path),
       values: () => ["REPORT.md"],
       freeForm: true,
@@ -139,22 +141,19 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     summary: "Write the plan as Markdown or HTML",
     argument: {
       usage: "[path|html]",
-      fits: NAME,
+      fits: PATH,
       values: (rt) => ["html", rt.settings.current.exportPath],
       freeForm: true,
     },
     run: ({ rt }, _ctx, path) => exportTo(rt, path),
   },
-  steps: {
-    summary: "See the plan's progress",
-    run: showSteps,
-  },
+  steps: { summary: "See the plan's progress", run: showSteps },
   status: { summary: "See the phase, file, models and sandbox", run: showStatus },
   model: {
     summary: "Choose the planning model",
     argument: {
       usage: "[provider/id]",
-      fits: /^\S+$/,
+      fits: WORD,
       isMeant: (rt, word) => meansModel(rt.ctx, word),
       values: modelNames,
     },
@@ -162,7 +161,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   profile: {
     summary: "See or choose a profile of models",
-    argument: { usage: "[name]", fits: /^\S+$/, values: (rt) => rt.settings.current.profiles.map(({ name }) => name) },
+    argument: { usage: "[name]", fits: WORD, values: (rt) => rt.settings.current.profiles.map(({ name }) => name) },
     run: (app, _ctx, name) => chooseProfile(app, name),
   },
   settings: { summary: "Change the settings", needsUI: true, run: ({ rt }) => openSettingsScreen(rt) },
@@ -171,18 +170,38 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   off: { summary: "The same as /plan exit", run: exit },
 };
 
+export const usageOf = (name: string): string => `/plan ${name} ${SUBCOMMANDS[name]?.argument?.usage ?? ""}`.trimEnd();
+
+/** The subcommands that apply at each stage, the likeliest first. */
+const LIKELY = {
+  off: "start list open tools settings",
+  planning: "finalize status model exit",
+  ready: "review implement edit critique export save exit",
+  saved: "review implement show export start exit",
+  implementing: "continue steps changes verify undo skip commit exit",
+  finished: "changes commit report critique verify undo start",
+};
+
+/** The names that apply now, and the rest. */
+function byLikelihood({ state }: Runtime): [now: string[], rest: string[]] {
+  const plan = planAtHand(state);
+  const stage = state.phase !== "off" || !plan ? state.phase : plan === state.saved ? "saved" : "finished";
+  const now = LIKELY[stage].split(" ");
+  return [now, Object.keys(SUBCOMMANDS).filter((name) => !now.includes(name))];
+}
+
 /** Pi replaces all the text after `/plan ` with an item's value. */
 export function completions(rt: Runtime, prefix: string): AutocompleteItem[] | null {
   const [, name = "", space, rest = ""] = /^\s*(\S*)(\s*)(.*)$/s.exec(prefix) ?? [];
-  const items = space ? argumentItems(rt, name.toLowerCase(), rest) : nameItems(name.toLowerCase());
+  const items = space ? argumentItems(rt, name.toLowerCase(), rest) : nameItems(rt, name.toLowerCase());
   // An open list takes Enter for itself, so a finished command gets none.
   return items.length === 0 || items.some(({ value }) => value === prefix) ? null : items;
 }
 
-const nameItems = (typed: string): AutocompleteItem[] =>
-  Object.entries({ ...SUBCOMMANDS, [ISOLATED.flag]: ISOLATED })
-    .filter(([name]) => name.startsWith(typed))
-    .map(([name, { summary }]) => ({ value: name, label: name, description: summary }));
+const nameItems = (rt: Runtime, typed: string): AutocompleteItem[] =>
+  [...byLikelihood(rt).flat(), ISOLATED.flag]
+    .filter((name) => name.startsWith(typed))
+    .map((name) => ({ value: name, label: name, description: (SUBCOMMANDS[name] ?? ISOLATED).summary }));
 
 function argumentItems(rt: Runtime, name: string, typed: string): AutocompleteItem[] {
   const argument = SUBCOMMANDS[name]?.argument;
@@ -194,21 +213,27 @@ function argumentItems(rt: Runtime, name: string, typed: string): AutocompleteIt
   return matches.map((value) => ({ value: `${name} ${/\s/.test(value) ? `"${value}"` : value}`, label: value }));
 }
 
-/** Fits 80 columns. */
+/** Fits 80 columns. A terminal folds away what does not apply now, which would push the rest off the screen. */
 function showHelp(rt: Runtime): Promise<void> {
   const { settings, ctx } = rt;
   const { shortcut } = settings.current;
-  const rows: [usage: string, summary: string][] = [];
-  if (ctx.hasUI) rows.push(["/plan", "Open the menu, or the review of a ready plan"]);
-  rows.push(["/plan <task>", "Plan a task"], [`/plan ${ISOLATED.flag} <task>`, ISOLATED.summary]);
-  for (const [name, { summary, argument, needsUI }] of Object.entries(SUBCOMMANDS)) {
-    if (ctx.hasUI || !needsUI) rows.push([`/plan ${name} ${argument?.usage ?? ""}`, summary]);
-  }
-  rows.push(["pi --plan", "Start Pi in plan mode"]);
-  if (shortcut && ctx.mode === "tui") rows.push([shortcut, "Toggle plan mode"]);
-  return showTable(rt, {
-    title: "Plan mode",
-    summary: "nothing changes until you approve a plan",
-    rows: rows.map(([label, text]) => ({ label, text, tone: "accent" })),
-  });
+  const row = (label: string, text: string) => ({ label, text, tone: "accent" as const });
+  const [now = [], rest = []] = byLikelihood(rt).map((names) =>
+    names
+      .filter((name) => ctx.hasUI || !SUBCOMMANDS[name]?.needsUI)
+      .map((name) => row(usageOf(name), SUBCOMMANDS[name]?.summary ?? "")),
+  );
+  const others = [
+    ...rest,
+    row(`/plan ${ISOLATED.flag} <task>`, ISOLATED.summary),
+    row("pi --plan", "Start Pi in plan mode"),
+    ...(shortcut && ctx.mode === "tui" ? [row(shortcut, "Toggle plan mode")] : []),
+  ];
+  const rows = [
+    ...(ctx.hasUI ? [row("/plan", "Open the menu, or the review of a ready plan")] : []),
+    row("/plan <task>", "Plan a task"),
+    ...now,
+    ...others.map((other) => ({ ...other, isExtra: true })),
+  ];
+  return showTable(rt, { title: "Plan mode", summary: "what applies now", rows, isFolded: true });
 }

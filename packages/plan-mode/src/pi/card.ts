@@ -10,6 +10,8 @@ export interface CardRow {
   text: string;
   /** Quieter lines below the text. */
   details?: readonly string[];
+  /** Left out while the card is folded. */
+  isExtra?: boolean;
   tone?: "accent" | "success" | "warning" | "error" | "muted";
 }
 
@@ -56,10 +58,16 @@ export const renderCard =
       );
     if ("rows" in card) {
       const isFolded = !!card.isFolded && !expanded;
-      const summary = isFolded ? heading(keyHint("app.tools.expand", "for details")) : heading();
+      const summary = isFolded ? heading(keyHint("app.tools.expand", "for more")) : heading();
       box.addChild(transcriptRow({ summary, expanded: !isFolded }));
       if (!isFolded) box.addChild(new Spacer(1));
-      box.addChild(table(card.rows, theme, isFolded));
+      box.addChild(
+        table(
+          card.rows.filter(({ isExtra }) => !isExtra || !isFolded),
+          theme,
+          isFolded,
+        ),
+      );
       return box;
     }
 
@@ -83,7 +91,7 @@ export const renderCard =
     };
   };
 
-type Table = Pick<Card, "title" | "summary"> & { rows: readonly (CardRow & { label: string })[] };
+type Table = Pick<Card, "title" | "summary"> & { rows: readonly (CardRow & { label: string })[]; isFolded?: boolean };
 
 /** A card in a terminal, where a notification is dim and the next one replaces it; aligned text elsewhere. */
 export async function showTable({ pi, ctx }: { pi: ExtensionAPI; ctx: ExtensionContext }, table: Table): Promise<void> {

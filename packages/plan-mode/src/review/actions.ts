@@ -1,22 +1,23 @@
 // What each answer to the review does.
 
+import { randomUUID } from "node:crypto";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { checkPlanText } from "@pi-plan/core";
-import { type Alternative, type In, isPlanning, requestsOf } from "@pi-plan/core/internal";
-import type { ReviewAnswer } from "@pi-plan/ui";
+import { type Alternative, type In, isPlanning, type Plan, requestsOf } from "@pi-plan/core/internal";
+import type { ChangedFile, ReviewAnswer } from "@pi-plan/ui";
+import { parsePatch } from "diff";
 import { pickModel } from "../agents/candidates.ts";
 import type { App } from "../app.ts";
 import { implementFresh, implementHere } from "../implement/approve.ts";
 import { fail, notify } from "../pi/output.ts";
 import { leave } from "../planning/start.ts";
-import type { Runtime } from "../session/runtime.ts";
-import { CHANGED_UNSEEN } from "../session/runtime.ts";
+import { CHANGED_UNSEEN, type Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
 import { readFiles } from "../store/sync.ts";
+import { trialPatchOf } from "../store/trial-patch.ts";
 import { secondOpinion } from "./critic.ts";
 import { exportFromReview } from "./export/export.ts";
 import type { Action, Showing } from "./screen.ts";
-import { showTrialChanges } from "./trial-changes.ts";
 
 interface Answered {
   state: In<"ready">;
@@ -83,8 +84,9 @@ export async function decide(
 async function askForChanges(rt: Runtime): Promise<boolean> {
   const title = "What should change? (empty to say it in the chat)";
   const answered = await rt.show({ kind: "input", title, multiline: true }, async (shown) => {
-    if (typeof shown !== "object") return false;
-    const feedback = shown.text.trim();
+    // Some RPC clients cancel every text dialog, and would come back to the review for ever.
+    if (typeof shown !== "object" && rt.ctx.mode === "tui") return false;
+    const feedback = typeof shown === "object" && shown.text.trim();
     if (feedback) await rt.act({ type: "revisionRequested", feedback });
     else {
       rt.dispatch({ type: "reproposalAllowed" });
@@ -130,4 +132,42 @@ function adopt(rt: Runtime, text: string): Edit {
   readFiles(rt);
   rt.dispatch({ type: "edited", text, by: "user" });
   return "changed";
+}
+
+function changedFile(patch: string): ChangedFile {
+  const [file] = parsePatch(patch);
+  const [before = "", after = ""] = [file?.oldFileName, file?.newFileName].map((name) => name?.replace(/^[ab]\//, ""));
+  const status = file?.isCreate ? "added" : file?.isDelete ? "deleted" : file?.isRename ? "renamed" : "modified";
+  return {
+    path: status === "deleted" ? before : after,
+    status,
+    ...(status === "renamed" && { oldPath: before }),
+    ...(patch.includes("\nGIT binary patch\n") ? { note: "binary" } : { patch }),
+  };
+}
+
+/** False if the screen was overtaken by a change of state. */
+async function showTrialChanges(rt: Runtime, plan: Plan): Promise<boolean> {
+  const found = trialPatchOf(plan);
+  if (!found) return true;
+  const parts = `${found.patch}`.split(/(?<=^|\n)(?=diff --git )/);
+  const isFile = (part: string) => part.startsWith("diff --git ");
+  const leftOut = parts.flatMap((part) => (isFile(part) ? [] : part.trimEnd().split("\n")));
+  const shown = await rt.show(
+    {
+      kind: "changes",
+      title: "The trial's changes",
+      sections: [{ id: "trial", title: "Tried while planning", files: parts.filter(isFile).map(changedFile) }],
+      hints: ["Nothing here is applied", ...leftOut],
+      actions: [{ id: "back", role: "dismiss", label: "Back to the plan" }],
+    },
+    (answer) => (typeof answer === "object" ? answer.comments : []),
+  );
+  // The review holds comments by the plan's lines, so those on this code go under its first.
+  for (const { path, quote, text } of shown ?? []) {
+    const about = `On the trial's change to ${path}:\n${quote.replace(/^/gm, "> ")}\n\n${text}`;
+    const comment = { id: randomUUID(), author: "user", from: 1, to: 1, text: about };
+    rt.dispatch({ type: "commentAdded", comment: { ...comment, quote: plan.text.split("\n", 1)[0] ?? "" } });
+  }
+  return shown !== undefined;
 }

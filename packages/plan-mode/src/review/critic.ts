@@ -113,7 +113,7 @@ function findingsOf(reply: AssistantMessage, plan: string, model: string): Findi
 
 // What is said to the model that gives a second opinion.
 
-export const criticPrompt = (cwd: string): string =>
+const criticPrompt = (cwd: string): string =>
   `You check a plan that another model wrote for the project in ${cwd}. You can only read the project, and nobody can answer questions. Open the files that the plan names, and search for the callers of what it changes.
 
 Report only what would make the plan fail: a wrong fact about the code, a missed caller or case, a check that proves nothing. Each finding needs the file that shows it. Say nothing of style or taste, or of what you did not confirm in the code. For a sound plan the right answer is no findings.
@@ -121,7 +121,7 @@ Report only what would make the plan fail: a wrong fact about the code, a missed
 Your final reply is this JSON and nothing else. "from" and "to" are the numbers of the plan's lines that the finding is about:
 {"findings": [{"from": 12, "to": 13, "file": "src/a.ts:40", "text": "What is wrong, and what the plan should do."}]}`;
 
-export function critiqueRequest({ text, decisions }: Plan, task: string | undefined): string {
+function critiqueRequest({ text, decisions }: Plan, task: string | undefined): string {
   const numbered = text.split("\n").map((line, at) => `${at + 1}\t${line}`);
   const answers = decisions.map((decision) => `- ${answerLine(decision)}`);
   return [
@@ -135,7 +135,7 @@ export function critiqueRequest({ text, decisions }: Plan, task: string | undefi
 
 // A critic's reply, as comments on the plan.
 
-export const MAX_FINDINGS = 20;
+const MAX_FINDINGS = 20;
 
 const lineNumber = z.coerce.number().int().positive();
 const findingSchema = z.object({
@@ -146,7 +146,7 @@ const findingSchema = z.object({
 });
 const replySchema = z.union([z.array(z.unknown()), z.object({ findings: z.array(z.unknown()) })]);
 
-export interface Findings {
+interface Findings {
   comments: Comment[];
   /** How many were left out: those with no file or no such lines, and those past the limit. */
   unusable: number;

@@ -3,10 +3,11 @@
 import { randomUUID } from "node:crypto";
 import { type Stats, unwatchFile, watchFile } from "node:fs";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { type Comment, currentPlan, hasSeen, type In } from "@pi-plan/core/internal";
-import { createScreens, type Comment as ShownComment } from "@pi-plan/ui";
+import { currentPlan, hasSeen, type In } from "@pi-plan/core/internal";
+import { type Bookmark, createScreens, type Comment as ShownComment } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { commented } from "../briefing/plan-for-model.ts";
+import { faultOf } from "../checks/faults.ts";
 import { planCommandName } from "../pi/host.ts";
 import { MESSAGE } from "../pi/names.ts";
 import { fail, notify, output } from "../pi/output.ts";
@@ -16,8 +17,7 @@ import { despiteFailure, REFUSALS } from "../session/runtime.ts";
 import { readFiles, readFilesForReview } from "../store/sync.ts";
 import { trialPatchOf } from "../store/trial-patch.ts";
 import { decide } from "./actions.ts";
-import { reviewHints } from "./hints.ts";
-import { reviewScreen, type Showing } from "./screen.ts";
+import { reviewHints, reviewScreen, type Showing } from "./screen.ts";
 
 const FILE_POLL_MS = 500;
 
@@ -78,8 +78,12 @@ export async function review(app: App, ctx: ExtensionCommandContext, first: Show
   let next: Showing | undefined = { notice: reviewNotice, ...first };
   // Text that the user has not seen is not one Enter away from approval.
   if (!hasSeen(rt.state.review)) next.selected = undefined;
-  while (next && !rt.closed && rt.state.phase === "ready" && rt.state.round.id === id)
-    next = await showOnce(app, ctx, rt.state, next);
+  let place = { text: "", bookmark: {} };
+  while (next && !rt.closed && rt.state.phase === "ready" && rt.state.round.id === id) {
+    // Back from another screen, the same text is where the user left it.
+    if (place.text !== rt.state.plan.text) place = { text: rt.state.plan.text, bookmark: {} };
+    next = await showOnce(app, ctx, rt.state, { ...next, bookmark: place.bookmark });
+  }
 }
 
 /** Returns how the review comes back, if it does. */
@@ -87,7 +91,7 @@ async function showOnce(
   app: App,
   ctx: ExtensionCommandContext,
   state: In<"ready">,
-  showing: Showing,
+  showing: Showing & { bookmark: Bookmark },
 ): Promise<Showing | undefined> {
   const { rt } = app;
   // Two open reviews would overwrite each other's comments.
@@ -108,25 +112,25 @@ async function showOnce(
       });
       try {
         const screen = reviewScreen(app, state, showing);
+        const checks = await Promise.all(
+          (screen.checks ?? []).map(async (check) => ({ ...check, warning: await faultOf(check.command) })),
+        );
+        const record = (work: () => unknown) => signal.aborted || despiteFailure(rt, work);
         return await screens.show(screen, ctx, {
           signal,
+          bookmark: showing.bookmark,
           watchChecks(update) {
-            const mark = () =>
-              update((screen.checks ?? []).map((check) => ({ ...check, ...app.tried.marksOf(check.command) })));
+            const mark = () => update(checks.map((check) => ({ ...check, ...app.tried.marksOf(check.command) })));
             mark();
             void app.tried.start();
             return app.tried.watch(mark);
           },
-          onComments(comments) {
-            if (!signal.aborted) despiteFailure(rt, () => recordComments(comments));
-          },
+          onComments: (comments) => record(() => recordComments(comments)),
           onSkipStep(number, skipped) {
             const step = Number(number);
-            if (!signal.aborted)
-              despiteFailure(rt, () =>
-                rt.dispatch(skipped ? { type: "skipped", steps: [step] } : { type: "unskipped", step }),
-              );
+            record(() => rt.dispatch(skipped ? { type: "skipped", steps: [step] } : { type: "unskipped", step }));
           },
+          onSkipCheck: (command, isLeftOut) => record(() => rt.dispatch({ type: "checkLeftOut", command, isLeftOut })),
         });
       } finally {
         stopWatching();
@@ -149,14 +153,8 @@ function watchForHandEdit(rt: Runtime, file: string | undefined, onEdit: () => v
   return () => unwatchFile(file, onChange);
 }
 
-/** The screen names every author but the user. */
-export const shownComment = ({ author, approved: _approved, ...comment }: Comment): ShownComment =>
-  author === "user" ? comment : { ...comment, author };
-
-export const shownSuggestion = (comment: Comment): ShownComment => ({ ...shownComment(comment), suggested: true });
-
 /** The screen reports its whole list at each change, and the record takes one comment at a time. */
-export function commentRecorder(rt: Runtime): (comments: readonly ShownComment[]) => void {
+function commentRecorder(rt: Runtime): (comments: readonly ShownComment[]) => void {
   // A comment has no id on the screen where it was written.
   const newIds = new WeakMap<ShownComment, string>();
   // Suggestions that arrive later are not on this screen, and so are not dropped by it.

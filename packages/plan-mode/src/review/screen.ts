@@ -1,43 +1,27 @@
-import { type In, isOpen, readPlan, stateOf } from "@pi-plan/core/internal";
-import type { ReviewAction, ReviewScreen } from "@pi-plan/ui";
+import {
+  type Comment,
+  type In,
+  isDone,
+  isOpen,
+  type Plan,
+  type PlanStep,
+  readPlan,
+  stateOf,
+} from "@pi-plan/core/internal";
+import type { ReviewAction, ReviewScreen, Comment as ShownComment } from "@pi-plan/ui";
 import type { App } from "../app.ts";
-import { titleOf } from "../base/labels.ts";
+import { listed, titleOf } from "../base/labels.ts";
+import { answerLine } from "../briefing/plan-for-model.ts";
+import { checksFolder } from "../checks/runner.ts";
 import { textOf } from "../pi/entries.ts";
-import type { Runtime } from "../session/runtime.ts";
-import { DRAFT_LEFT_OUT } from "../session/runtime.ts";
+import { DRAFT_LEFT_OUT, type Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
+import { changedFilesHint, missingPaths } from "../store/grounding.ts";
 import { readState } from "../store/migrations/read.ts";
 import { trialPatchOf } from "../store/trial-patch.ts";
-import { reviewHints } from "./hints.ts";
-import { shownComment, shownSuggestion } from "./review.ts";
 
-export type Action =
-  | "here"
-  | "fresh"
-  | "stepwise"
-  | "model"
-  | "critique"
-  | "revise"
-  | "edit"
-  | "trial"
-  | "export"
-  | "save"
-  | "stay"
-  | "discard";
-
-/** What differs between one showing of the review and the next. */
-export interface Showing {
-  /** The model that the user picked for this approval alone. */
-  once?: ModelChoice;
-  /** Enter runs it, so a review that the user did not ask for has none. */
-  selected?: Action;
-  /** Why the review is up. It covers Pi's notifications, so it has to say that itself. */
-  notice?: string;
-}
-
-const TRIAL = "The implementer also gets the trial's changes, as a reference";
-
-const TERMINAL_ORDER: readonly Action[] = [
+/** In a terminal's order. */
+const ACTIONS = [
   "here",
   "fresh",
   "stepwise",
@@ -50,11 +34,28 @@ const TERMINAL_ORDER: readonly Action[] = [
   "save",
   "stay",
   "discard",
-];
+] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** What differs between one showing of the review and the next. */
+export interface Showing {
+  /** The model that the user picked for this approval alone. */
+  once?: ModelChoice;
+  /** Enter runs it, so a review that the user did not ask for has none. */
+  selected?: Action;
+  /** Why the review is up. It covers Pi's notifications, so it has to say that itself. */
+  notice?: string;
+}
 
 const FINISHED =
   "This plan is finished, and approving starts it again. After /plan exit it can be verified, undone or committed";
 const AMENDMENT = "This amends the approved plan. Unchanged steps keep their state; discarding it resumes that plan";
+
+/** The screen names every author but the user. */
+const shownComment = ({ author, approved: _approved, ...comment }: Comment): ShownComment =>
+  author === "user" ? comment : { ...comment, author };
+
+const shownSuggestion = (comment: Comment): ShownComment => ({ ...shownComment(comment), suggested: true });
 
 export function reviewScreen(app: App, state: In<"ready">, { once, selected, notice }: Showing): ReviewScreen<Action> {
   const { plan, review } = state;
@@ -75,7 +76,6 @@ export function reviewScreen(app: App, state: In<"ready">, { once, selected, not
       ...(state.finished?.id === plan.id ? [FINISHED] : []),
       ...(state.amending ? [AMENDMENT] : []),
       ...reviewHints(app.rt, plan),
-      ...(hasPatch ? [TRIAL] : []),
     ],
     steps: reading.steps.map(({ from, to }, at) => ({
       id: String(at + 1),
@@ -86,8 +86,9 @@ export function reviewScreen(app: App, state: In<"ready">, { once, selected, not
     checks: [...reading.steps.flatMap(({ checks }) => checks), ...reading.checks].map(({ line, command, expect }) => ({
       line,
       command,
-      expectsFailure: expect === "fail",
+      expectsNothing: expect !== "pass",
     })),
+    checksLeftOut: plan.checksLeftOut,
     actions: actions(app, once)
       .filter(({ id }) => id !== "stepwise" || plan.steps.filter(isOpen).length > 1)
       .filter(({ id }) => id !== "trial" || hasPatch),
@@ -113,7 +114,12 @@ function actions(app: App, once: ModelChoice | undefined): ReviewAction<Action>[
     { id: "model", label: "Change model…", description: `Build with ${builder}, for this once` },
     { id: "revise", key: "r", label: "Revise", description: "Send your comments; with none, say what to change" },
     { id: "edit", role: "edit", label: "Edit", description: "Open the plan in your editor" },
-    { id: "trial", key: "t", label: "View the trial's changes", description: "What was tried; none of it is applied" },
+    {
+      id: "trial",
+      key: "t",
+      label: "View the trial's changes",
+      description: "What was tried. The implementer can see it; none of it is applied",
+    },
     { id: "export", label: "Export plan…", description: "Write Markdown or an HTML page" },
     { id: "save", label: "Save for later", description: "Put the plan aside and leave planning" },
     { id: "stay", role: "dismiss", label: "Stay in Plan mode", description: "Keep the plan and discuss it" },
@@ -123,7 +129,7 @@ function actions(app: App, once: ModelChoice | undefined): ReviewAction<Action>[
   ];
   // An RPC client may choose by position, so there the later actions stay at the end.
   if (app.rt.ctx.mode !== "tui") return all;
-  return all.toSorted((a, b) => TERMINAL_ORDER.indexOf(a.id) - TERMINAL_ORDER.indexOf(b.id));
+  return all.toSorted((a, b) => ACTIONS.indexOf(a.id) - ACTIONS.indexOf(b.id));
 }
 
 const PLAN_BLOCK = /^ {0,3}<proposed_plan>\s*$.*^ {0,3}<\/proposed_plan>\s*$/ims;
@@ -132,7 +138,7 @@ const PLAN_BLOCK = /^ {0,3}<proposed_plan>\s*$.*^ {0,3}<\/proposed_plan>\s*$/ims
  * What the model said while it dealt with the user's last comments or request. The review opens over the transcript
  * before that can be read. Talk that led to the first proposal, or to no revision, is no reply.
  */
-export function modelReply({ ctx, journal }: Runtime, { plan, round }: In<"ready">): string {
+function modelReply({ ctx, journal }: Runtime, { plan, round }: In<"ready">): string {
   const branch = ctx.sessionManager.getBranch();
   const asked = branch.findLastIndex((entry) => entry.type === "message" && entry.message.role === "user");
   const then = readState(branch.slice(0, Math.max(0, asked)), journal, () => round);
@@ -144,4 +150,24 @@ export function modelReply({ ctx, journal }: Runtime, { plan, round }: In<"ready
     .map((text) => text.replace(PLAN_BLOCK, "").trim())
     .filter(Boolean)
     .join("\n\n");
+}
+
+const numbersOf = ({ steps }: Plan, test: (step: PlanStep) => boolean) =>
+  steps.flatMap((step, at) => (test(step) ? [at + 1] : []));
+
+/** What a reviewer should know beside the plan's text. None of it blocks an approval. */
+export function reviewHints(rt: Runtime, plan: Plan): string[] {
+  const done = numbersOf(plan, isDone);
+  const skipped = numbersOf(plan, ({ status }) => status.state === "skipped");
+  const missing = missingPaths(plan.text, rt.ctx.cwd);
+  const folder = checksFolder(plan, rt.ctx.cwd);
+  const claimed = plan.decisions.filter(({ author }) => author);
+  return [
+    done.length > 0 && `Already done: step ${listed(done, 20)}`,
+    skipped.length > 0 && `Left out: step ${listed(skipped, 20)}`,
+    ...claimed.map((decision) => `An answer in the repository's record: ${answerLine(decision)}`),
+    folder && `Its checks run in ${folder}`,
+    missing.length > 0 && `Not found, and not called new: ${listed(missing)}`,
+    changedFilesHint(rt, plan),
+  ].filter((hint) => typeof hint === "string");
 }

@@ -205,7 +205,7 @@ export const REFUSALS: Record<Refused, string> = {
   notPlanning: "Plan mode is off. Enter it with /plan start.",
   noPlan: "There is no plan yet. Ask for one with /plan <task> or /plan finalize, or pick one from /plan list.",
   planChanged: "The plan has changed since you saw it. Read it with /plan review.",
-  needsConfirmation: "The last plan was declined. Ask for a new one with /plan finalize.",
+  needsConfirmation: "The last plan is still open for discussion. Ask for a new one with /plan finalize.",
   notImplementing: "No plan is being implemented. Pick a stored one with /plan list.",
   noSuchStep: "The plan has no such step. See /plan steps.",
   stepClosed: "A step that is done cannot be left out. See /plan steps.",

@@ -34,7 +34,7 @@ export function completePlan(
   const { text } = checked;
   if ("refused" in rt.dispatch({ type: "proposed", text, alternatives: offered, fromFile: plan === undefined }))
     throw new Error(
-      `The user declined the last plan. First get "Re-propose now" from ${TOOL.question} with mode "reproposal_confirmation".`,
+      `Not proposed yet: the last plan is still open for discussion. First get "Re-propose now" from ${TOOL.question} with mode "reproposal_confirmation".`,
     );
   const previous = rt.state.phase === "ready" && rt.state.plan.previous;
   const summary = previous ? `plan proposed (${diffSummary(previous, text)})` : "plan proposed";

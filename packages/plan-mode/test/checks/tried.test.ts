@@ -43,7 +43,7 @@ describe.runIf(hasSandbox)("before approval", () => {
       `\`${FIXED}\`: fails now, passes in the trial`,
       "`sh count.sh`: passes already",
       "`./no-such-script.sh`: cannot run (no such program)",
-      "`ls absent | tail -1`: fails now (fails in the trial)",
+      "`ls absent | tail -1`: fails now",
       "`test -f README.md`: passes already (fails in the trial)",
     ];
     for (const line of lines) expect(await steps(pi)).toContain(line);

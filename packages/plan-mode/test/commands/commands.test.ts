@@ -139,13 +139,25 @@ describe("autocomplete", () => {
       build: { id: "scripted/other", effort: "low" },
     };
     const pi = await startReady({ config: { profiles: { cheap: models } } });
-    expect(await offered(pi, "")).toEqual([...Object.keys(SUBCOMMANDS), "--isolated"]);
+    const all = await offered(pi, "");
+    expect(all.toSorted()).toEqual([...Object.keys(SUBCOMMANDS), "--isolated"].toSorted());
+    expect(all.slice(0, 2)).toEqual(["review", "implement"]);
     expect(await offered(pi, "EX")).toEqual(["export", "exit"]);
     expect(await offered(pi, "Implement ")).toEqual(["implement fresh"]);
     expect(await offered(pi, "export h")).toEqual(["export html"]);
     expect(await offered(pi, "model oth")).toEqual(["model scripted/other"]);
     expect(await offered(pi, "profile c")).toEqual(["profile cheap"]);
     expect(await offered(pi, "open greet")).toEqual([expect.stringMatching(/^open .*-add-a-greeting/)]);
+  });
+
+  it("leads, like the help and the menu, with the work that was just finished", async () => {
+    const pi = await startReady();
+    await pi.prompt("/plan implement", greet(1), greet(2), "Done");
+    expect((await offered(pi, "")).slice(0, 3)).toEqual(["changes", "commit", "report"]);
+    expect(told(await pi.prompt("/plan help"))).toMatch(/Plan a task\n\/plan changes/);
+    const [{ options }] = (await pi.prompt("/plan")).dialogs;
+    expect(options[0]).toBe("Review the changes");
+    expect(options).toEqual(expect.arrayContaining(["Start Plan mode", "Second opinion…", "Settings"]));
   });
 
   it("leaves Enter to a finished command, a prompt and a file name of the user's own", async () => {

@@ -35,7 +35,7 @@ describe("a second opinion", () => {
     expect(first.text).toMatch(/add a greeting.*\n4\t1\. Create/s);
     expect([pi.snapshot(), footer(pi)]).toEqual([before, "plan ready"]);
     expect(pi.dialogs.at(-1).title).toMatch(
-      /scripted\/other has 1 finding · 1 left out.*Suggestion on line 4.*Wrong name \(src\/app.js:1\)/s,
+      /scripted\/other has 1 finding · 1 left out.*Not kept yet: comment on line 4.*Wrong name \(src\/app.js:1\)/s,
     );
   });
 
@@ -49,7 +49,7 @@ describe("a second opinion", () => {
     await pi.restart();
     pi.onDialog = choose(action);
     const { requests, dialogs } = await pi.prompt("/plan review");
-    expect(dialogs[0].title).toMatch(/Comment on line 4.*KEPT.*\nSuggestion on line 5.*UNDECIDED/);
+    expect(dialogs[0].title).toMatch(/Comment on line 4.*KEPT.*\nNot kept yet: comment on line 5.*UNDECIDED/);
     expect(dialogs[0].title).not.toContain("DROPPED");
     expect(lastPrompt(requests[0], start)).toMatch(/written by scripted\/other and not by the user:\n> 1\. .*\n\nKEPT/);
     expect(requests[0].text).not.toMatch(/DROPPED|UNDECIDED/);
@@ -59,8 +59,8 @@ describe("a second opinion", () => {
     const pi = await startReady();
     await finish(pi, ASK, json(finding(4, "Wrong name")));
     await editByHand(pi, (text) => text.replace("## Steps", "Be brief.\n\n## Steps"));
-    expect((await pi.prompt("/plan review")).dialogs[0].title).toContain("Suggestion on line 6");
-    expect((await pi.prompt("/plan finalize", propose(REVISED))).dialogs[0].title).not.toContain("Suggestion");
+    expect((await pi.prompt("/plan review")).dialogs[0].title).toContain("Not kept yet: comment on line 6");
+    expect((await pi.prompt("/plan finalize", propose(REVISED))).dialogs[0].title).not.toContain("Not kept");
   });
 
   it("is offered in the review, with another provider's model first and the session's own last", async () => {
@@ -79,7 +79,7 @@ describe("a second opinion", () => {
     const unchanged = async (message: string) => {
       await pi.until(() => told(pi).includes(message) && !activity(pi));
       const { dialogs } = await pi.prompt("/plan review");
-      expect([footer(pi), dialogs[0].title]).toEqual(["plan ready", expect.not.stringContaining("Suggestion")]);
+      expect([footer(pi), dialogs[0].title]).toEqual(["plan ready", expect.not.stringContaining("Not kept")]);
     };
     for (const [reply, message] of [
       [providerError("Bad key"), "Bad key"],

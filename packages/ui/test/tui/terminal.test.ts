@@ -151,7 +151,7 @@ describe.runIf(needs("tmux"))("in a terminal", () => {
     await tui.waitFor("did not send is in the prompt");
     expect(await answer()).toBeNull();
     await tui.waitFor(
-      (screen) => !screen.includes("What should") && /\/sh @src\/app.js 80 *\n *443 limits.ts +and more/.test(screen),
+      (screen) => !screen.includes("What should") && /\/sh @?src\/app.js 80 *\n *443 limits.ts +and more/.test(screen),
     );
   });
 

@@ -76,7 +76,7 @@ export function exportPlan(request: ExportRequest): string {
   return exportBeside(file ?? resolveTypedPath(defaultPath, cwd), page);
 }
 
-export const isPage = (destination: string, defaultPath: string): boolean =>
+const isPage = (destination: string, defaultPath: string): boolean =>
   /^html$|\.html?["']?$/i.test(destination.trim() || defaultPath);
 
 /** The user chose no name, so a second export takes the next free one. */

@@ -127,11 +127,10 @@ function stepRow(step: PlanStep): string {
 /** Past this many lines a file starts folded. */
 const MOST_UNFOLDED = 300;
 
-export const escapeHtml = (text: string): string =>
-  text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** Text whose code spans are set as code. */
-export const withCode = (text: string): string => escapeHtml(text).replace(/`([^`]+)`/g, "<code>$1</code>");
+const withCode = (text: string): string => escapeHtml(text).replace(/`([^`]+)`/g, "<code>$1</code>");
 
 const KINDS: Readonly<Record<string, string>> = { "+": "ins", "-": "del" };
 
@@ -151,7 +150,7 @@ function fileBlock({ path, oldPath, status, note, unplanned, patch = "" }: Chang
   return `<details class="file"${open}><summary>${name}</summary><pre>${lines.map(diffLine).join("")}</pre></details>`;
 }
 
-export function sectionBlock({ title, text, state, checks = [], evidence, files }: ChangeSection): string {
+function sectionBlock({ title, text, state, checks = [], evidence, files }: ChangeSection): string {
   const facts = [
     text && withCode(text),
     ...checks.map(

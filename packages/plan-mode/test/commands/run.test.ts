@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseCommand } from "../../src/commands/parse.ts";
+import { parseCommand } from "../../src/commands/run.ts";
 
 it.each([
   ["start", "start", ""],
@@ -13,6 +13,8 @@ it.each([
   ["export 'my plan.md'", "export", "my plan.md"],
   ['open "add a greeting"', "open", "add a greeting"],
   ["model openrouter/qwen/qwen3", "model", "openrouter/qwen/qwen3"],
+  ["skip ２，４", "skip", "2,4"],
+  ["export 2027.md", "export", "2027.md"],
   ["profile cheap", "profile", "cheap"],
 ])("%j is a subcommand", (text, name, argument) => {
   expect(parseCommand(text)).toMatchObject({ kind: "subcommand", name, argument });
@@ -36,6 +38,9 @@ it.each([
   "tests",
   "constructor",
   "--dry-run for the CLI",
+  "start 3 workers",
+  "status --json output for the CLI",
+  "save all drafts",
   "登录",
 ])("%j is a task", (task) => {
   expect(parseCommand(task)).toEqual({ kind: "task", task });
@@ -59,6 +64,23 @@ it.each([
   ["--isolate add a greeting", "--isolated <task>"],
 ])("%j gets the suggestion %j", (text, meant) => {
   expect(parseCommand(text)).toEqual({ kind: "mistake", message: expect.stringContaining(`/plan ${meant}?`) });
+});
+
+it.each([
+  ["verify 3", "/plan verify ·"],
+  ["verify all", "/plan verify ·"],
+  ["steps 2 and 3", "/plan steps ·"],
+  ["commit --squash", "/plan commit"],
+  ['save -m "for now"', "/plan save ·"],
+  ["implement fresh --force", "/plan implement ["],
+  ["skip #2", "/plan skip <steps>"],
+  ["export --html", "/plan export [path|html]"],
+  ["export 3", "/plan export [path|html]"],
+  ["report 1-2", "/plan report [path.md]"],
+  ["model -h", "/plan model [provider/id]"],
+  ["redo ２", "/plan redo ·"],
+])("%j gets its usage", (text, usage) => {
+  expect(parseCommand(text)).toEqual({ kind: "mistake", message: expect.stringContaining(`Usage: ${usage}`) });
 });
 
 it("takes --isolated only with a task", () => {
