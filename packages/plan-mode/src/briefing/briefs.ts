@@ -7,7 +7,7 @@ What is true afterwards, and what is out of scope.
 ## Decisions
 Each choice and assumption, with its reason.
 ## Steps
-1. One change, naming its \`files\` (say which are new) and the functions or data it touches. Check: \`command that proves it\`
+1. One change, naming its \`files\` (say which are new) and the functions or data it touches. Check: \`command that fails until then\`
 ## Verification
 Check: \`command for the whole plan, such as the tests\`
 ## Risks
@@ -25,7 +25,7 @@ Write the plan in Markdown, for a stranger who has only the repository and must 
 
 ${outline}
 
-Checks are run unattended, and the plan is done only when all exit 0, so use commands that work here. The check of a step should fail until that step is done. Keep the plan as short as the task allows.`;
+Each step should build and carry its own tests. Checks run unattended, so give plain commands that work here and end, with no pipe or \`||\`. We also run each without its step's code, to see it fail; a step with no such command gets no check. Start a test for a person with \`Manually:\`. A small fix needs only a title and its steps.`;
 
 export const NEW_ROUND =
   "Plan mode is still on, but this is a new round. The user has set aside any earlier plan: do not build on it unless they ask.";
@@ -46,12 +46,12 @@ export const NORMAL = {
   cleared: `${OFF} The user ended the plan: do not go on with its steps unless they ask.`,
 };
 
-export const IMPLEMENTING = `${OFF} The user approved the plan: implement it as written. Make a small departure yourself, and tell them. For a decision that is theirs, ask with plan_mode_question. If a step proves wrong or impossible, call enter_plan_mode and amend the plan.`;
+export const IMPLEMENTING = `${OFF} The user approved the plan: implement it as written. Make a small departure yourself, and tell them. For a decision that is theirs, ask with plan_mode_question. If a test or check seems wrong, ask the user; never weaken it to pass. If a step proves wrong or impossible, call enter_plan_mode and amend the plan.`;
 
 export const ALL_STEPS_DONE = `${OFF} Every step of the approved plan is done.`;
 
 export const stepTracking = (steps: string): string =>
-  `Work through the open steps in order, and call plan_step_done after each. It runs the step's check, so you need not.\n${steps}`;
+  `Work through the open steps in order, and call plan_step_done after each, before you begin the next. It runs the step's check, and at the last step all the plan's checks, so you need not.\n${steps}`;
 
 export const leftOut = (steps: string): string => `The user has left out step ${steps}. Do not do that work.`;
 
