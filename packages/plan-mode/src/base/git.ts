@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from "node:child_process";
-import { repositoryRoot } from "@pi-plan/sandbox/internal";
+import { findProgram, repositoryRoot } from "@pi-plan/sandbox/internal";
 import { statIfAny } from "./disk.ts";
 import { realPath } from "./files.ts";
 import { field } from "./values.ts";
@@ -51,8 +51,11 @@ function failure(args: readonly string[], cwd: string, code: unknown, stderr: st
 /** Git's output. Rejects with a `GitError`. */
 export function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
   return new Promise((resolve, reject) => {
+    // By its full path: Windows would look in the project first.
+    const program = findProgram("git");
+    if (!program) throw failure(args, options.cwd, "ENOENT", "");
     const settings = { ...spawnOptions(options), encoding: "buffer" } as const;
-    const child = execFile("git", [...QUIET, ...args], settings, (error, stdout, stderr) =>
+    const child = execFile(program, [...QUIET, ...args], settings, (error, stdout, stderr) =>
       error ? reject(failure(args, options.cwd, error.code, String(stderr))) : resolve(stdout),
     );
     // A git that ends before it has read everything gives its reason through its exit code.
@@ -68,8 +71,10 @@ export function unlessNo(error: unknown): undefined {
 
 /** Git's answer about the repository around `cwd`; undefined if there is none, or no git. Other failures throw. */
 export function gitSync(cwd: string, ...args: string[]): string | undefined {
+  const program = findProgram("git");
+  if (!program) return undefined;
   const options = { ...spawnOptions({ cwd, env: { LC_ALL: "C" } }), encoding: "utf8" } as const;
-  const { status, stdout, stderr, error } = spawnSync("git", [...QUIET, ...args], options);
+  const { status, stdout, stderr, error } = spawnSync(program, [...QUIET, ...args], options);
   if (status === 0) return stdout.replace(/\n$/, "");
   // Git will not look into a repository that another user owns, so there it is as good as absent.
   if (field(error, "code") === "ENOENT" || /not a git repository|dubious ownership/.test(stderr)) return undefined;

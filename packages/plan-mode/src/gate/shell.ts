@@ -6,6 +6,7 @@ import { quote, type Verdict } from "@pi-plan/core";
 import { ensureScratch } from "@pi-plan/sandbox";
 import type { Run, RunOptions, Start } from "@pi-plan/sandbox/internal";
 import { shellQuote } from "../base/values.ts";
+import { outputOf } from "../pi/entries.ts";
 import { containedNote, refusal } from "../workspace/notes.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "./call.ts";
 import { isOwnBash, type Judge, loadCommandJudge } from "./commands.ts";
@@ -71,8 +72,13 @@ async function admitOwnBash(call: Call, command: string): Promise<Settled> {
     // Later handlers of the result see the model's command too.
     Object.assign(result, { input: standIn });
     if (allowed.verdict.kind !== "contain" || !started?.finish) return undefined;
+    // It may have run in a copy, whose paths mean nothing to the model.
+    const { show = String } = started;
+    for (const part of result.content) if (part.type === "text") part.text = show(part.text);
+    const structured = Object(result.structuredContent);
+    if (typeof structured.output === "string") structured.output = show(structured.output);
     const failed = result.isError && !call.rt.ctx.signal?.aborted;
-    const failure = failed ? result.content.map((part) => ("text" in part ? part.text : "")).join("") : undefined;
+    const failure = failed ? outputOf(result) : undefined;
     const { network, trial } = allowed.verdict;
     const report = await started.finish();
     return containedNote({ command: allowed.command, network, inTrial: !!trial, failure, report });
@@ -108,7 +114,7 @@ function start(
   onEnd(() => void run.finish({ inspect: false }));
   const wait = turns.beginCommand(round.scratch);
   onEnd(() => turns.endCommand());
-  return { text: wait + run.text, finish: run.finish };
+  return { ...run, text: wait + run.text };
 }
 
 const SAME_BASH = '"$BASH"';

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call, choose, needs, Workspace, writeFiles } from "../../../../test/support/index.ts";
 import { findProgram } from "../../../sandbox/src/programs.ts";
-import { bash, status, told, write } from "../fixtures.ts";
+import { bash, propose, status, told, write } from "../fixtures.ts";
 import {
   attempt,
   CONTAINED,
@@ -282,4 +282,15 @@ test.each([
   await pi.prompt("/plan exit");
   await pi.userBash("touch later");
   expect(pi.read("later")).toBe("");
+});
+
+test("a git that lies in the project is never started, even where the search path would find it first", async () => {
+  const workspace = new Workspace();
+  fs.writeFileSync(join(workspace.cwd, "git"), `#!/bin/sh\n: > ${workspace.root}/started\n`, { mode: 0o755 });
+  workspace.env.PATH = `.:${workspace.env.PATH}`;
+  const pi = await startPlanning({ workspace, config: { sandbox: "off" } });
+  expect(await outcome(pi, bash("true || git diff"))).toBe("ran");
+  await pi.prompt("Propose", propose());
+  await pi.prompt("/plan implement", write());
+  expect([pi.read("hello.txt"), pi.read(`${workspace.root}/started`)]).toEqual(["hello\n", undefined]);
 });
