@@ -70,9 +70,9 @@ function repositoryAbove(folder: string): string | undefined {
   return folder === dirname(folder) ? undefined : repositoryAbove(dirname(folder));
 }
 
-function report({ title, steps, checks }: ReadPlan, missing: readonly string[]): string {
+function report({ title, steps, checks, manual, faults }: ReadPlan, missing: readonly string[]): string {
   const done = steps.filter((step) => step.done).length;
-  const named = ({ command, expect }: Check) => `${command}${expect === "fail" ? " (expected to fail)" : ""}`;
+  const named = ({ command, expect }: Check) => `${command}${expect === "nothing" ? " (finds nothing)" : ""}`;
   const lines = [
     title ?? "(no title)",
     steps.length > 0
@@ -84,6 +84,8 @@ function report({ title, steps, checks }: ReadPlan, missing: readonly string[]):
     ]),
     ...(checks.length > 0 ? ["Checks of the whole plan:"] : []),
     ...checks.map((check) => `  ${named(check)}`),
+    ...manual.map((test) => `Left for you: ${test}`),
+    ...faults.map(({ line, why }) => `Line ${line}: ${why}`),
     missing.length > 0 ? "Missing paths (named, absent and not called new):" : "No missing paths.",
     ...missing.map((path) => `  ${path}`),
   ];

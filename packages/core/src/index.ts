@@ -8,5 +8,5 @@ export { isApprovalPhrase } from "./machine/review.ts";
 export type { Grant, ModelSetting, Round, RoundTools, State } from "./machine/state.ts";
 export { transition } from "./machine/transition.ts";
 export { type NamedPath, namedPaths, type ParsedPlan, parsePlan, type Step } from "./plan/parse.ts";
-export { pathMayMean } from "./plan/path-shape.ts";
+export { pathMayMean } from "./plan/paths.ts";
 export { checkPlanText, MAX_PLAN_BYTES, proposedPlanBlock } from "./plan/text.ts";

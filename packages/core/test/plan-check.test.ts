@@ -16,7 +16,7 @@ Steps: 2, 1 done
      Check: pnpm test \uFFFD[2J
 Checks of the whole plan:
   pnpm lint
-  rg old src (expected to fail)
+  rg old src (finds nothing)
 Missing paths (named, absent and not called new):
   src/gone.ts`;
 

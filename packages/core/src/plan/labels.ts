@@ -97,7 +97,8 @@ export interface Numbering {
   rest: string;
 }
 
-const NUMBER = "(?:\\d{1,3}(?:\\.\\d{1,3})*[a-z]?|[ivx]{1,4}|[a-h]|one|two|three|four|five|six|seven|eight|nine|ten)";
+const NUMBER =
+  "(?:(?:(?<= )[a-z]{1,2}[.-]?)?\\d{1,3}(?:[.-]\\d{1,3})*[a-z]?|[ivx]{1,4}|[a-h]|one|two|three|four|five|six|seven|eight|nine|ten)";
 const CJK_NUMBER = "[\\d０-９一二三四五六七八九十]{1,3}";
 const numbered = (latin: string, before: string, after: string) =>
   new RegExp(

@@ -2,8 +2,7 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { outlineOf } from "./outline.ts";
-import { pathMayMean, SOURCE_FOLDER } from "./path-shape.ts";
-import { type Mention, type NamedPath, pathsOf } from "./paths.ts";
+import { type Mention, type NamedPath, pathMayMean, pathsOf, SOURCE_FOLDER } from "./paths.ts";
 
 export interface Project {
   /** Both are real paths, and `cwd` is `root` or lies below it. */

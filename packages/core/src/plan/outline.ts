@@ -1,9 +1,7 @@
-import { type Block, blocksOf, type Span } from "./blocks.ts";
-import { frontMatterOf } from "./front-matter.ts";
-import { plainText } from "./inline.ts";
+import { isMap, isSeq, LineCounter, type ParsedNode, parseDocument } from "yaml";
 import { type Numbering, numberingOf, topicOf } from "./labels.ts";
-import { type Line, linesOf } from "./lines.ts";
-import type { PlacedStep } from "./step.ts";
+import { type Block, blocksOf, type Line, linesOf, plainText, type Span } from "./markdown.ts";
+import type { PlacedStep } from "./steps.ts";
 
 export interface Section extends Span {
   /** The heading as written, and as plain text. The root has the title's. */
@@ -17,7 +15,7 @@ export interface Section extends Span {
   children: Section[];
 }
 
-interface Outline {
+export interface Outline {
   title: string | undefined;
   todos: PlacedStep[];
   /** Everything, with the title's heading dissolved: a title names the plan and says nothing of its lists. */
@@ -100,4 +98,39 @@ export function leadIn(block: Block | undefined): string | undefined {
   if (block?.kind !== "text") return undefined;
   const label = plainText(block.text.trimEnd().split("\n").at(-1) ?? "");
   return /[:：]$/.test(label) || !/[.。!?]$|[:：]/.test(label) ? label.split(/[.!?] /).at(-1) : undefined;
+}
+
+interface FrontMatter {
+  title: string | undefined;
+  /** Cursor keeps a plan's steps here. */
+  todos: PlacedStep[];
+  body: readonly Line[];
+}
+
+const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*[\w-]+ *[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*$/my;
+
+export function frontMatterOf(lines: readonly Line[]): FrontMatter {
+  const [source] = new RegExp(FRONT_MATTER).exec(lines.map(({ text }) => text).join("\n")) ?? [];
+  if (source === undefined) return { title: undefined, todos: [], body: lines };
+  const field = (key: string) => new RegExp(`^${key} *[:=] *(["']?)([^>|\\s].*?)\\1 *$`, "im").exec(source)?.[2];
+  return {
+    title: plainText(field("title") ?? field("name") ?? "") || undefined,
+    todos: /^todos:/m.test(source) ? todosIn(source) : [],
+    body: lines.slice(source.split("\n").length),
+  };
+}
+
+function todosIn(source: string): PlacedStep[] {
+  const lineCounter = new LineCounter();
+  const todos = parseDocument(source, { lineCounter, schema: "failsafe", uniqueKeys: false }).get("todos");
+  return (isSeq<ParsedNode>(todos) ? todos.items : []).map((todo) => {
+    const text = isMap(todo) ? (todo.get("content") ?? todo.get("title") ?? todo.get("id") ?? "") : todo;
+    const [start, end] = todo.range;
+    return {
+      text: plainText(String(text)),
+      done: isMap(todo) && /^(?:completed|done)$/.test(String(todo.get("status"))),
+      from: lineCounter.linePos(start).line,
+      to: lineCounter.linePos(Math.max(start, end - 1)).line,
+    };
+  });
 }

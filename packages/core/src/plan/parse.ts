@@ -1,9 +1,7 @@
-import type { Check } from "./check.ts";
-import { isSearch } from "./command.ts";
-import { checksOf } from "./named-checks.ts";
+import { type Check, findingsOf } from "./checks.ts";
 import { outlineOf } from "./outline.ts";
 import { type NamedPath, pathsOf } from "./paths.ts";
-import type { PlacedStep } from "./step.ts";
+import type { PlacedStep } from "./steps.ts";
 import { stepsOf } from "./steps.ts";
 
 export type { Check, NamedPath };
@@ -17,6 +15,10 @@ export interface ReadPlan {
   steps: ReadStep[];
   /** Those of the whole plan. */
   checks: Check[];
+  /** Tests for a person to do. */
+  manual: string[];
+  /** Each `Check:` that names no command which can pass. */
+  faults: { line: number; why: string }[];
 }
 
 export interface Step {
@@ -37,24 +39,22 @@ export interface ParsedPlan {
 
 /** A plan's steps and checks, with their lines in the text as given. */
 export function readPlan(markdown: string): ReadPlan {
-  const { title, todos, root } = outlineOf(markdown);
-  const steps = (todos.length > 0 ? todos : stepsOf(root, title))
-    .filter((step) => step.text !== "")
-    .map((step): ReadStep => ({ ...step, checks: [] }));
+  const outline = outlineOf(markdown);
+  const steps = stepsOf(outline).map((step): ReadStep => ({ ...step, checks: [] }));
   const stepAt = new Map<number, ReadStep>();
   for (const step of steps) for (let line = step.from; line <= step.to; line++) stepAt.set(line, step);
-  const checks: Check[] = [];
-  for (const check of checksOf(root, (line) => stepAt.has(line))) {
-    (stepAt.get(check.line)?.checks ?? checks).push(check);
+  const plan: ReadPlan = { title: outline.title, steps, checks: [], manual: [], faults: [] };
+  const findings = findingsOf(outline.root, (line) => stepAt.has(line));
+  const mustPassLater = new Set(findings.flatMap(({ is, text }) => (is === "pass" ? text : [])));
+  for (const { is, text, line } of findings) {
+    const step = stepAt.get(line);
+    if (is === "pass" || is === "nothing") (step ?? plan).checks.push({ command: text, expect: is, line });
+    if (is === "first" && !mustPassLater.has(text)) plan.checks.push({ command: text, expect: "pass", line });
+    if (is === "manual" && text !== step?.text) plan.manual.push(text);
+    if (is === "fault") plan.faults.push({ line, why: text });
   }
-  return { title, steps: steps.map((step) => ({ ...step, checks: atTheEnd(step.checks) })), checks: atTheEnd(checks) };
-}
-
-/** Checks run when the work is done. A test that fails first, and then passes, is by then expected to pass. */
-function atTheEnd(checks: readonly Check[]): Check[] {
-  const lastPass = checks.findLastIndex(({ expect }) => expect === "pass");
-  const kept = checks.filter(({ command, expect }, at) => expect === "pass" || at > lastPass || isSearch(command));
-  return [...new Map(kept.map((check) => [check.command, check])).values()];
+  for (const owner of [plan, ...steps]) owner.checks = [...new Map(owner.checks.map((c) => [c.command, c])).values()];
+  return { ...plan, manual: [...new Set(plan.manual)] };
 }
 
 /** Reads any Markdown; a text with no recognisable steps has none. */

@@ -1,12 +1,12 @@
 // Which of a plan's headings, lists and tables are its steps.
-import type { Block, BlockOf, Item } from "./blocks.ts";
-import { plainText } from "./inline.ts";
-import { numberingOf, type Topic, topicOf } from "./labels.ts";
-import { leadIn, type Section } from "./outline.ts";
-import { pathIn } from "./path-shape.ts";
-import { blocksBelow, openingOf, type PlacedStep, stepOfSection, stepsOfItems, stepsOfTable } from "./step.ts";
 
-type Form = "headings" | "tasks" | "numbers" | "subsections" | "table" | "bullets";
+import { withoutCheck } from "./checks.ts";
+import { numberingOf, type Topic, topicOf } from "./labels.ts";
+import { type Block, type BlockOf, type Item, plainText, type Span } from "./markdown.ts";
+import { leadIn, type Outline, type Section } from "./outline.ts";
+import { pathIn } from "./paths.ts";
+
+type Form = "ours" | "headings" | "tasks" | "numbers" | "subsections" | "table" | "bullets";
 
 /** Something that could be the plan's steps, or a part of them. */
 interface Run {
@@ -28,6 +28,7 @@ const LOOSE = ["hint", undefined] as const;
 const ANY_WORK = ["steps", "work", "tests", "testing", "summary", ...LOOSE] as const;
 
 const IN_A_PLAN: Preference = [
+  [["ours"], ["steps"]],
   [["headings"], ["steps"]],
   [["tasks", "numbers"], ["steps"]],
   [["subsections"], ["steps"]],
@@ -58,10 +59,12 @@ const IN_A_PHASE: Preference = [
   [["bullets", "table"], ["steps"]],
 ];
 
-export function stepsOf(root: Section, title: string | undefined): PlacedStep[] {
+export function stepsOf({ root, title, todos }: Outline): PlacedStep[] {
   // Bullets right below "# Plan" are steps; those below its other headings are not.
   const opening = isWork(topicOf(title ?? "")) ? "hint" : undefined;
-  return choose([...runsInBlocks(root.blocks, opening), ...runsInSections(root.children, undefined)], IN_A_PLAN);
+  const runs = [...runsInBlocks(root.blocks, opening), ...runsInSections(root.children, undefined)];
+  const steps = todos.length > 0 && !runs.some(({ form }) => form === "ours") ? todos : choose(runs, IN_A_PLAN);
+  return steps.filter((step) => step.text !== "");
 }
 
 function choose(runs: readonly Run[], preference: Preference): PlacedStep[] {
@@ -95,7 +98,12 @@ function narrow(outer: Topic | undefined, inner: Topic | undefined): Topic | und
 }
 
 function runsInSection(section: Section, topic: Topic | undefined): Run[] {
-  return [...runsInBlocks(section.blocks, topic), ...runsInSections(section.children, topic)];
+  // A numbered list right under `## Steps` is the outline that we ask the model for.
+  const isOurs = section.depth <= 2 && /^\P{L}*steps\P{L}*$/iu.test(section.label);
+  const own = runsInBlocks(section.blocks, topic).map(
+    (run): Run => (isOurs && run.start !== undefined ? { ...run, form: "ours" } : run),
+  );
+  return [...own, ...runsInSections(section.children, topic)];
 }
 
 const IS_FIRST = /^\D*(?:[01]|\b[AI])\s*(?:$|[^\p{L}\p{N}\s])/u;
@@ -231,4 +239,72 @@ function runsInList(list: BlockOf<"list">, topic: Topic | undefined, end: number
 function isParent(item: Item, next: Item | undefined): boolean {
   const number = /^\d+(?:\.\d+)*/.exec(openingOf(item))?.[0];
   return number !== undefined && next !== undefined && openingOf(next).startsWith(`${number}.1`);
+}
+
+// One step, from a list item, a heading or a table's row.
+
+export interface PlacedStep extends Span {
+  /** One line of plain text, without its number or its check. */
+  text: string;
+  /** Whether the plan itself ticks the step. */
+  done: boolean;
+}
+
+export function stepsOfItems(items: readonly Item[]): PlacedStep[] {
+  const isNumbered = items.length > 1 && items.every((item) => numberingOf(openingOf(item)));
+  return items.map(({ blocks, ticked, from, to }) => ({
+    text: textOf(firstText(blocks), isNumbered),
+    done: ticked === true,
+    from,
+    to,
+  }));
+}
+
+/** Enough of an item to tell its number. */
+export const openingOf = (item: Item): string => firstText(item.blocks).slice(0, 40).replaceAll("**", "");
+
+export function stepOfSection(section: Section): PlacedStep {
+  const { label, numbering, source, from, to } = section;
+  const blocks = blocksBelow(section);
+  const boxes = blocks.flatMap((block) => (block.kind === "list" ? block.items.flatMap((i) => i.ticked ?? []) : []));
+  const done = /^\[x\]/i.test(label) || (boxes.length > 0 && boxes.every(Boolean));
+  return { text: textOf((numbering?.rest === "" && firstText(blocks)) || source, true), done, from, to };
+}
+
+/** One step a row, from a table that has a column of steps. */
+export function stepsOfTable({ header, rows, from }: BlockOf<"table">): PlacedStep[] {
+  const column = header.findIndex(
+    (name, at) =>
+      /^(?:step|task|action|change|description|what|步骤|任务)$/i.test(plainText(name)) &&
+      rows.some((row) => /\p{L}{2}/u.test(row[at] ?? "")),
+  );
+  return (column < 0 ? [] : rows).map((row, at) => {
+    const line = from + 2 + at;
+    return { text: textOf(row[column] ?? "", false), done: false, from: line, to: line };
+  });
+}
+
+function textOf(source: string, isNumbered: boolean): string {
+  // A bold first line is a caption for the lines after it.
+  const captioned = source.replace(/^(\*\*[^*\n]*[^*\n.:：。]\*\*) *\n(?=\s*\S)/, "$1: ");
+  return sentence(withoutCheck(captioned), isNumbered) || sentence(source, isNumbered);
+}
+
+/** `isNumbered` says that a number at the start is known to be a label, as in a heading. */
+function sentence(source: string, isNumbered: boolean): string {
+  const text = plainText(source).replace(/ ?[:：]$/, "");
+  const { kind, rest } = numberingOf(text) ?? {};
+  if (!rest || kind === "phase") return text;
+  // Otherwise it goes only if punctuation or a new sentence shows it to be a label: "1.5 GB…" and "Step 2 of…" keep it.
+  const isLabel = !/\w $/.test(text.slice(0, -rest.length)) || /^(?:\p{Lu}\p{Ll}|\p{Lo})/u.test(rest);
+  return isNumbered || isLabel ? rest : text;
+}
+
+function firstText([first]: readonly Block[]): string {
+  if (first?.kind === "list") return firstText(first.items[0]?.blocks ?? []);
+  return first && "text" in first ? first.text : "";
+}
+
+export function blocksBelow(section: Section): Block[] {
+  return [...section.blocks, ...section.children.flatMap(blocksBelow)];
 }

@@ -1,4 +1,4 @@
-import { fencesOf, isTooDeep, MAX_INDENT } from "./lines.ts";
+import { fencesOf, isTooDeep, MAX_INDENT } from "./markdown.ts";
 
 export const MAX_PLAN_BYTES = 200 * 1024;
 

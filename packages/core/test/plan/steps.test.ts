@@ -38,7 +38,7 @@ const FORMS = {
   "step headings after an emoji": "## 🔧 Step 1. A\n## ✅ Step 2) B",
   "step headings with lists": "## Step 1: A\n1. column\n2. index\n## Step 2: B\n- [ ] GET",
   "step headings with only a number": "## Step 1\nA\n## Step 2\n- B",
-  "step headings that repeat a summary": "## Steps\n1. Table\n2. Route\n## Details\n### Step 1: A\n### Step 2: B",
+  "step headings that repeat a summary": "## Tasks\n1. Table\n2. Route\n## Details\n### Step 1: A\n### Step 2: B",
   "task headings that hold steps":
     "### Task 1: A\n- [ ] **Step 1: Write the test**\n### Task 2: B\n- [ ] **Step 1: Run**",
   "bold lines as headings": "**Step 1: A**\n- column\n**Step 2: B**\n- GET",
@@ -130,6 +130,11 @@ const FORMS = {
   "steps inside an aside": "# T\n## Fix\n1. A\n2. B\n## Rollback\n### Steps\n1. Revert",
   "a list of commands": "# T\n## Backend\n1. A\n2. B\n## After the edits\n1. `bun run build`\n2. `bun test`",
   "chapters after an executive summary": "# T\n## 1. Executive summary\n## 2. Design\n## 3. Fix\n1. A\n2. B",
+  "our outline, beside phases": "# T\n## Steps\n1. A\n2. B\n## Rollout\n### Phase 1\nStaff\n### Phase 2\nAll",
+  "our outline, beside step headings": "## Steps\n1. A\n2. B\n## Details\n### Step 1: Table\n### Step 2: Route",
+  "our outline, beside tasks and todos": "---\ntodos: [x]\n---\n## Steps\n1. A\n2. B\n## Tasks\n- [ ] Tell them",
+  "task headings with lettered numbers": "## Task B1: A\n- [ ] a\n- [ ] b\n## Task B2: B\n- [ ] c",
+  "task headings with dotted ids": "### Task P2.1 - A\n- [ ] a\n- [ ] b\n### Task P2.2 - B\n- [ ] c",
   "an empty item": "1. A\n2.\n3. B",
 };
 

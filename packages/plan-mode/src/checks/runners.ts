@@ -123,8 +123,7 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
   },
   // Gradle counts only when a test fails. A project with no tests says nothing of the others.
   gradle: {
-    summary:
-      /^\d+ tests? completed, \d+ failed.*|^(?:> Task )?\S*:test NO-SOURCE$(?<!:test(?: [UF]\S+)?\n[\s\S]*)(?![\s\S]*:test(?: [UF]\S+)?$)/,
+    summary: /^\d+ tests? completed, \d+ failed.*|(?<![\s\S])(?=[\s\S]*:test NO-SOURCE$)(?![\s\S]*:test(?: [UF]\S+)?$)/,
     count: (text) => ofTotal(sum(text, /(\d+) tests? completed/), inWords(text).failed, inWords(text).skipped),
   },
 };

@@ -2,8 +2,11 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parsePlan, readPlan } from "../../src/plan/parse.ts";
 
-const shown = (checks) => checks.map(({ command, expect }) => (expect === "fail" ? `FAIL ${command}` : command));
-const ofStep = (body) => shown(readPlan(`### Task 1: Add it\n${body}`).steps[0].checks);
+const shown = (checks) => checks.map(({ command, expect }) => (expect === "nothing" ? `NOTHING ${command}` : command));
+function ofStep(body) {
+  const { steps, checks } = readPlan(`### Task 1: Add it\n${body}`);
+  return [...shown(steps[0].checks), ...shown(checks).map((command) => `PLAN ${command}`)];
+}
 const ofPlan = (rest) => shown(readPlan(`# T\n## Steps\n1. Add it\n2. Wire it\n\n${rest}`).checks);
 const sh = (...lines) => `\`\`\`bash\n${lines.join("\n")}\n\`\`\``;
 
@@ -13,18 +16,45 @@ test.each([
   ["**Run:** `node a.js`\n\n**Expected:** PASS", ["node a.js"]],
   [`Run:\n${sh("node a.js")}\nExpected: no errors`, ["node a.js"]],
   ["Run: `node a.js`", []],
-  ["Run: `npm test`\nExpected: FAIL with a missing module", ["FAIL npm test"]],
-  ["Run: `go build ./...`\nExpected: compile errors", ["FAIL go build ./..."]],
+  ["Run: `npm test`\nExpected: FAIL with a missing module", ["PLAN npm test"]],
+  ["Run: `go build ./...`\nExpected: compile errors", ["PLAN go build ./..."]],
   ["Run: `npm test`\nExpected: zero failures", ["npm test"]],
   ["Run: `npm test`\nExpected: some tests may fail", []],
-  ["Run: `npm test a`\nExpected: FAIL\n\nWrite it.\n\nRun: `npm test`\nExpected: PASS", ["npm test"]],
-  [`Run the test to see that it fails:\n${sh("npm test")}`, ["FAIL npm test"]],
+  [
+    "Run: `npm test a`\nExpected: FAIL\n\nWrite it.\n\nRun: `npm test`\nExpected: PASS",
+    ["npm test", "PLAN npm test a"],
+  ],
+  ["Run: `npm test`\nExpected: FAIL\nRun: `npm test`\nExpected: PASS", ["npm test"]],
+  ["Run: `pytest t.py`\nExpected: FAIL (not defined yet)\n\nImplement.\n\nRun the tests.", ["PLAN pytest t.py"]],
+  ["Check: `npm test` should fail", ["PLAN npm test"]],
+  ["Run: `npm test`\nExpected: 12 passed, 0 failed", ["npm test"]],
+  ["Run: `node cli.js bad`\nExpected: a usage error, and exit 2", []],
+  ["Run: `ls old/`\nExpected: No such file or directory", []],
+  ["Run: `dotnet ef migrations add X`\nExpected: Done", []],
+  ["Run: `acme rotate`\nExpected: Done", []],
+  ["Run: `adb logcat`\nExpected: no errors", []],
+  ["In another terminal, run: `./scripts/api.sh`\nExpected: ok", []],
+  ["Run: `cargo test`\nExpected: PASS. If it panics, run `cargo build` first", ["cargo test"]],
+  ["Run: `go test ./a`\nExpected: `test_login passes` and `lint ok`", ["go test ./a"]],
+  ["Run: `grep -n f src/a.ts`\nExpected: three calls, including the zero-arg form", ["grep -n f src/a.ts"]],
+  ["Run: `rg old src`\nExpected: no matches", ["NOTHING rg old src"]],
+  ["Run: `rg old src | head`\nExpected: No output (3 lines before)", ["NOTHING rg old src | head"]],
+  ["Run: `rg old src`\nExpected: no matches outside tests", []],
+  ["Run: `rg old src`\nExpected: the name is gone", []],
+  ["Check: `test -f a.txt` (fails until this step is done)", ["test -f a.txt"]],
+  ["Check: `npm test` fails today", ["npm test"]],
+  ["Check: `npm test` (fails without the change)", ["npm test"]],
+  ["Check: `grep -q new a.ts` (not present before this step)", ["grep -q new a.ts"]],
+  ["Check: `grep -q new a.ts` (finds nothing until this is done)", ["grep -q new a.ts"]],
+  ["Check: `rg old src` finds nothing and `npm test` passes", ["NOTHING rg old src", "npm test"]],
+  ["Type-check with `npx tsc --noEmit`", []],
+  [`Run the test to see that it fails:\n${sh("npm test")}\nExpected: FAIL`, ["PLAN npm test"]],
   ["Check: `npm test` fails before the fix and passes after it", ["npm test"]],
   ["Check: `npm test` covers the failure path", ["npm test"]],
   ["Remove the flag, so that no test fails. Check: `grep -q new a.ts`", ["grep -q new a.ts"]],
-  ["Check: `grep -r old src` prints nothing", ["FAIL grep -r old src"]],
+  ["Check: `grep -r old src` prints nothing", ["NOTHING grep -r old src"]],
   ["Check: `! grep -r old src` prints nothing", ["! grep -r old src"]],
-  ["- Run the linter: `make lint`\n- `make test` passes", ["make lint", "make test"]],
+  ["- Run the linter: `make lint`\n- `make test` passes", []],
   ["Add `npm run lint` to CI, and make the hook run `npm test`.", []],
   ["Do not run `npm test` yet.", []],
   ["Check: the whole suite, `npm test`", ["npm test"]],
@@ -46,8 +76,21 @@ test.each([
   ["## Verification\n| What | Command |\n|-|-|\n| Types | `tsc -b` |", ["tsc -b"]],
   ["## Verification\n### Manual\n- `node a.js`", []],
   ["## Verification\n- `npm test`\n- `npm test` again", ["npm test"]],
-  ["## Verification\n- `make test 2>&1 | tee test.log`", ["make test"]],
-  ["## Verification\n- No caller is left: `rg old src`\n- `rg new src` shows only tests", ["FAIL rg old src"]],
+  ["## Verification\n- `make test 2>&1 | tail`", ["make test 2>&1 | tail"]],
+  ["## Verification\n- No caller is left: `rg old src`\n- `rg new src` shows only tests", []],
+  [
+    "## Verification\n- `pnpm lint` is clean, and `rg oldLogin src` finds nothing.",
+    ["pnpm lint", "NOTHING rg oldLogin src"],
+  ],
+  [
+    `## Verification\n${sh("cd server && pytest", "cd ../web && pnpm verify", "pnpm lint")}`,
+    ["cd server && pytest", "cd server && cd ../web && pnpm verify", "cd server && cd ../web && pnpm lint"],
+  ],
+  [
+    `## Verification\n${sh("cd api && npm ci", "npm test", "cd web && npm test", "(cd e2e && make test)")}`,
+    ["cd api && npm test", "cd web && npm test", "(cd e2e && make test)"],
+  ],
+  [`## Verification\n${sh("# In another terminal", "./scripts/api.sh", "rg old # no matches")}`, ["NOTHING rg old"]],
   [
     `## Verification\n${sh("cd app", "npm ci", "npm test # all", "npm run \\", "  lint")}`,
     ["cd app && npm test", "cd app && npm run lint"],
@@ -60,12 +103,37 @@ test.each([
   [`## Verification\n${sh("npm install", "prove -l t")}`, ["prove -l t"]],
   [`## Verification\n1. **Try the wizard:**\n\n${sh("acme wizard").replace(/^/gm, "   ")}`, []],
   ["## Acceptance\n- `npm run biome` reports no issues\n- `acme sync` lists them", ["npm run biome"]],
-  ["## Quality gates\nRun `prek run -a` to ensure that it is clean.", ["prek run -a"]],
+  ["## Quality gates\nRun `prek run -a` to ensure that it is clean.", []],
   ["## Verification\n- Do not run `npm test` here", []],
   [`## Verification\nRun:\n${sh("prove -l t")}`, ["prove -l t"]],
   ["## Verification\n```yaml\nnpm test\n```", []],
   ["## Context\n`npm test` passes today.\n## Rollback\nRun `npm test`.", []],
 ])("for the whole plan, %j", (rest, checks) => expect(ofPlan(rest)).toEqual(checks));
+
+test.each([
+  ["1. Add it. Manually: create a link, and expect 410", ["Manually: create a link, and expect 410"]],
+  ["1. Add it. Check: `npm test`\n   Manual test: open the page", ["Manual test: open the page"]],
+  ["1. Add it. Check: by hand, in Safari", ["Check: by hand, in Safari"]],
+  ["1. Add it\n## Verification\n- `npm test`\n- Manually: create a link", ["Manually: create a link"]],
+  ["1. Add it\n## Verification\n- Run `npm run dev`\n  - see the banner", ["Run npm run dev see the banner"]],
+  ["1. Add it\n## Manual testing\n1. The banner is red", ["The banner is red"]],
+  ["1. Add it\n## Test plan\n- Run the tests\n- An empty list is refused", []],
+  ["1. Manually edit the config\n2. Add it. Check: none", []],
+])("left for a person in %j", (plan, manual) => expect(readPlan(plan)).toMatchObject({ manual, faults: [] }));
+
+test.each([
+  "Check: npm test",
+  "**Check:** the page loads",
+  "Check: `GET /up` is 200",
+  "Check: `npm test <file>`",
+  "Check: `node cli.js bad` exits with 2",
+  "Check: `rg old` finds nothing except in tests",
+])("%j is a fault, and no check", (check) =>
+  expect(readPlan(`## Steps\n1. Add it\n   ${check}`)).toMatchObject({
+    steps: [{ checks: [] }],
+    faults: [{ line: 3, why: expect.stringContaining("backticks") }],
+  }),
+);
 
 describe("a command that is only inferred to be a check", () => {
   const places = (command) => [ofPlan(`## Verification\n${sh(command)}`), ofStep(`Run: \`${command}\`\nExpected: ok`)];
@@ -93,7 +161,7 @@ npm run dev  npm start  npm test -- --watch  vitest watch  tsc -w  node server.j
 python -m http.server  python manage.py runserver  npx cypress open  tail -f test.log  docker compose up test  npm test &
 curl localhost:3000/check  lighthouse http://localhost:3000  kubectl apply -f test.yaml  ssh host make test  sudo make test
 All checks passed!  //go:build test  └── test.sh  cargo run -- build  check-cfg = 1  .eslintrc*
-npm test || true  git status  echo test  grep -r  pytest --help
+git status  echo test  grep -r  pytest --help
 pytest <file>  pytest path/to/test.py  npm test -- ...  just test {{name}}  pytest $TEST_FILE  check.Result{Ok: true}`),
   )("is none: %s", (command) => expect(places(command)).toEqual([[], []]));
 });

@@ -1,0 +1,237 @@
+// What is done to a plan line by line, before it is read as Markdown.
+
+import { getDefaults, Lexer, type MarkedToken, type Token } from "marked";
+import { numberingOf } from "./labels.ts";
+
+export interface Line {
+  text: string;
+  /** In the text as given, from 1. */
+  number: number;
+}
+
+/** A Markdown lexer rescans the text for each level of nesting, and a run of lines from each of its lines. */
+export const MAX_INDENT = 60;
+const MAX_RUN_OF_LINES = 300;
+const NESTING = /^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*(?:>|[-*+][ \t]|\d[.)][ \t]|\d{2,9}[.)][ \t])/;
+
+export const isTooDeep = (line: string): boolean =>
+  (NESTING.exec(line.slice(0, 1000))?.[0].replaceAll("\t", "    ").length ?? 0) > MAX_INDENT;
+
+/** Left in text that was copied from a terminal. */
+const COLOUR_CODE = /\p{Cc}(?<!\s)\[[\d;]*m/gu;
+
+export function linesOf(markdown: string): Line[] {
+  return markdown
+    .replace(/^\uFEFF/, "")
+    .replace(/[\u00A0\u202F]/g, " ")
+    .replace(COLOUR_CODE, "")
+    .split(/\r\n?|\n/)
+    .map((text, at) => ({ text, number: at + 1 }));
+}
+
+/**
+ * Where each line stands. Markdown ends a fence at the first bare one inside it, but a writer who quotes a Markdown
+ * file means the fences in it to pair up: those are `inner`.
+ */
+export function fencesOf(lines: readonly string[]): ("prose" | "opens" | "code" | "inner")[] {
+  let open: { mark: string; isMarkdown: boolean; holdsFence: boolean } | undefined;
+  return lines.map((line) => {
+    const [, item, mark = "", info = ""] = /^\s*((?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/.exec(line) ?? [];
+    if (!open) {
+      if (!mark) return "prose";
+      open = { mark, isMarkdown: /^(?:markdown|md)$/i.test(info), holdsFence: false };
+      return "opens";
+    }
+    if (!item && mark.startsWith(open.mark)) {
+      if (info ? open.isMarkdown : open.holdsFence) {
+        open.holdsFence = info !== "";
+        return "inner";
+      }
+      if (!info) open = undefined;
+    }
+    return "code";
+  });
+}
+
+const REPAIRS: readonly (readonly [RegExp, string])[] = [
+  // 1、a   （1）a   (1) a   1.A   and a number before a wide space
+  [/^[(（]?(\d{1,3})(?:[、．）]|\.(?=[^\P{L}a-z])|(?<=^\(\d+)\)|[.)]\u3000)\s*/u, "$1. "],
+  [/^[•・]\s*/, "- "],
+  [/^([-*+]) \[\] /, "$1 [ ] "],
+  [/^([-*+]) \[[✅✓✔]\uFE0F?\] /u, "$1 [x] "],
+  [/^(#{1,6})(?=[^\P{L}a-z])/u, "$1 "],
+  // A label or a tag ends the block above it, and a tag must not swallow the one below.
+  [/^(?:\p{L}[\p{L} ]{0,30}[:：]|\*\*[^*]{1,40}\*\*:?)\s*$/u, "\n$&"],
+  [/^<\/?(?:\w*plan|steps|details|summary)\b.*/i, "\n$&\n"],
+];
+
+/** Gives list and heading syntax to what a reader takes for such, and bounds the lexer's work. */
+export function repair(lines: readonly Line[]): Line[] {
+  const places = fencesOf(lines.map(({ text }) => text));
+  let run = 0;
+  let indent = "";
+  return lines.flatMap(({ text, number }, at) => {
+    if (places[at] === "inner") return [{ text: "", number }];
+    run = text.trim() === "" ? 0 : run + 1;
+    const shallow = isTooDeep(text) ? text.replace(/^[\s>*+\d.)-]+/, " ".repeat(MAX_INDENT)) : text;
+    if (places[at] === "opens") indent = indentOfFence(lines, at);
+    // Code that is indented less than its fence would end a list item, and the closing fence would then open a block.
+    const code = shallow.startsWith(indent) ? shallow : indent + shallow.trimStart();
+    const repaired = places[at] === "prose" ? repairLine(shallow) : code;
+    const parts = (run > 0 && run % MAX_RUN_OF_LINES === 0 ? `${repaired}\n` : repaired).split("\n");
+    return parts.map((part) => ({ text: part, number }));
+  });
+}
+
+/** Empty unless the next fence closes this one in the same column: an unclosed fence ends with its list item. */
+function indentOfFence(lines: readonly Line[], opens: number): string {
+  const [fence, indent = ""] = /^( {1,12})[`~]+/.exec(lines[opens]?.text ?? "") ?? [];
+  let next = opens + 1;
+  while (next < lines.length && !/```|~~~/.test(lines[next]?.text ?? "")) next++;
+  return lines[next]?.text.trimEnd() === fence ? indent : "";
+}
+
+function repairLine(line: string): string {
+  if (/^\S/.test(line) && headingDepth(line)) return `\n###### ${line}\n`;
+  const plain = line.replace(/^（?[０-９]+/, (digits) => digits.normalize("NFKC"));
+  return REPAIRS.reduce((text, [from, to]) => text.replace(from, to), plain);
+}
+
+/** For `Step 1: …`, `**Phase 2**` and `**3. …**`; not for the sentence "Step 1 must come first". */
+export function headingDepth(line: string): number | undefined {
+  const bare = line.slice(0, 200).replaceAll("**", "");
+  const numbering = numberingOf(bare);
+  if (!numbering) return undefined;
+  const lead = bare.slice(0, bare.length - numbering.rest.length);
+  const isHeading = line.startsWith("**") || (numbering.kind !== "bare" && /[:：.、)—–-]\s*$/.test(lead));
+  return isHeading ? { phase: 7, step: 8, bare: 9 }[numbering.kind] : undefined;
+}
+
+// Markdown's blocks with their lines, which marked's tokens lack.
+
+/** First and last line, in the text as given. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export interface Item extends Span {
+  /** Undefined for an item with no box. */
+  ticked: boolean | undefined;
+  blocks: Block[];
+}
+
+export type Block = Span &
+  (
+    | { kind: "heading"; text: string; depth: number }
+    | { kind: "text"; text: string }
+    | { kind: "code"; text: string; language: string; textFrom: number }
+    | { kind: "list"; start: number | undefined; items: Item[] }
+    | { kind: "quote"; blocks: Block[] }
+    | { kind: "table"; header: string[]; rows: string[][] }
+    | { kind: "rule" }
+  );
+
+export type BlockOf<Kind extends Block["kind"]> = Extract<Block, { kind: Kind }>;
+
+const BOX = /^\[([ xX~-])\]\*?\s+/;
+
+export const newlinesIn = (text: string): number => text.split("\n").length - 1;
+
+/** Inline text is left unparsed. The options are ours, whatever the host has set on marked. */
+export function blocksOf(given: readonly Line[]): Block[] {
+  const lines = repair(given);
+  const numberAt = (index: number) => (lines[index] ?? lines.at(-1))?.number ?? 1;
+
+  function placed<T extends { raw: string }>(tokens: readonly T[], first: number) {
+    let next = first;
+    return tokens.map((token) => {
+      const index = next;
+      next += newlinesIn(token.raw);
+      return { token, index, span: { from: numberAt(index), to: numberAt(index + newlinesIn(token.raw.trimEnd())) } };
+    });
+  }
+
+  const convert = (tokens: readonly Token[], first: number): Block[] =>
+    placed(tokens as MarkedToken[], first).flatMap(({ token, index, span }): Block[] => {
+      switch (token.type) {
+        case "heading": {
+          const depth = (token.depth === 6 && headingDepth(token.text)) || token.depth;
+          return [{ ...span, kind: "heading", text: token.text, depth }];
+        }
+        case "paragraph":
+        case "text":
+          return [{ ...span, kind: "text", text: token.text }];
+        case "code": {
+          const language = token.lang?.split(" ")[0]?.toLowerCase() ?? "";
+          const textFrom = span.from + (token.codeBlockStyle === "indented" ? 0 : 1);
+          return [{ ...span, kind: "code", text: token.text, language, textFrom }];
+        }
+        case "list": {
+          const items = placed(token.items, index).map((item) => ({
+            ...item.span,
+            ...unboxed(item.token.raw, convert(item.token.tokens, item.index)),
+          }));
+          return [{ ...span, kind: "list", start: token.ordered ? Number(token.start) : undefined, items }];
+        }
+        case "blockquote":
+          return [{ ...span, kind: "quote", blocks: convert(token.tokens, index) }];
+        case "table": {
+          const [header = [], ...rows] = [token.header, ...token.rows].map((row) => row.map((cell) => cell.text));
+          return [{ ...span, kind: "table", header, rows }];
+        }
+        case "hr":
+          return [{ ...span, kind: "rule" }];
+        default:
+          return [];
+      }
+    });
+
+  return convert(new Lexer(getDefaults()).blockTokens(lines.map(({ text }) => text).join("\n")), 0);
+}
+
+function unboxed(raw: string, blocks: Block[]): Pick<Item, "ticked" | "blocks"> {
+  const box = BOX.exec(raw.replace(/^\s*\S+\s+/, ""))?.[1];
+  const [first, ...rest] = blocks;
+  if (box === undefined || first?.kind !== "text") return { ticked: undefined, blocks };
+  return { ticked: /x/i.test(box), blocks: [{ ...first, text: first.text.replace(BOX, "") }, ...rest] };
+}
+
+/** Inline syntax can cost marked quadratic time, so longer text is taken as written. */
+const MAX_INLINE_LENGTH = 2000;
+const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: " " };
+
+/** Inline Markdown as one line of plain text, with no control or direction characters. */
+export function plainText(inline: string): string {
+  const text = inline.length > MAX_INLINE_LENGTH ? inline : flatten(Lexer.lexInline(inline, getDefaults()));
+  return text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim();
+}
+
+function flatten(tokens: readonly Token[]): string {
+  return (tokens as MarkedToken[]).map(textOf).join("");
+}
+
+function textOf(token: MarkedToken): string {
+  switch (token.type) {
+    case "br":
+      return " ";
+    // Any other tag is likelier to be a type or a component: Promise<User>, <Button>.
+    case "html":
+      return token.raw.replace(/^<br ?\/?>$/, " ").replace(/^<(?:!--.*--|\/?(?:b|i|em|strong|code|kbd))>$/s, "");
+    case "text":
+      return token.raw.replace(/&(#?\w+);/g, (entity, name: string) =>
+        Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? entity) : entity,
+      );
+    // __init__.py is a name, not emphasis.
+    case "strong":
+      return /^__[a-z]+__$/.test(token.raw) ? token.raw : flatten(token.tokens);
+    case "em":
+    case "link":
+      return flatten(token.tokens);
+    // Struck-out words keep their marks, or they would read as wanted.
+    case "del":
+      return token.raw;
+    default:
+      return "text" in token ? token.text : token.raw;
+  }
+}
