@@ -46,7 +46,8 @@ export async function startReady(options: Parameters<typeof startPlanMode>[0] = 
     config: { ...QUIET, ...options.config },
     onDialog: undefined,
   });
-  await pi.prompt("/plan add a greeting", propose(plan));
+  const { toolResults } = await pi.prompt("/plan add a greeting", propose(plan));
+  if (toolResults.at(-1)?.text.includes("a check cannot work")) await pi.prompt("Propose it as it is", propose(plan));
   if (options.onDialog) pi.onDialog = options.onDialog;
   return pi;
 }

@@ -39,7 +39,7 @@ describe("the loop", () => {
     expect(pi.read("hello.txt")).toBe("hello\n");
     expect(footer(pi)).toBe("plan implementing 1/2");
 
-    expect(told(await pi.prompt("Go on", greet(2), "Done"))).toContain("2 verified, 0 claimed, 0 skipped");
+    expect(told(await pi.prompt("Go on", greet(2), "Done"))).toContain("2 verified");
     expect(footer(pi)).toBeUndefined();
     expect(pi.errors).toEqual([]);
   });

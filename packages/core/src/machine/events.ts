@@ -14,7 +14,7 @@ export type PlanEvent =
   | { type: "entered"; round: Round; plan: Plan; amend: boolean }
   /** `plan` has the record that was found. It gives way to the session's own, if the session holds that plan. */
   | { type: "opened"; round: Round; plan: Plan; text: string; amend: boolean; isFinished?: boolean }
-  | { type: "roundUpdated"; change: Partial<Pick<Round, "models" | "scratch">> }
+  | { type: "roundUpdated"; change: Partial<Pick<Round, "models" | "scratch" | "wasReturned">> }
   | { type: "taskGiven"; task: string; anew?: boolean }
   | { type: "granted"; grant: Grant }
   | { type: "asked"; decisions: readonly Decision[] }

@@ -28,7 +28,7 @@ export function propose(state: State, event: EventOf<"proposed">, env: Env): Out
   return become(
     {
       ...next,
-      round: { ...next.round, finalizing: undefined },
+      round: { ...next.round, finalizing: undefined, wasReturned: undefined },
       plan: { ...next.plan, alternatives: event.alternatives ?? next.plan.alternatives },
       review: { ...UNREVIEWED, showing: "proposed", answered: next.review.answered },
     },

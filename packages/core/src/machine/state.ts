@@ -27,6 +27,8 @@ export const roundSchema = z.object({
   draft: z.boolean().optional(),
   /** The file of the plan being amended holds a text that is not ours to take back when the round is left. */
   keepsFile: z.literal(true).optional(),
+  /** The last proposal went back to the model, for a check that cannot work. */
+  wasReturned: z.boolean().optional(),
   /** What entering changed, so that leaving can put it back. */
   models: z.object({ before: modelSettingSchema, applied: modelSettingSchema }).optional(),
   /** The run under way was asked for a plan. */

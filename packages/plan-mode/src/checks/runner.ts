@@ -6,7 +6,7 @@ import { join, relative } from "node:path";
 import type { AgentToolResult } from "@earendil-works/pi-agent-core";
 import { createBashTool, createPowerShellTool, type ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import type { Check, CheckResult, Plan } from "@pi-plan/core/internal";
-import type { Start } from "@pi-plan/sandbox/internal";
+import type { Run as Started } from "@pi-plan/sandbox/internal";
 import { realPath } from "../base/files.ts";
 import { projectRoot } from "../base/git.ts";
 import { shorten } from "../base/labels.ts";
@@ -45,32 +45,41 @@ export function checksFolder({ directory }: Plan, cwd: string): string | undefin
 }
 
 /** The user's folder. Only a tool's context reaches the session's shell; without one, Pi's local shell stands in. */
-export function projectPlace({ pi, ctx }: Runtime, tool: ExtensionToolContext | undefined): Place {
-  const active = pi.getActiveTools();
-  const shell = !active.includes("bash") && active.includes("powershell") ? "powershell" : "bash";
-  if (tool && active.includes(shell))
-    return {
-      shell,
-      isGuarded: true,
-      async run(command, signal, onUpdate) {
-        const { result, isError } = await tool.executeTool(shell, { command }, { signal, onUpdate });
-        return { ...result, isError };
-      },
-    };
-  const { shellPath, shellCommandPrefix: commandPrefix } = pi.getSettings();
-  const local =
-    shell === "bash" ? createBashTool(ctx.cwd, { shellPath, commandPrefix }) : createPowerShellTool(ctx.cwd);
-  return { shell, run: (command, signal, onUpdate) => local.execute("", { command }, signal, onUpdate) };
+export function projectPlace(rt: Runtime, tool: ExtensionToolContext | undefined): Place {
+  const shell = shellOf(rt);
+  const isGuarded = !!tool && rt.pi.getActiveTools().includes(shell);
+  const run: Place["run"] = async (command, signal, onUpdate) => {
+    if (!isGuarded)
+      return localShell(rt, shell, rt.pi.getSettings().shellCommandPrefix).execute("", { command }, signal, onUpdate);
+    const { result, isError } = await tool.executeTool(shell, { command }, { signal, onUpdate });
+    return { ...result, isError };
+  };
+  return { shell, isGuarded, run: (command, ...rest) => endingItsJobs(command, () => run(command, ...rest)) };
 }
 
+/** Pi's set-up for PowerShell leaves the session without `bash`. */
+export function shellOf({ pi }: Runtime): Place["shell"] {
+  const active = pi.getActiveTools();
+  return !active.includes("bash") && active.includes("powershell") ? "powershell" : "bash";
+}
+
+const localShell = ({ pi, ctx }: Runtime, shell: Place["shell"], commandPrefix?: string) =>
+  shell === "bash"
+    ? createBashTool(ctx.cwd, { shellPath: pi.getSettings().shellPath, commandPrefix })
+    : createPowerShellTool(ctx.cwd);
+
 /** The sandbox's view of the project, or a copy of it. */
-export const throwAwayPlace = ({ pi, ctx }: Runtime, start: Start): Place => ({
-  shell: "bash",
+export const throwAwayPlace = (
+  rt: Runtime,
+  start: (command: string) => Started | Promise<Started>,
+  shell: Place["shell"] = "bash",
+): Place => ({
+  shell,
   async run(command, signal, onUpdate) {
-    const run = start(command);
-    const result = await createBashTool(ctx.cwd, { shellPath: pi.getSettings().shellPath })
-      .execute("", { command: run.text }, signal, onUpdate)
-      .finally(() => run.finish({ inspect: false }));
+    const run = await start(command);
+    const result = await endingItsJobs(run.text, () =>
+      localShell(rt, shell).execute("", { command: run.text }, signal, onUpdate),
+    ).finally(() => run.finish({ inspect: false }));
     if ((await run.finish()).stoppedAt !== undefined) throw new Error("it writes more than the sandbox holds");
     const refusal = result.isError && /^(?:sandbox: not run, because|bwrap:) (.*)/.exec(outputOf(result))?.[1];
     if (refusal) throw new Error(refusal);
@@ -93,9 +102,9 @@ export async function runCheck(
   const limit = AbortSignal.timeout(timeout * 1000);
   const startedAt = performance.now();
   onProgress?.(command, "");
-  const result = await endingItsJobs(bare, () =>
-    place.run(line, AbortSignal.any([signal, limit]), (partial) => onProgress?.(command, tailOf(outputOf(partial)))),
-  ).catch((error): ShellResult => ({ content: [{ type: "text", text: messageOf(error) }], isError: true }));
+  const result = await place
+    .run(line, AbortSignal.any([signal, limit]), (partial) => onProgress?.(command, tailOf(outputOf(partial))))
+    .catch((error): ShellResult => ({ content: [{ type: "text", text: messageOf(error) }], isError: true }));
   signal.throwIfAborted();
 
   const run = await runOf(bare, result, (performance.now() - startedAt) / 1000, isBash);
@@ -138,7 +147,7 @@ async function endingItsJobs<T>(command: string, work: () => Promise<T>): Promis
     const child = field(message, "process") as ChildProcess;
     child.once("exit", () => {
       try {
-        if (child.pid && child.spawnargs.at(-1)?.endsWith(command)) process.kill(-child.pid, "SIGKILL");
+        if (child.pid && child.spawnargs.at(-1)?.includes(command)) process.kill(-child.pid, "SIGKILL");
       } catch {
         // It left nothing behind.
       }

@@ -15,6 +15,7 @@ import { setLine, WIDGET } from "../pi/widget.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { modelName } from "../settings/settings.ts";
 import { readFiles } from "../store/sync.ts";
+import { reasonToReturn } from "./faulty-checks.ts";
 import { AFTER_FALLBACK } from "./requests.ts";
 
 /** A reply no longer than this, with neither a title nor steps, is a remark or a question and not a plan. */
@@ -167,6 +168,8 @@ export class Planner {
     }
     author.plan = plan.text;
     if (readFiles(rt) === "edited") return this.revise(AFTER_HAND_EDIT);
+    const reason = await reasonToReturn(rt, plan.text);
+    if (reason) return this.revise(reason);
     // The user asked for this plan, so the decline gate does not apply.
     rt.dispatch({ type: "reproposalAllowed" });
     const proposing = rt.dispatch({ type: "proposed", text: plan.text });

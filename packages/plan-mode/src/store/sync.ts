@@ -134,3 +134,15 @@ export function noteModelsWrite(rt: Runtime, failed: boolean): void {
   rt.dispatch({ type: "fileWritten", slot: "plan", digest: digest(text), by: isDraft ? "model" : "us" });
   if (failed) readFiles(rt);
 }
+
+/** Puts a text that could not be proposed in the round's file. Not under an amendment, where it may be another plan. */
+export function keepAsDraft(rt: Runtime, text: string): boolean {
+  const file = isPlanning(rt.state) && !rt.state.amending && ensurePlanFile(rt, titleOf(text));
+  if (!file) return false;
+  const isKept = despiteFailure(rt, () => {
+    writePlanFile(file, text);
+    noteModelsWrite(rt, false);
+    return true;
+  });
+  return isKept ?? false;
+}

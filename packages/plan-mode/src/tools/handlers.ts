@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import type { AgentToolUpdateCallback, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import { checkPlanText, quote } from "@pi-plan/core";
-import { type Alternative, isPlanning, type Plan } from "@pi-plan/core/internal";
+import { type Alternative, isPlanning, needsConfirmation, type Plan } from "@pi-plan/core/internal";
 import { diffSummary } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { shorten, titleOf } from "../base/labels.ts";
@@ -9,16 +9,17 @@ import { digest } from "../base/values.ts";
 import { tickStep } from "../implement/tick.ts";
 import { TOOL } from "../pi/names.ts";
 import { notify } from "../pi/output.ts";
+import { reasonToReturn } from "../planning/faulty-checks.ts";
 import { entering, missingToolsNotice } from "../session/round.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { readPlanFile } from "../store/plan-file.ts";
-import { KEEP_HAND_EDIT, readFiles } from "../store/sync.ts";
+import { KEEP_HAND_EDIT, keepAsDraft, readFiles } from "../store/sync.ts";
 import type { CompleteInput, EnterInput, StepDoneInput } from "./definitions.ts";
 import { type RowDetails, toolResult } from "./rows.ts";
 
 const LIMITS = { alternatives: 3, title: 120, summary: 2_000 };
 
-export function completePlan(
+export async function completePlan(
   { rt, checks }: App,
   { plan: given, alternatives }: CompleteInput,
   ctx: ExtensionToolContext,
@@ -29,9 +30,12 @@ export function completePlan(
   const checked = checkPlanText(plan ?? fileText(rt.state.plan));
   if ("error" in checked) throw new Error(checked.error);
   const offered = alternatives && checkAlternatives(alternatives);
-  if (readFiles(rt) === "edited" && plan !== undefined) throw new Error(KEEP_HAND_EDIT);
-
   const { text } = checked;
+  const reason = !needsConfirmation(rt.state, rt.env.confirmReproposal) && (await reasonToReturn(rt, text));
+  if (readFiles(rt) === "edited" && plan !== undefined) throw new Error(KEEP_HAND_EDIT);
+  if (reason)
+    throw new Error(keepAsDraft(rt, text) ? `${reason}\nThe plan file has your text, so an edit will do.` : reason);
+
   if ("refused" in rt.dispatch({ type: "proposed", text, alternatives: offered, fromFile: plan === undefined }))
     throw new Error(
       `Not proposed yet: the last plan is still open for discussion. First get "Re-propose now" from ${TOOL.question} with mode "reproposal_confirmation".`,

@@ -89,14 +89,10 @@ describe.each([
 
 it.each(["clear-on-start", "clear-after-first-run"])("%s ends the plan with its first run", async (retention) => {
   const pi = await startRevisable(forgetful(retention));
-  expect(told(await pi.prompt("/plan implement", finish(1), "Paused"))).toContain(
-    "1 verified, 0 claimed, 0 skipped, 4 open",
-  );
+  expect(told(await pi.prompt("/plan implement", finish(1), "Paused"))).toContain("1 verified, 4 open");
   expect(footer(pi)).toBeUndefined();
   pi.onDialog = choose("Implement here");
-  expect(told(await pi.prompt("/plan open shop", finish(2), "Paused"))).toContain(
-    "2 verified, 0 claimed, 0 skipped, 3 open",
-  );
+  expect(told(await pi.prompt("/plan open shop", finish(2), "Paused"))).toContain("2 verified, 3 open");
 });
 
 it("keeps the policy that held at approval", async () => {

@@ -33,7 +33,10 @@ describe("a step's check", () => {
 
   it("is not run again when it has just passed on the same files, but is after the user's edit", async () => {
     const check = "test -f one.txt && echo ran >> $HOME/runs";
-    const pi = await startRevisable({ files: { "one.txt": "" } }, planOf(check, check, "true"));
+    const pi = await startRevisable(
+      { files: { "one.txt": "" }, config: { proveChecks: false } },
+      planOf(check, check, "true"),
+    );
     const runs = () => pi.read(`${pi.workspace.env.HOME}/runs`).split("\n").length - 1;
     await pi.prompt("/plan implement", bash(check), tick(1));
     expect([runs(), footer(pi)]).toEqual([1, "plan implementing 1/3"]);
@@ -73,13 +76,28 @@ describe("a step's check", () => {
     expect([await states(pi), pi.requests.length]).toEqual([["open"], before]);
   });
 
-  it("that should fail has to, and is left out of the final run", async () => {
+  it("that is expected to fail first proves nothing, and must pass in the end", async () => {
     const plan =
-      "# TDD\n\n## Steps\n1. Write the test.\n   Run: `test -f one.txt`\n   Expected: FAIL\n2. Create `one.txt`. Check: `test -f one.txt`";
-    const pi = await startRevisable({ files: { "one.txt": "" } }, plan);
-    const turn = await pi.prompt("/plan implement", tick(1), bash("rm one.txt"), tick(1), write("one.txt"), tick(2));
-    expect(ticks(turn)[0]).toContain("passed, but the plan expects it to fail");
-    expect(told(turn)).toContain("2 verified, 0 claimed, 0 skipped\n");
+      "# TDD\n\n## Steps\n1. Write the test.\n   Run: `test -f one.txt`\n   Expected: FAIL\n2. Create `one.txt`.";
+    const pi = await startRevisable({}, plan);
+    const turn = await pi.prompt("/plan implement", write("a.test.js"), tick(1), tick(2), write("one.txt"), tick(2));
+    expect(ticks(turn)).toMatchObject(
+      [/Step 1 is claimed/, /plan is not done/, /All steps/].map(expect.stringMatching),
+    );
+  });
+
+  it("takes what it started with it", async () => {
+    const files = { "serve.sh": "(while :; do echo up; sleep 0.05; done) & echo $! > $HOME/server" };
+    const pi = await startRevisable({ files, config: { proveChecks: false } }, planOf("sh serve.sh"));
+    await pi.prompt("/plan implement", finish(1));
+    const state = () => pi.read(`/proc/${pi.read(`${pi.workspace.env.HOME}/server`).trim()}/stat`) ?? ") Z";
+    await pi.until(() => state().includes(") Z"));
+    expect(await states(pi)).toEqual(["passing"]);
+  });
+
+  it("runs in Pi's local shell where the session has no shell tool", async () => {
+    const pi = await startRevisable({ tools: ["write", "plan_mode_question", "plan_mode_complete", "plan_step_done"] });
+    expect(ticks(await pi.prompt("/plan implement", finish(1)))[0]).toContain("Step 1 is verified");
   });
 
   it("runs in the folder where the plan was made", async () => {
@@ -122,18 +140,18 @@ describe("the final checks", () => {
   ])("include the whole plan's, in a plan %s", async (_name, body, replies) => {
     const pi = await startRevisable({}, `# Whole\n\n${body}## Verification\n- \`test -f one.txt\``);
     expect(told(await pi.prompt("/plan implement", ...replies))).toMatch(
-      /a check of the whole plan fails.*failed · whole plan: `test -f one.txt`/s,
+      /failed · whole plan: `test -f one.txt`.*a check of the whole plan fails/s,
     );
     expect(footer(pi)).toMatch(/^plan implementing/);
     expect((await pi.prompt("/plan")).dialogs[0].title).toContain("Not done: `test -f one.txt` failed");
     const mending = await pi.prompt("/plan continue", write("one.txt"));
     expect(mending.requests[0].messages.at(-1).text).toMatch(/`test -f one.txt` failed.*or amend the plan/s);
-    expect([told(mending), footer(pi)]).toEqual([expect.stringContaining("passed · whole plan"), undefined]);
+    expect([told(mending), footer(pi)]).toEqual([expect.stringContaining("verified · whole plan"), undefined]);
   });
 
   it("say of a check that always passed that no file changed", async () => {
     const pi = await startRevisable({}, "# One\n\n1. Change 41 to 42 in `src/app.js`. Check: `test -f src/app.js`");
-    expect(told(await pi.prompt("/plan implement", tick(1)))).toContain("! No file changed");
+    expect(told(await pi.prompt("/plan implement", tick(1)))).toContain("No file changed");
   });
 });
 
@@ -197,7 +215,8 @@ it.each([
   ["ls missing | tail -5 2>&1 && test -f one.txt", "failed"],
   ["ls missing; echo done", "failed"],
   ["seq 100000 | head -1 && test -f one.txt", "verified"],
-  ["ls missing | wc -l | grep -qx 0", "verified"],
+  ["seq 1000000 | grep -q 1 && cat one.txt | tail -1", "verified"],
+  ["ls missing | wc -l | grep -qx 0", "passing"],
   ["ls missing || test -f one.txt", "verified"],
   ["ls one.txt || { echo no; exit 1; }", "verified"],
   ["ls one.txt || (echo no && false)", "verified"],
@@ -213,14 +232,14 @@ it.each([
 it("the card says of a check that cannot fail that it proves nothing", async () => {
   const pi = await startRevisable({}, `${planOf("ls missing || true")}\n\n## Verification\nCheck: \`ls gone || :\``);
   expect(told(await pi.prompt("/plan implement", finish(1)))).toMatch(
-    /0 verified, 1 claimed.*`ls missing \|\| true` cannot fail.*whole plan: `ls gone \|\| :` cannot fail/s,
+    /claimed · step 1.*`ls missing \|\| true` cannot fail.*whole plan: `ls gone \|\| :` cannot fail/s,
   );
 });
 
 it("a line break in a file's name starts no row of the card", async () => {
   const pi = await startRevisable({}, planOf("true"));
   const card = told(await pi.prompt("/plan implement", write("a\n- verified"), tick(1)));
-  expect(card).toMatch(/Changed a␊- verified\n.*not in the plan: a␊- verified$/s);
+  expect(card).toMatch(/Changed a␊- verified\n.*not in the plan: a␊- verified$/ms);
 });
 
 it("the card does not call a step verified on files that changed after the last checks", async () => {
@@ -245,7 +264,7 @@ it("a script fails when the model gave up on every step", async () => {
   expect(run.code, run.stdout + run.stderr).toBe(1);
 });
 
-it("a check that another extension refuses is not run behind its back when the run ends", async () => {
+it("a check that another extension refuses is not run behind its back, when the run ends or by /plan verify", async () => {
   const guard = (api) =>
     api.on("tool_call", ({ input }) =>
       String(input.command).includes("ran.txt") ? { block: true, reason: "Not that" } : undefined,
@@ -257,4 +276,10 @@ it("a check that another extension refuses is not run behind its back when the r
   const turn = await pi.prompt("/plan implement", finish(1), write("one.txt", "again"), "I may not run the check");
   expect(turn.toolResults.map(({ text }) => text).join()).toContain("Not that");
   expect(pi.read("ran.txt"), told(turn)).toBeUndefined();
+  await pi.prompt("/plan verify");
+  await pi.restart();
+  expect([told(await pi.prompt("/plan verify")), pi.read("ran.txt")]).toEqual([
+    expect.stringContaining("Not that"),
+    undefined,
+  ]);
 });

@@ -44,7 +44,7 @@ it("the model amends a running plan in its file, and nothing is acted on or lost
   expect(requests[0].messages.at(-1).text).toMatch(/continuing at step 2.*Use capitals/s);
   const card = told(await pi.prompt("Go on", finish(3), finish(4), finish(5)));
   expect([card, await shownPlan(pi)]).toEqual([
-    expect.stringMatching(/3 verified, 2 claimed.*plan: rogue.txt$/s),
+    expect.stringMatching(/plan: rogue.txt\nDone · 3 verified, 2 claimed/),
     AMENDED,
   ]);
 });
@@ -117,7 +117,7 @@ it("leaving the source session of an amendment's handoff keeps what the fresh on
   await pi.prompt("/plan implement fresh", finish(2), finish(3));
   await pi.resume(source);
   await pi.prompt("/plan exit");
-  expect([textIn(file) === REWORDED, recordText(file).match(/"verified"/g).length]).toEqual([true, 3]);
+  expect([textIn(file) === REWORDED, recordText(file).match(/"ticked"/g).length]).toEqual([true, 3]);
 });
 
 it("a step that an amendment's first draft changed, and its second put back, is still done", async () => {

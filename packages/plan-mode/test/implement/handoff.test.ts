@@ -86,7 +86,7 @@ describe("following through", () => {
       const last = [write("stray.txt"), bash("test -f bye.txt"), tick(3)];
       await pi.prompt(approve, ...first, ...last, "Done");
       await pi.until(() => told(pi).includes("Plan report"));
-      expect(told(pi)).toMatch(/verified · step 1.*open · step 2.*failed · step 3.*not in the plan: stray\.txt$/s);
+      expect(told(pi)).toMatch(/verified · step 1.*open · step 2.*failed · step 3.*not in the plan: stray\.txt$/ms);
     },
   );
 

@@ -13,7 +13,7 @@ describe("a run that stops with steps open", () => {
     const pi = await reminding();
     const turn = await pi.prompt("/plan implement", finish(1), "Finished", finish(2), "Finished", tick(3), "Stuck");
     expect([reminders(turn), turn.requests.length]).toEqual([2, 6]);
-    expect(told(turn)).toContain("2 verified, 0 claimed, 0 skipped, 1 failed, 2 open");
+    expect(told(turn)).toContain("2 verified, 1 failed, 2 open");
   });
 
   it.each([
@@ -84,7 +84,7 @@ describe("/plan skip", () => {
     expect(told(await pi.prompt("/plan skip 1"))).toContain("done cannot be left out");
     await pi.prompt("/plan skip 3");
     expect((await pi.prompt("Go on")).requests[0].text).toContain("The user has left out step 2, 3.");
-    expect(told(await pi.prompt("/plan skip 4-5"))).toContain("1 verified, 0 claimed, 4 skipped");
+    expect(told(await pi.prompt("/plan skip 4-5"))).toContain("1 verified, 4 skipped");
     expect(footer(pi)).toBeUndefined();
   });
 

@@ -31,9 +31,9 @@ describe("plan_step_done", () => {
     expect(footer(pi)).toBe("plan implementing 3/5");
   });
 
-  it("refuses a step that does not exist, and evidence that is blank or endless", async () => {
+  it("refuses a step that does not exist, a skip without its reason, and endless evidence", async () => {
     const pi = await startImplementing();
-    const bad = [tick(0), tick(6), tick(1, " "), tick(1, "x".repeat(5000))];
+    const bad = [tick(0), tick(6), call("plan_step_done", { index: 1, outcome: "skipped" }), tick(1, "x".repeat(5000))];
     const { toolResults } = await pi.prompt("Go on", ...bad);
     expect(toolResults.map(({ isError, text }) => isError && text.length < 400)).toEqual(bad.map(() => true));
     expect(footer(pi)).toBe("plan implementing 0/5");
@@ -59,21 +59,22 @@ describe("the closing card", () => {
       ...[bash("git add stray.txt && git commit -qm Stray"), tick(5)],
     );
     expect(told(turn).split("\n")).toEqual([
-      "Plan report · Build the shop · 2 verified, 1 claimed, 0 skipped, 1 failed, 1 open",
+      "Plan report · Build the shop",
       expect.stringMatching(/verified · step 1: Create/),
-      ...["  Did step 1", "  `test -f one.txt` passed", "  Changed one.txt"],
+      ...["  Did step 1", "  `test -f one.txt` passed, and fails without the code", "  Changed one.txt"],
       expect.stringMatching(/open · step 2: Create/),
       expect.stringMatching(/failed · step 3: Raise/),
       "  `grep -q 42 src/app.js` failed with exit code 1",
       expect.stringMatching(/claimed · step 4: Describe/),
-      ...["  Did step 4", "  ! No file changed"],
+      ...["  Did step 4", "  It has no check", "  Changed one.txt"],
       expect.stringMatching(/verified · step 5: Create/),
-      ...["  Did step 5", "  `test -f five.txt` passed", "  Changed by-shell.txt, five.txt, old.txt, stray.txt"],
-      expect.stringMatching(/not in the plan: by-shell.txt, old.txt, stray.txt$/),
+      ...["  Did step 5", expect.stringContaining("passed"), "  Changed by-shell.txt, five.txt, old.txt, stray.txt"],
+      "Changed, but not in the plan: by-shell.txt, old.txt, stray.txt",
+      expect.stringMatching(/^Not done: 2 steps are open · 2 verified, 1 claimed, 1 failed, 1 open/),
     ]);
     expect(footer(pi)).toBe("plan implementing 3/5");
     expect(told(await pi.prompt("Thanks"))).toBe("");
-    expect(told(await pi.prompt("Do the rest", finish(2), finish(3)))).toContain("4 verified, 1 claimed, 0 skipped\n");
+    expect(told(await pi.prompt("Do the rest", finish(2), finish(3)))).toContain("4 verified, 1 claimed");
     expect(footer(pi)).toBeUndefined();
   });
 
@@ -81,7 +82,7 @@ describe("the closing card", () => {
     const pi = await startImplementing([1], { git, config: { planLocation: "project" } });
     await pi.prompt("Go on", write("stray.txt"));
     await pi.restart();
-    expect(told(await pi.prompt("/plan exit"))).toMatch(/1 verified.*4 open[\s\S]*not in the plan: stray.txt$/m);
+    expect(told(await pi.prompt("/plan exit"))).toMatch(/not in the plan: stray.txt\n.*1 verified, 4 open/);
   });
 
   it("leaves out Pi's own files when the repository holds the home directory", async () => {
@@ -94,13 +95,13 @@ describe("the closing card", () => {
   it("comes in a fresh session", async () => {
     const pi = await startRevisable({}, "# One\n\n1. Edit `README.md`.");
     const turn = await pi.prompt("/plan implement fresh", write("README.md"), tick(1));
-    expect(told(turn)).toMatch(/0 verified, 1 claimed, 0 skipped[\s\S]*No file outside the plan changed/);
+    expect(told(turn)).toMatch(/Changed README.md\nDone · 1 claimed/);
   });
 
   it("says that it does not know the files when git fails, which blocks no approval", async () => {
     const pi = await startRevisable({}, "# One\n\n1. Edit `README.md`.");
     pi.workspace.write({ ".git/index": "damaged" });
-    expect(told(await pi.prompt("/plan implement", tick(1)))).toMatch(/1 claimed[\s\S]*Changed files are unknown/);
+    expect(told(await pi.prompt("/plan implement", tick(1)))).toMatch(/Changed files are unknown[\s\S]*1 claimed/);
   });
 });
 
@@ -136,7 +137,9 @@ describe("beside a todo extension", () => {
     await pi.compact();
     expect(copiesOf(FIVE, await nextRequest(pi))).toBe(1);
     list.set("completed", "deferred");
-    expect(told(await pi.prompt("Go on", write("stray.txt")))).toMatch(/^Plan report.*\n.*not in the plan: stray.txt$/);
+    expect(told(await pi.prompt("Go on", write("stray.txt")))).toMatch(
+      /^Plan report.*\n.*not in the plan: stray.txt$/m,
+    );
     expect(footer(pi)).toBeUndefined();
   });
 

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { expect, it } from "vitest";
 import { choose, spawnPi } from "../../../../test/support/index.ts";
 import { canWrite, footer, PLAN_MODE, planFile, propose, told } from "../fixtures.ts";
-import { FIVE, finish, REWORDED, shownPlan, states, textIn } from "../implement/support.ts";
+import { FIVE, finish, REWORDED, shownPlan, states, textIn, tick } from "../implement/support.ts";
 
 const agentFiles = { "pi-plan-mode.json": { confirmReproposal: false, keepGoing: false } };
 
@@ -12,7 +12,7 @@ function comment(pi, line, text) {
   return pi.prompt("/plan");
 }
 
-it("two Pi processes share a plan's comments and steps, but never an approval", async () => {
+it("two Pi processes hand a plan back and forth with all its comments and steps, but never an approval", async () => {
   const first = await spawnPi({ extensions: [PLAN_MODE], agentFiles });
   const second = await spawnPi({ extensions: [PLAN_MODE], workspace: first.workspace });
   await first.prompt("/plan build the shop", propose(FIVE));
@@ -34,16 +34,12 @@ it("two Pi processes share a plan's comments and steps, but never an approval", 
 
   second.onDialog = choose(undefined);
   await second.prompt("Reword it", propose(REWORDED));
-  expect(told(await first.prompt("Go on", finish(2)))).toContain("edited after approval");
-  expect([await shownPlan(first), textIn(file)]).toEqual([FIVE, REWORDED]);
+  const stopped = await first.prompt("Go on", tick(2));
+  expect([told(stopped), stopped.toolResults[0].isError]).toEqual([expect.stringContaining("taken over"), true]);
+  expect([await shownPlan(first), textIn(file)]).toEqual([REWORDED, REWORDED]);
 
-  await second.prompt("/plan implement");
-  expect(footer(second)).toBe("plan implementing 2/5");
-  const atOnce = await Promise.all([first.prompt("Go on", finish(3)), second.prompt("Go on", finish(5))]);
-  expect(atOnce.map(({ toolResults }) => toolResults.at(-1).text)).toEqual([
-    expect.stringContaining("Step 3 is verified"),
-    expect.stringContaining("Step 5 is verified"),
-  ]);
+  await second.prompt("/plan implement", finish(2));
+  expect([footer(first), footer(second)]).toEqual(["plan saved", "plan implementing 2/5"]);
   expect(told(first) + told(second)).not.toContain("Cannot");
   expect(JSON.parse(readFileSync(file.replace(/\.md$/, ".progress.json"), "utf8")).record.notes).toHaveLength(2);
   expect(readdirSync(dirname(file)).filter((name) => name.includes("shop"))).toHaveLength(2);

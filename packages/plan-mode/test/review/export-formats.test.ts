@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { exportPlan } from "../../src/review/export/export.ts";
 import { planPage } from "../../src/review/export/html.ts";
 import { makeProject } from "../store/project.ts";
-import { CLAIMED, planWith } from "../store/records.ts";
+import { CLAIMED, planWith, VERIFIED } from "../store/records.ts";
 
 const PLAN = "# Add login\n\n1. Add it. Check: `pnpm test`\n2. Wire it\n3. Ship it";
 
@@ -64,7 +64,7 @@ describe("the page", () => {
       .replaceAll("&gt;", ">");
 
   test("shows progress, checks and evidence", () => {
-    const done = { 1: { state: "verified", evidence: "<b>12</b> pass" }, 3: CLAIMED };
+    const done = { 1: { ...VERIFIED, evidence: "<b>12</b> pass" }, 3: CLAIMED };
     expect(shown(body(PLAN, done))).toMatch(
       /2 of 3 done\s+Add it\. verifiedCheck: pnpm test<b>12<\/b> pass\nWire it\nShip it claimed/,
     );

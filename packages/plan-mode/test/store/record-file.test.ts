@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
+import { stateOf } from "@pi-plan/core/internal";
 import { expect, test } from "vitest";
 import { readRecord } from "../../src/store/record-file.ts";
 import { makeProject } from "./project.ts";
-import { CLAIMED, planWith, recordPlan, recordProgress } from "./records.ts";
+import { CLAIMED, planWith, recordPlan, recordProgress, VERIFIED } from "./records.ts";
 
 const PLAN = "1. a\n2. b\n3. c. Check: `true`";
-const VERIFIED = { state: "verified", evidence: "It passed" };
 
 function setUp(files?, options = { repository: false }) {
   const project = makeProject(files, options);
   const place = { cwd: project.cwd, agentDir: project.home };
   const file = project.at("p.md");
-  const states = (from = place) => readRecord(from, file, PLAN)?.content.steps.map(({ status }) => status.state);
+  const states = (from = place) => readRecord(from, file, PLAN)?.steps.map((step) => stateOf(step).state);
   return { ...project, place, file, states };
 }
 
@@ -19,7 +19,7 @@ test("a record reads back, and a later one replaces it", () => {
   const { file, place, states } = setUp();
   expect(states()).toBeUndefined();
   recordProgress(file, PLAN, { 1: CLAIMED, 3: VERIFIED }, place);
-  expect(readRecord(place, file, PLAN).content.steps).toEqual(planWith(PLAN, { 1: CLAIMED, 3: VERIFIED }).steps);
+  expect(readRecord(place, file, PLAN).steps).toEqual(planWith(PLAN, { 1: CLAIMED, 3: VERIFIED }).steps);
   recordProgress(file, PLAN, { 1: CLAIMED }, place);
   expect(states()).toEqual(["claimed", "open", "open"]);
 });
@@ -52,7 +52,7 @@ test("version 1 is a claim once git tracks it, and keeps a tick that fits no ste
       ],
     }),
   });
-  expect([states()[2], readRecord(place, file, PLAN).content.retired]).toMatchObject(["verified", [{ text: "gone" }]]);
+  expect([states()[2], readRecord(place, file, PLAN).retired]).toMatchObject(["passing", [{ text: "gone" }]]);
   commit();
   expect(states()[2]).toBe("claimed");
 });
@@ -62,7 +62,8 @@ test.each([
   ["null", /damaged/],
   ['{"version":1,"files":{},"done":[1]}', /damaged/],
   ['{"version":2}', /damaged/],
-  ['{"version":3}', /newer version/],
+  ['{"version":3,"files":{},"record":{}}', /damaged/],
+  ['{"version":4}', /newer version/],
 ])("the progress file %j is reported and never overwritten", (content, cause) => {
   const { file, cwd, at, states } = setUp({ "p.progress.json": content });
   expect(states).toThrow(cause);

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { call, choose, providerError } from "../../../../test/support/index.ts";
@@ -112,7 +112,7 @@ describe("a record that a colleague pushed", () => {
       undefined,
     ]);
     await pi.prompt("/plan verify");
-    expect((await states(pi))[0]).toBe("verified");
+    expect((await states(pi))[0]).toBe("passing");
   });
 
   it("cannot slip a note in between the review and the approval", async () => {
@@ -129,7 +129,7 @@ it("names a stray file across a round that came to nothing, but not an export", 
   await pi.prompt("Go on", write("rogue.txt"));
   for (const command of ["export notes.html", "start", "exit"]) await pi.prompt(`/plan ${command}`);
   const card = told(await pi.prompt("Go on", ...[2, 3, 4, 5].map((index) => finish(index))));
-  expect(card).toMatch(/not in the plan: rogue.txt$/);
+  expect(card).toMatch(/not in the plan: rogue.txt$/m);
   expect(card).not.toContain("notes.html");
 });
 
@@ -139,7 +139,7 @@ it("names a file in a submodule by its path, also in one that was dirty already"
   pi.workspace.git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", "../core", "libs/core");
   pi.workspace.write({ "libs/core/dirty.txt": "" });
   const turn = await pi.prompt("/plan implement", write("libs/core/README.md"), write("libs/core/src/app.js"), tick(1));
-  expect(told(turn)).toMatch(/not in the plan: libs\/core\/src\/app.js$/);
+  expect(told(turn)).toMatch(/not in the plan: libs\/core\/src\/app.js$/m);
 });
 
 it("works without git, and says so once", async () => {
@@ -151,7 +151,7 @@ it("works without git, and says so once", async () => {
   const turn = await pi.prompt("/plan implement", finish(1), tick(2));
   expect(turn.notifications.map(({ message }) => message)).toEqual([
     expect.stringMatching(/git is not installed.*The work goes on/),
-    expect.stringMatching(/1 verified, 1 claimed.*Changed files are unknown/s),
+    expect.stringMatching(/Changed files are unknown.*1 passing, 1 claimed/s),
   ]);
 });
 
@@ -295,4 +295,46 @@ it("a finished plan reopened in another session still has /plan undo and /plan v
   await pi.newSession();
   await pi.prompt("/plan open shop");
   expect(told(await pi.prompt("/plan verify"))).toContain("4 verified");
+});
+
+describe("a plan that another session opens", () => {
+  /** The first session has finished step 1, and a second one has opened the plan and finished step 2. */
+  async function takenOver() {
+    const pi = await startImplementing([1]);
+    const first = pi.sessionFile;
+    await pi.newSession();
+    pi.onDialog = choose("Implement here");
+    await pi.prompt("/plan open shop", finish(2));
+    return { pi, second: pi.sessionFile, notice: told(await pi.resume(first)) };
+  }
+
+  it("stops in the first, which is told once and ticks nothing", async () => {
+    const { pi, notice } = await takenOver();
+    expect([notice, footer(pi)]).toEqual([
+      expect.stringMatching(/taken over.*\/plan open .*takes it back/),
+      "plan saved",
+    ]);
+    const turn = await pi.prompt("Go on", tick(4));
+    expect([turn.toolResults[0].isError, told(turn), told(await pi.restart())]).toEqual([true, "", ""]);
+  });
+
+  it("comes back with all that both recorded, and then the second is told", async () => {
+    const { pi, second } = await takenOver();
+    pi.onDialog = choose("Implement here");
+    await pi.prompt("/plan open shop", finish(3));
+    expect(footer(pi)).toBe("plan implementing 3/5");
+    expect(told(await pi.resume(second))).toContain("taken over");
+    expect(await states(pi)).toEqual(["verified", "verified", "verified", "open", "open"]);
+  });
+
+  it("is not lost to an older record that a checkout brings back", async () => {
+    const pi = await startImplementing([1]);
+    const progress = (await planFile(pi)).replace(/\.md$/, ".progress.json");
+    const older = readFileSync(progress);
+    await pi.newSession();
+    pi.onDialog = choose("Implement here");
+    await pi.prompt("/plan open shop", finish(2));
+    writeFileSync(progress, older);
+    expect([told(await pi.prompt("Go on", finish(3))), footer(pi)]).toEqual(["", "plan implementing 3/5"]);
+  });
 });

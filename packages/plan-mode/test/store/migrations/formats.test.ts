@@ -76,7 +76,7 @@ describe("a session in format 1", () => {
       finish(4),
       finish(5),
     );
-    expect(told(turn)).toMatch(/4 verified, 1 claimed, 0 skipped[\s\S]*not in the plan: stray.txt$/);
+    expect(told(turn)).toMatch(/not in the plan: stray.txt\nDone · 2 verified, 1 passing, 2 claimed/);
     expect(footer(pi)).toBe("plan implementing 5/5");
   });
 
@@ -104,7 +104,7 @@ it("opens a plan and its progress file in format 1", async () => {
     told(await pi.prompt("/plan steps"))
       .match(/\w+(?= · step)/g)
       .slice(0, 3),
-  ).toEqual(["verified", "claimed", "open"]);
+  ).toEqual(["passing", "claimed", "open"]);
 });
 
 it("takes settings in format 1", async () => {
@@ -120,7 +120,7 @@ it("writes a version into all that it stores", async () => {
   const pi = await startImplementing([1]);
   const stored = pi.entries().filter((entry) => entry.type === "custom");
   const progress = JSON.parse(textIn((await planFile(pi)).replace(/\.md$/, ".progress.json")));
-  expect(new Set([...stored.map(({ data }) => data.version), progress.version])).toEqual(new Set([1, 2]));
+  expect(new Set([...stored.map(({ data }) => data.version), progress.version])).toEqual(new Set([1, 3]));
 });
 
 describe("a newer format", () => {

@@ -85,7 +85,7 @@ describe("a session begun with @narumitw/pi-plan-mode", () => {
   ])("resumes %s", async (_name, state, shown, open) => {
     const pi = await resumeState(state);
     expect([footer(pi), pi.dialogs, pi.requests, pi.notifications]).toEqual([shown, [], [], []]);
-    expect(pi.entries("plan-mode-state").at(-1).data).toMatchObject({ version: 2, enabled: !open });
+    expect(pi.entries("plan-mode-state").at(-1).data).toMatchObject({ version: 3, enabled: !open });
     expect(await canWrite(pi)).toBe(open);
     await pi.restart();
     expect([footer(pi), pi.errors]).toEqual([shown, []]);

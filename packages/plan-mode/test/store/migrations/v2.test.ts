@@ -13,7 +13,7 @@ const PLAN_FILES = {
   ".pi/plans/shop.md": fixture("shop.md"),
   ".pi/plans/shop.progress.json": fixture("shop.progress.json"),
 };
-const AFTER_FIRST_RUN = ["verified", "failed", "open", "claimed", "skipped"];
+const AFTER_FIRST_RUN = ["passing", "failed", "open", "claimed", "skipped"];
 
 /** The entry with which the session came to rest in each phase. */
 const LAST_ENTRY = {
@@ -66,7 +66,7 @@ it("an amendment in format 2 keeps the gate closed, and the approved plan behind
 it("a finished plan in format 2 is still at hand", async () => {
   const pi = await resume("finished", AMENDED);
   expect([footer(pi), await shownPlan(pi)]).toEqual([undefined, AMENDED]);
-  expect(await states(pi)).toEqual(["verified", "verified", "verified", "claimed", "skipped"]);
+  expect(await states(pi)).toEqual(["passing", "passing", "passing", "claimed", "skipped"]);
 });
 
 it.each([
