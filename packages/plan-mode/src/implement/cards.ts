@@ -12,6 +12,7 @@ import {
   isPlanning,
   planAtHand,
   progressOf,
+  readPlan,
   resultLine,
   staleChecks,
   stateOf,
@@ -142,6 +143,7 @@ export async function showReport(
     ...failureRows(plan, runs),
     ...editedTestRows(plan),
     ...(await unplannedRow(checkpoints, plan)),
+    ...readPlan(plan.text).manual.map((test) => ({ text: `Left for you: ${oneLine(test, 300)}` })),
     verdictRow(plan, steps, causes, rt.ctx.hasUI),
   );
   if (rt.closed) return;
