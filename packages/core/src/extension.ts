@@ -5,9 +5,9 @@ import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { checkPlanText, MAX_PLAN_BYTES } from "./plan/markdown.ts";
 import { locateNamedFiles, type Project } from "./plan/named-files.ts";
 import { type Check, type ReadPlan, readPlan } from "./plan/parse.ts";
-import { checkPlanText, MAX_PLAN_BYTES } from "./plan/text.ts";
 
 const MAX_SEARCHED_ENTRIES = 20_000;
 

@@ -7,6 +7,6 @@ export { blankPlan, type Plan } from "./machine/record.ts";
 export { isApprovalPhrase } from "./machine/review.ts";
 export type { Grant, ModelSetting, Round, RoundTools, State } from "./machine/state.ts";
 export { transition } from "./machine/transition.ts";
+export { checkPlanText, MAX_PLAN_BYTES, proposedPlanBlock } from "./plan/markdown.ts";
 export { type NamedPath, namedPaths, type ParsedPlan, parsePlan, type Step } from "./plan/parse.ts";
 export { pathMayMean } from "./plan/paths.ts";
-export { checkPlanText, MAX_PLAN_BYTES, proposedPlanBlock } from "./plan/text.ts";

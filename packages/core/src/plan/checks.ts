@@ -61,7 +61,11 @@ const PASSES = opening(
 /** What the words after a command say of it; the first match decides. `fails` is `first` for a test, or else unclear. */
 const REMARKS: readonly (readonly [RegExp, Outcome | "fails" | "unclear", "of a search"?])[] = [
   [opening(`${NOTHING}[^(,]*${BEFORE_THE_STEP}`), "pass", "of a search"],
-  [opening(`${NOTHING}.*\\b(?:except|outside|other than|besides|apart|only|but|or)\\b`), "unclear", "of a search"],
+  [
+    opening(`${NOTHING}.*\\b(?:except|exclud\\w+|ignoring|outside|other than|besides|apart|only|but|or)\\b`),
+    "unclear",
+    "of a search",
+  ],
   [opening(NOTHING), "nothing", "of a search"],
   [PASSES, "pass"],
   [/\bfail.*\b(?:pass(?:es)? (?:after|now|with|once)|(?:then|now) pass)/i, "pass"],
@@ -102,8 +106,8 @@ function judge(command: string, place: Place, before: string, after: string): Ou
   if (said) return said === "fails" || said === "unclear" ? undefined : said;
   if (place === "declared") return "pass";
   if (!ADMITS[kind].includes(place) || /\bterminal/.test(remark)) return undefined;
-  // More words after an unknown program usually tell a person what to look for.
-  if (kind === "unknown" && /\p{L}/u.test(remark)) return undefined;
+  // More words after an unknown program usually tell a person what to look for, and a bare path is a file to look at.
+  if (kind === "unknown" && (/\p{L}/u.test(remark) || /^\w\S*\/\S*$/.test(command))) return undefined;
   const isInDoubt = isSearch(command) ? WANTS_NO_MATCH.test(`${before} ${remark}`) : FAILS_OR_ACTS.test(remark);
   return kind === "script" && isInDoubt ? undefined : "pass";
 }

@@ -1,4 +1,4 @@
-// What is done to a plan line by line, before it is read as Markdown.
+// A plan as text: what is refused, what is repaired, and its Markdown blocks with their lines.
 
 import { getDefaults, Lexer, type MarkedToken, type Token } from "marked";
 import { numberingOf } from "./labels.ts";
@@ -10,11 +10,11 @@ export interface Line {
 }
 
 /** A Markdown lexer rescans the text for each level of nesting, and a run of lines from each of its lines. */
-export const MAX_INDENT = 60;
+const MAX_INDENT = 60;
 const MAX_RUN_OF_LINES = 300;
 const NESTING = /^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*(?:>|[-*+][ \t]|\d[.)][ \t]|\d{2,9}[.)][ \t])/;
 
-export const isTooDeep = (line: string): boolean =>
+const isTooDeep = (line: string): boolean =>
   (NESTING.exec(line.slice(0, 1000))?.[0].replaceAll("\t", "    ").length ?? 0) > MAX_INDENT;
 
 /** Left in text that was copied from a terminal. */
@@ -33,7 +33,7 @@ export function linesOf(markdown: string): Line[] {
  * Where each line stands. Markdown ends a fence at the first bare one inside it, but a writer who quotes a Markdown
  * file means the fences in it to pair up: those are `inner`.
  */
-export function fencesOf(lines: readonly string[]): ("prose" | "opens" | "code" | "inner")[] {
+function fencesOf(lines: readonly string[]): ("prose" | "opens" | "code" | "inner")[] {
   let open: { mark: string; isMarkdown: boolean; holdsFence: boolean } | undefined;
   return lines.map((line) => {
     const [, item, mark = "", info = ""] = /^\s*((?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/.exec(line) ?? [];
@@ -66,7 +66,7 @@ const REPAIRS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Gives list and heading syntax to what a reader takes for such, and bounds the lexer's work. */
-export function repair(lines: readonly Line[]): Line[] {
+function repair(lines: readonly Line[]): Line[] {
   const places = fencesOf(lines.map(({ text }) => text));
   let run = 0;
   let indent = "";
@@ -98,7 +98,7 @@ function repairLine(line: string): string {
 }
 
 /** For `Step 1: …`, `**Phase 2**` and `**3. …**`; not for the sentence "Step 1 must come first". */
-export function headingDepth(line: string): number | undefined {
+function headingDepth(line: string): number | undefined {
   const bare = line.slice(0, 200).replaceAll("**", "");
   const numbering = numberingOf(bare);
   if (!numbering) return undefined;
@@ -106,8 +106,6 @@ export function headingDepth(line: string): number | undefined {
   const isHeading = line.startsWith("**") || (numbering.kind !== "bare" && /[:：.、)—–-]\s*$/.test(lead));
   return isHeading ? { phase: 7, step: 8, bare: 9 }[numbering.kind] : undefined;
 }
-
-// Markdown's blocks with their lines, which marked's tokens lack.
 
 /** First and last line, in the text as given. */
 export interface Span {
@@ -138,7 +136,7 @@ const BOX = /^\[([ xX~-])\]\*?\s+/;
 
 export const newlinesIn = (text: string): number => text.split("\n").length - 1;
 
-/** Inline text is left unparsed. The options are ours, whatever the host has set on marked. */
+/** Adds the lines, which marked's tokens lack. Inline text is left unparsed. The options are ours, not the host's. */
 export function blocksOf(given: readonly Line[]): Block[] {
   const lines = repair(given);
   const numberAt = (index: number) => (lines[index] ?? lines.at(-1))?.number ?? 1;
@@ -234,4 +232,52 @@ function textOf(token: MarkedToken): string {
     default:
       return "text" in token ? token.text : token.raw;
   }
+}
+
+export const MAX_PLAN_BYTES = 200 * 1024;
+
+/** Removes the BOM, turns CRLF into LF and trims; or says why the text is no plan, without quoting it. */
+export function checkPlanText(text: string): { text: string } | { error: string } {
+  // Unpaired surrogates are replaced now, as saving would, so that the file reads back equal to this text.
+  const clean = text
+    .replace(/(?<!\r)\r+\n/g, "\n")
+    .trim()
+    .toWellFormed();
+  if (clean === "") return { error: "The plan is empty. Write it in Markdown first." };
+  const bytes = new TextEncoder().encode(clean).length;
+  if (bytes > MAX_PLAN_BYTES) {
+    return { error: `The plan is ${Math.ceil(bytes / 1024)} KiB, over the limit of 200 KiB. Shorten it.` };
+  }
+  if (clean.includes("\0")) return { error: "The plan holds NUL characters. Write it as plain UTF-8 text." };
+  const lines = clean.split("\n");
+  const deep = fencesOf(lines).findIndex((place, at) => place === "prose" && isTooDeep(lines[at] ?? ""));
+  if (deep >= 0) {
+    return { error: `Line ${deep + 1} nests a list or quote past the limit of ${MAX_INDENT} columns. Flatten it.` };
+  }
+  return { text: clean };
+}
+
+/**
+ * The plan inside a reply's one `<proposed_plan>` block, or undefined if the reply has none.
+ * A tag counts only on a line of its own and outside code.
+ */
+export function proposedPlanBlock(reply: string): { text: string } | { error: string } | undefined {
+  const lines = reply.replace(/^\uFEFF/, "").split(/\r?\n/);
+  // A Markdown lexer is no help here: it reads the tag as the start of raw HTML, and misses the fences that follow.
+  const tags = fencesOf(lines).flatMap((place, at) => {
+    const tag = place === "prose" && /^ {0,3}<(\/?)proposed_plan>\s*$/i.exec(lines[at] ?? "");
+    return tag ? [{ at, closes: tag[1] === "/" }] : [];
+  });
+  const [open, ...others] = tags.filter((tag) => !tag.closes);
+  if (!open) return undefined;
+  const [close, ...extra] = tags.filter((tag) => tag.closes && tag.at > open.at);
+  if (others.length > 0 || extra.length > 0) {
+    return { error: "The reply has several <proposed_plan> blocks. Propose one plan." };
+  }
+  if (!close) {
+    return {
+      error: "The <proposed_plan> block is not closed. Put </proposed_plan> on a line of its own, outside code fences.",
+    };
+  }
+  return checkPlanText(lines.slice(open.at + 1, close.at).join("\n"));
 }

@@ -1,3 +1,4 @@
+// A plan as a title, front matter and nested sections.
 import { isMap, isSeq, LineCounter, type ParsedNode, parseDocument } from "yaml";
 import { type Numbering, numberingOf, topicOf } from "./labels.ts";
 import { type Block, blocksOf, type Line, linesOf, plainText, type Span } from "./markdown.ts";
@@ -109,7 +110,7 @@ interface FrontMatter {
 
 const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*[\w-]+ *[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*$/my;
 
-export function frontMatterOf(lines: readonly Line[]): FrontMatter {
+function frontMatterOf(lines: readonly Line[]): FrontMatter {
   const [source] = new RegExp(FRONT_MATTER).exec(lines.map(({ text }) => text).join("\n")) ?? [];
   if (source === undefined) return { title: undefined, todos: [], body: lines };
   const field = (key: string) => new RegExp(`^${key} *[:=] *(["']?)([^>|\\s].*?)\\1 *$`, "im").exec(source)?.[2];

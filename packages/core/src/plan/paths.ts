@@ -1,3 +1,4 @@
+// The files that a plan names, and whether it expects them to exist.
 import type { Block } from "./markdown.ts";
 import { leadIn, type Section } from "./outline.ts";
 
@@ -109,10 +110,10 @@ function inText(text: string, scope: Scope): Mention[] {
 // What a plan says of a file: that it does not exist yet, or that it does. In doubt it is new, or nothing is claimed.
 
 /** What a heading or lead-in says of the paths below it: all are new, or those that stand alone on a line are new or edited. */
-export type Scope = "all new" | "creating" | "editing" | undefined;
+type Scope = "all new" | "creating" | "editing" | undefined;
 
 /** A file that is `edited` must be in the project. One that is `cited` exists, though perhaps in another. */
-export type Claim = "new" | "edited" | "cited" | undefined;
+type Claim = "new" | "edited" | "cited" | undefined;
 
 interface Wording {
   /** From the start of the sentence to the path. */
@@ -151,7 +152,7 @@ const MARKS_AFTER = [
   /^[\s*_]*(?:(?:neu )?(?:anlegen|erstellen)|(?:파일)?[을를]? ?(?:새로 )?생성|lib(?:rary)?\b|package\b)/i,
 ];
 
-export function scopeOf(label: string): Scope {
+function scopeOf(label: string): Scope {
   const words = label.replace(/^\P{L}+|\P{L}+$/gu, "");
   const all =
     /^(?:new(?: files?| modules?)?|(?:files? )?(?:to (?:be )?)?(?:created?|add(?:ed)?)|create (?:\w+ ){0,3}files|(?:新[增建規]|신규)(?:的?文件|作成|ファイル| 파일)?)$/i;
@@ -172,7 +173,7 @@ const CITES = new RegExp(
 );
 const STANDS_ALONE = /(?:^|\n)\W*(?:(?:file|path|location)s?\W*)?$/i;
 
-export function claimOf(wording: Wording, scope: Scope): Claim {
+function claimOf(wording: Wording, scope: Scope): Claim {
   const { sentence, gap, after, previous } = wording;
   if (callsNew(wording, scope)) return "new";
   if (previous && CONJUNCTION.test(gap)) return previous;

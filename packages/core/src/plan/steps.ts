@@ -250,7 +250,7 @@ export interface PlacedStep extends Span {
   done: boolean;
 }
 
-export function stepsOfItems(items: readonly Item[]): PlacedStep[] {
+function stepsOfItems(items: readonly Item[]): PlacedStep[] {
   const isNumbered = items.length > 1 && items.every((item) => numberingOf(openingOf(item)));
   return items.map(({ blocks, ticked, from, to }) => ({
     text: textOf(firstText(blocks), isNumbered),
@@ -261,9 +261,9 @@ export function stepsOfItems(items: readonly Item[]): PlacedStep[] {
 }
 
 /** Enough of an item to tell its number. */
-export const openingOf = (item: Item): string => firstText(item.blocks).slice(0, 40).replaceAll("**", "");
+const openingOf = (item: Item): string => firstText(item.blocks).slice(0, 40).replaceAll("**", "");
 
-export function stepOfSection(section: Section): PlacedStep {
+function stepOfSection(section: Section): PlacedStep {
   const { label, numbering, source, from, to } = section;
   const blocks = blocksBelow(section);
   const boxes = blocks.flatMap((block) => (block.kind === "list" ? block.items.flatMap((i) => i.ticked ?? []) : []));
@@ -272,7 +272,7 @@ export function stepOfSection(section: Section): PlacedStep {
 }
 
 /** One step a row, from a table that has a column of steps. */
-export function stepsOfTable({ header, rows, from }: BlockOf<"table">): PlacedStep[] {
+function stepsOfTable({ header, rows, from }: BlockOf<"table">): PlacedStep[] {
   const column = header.findIndex(
     (name, at) =>
       /^(?:step|task|action|change|description|what|步骤|任务)$/i.test(plainText(name)) &&
@@ -305,6 +305,6 @@ function firstText([first]: readonly Block[]): string {
   return first && "text" in first ? first.text : "";
 }
 
-export function blocksBelow(section: Section): Block[] {
+function blocksBelow(section: Section): Block[] {
   return [...section.blocks, ...section.children.flatMap(blocksBelow)];
 }

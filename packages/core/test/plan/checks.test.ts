@@ -40,6 +40,8 @@ test.each([
   ["Run: `rg old src`\nExpected: no matches", ["NOTHING rg old src"]],
   ["Run: `rg old src | head`\nExpected: No output (3 lines before)", ["NOTHING rg old src | head"]],
   ["Run: `rg old src`\nExpected: no matches outside tests", []],
+  ["Run: `rg old src`\nExpected: 0 hits (excluding the changelog)", []],
+  ["**Files:**\n- Verify: `scripts/wrap.sh`", []],
   ["Run: `rg old src`\nExpected: the name is gone", []],
   ["Check: `test -f a.txt` (fails until this step is done)", ["test -f a.txt"]],
   ["Check: `npm test` fails today", ["npm test"]],

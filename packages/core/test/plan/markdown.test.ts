@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { checkPlanText, MAX_PLAN_BYTES, proposedPlanBlock } from "../../src/plan/text.ts";
+import { checkPlanText, MAX_PLAN_BYTES, proposedPlanBlock } from "../../src/plan/markdown.ts";
 
 describe("checkPlanText", () => {
   test("normalises", () => expect(checkPlanText("\uFEFF\r\n# T  \r\n\r\nx\r\n")).toEqual({ text: "# T  \n\nx" }));
