@@ -18,7 +18,7 @@ import { workOffers } from "../implement/changes/offers.ts";
 import { continuePlan, lastStepSummary } from "../implement/pace.ts";
 import { lastReply, textOf } from "../pi/entries.ts";
 import { startPlanning } from "../planning/start.ts";
-import { askAndExport } from "../review/export/export.ts";
+import { askAndExport } from "../review/export.ts";
 import { review } from "../review/review.ts";
 import { approvals } from "../review/screen.ts";
 import { unfinishedPlan } from "../store/library.ts";
@@ -52,7 +52,7 @@ export async function openMenu(
     return review(app, ctx, { selected: requestsOf(rt.state.plan).length > 0 ? "revise" : "here" });
   await rt.show(await menuFor(app), async (shown) => {
     if (typeof shown !== "object" || shown.id === "close") return;
-    if (shown.id === "export") await askAndExport(rt);
+    if (shown.id === "export") await askAndExport(app);
     else if (shown.id === "throughout" || shown.id === "stepByStep") await continuePlan(rt, "", shown.id);
     else if (shown.id === "new") await startPlanning(app, { amend: false });
     else if (shown.id.startsWith(OPEN)) await open(app, ctx, shown.id.slice(OPEN.length));

@@ -12,7 +12,7 @@ import { redoStep, undoStep } from "../implement/changes/undo.ts";
 import { continuePlan, markDone } from "../implement/pace.ts";
 import { showTable } from "../pi/card.ts";
 import { save, startPlanning } from "../planning/start.ts";
-import { exportTo } from "../review/export/export.ts";
+import { exportTo } from "../review/export.ts";
 import { review } from "../review/review.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { modelName } from "../settings/settings.ts";
@@ -145,7 +145,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       values: (rt) => ["html", rt.settings.current.exportPath],
       freeForm: true,
     },
-    run: ({ rt }, _ctx, path) => exportTo(rt, path),
+    run: (app, _ctx, path) => exportTo(app, path),
   },
   steps: { summary: "See the plan's progress", run: showSteps },
   status: { summary: "See the phase, file, models and sandbox", run: showStatus },

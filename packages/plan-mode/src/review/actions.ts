@@ -16,7 +16,7 @@ import type { ModelChoice } from "../settings/settings.ts";
 import { readFiles } from "../store/sync.ts";
 import { trialPatchOf } from "../store/trial-patch.ts";
 import { secondOpinion } from "./critic.ts";
-import { exportFromReview } from "./export/export.ts";
+import { exportFromReview } from "./export.ts";
 import type { Action, Showing } from "./screen.ts";
 
 interface Answered {
@@ -67,7 +67,7 @@ export async function decide(
     case "trial":
       return (await showTrialChanges(rt, state.plan)) ? { once } : undefined;
     case "export":
-      return (await exportFromReview(rt)) ? undefined : { once };
+      return (await exportFromReview(app)) ? undefined : { once };
     case "save":
       await rt.act({ type: "saved" });
       return undefined;

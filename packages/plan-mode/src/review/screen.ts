@@ -75,6 +75,7 @@ export function reviewScreen(app: App, state: In<"ready">, { once, selected, not
       ...(state.round.draft ? [DRAFT_LEFT_OUT] : []),
       ...(state.finished?.id === plan.id ? [FINISHED] : []),
       ...(state.amending ? [AMENDMENT] : []),
+      ...reading.faults.map(({ line, why }) => `The check on line ${line} will not run. ${why}`),
       ...reviewHints(app.rt, plan),
     ],
     steps: reading.steps.map(({ from, to }, at) => ({

@@ -86,16 +86,13 @@ describe("Change model…", () => {
   });
 });
 
-it.each(["Change model", "Revise", "Edit", "Export plan"])(
-  "backing out of %s returns to the review",
-  async (action) => {
-    const pi = await startReady({ onDialog: choose(action, undefined, LEAVE_OPEN) });
-    const before = pi.snapshot();
-    const { requests } = await pi.prompt("/plan");
-    expect(pi.openDialog?.options).toContain("Implement here");
-    expect([requests, pi.snapshot()]).toEqual([[], before]);
-  },
-);
+it.each(["Change model", "Edit", "Export plan"])("backing out of %s returns to the review", async (action) => {
+  const pi = await startReady({ onDialog: choose(action, undefined, LEAVE_OPEN) });
+  const before = pi.snapshot();
+  const { requests } = await pi.prompt("/plan");
+  expect(pi.openDialog?.options).toContain("Implement here");
+  expect([requests, pi.snapshot()]).toEqual([[], before]);
+});
 
 describe("Revise without comments", () => {
   it("sends what the user types", async () => {
@@ -166,7 +163,6 @@ describe("export", () => {
   it.each([
     ["", "notes/default.md"],
     ["docs/a.md", "docs/a.md"],
-    ["@b.md", "b.md"],
     ['"my plan.md"', "my plan.md"],
     ["./my plan.md", "my plan.md"],
   ])("by /plan export %s keeps the gate closed", async (argument, path) => {

@@ -41,7 +41,7 @@ it("the review warns of a check that cannot work, and one that is left out never
   const pi = await startReady({}, plan);
   if (footer(pi) !== "plan ready") await pi.prompt("Again", propose(plan));
   pi.onDialog = choose("Leave a check out…", "touch ran", undefined);
-  expect((await pi.prompt("/plan")).dialogs[0].title).toMatch(/touch ran \|\| true · It can exit with 0/);
+  expect((await pi.prompt("/plan")).dialogs[0].title).toMatch(/touch ran \|\| true · `touch ran` changes things/);
   await pi.restart();
   pi.onDialog = choose("Implement here");
   expect((await pi.prompt("/plan")).dialogs[0].title).toMatch(/1 check.*Left out \(line 5\)/s);

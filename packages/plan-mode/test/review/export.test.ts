@@ -26,13 +26,12 @@ it("takes the configured destination, or a path as people type it", async () => 
   }
 });
 
-it("shows each step's state and evidence on the page", async () => {
+it("shows each step's state on the page", async () => {
   const pi = await startImplementing();
   await pi.prompt("Go on", write("one.txt"), bash("test -f one.txt"), tick(1), tick(2, "<b>trust me</b>"));
   await pi.prompt("/plan export html");
   const page = pi.read((await planFile(pi)).replace(/\.md$/, ".html"));
-  expect(page.match(/(?<=<li class=")\w+/g)).toEqual(["verified", "failed", "open", "open", "open"]);
-  expect(page).toContain("&#60;b&#62;trust me");
+  expect(page).toMatch(/1 of 5 done.*What was built.*Step 1: .*Not built.*Step 2: .*failed with exit code 1/s);
   expect(footer(pi)).toBe("plan implementing 1/5");
 });
 

@@ -3,19 +3,17 @@ import { join } from "node:path";
 import { VERSION } from "@earendil-works/pi-coding-agent";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { exportPlan } from "../../src/review/export/export.ts";
-import { planPage } from "../../src/review/export/html.ts";
+import { exportPlan } from "../../src/review/export.ts";
+import { planPage } from "../../src/review/page.ts";
 import { makeProject } from "../store/project.ts";
-import { CLAIMED, planWith, VERIFIED } from "../store/records.ts";
+import { planWith } from "../store/records.ts";
 
 const PLAN = "# Add login\n\n1. Add it. Check: `pnpm test`\n2. Wire it\n3. Ship it";
 
 function setUp(files) {
   const project = makeProject(files, { repository: false });
   const request = {
-    text: PLAN,
-    steps: planWith(PLAN).steps,
-    file: join(project.home, "p.md"),
+    plan: { ...planWith(PLAN), file: join(project.home, "p.md") },
     cwd: project.cwd,
     defaultPath: "PLAN.md",
   };
@@ -38,7 +36,7 @@ describe("destinations", () => {
 
   test("a page goes to an .html path, or beside the plan under a free name", () => {
     const { to, at, home } = setUp();
-    const pages = [to("out.HTML"), to("html"), to("HTML"), to("html", { file: undefined })];
+    const pages = [to("out.HTML"), to("html"), to("HTML"), to("html", { plan: planWith(PLAN) })];
     expect(pages).toEqual([at("out.HTML"), join(home, "p.html"), join(home, "p.2.html"), at("PLAN.html")]);
     for (const page of pages) expect(readFileSync(page, "utf8")).toContain("<title>Add login</title>");
   });
@@ -55,7 +53,7 @@ describe("destinations", () => {
 });
 
 describe("the page", () => {
-  const body = (text, done) => planPage(text, planWith(text, done).steps).split("</head>")[1];
+  const body = (text, done) => planPage(planWith(text, done), []).split("</head>")[1];
   const shown = (html) =>
     html
       .replace(/<[^>]*>/g, "")
@@ -64,9 +62,9 @@ describe("the page", () => {
       .replaceAll("&gt;", ">");
 
   test("shows progress, checks and evidence", () => {
-    const done = { 1: { ...VERIFIED, evidence: "<b>12</b> pass" }, 3: CLAIMED };
-    expect(shown(body(PLAN, done))).toMatch(
-      /2 of 3 done\s+Add it\. verifiedCheck: pnpm test<b>12<\/b> pass\nWire it\nShip it claimed/,
+    const ticked = (evidence) => ({ state: "ticked", by: "model", evidence });
+    expect(shown(body(PLAN, { 1: ticked(""), 3: ticked("<b>12</b> pass") }))).toMatch(
+      /2 of 3 done.*What was built.*pnpm test has not run.*Ship it.*<b>12<\/b> pass.*Not built\s+Step 2: Wire it/s,
     );
   });
 
@@ -93,7 +91,7 @@ describe("the page", () => {
     const pieces =
       '<script>|</script>|<pre>|<img src=x onerror=a|<x |>|\n|\n\n|# |1. |`|```|[a](|![|](|)|"|https://a|javascript:a|<!--|-->|\\';
     const ours =
-      /<\/?(?:body|html|header|main|aside|div|span|small|h\d|p|pre|code|ol|ul|li|a|blockquote|hr|br)(?: (?:class|start|aria-label|rel)="[^"<>]*"| style="width:\d+%"| href="https:[^"<>]*")*>/g;
+      /<\/?(?:body|html|header|main|section|strong|input|span|small|h\d|p|pre|code|ol|ul|li|a|blockquote|hr|br)(?: (?:class|start|rel|type|disabled)="[^"<>]*"| href="https:[^"<>]*")*>/g;
     const property = fc.property(
       fc.array(fc.constantFrom(...pieces.split("|")), { maxLength: 20, size: "max" }),
       (parts) => {
