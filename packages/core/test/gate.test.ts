@@ -128,11 +128,12 @@ describe("a command", () => {
     ["git elsewhere", "contain", "ask commands", "contain"],
     ["git somewhere", "contain", "ask commands", "contain"],
     ["ssh read", WAYS_OUT, "ask commands", WAYS_OUT],
-    ["scratch write", "contain", "ask commands", "contain"],
+    ["scratch write", "contain", "run", "contain"],
     ["half a scratch write", "refuse", "refuse", "refuse"],
     ["remote write", "refuse", "refuse", "refuse"],
     ["write to nowhere known", "refuse", "refuse", "refuse"],
     ["write", "refuse", "refuse", "refuse"],
+    ["redirect", "contain", "refuse", "contain"],
   ])("%s: %s, %s, %s", (name, ...expected) => {
     expect(["unproven", "none", "all"].map((containment) => outcome(name, { containment }))).toEqual(expected);
   });

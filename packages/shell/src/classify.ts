@@ -1,12 +1,11 @@
-import { Allowance } from "./allowance.ts";
 import { judgeBash, workFor } from "./bash/walk.ts";
-import { pastLimits } from "./limits.ts";
+import { Allowance, pastLimits } from "./limits.ts";
 import { loadParser, type StartCommand } from "./parser.ts";
 import { judgePowerShell } from "./powershell/walk.ts";
 import { findProgram } from "./programs/index.ts";
+import { Unproven } from "./scanner.ts";
 import { type Dialect, type Site, unproven } from "./site.ts";
 import type { Classification, ClassifyOptions, Effect, Finding, GitDirectory, Query, Shell } from "./types.ts";
-import { Unproven } from "./unproven.ts";
 import type { Arg } from "./value.ts";
 
 type Classifier = (command: string, options?: Omit<ClassifyOptions, "shell">) => Classification;

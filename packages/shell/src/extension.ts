@@ -1,12 +1,11 @@
-import { existsSync, writeSync } from "node:fs";
+import { existsSync, realpathSync, writeSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
-import type { ExtensionAPI, ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import { delimiter, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { ExtensionAPI, ExtensionContext, ToolCallEvent, ToolInfo } from "@earendil-works/pi-coding-agent";
 import { loadClassifier } from "./classify.ts";
-import { explain } from "./explain.ts";
+import { explain, quote } from "./explain.ts";
 import { gitSettingsFrom } from "./git-settings.ts";
-import { isReadingTool, objection } from "./read-only.ts";
-import type { Shell } from "./types.ts";
+import type { Classification, Shell } from "./types.ts";
 
 const FLAG = "read-only";
 const USAGE = "Give a command: /shell-check [--powershell] <command>";
@@ -105,4 +104,33 @@ function guardCommand(input: { command?: unknown }, check: (command: unknown) =>
     },
   });
   return undefined;
+}
+
+const FILE_READERS = ["read", "grep", "find", "ls"];
+/** `codemode` is here because the calls that its scripts make are judged one by one. */
+const BUILT_IN_READERS = new Set([...FILE_READERS, "codemode", "tool_search"]);
+
+/** A hint from an MCP server or from the project's own extensions is not the user's word. */
+function isReadingTool({ name, sourceInfo, annotations }: ToolInfo): boolean {
+  if (sourceInfo.source === "builtin") return sourceInfo.path !== "builtin:mcp" && BUILT_IN_READERS.has(name);
+  return sourceInfo.scope !== "project" && (annotations?.readOnlyHint === true || FILE_READERS.includes(name));
+}
+
+/** Why a command may not run in a read-only session, or undefined if it may. */
+function objection(command: string, result: Classification, cwd: string): string | undefined {
+  const finding = result.findings.find(({ effect }) => effect === result.effect && effect !== "network");
+  if (finding) return `\`${quote(command, finding.span)}\`: ${finding.reason}`;
+  const foreign = result.gitDirectories.find(({ path }) => path === undefined || !isInProject(path, cwd));
+  return foreign && `\`${quote(command, foreign.span)}\`: a repository outside the project can make git run programs`;
+}
+
+/** The folders above count too, since git looks for its repository there anyway. */
+function isInProject(path: string, cwd: string): boolean {
+  try {
+    const route = relative(realpathSync(cwd), realpathSync(resolve(cwd, path)));
+    const steps = route.split(sep);
+    return !isAbsolute(route) && (steps[0] !== ".." || steps.every((step) => step === ".."));
+  } catch {
+    return false;
+  }
 }

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { Allowance, OUT_OF_MEMORY, PARSER_MEMORY_MIB } from "./allowance.ts";
+import { setFlagsFromString } from "node:v8";
+import { Allowance, OUT_OF_MEMORY, PARSER_MEMORY_MIB } from "./limits.ts";
+import { Unproven } from "./scanner.ts";
 import type { Shell } from "./types.ts";
-import { Unproven } from "./unproven.ts";
-import { compileUnoptimised, createMemory } from "./wasm.ts";
 
 /** The part of tree-sitter's node that the readers use. */
 export interface SyntaxNode {
@@ -88,3 +88,35 @@ async function createParser(shell: Shell): Promise<StartCommand> {
     };
   };
 }
+
+// Node has this global, but only the DOM's types declare it.
+declare const WebAssembly: {
+  Memory: new (limits: { initial: number; maximum: number }) => object;
+  Module: new (bytes: Uint8Array) => object;
+};
+
+/** V8's features that hand a module to its optimising compiler. All are on by default. */
+const OPTIMISING = ["wasm-dynamic-tiering", "wasm-tier-up", "wasm-lazy-compilation"];
+
+/** Bun has no such flags, and whoever started Node with one has made their own choice. */
+const mayChangeFlags = () =>
+  !process.versions.bun &&
+  !process.versions.deno &&
+  !process.execArgv.some((flag) => /wasm[-_](dynamic|tier|lazy)|liftoff/.test(flag));
+
+/**
+ * A grammar's lexer is one huge function, and optimising it takes V8 half a gigabyte. The flags are the whole
+ * process's, so they are off only for this one synchronous step.
+ */
+function compileUnoptimised(bytes: Uint8Array): object {
+  const flags = mayChangeFlags() ? OPTIMISING : [];
+  for (const flag of flags) setFlagsFromString(`--no-${flag}`);
+  try {
+    return new WebAssembly.Module(bytes);
+  } finally {
+    for (const flag of flags) setFlagsFromString(`--${flag}`);
+  }
+}
+
+/** A memory that cannot grow, in pages of 64 KiB. */
+const createMemory = (pages: number): object => new WebAssembly.Memory({ initial: pages, maximum: pages });

@@ -1,6 +1,5 @@
 import { MAX_NESTING, TOO_DEEP } from "./limits.ts";
 import type { Span } from "./types.ts";
-import { Unproven } from "./unproven.ts";
 
 /** A position in a text that moves over what sticky patterns match. */
 export class Scanner {
@@ -66,5 +65,15 @@ export class Scanner {
     const start = Math.max(0, Math.min(this.at, this.source.trimEnd().length - 1));
     const newline = this.source.indexOf("\n", start + 1);
     throw new Unproven(reason, { start, end: newline < 0 ? this.source.length : newline });
+  }
+}
+
+/** Unwinds a reader that has met text it cannot account for. It always ends as a `run` finding. */
+export class Unproven extends Error {
+  readonly span: Span;
+
+  constructor(reason: string, span: Span) {
+    super(reason);
+    this.span = span;
   }
 }

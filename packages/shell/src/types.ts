@@ -39,7 +39,7 @@ export interface Finding {
   reach?: Reach;
   /** For ssh and the command it runs: the destination as written. */
   host?: string;
-  /** It is `run` only because it is one of the `queries`, and has not been shown harmless. */
+  /** It only asks something, but is one of the `queries` not shown harmless, or a git call that starts a program. */
   query?: true;
   /**
    * For a `run`: a name for what is in doubt, such as `npm test`, which means the same whatever surrounds it, and

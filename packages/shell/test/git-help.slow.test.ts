@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { loadClassifier } from "../src/index.ts";
-import { GIT_COMMANDS } from "../src/programs/git-commands.ts";
+import { GIT_COMMANDS } from "../src/programs/git.ts";
 import { names } from "../src/programs/spec.ts";
 import { contentsOf, writeProject } from "./queries/projects.ts";
 

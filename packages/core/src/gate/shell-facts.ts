@@ -38,10 +38,7 @@ export interface ShellPolicy {
   grants: readonly Grant[];
   scratch: string;
   isInScratch(path: string): boolean;
-  /**
-   * Whether a path outside the scratch folder may be written, as a new file in `/tmp` may. Giving it also allows
-   * experiments in one line and the trial. Without it, every write outside the scratch folder is refused.
-   */
+  /** Whether a path outside the scratch folder may be written, as a new file in `/tmp` may. */
   isTemporary?(path: string): boolean;
   /** Whether this is a folder with a link in it, through which a program that is given the folder may write. */
   holdsLink?(path: string): boolean;

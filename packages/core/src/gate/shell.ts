@@ -1,16 +1,6 @@
 import type { Grant } from "../machine/state.ts";
 import type { Finding, ShellFacts, ShellPolicy } from "./shell-facts.ts";
-import { type Header, readHeader } from "./shell-header.ts";
-import {
-  callsOwnServer,
-  forbiddenWrite,
-  insteadOf,
-  isTemporaryWrite,
-  type Line,
-  lineOf,
-  namedBy,
-} from "./shell-writes.ts";
-import { ask, isGranted, quote, shortened, type Verdict } from "./verdict.ts";
+import { ask, isGranted, type Placement, quote, shortened, type Verdict } from "./verdict.ts";
 
 const NO_TRIAL =
   "A trial needs a sandbox, and this shell has none. Settle the doubt by reading, or name it in the plan.";
@@ -18,14 +8,15 @@ const NO_COMMAND = "The whole `# trial:` line is a comment, so nothing would run
 
 /** What happens to a shell command while the gate is closed. */
 export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
-  const header = readHeader(facts.command, policy.isTemporary !== undefined);
+  const header = readHeader(facts.command);
   const { trial } = header;
   if (trial && policy.containment === "none") return { kind: "refuse", why: NO_TRIAL };
   // It would succeed in silence, which reads as a passing test. `# new trial:` alone has a use: it empties the trial.
   if (trial && !trial.fresh && !header.body) return { kind: "refuse", why: NO_COMMAND };
 
   const findings = distrustHosts(facts.findings, policy).filter((finding) => !isTrusted(finding, policy));
-  const own = lineOf(facts.command, findings, policy, trial !== undefined);
+  const firstCodeEnd = findings.find(({ effect, query, host }) => effect === "run" && !query && !host)?.span.end;
+  const own = { command: facts.command, findings, policy, inTrial: trial !== undefined, firstCodeEnd };
   const writer = forbiddenWrite(own);
   if (writer) return { kind: "refuse", why: `${explain(writer, own)} ${insteadOf(writer, own)}` };
 
@@ -37,7 +28,8 @@ export function judgeShell(facts: ShellFacts, policy: ShellPolicy): Verdict {
     ],
   };
   const hasQuery = facts.queries?.some(({ command }) => !isSafe(command, policy)) ?? false;
-  const verdict = policy.containment === "none" ? judgeBare(line, header) : judgeSandboxed(line, header, hasQuery);
+  const verdict =
+    policy.containment === "none" ? judgeUnsandboxed(line, header) : judgeSandboxed(line, header, hasQuery);
   if (verdict.kind === "refuse") return verdict;
   const temporary = [...new Set(temporaryTargets(line))];
   return { ...verdict, ...(temporary.length > 0 && { temporary }), ...(trial && { trial }) };
@@ -58,7 +50,6 @@ const isAbsolute = (path: string) => /^([A-Za-z]:)?\//.test(path);
 const isProven = (finding: Finding, policy: ShellPolicy) =>
   finding.effect === "network" ||
   (finding.effect === "write" &&
-    !!policy.isTemporary &&
     !finding.near &&
     !!finding.targets?.every((path) => isAbsolute(path) && !policy.holdsLink?.(path)) &&
     isTemporaryWrite(finding, policy));
@@ -74,7 +65,7 @@ function offersFor(kind: Grant["kind"], doubts: readonly Finding[], body: string
   return [...new Set(parts)].map((value) => ({ kind, value }));
 }
 
-function judgeBare(line: Line, { body }: Header): Verdict {
+function judgeUnsandboxed(line: Line, { body }: Header): Verdict {
   const { findings, policy } = line;
   const unproven = findings.filter((finding) => !isProven(finding, policy));
   const isNew = ({ part }: Finding) => !part || !isGranted({ kind: "commands", value: part.text }, policy.grants);
@@ -92,9 +83,9 @@ function judgeSandboxed(line: Line, { trial, wayOut, body }: Header, hasQuery: b
   const network = findings.some(({ effect, host }) => effect === "network" || host);
   // Outside the sandbox a remote read can reach the user's keyring. Scratch is left to contained commands, since one
   // of them could put a link there meanwhile.
-  const runsBare = (finding: Finding) =>
+  const needsNoSandbox = (finding: Finding) =>
     isProven(finding, policy) && network && !finding.targets?.some(policy.isInScratch);
-  if (!trial && !hasQuery && policy.containment !== "all" && findings.every(runsBare)) return { kind: "run" };
+  if (!trial && !hasQuery && policy.containment !== "all" && findings.every(needsNoSandbox)) return { kind: "run" };
 
   const withNetwork = offersFor("withNetwork", doubtsOf(line), body, policy);
   const uncontained = offersFor("uncontained", doubtsOf(line), body, policy);
@@ -110,16 +101,16 @@ function judgeSandboxed(line: Line, { trial, wayOut, body }: Header, hasQuery: b
   const waysOut =
     wayOut === "uncontained" ? uncontained : trial || edit ? withNetwork : [...withNetwork, ...uncontained];
   if (wayOut) return ask("It asks to leave the sandbox.", waysOut, policy.grants);
-  const code = network ? findings.find((finding) => couldMisuseNetwork(finding, policy)) : undefined;
+  const code = network ? findings.find(couldMisuseNetwork) : undefined;
   if (code) return ask(`${explain(code, line)} It also needs the network.`, waysOut, policy.grants);
   return { kind: "contain", network: network || withNetwork.every((grant) => isGranted(grant, policy.grants)) };
 }
 
 /** A program that chooses its own files may be installing, which runs scripts. */
-function couldMisuseNetwork(finding: Finding, policy: ShellPolicy): boolean {
+function couldMisuseNetwork(finding: Finding): boolean {
   const { effect, query, command, reach } = finding;
   if (effect !== "write") return effect === "run" && !query;
-  return !policy.isTemporary || (command !== undefined && reach !== "process" && namedBy(finding).length === 0);
+  return command !== undefined && reach !== "process" && namedBy(finding).length === 0;
 }
 
 const isSafe = (command: Finding["command"], { safePrefixes }: ShellPolicy) =>
@@ -144,8 +135,119 @@ function distrustHosts(findings: readonly Finding[], { safePrefixes }: ShellPoli
 function foreignGit({ gitDirectories, findings }: ShellFacts, policy: ShellPolicy): Finding[] {
   const reason = "configuration outside the project and trustedDirectories can make it run other programs";
   // A clone that the same command makes has no configuration of its own, so reading it is no reason to ask.
-  const made = new Set(policy.isTemporary ? findings.flatMap(namedBy) : []);
+  const made = new Set(findings.flatMap(namedBy));
   return gitDirectories
     .filter(({ path }) => path === undefined || !policy.isTrustedDirectory(path))
     .map(({ path, span }) => ({ effect: "run", span, reason, query: path !== undefined && made.has(path) }));
+}
+
+/** The findings that the user's settings do not vouch for, with what its writes are judged by. */
+interface Line {
+  command: string;
+  findings: readonly Finding[];
+  policy: ShellPolicy;
+  inTrial: boolean;
+  /** Where the first unproven call ends. */
+  firstCodeEnd: number | undefined;
+}
+
+const areTemporary = (paths: Finding["targets"], policy: ShellPolicy) =>
+  !!paths?.length && paths.every((path) => policy.isInScratch(path) || policy.isTemporary?.(path));
+
+/** The paths that a write names, or none if the program chooses some of its own. */
+const namedBy = ({ targets, near = [] }: Finding): readonly string[] =>
+  targets ?? (near.some((path) => path.endsWith("*")) ? [] : near);
+
+/** Whether all that a write is known to change lies in temporary places. */
+const isTemporaryWrite = (write: Finding, policy: ShellPolicy): boolean =>
+  !write.host && areTemporary(namedBy(write), policy);
+
+/** A call to the loopback that follows unproven code is taken for a call to a server that this code started. */
+const callsOwnServer = ({ reach, span }: Finding, { firstCodeEnd = Infinity }: Line): boolean =>
+  reach === "loopback" && firstCodeEnd <= span.start;
+
+/** `npx prettier --write .` and `perl -pi` are unproven, but they are edits, where `go build -o app` is a build. */
+function isTheEdit(code: Finding, write: Finding): boolean {
+  if (!write.command) return false;
+  const [outer, inner] = [code.span, write.span];
+  const encloses =
+    outer.start <= inner.start && inner.end <= outer.end && inner.end - inner.start < outer.end - outer.start;
+  return code.command?.join(" ") === write.command.join(" ") ? !(encloses && write.targets) : encloses;
+}
+
+/** The most that are compared with each other, which keeps a huge command quick. */
+const MAX_COMPARED = 200;
+
+/** Whether the line runs something besides its writes, which then only prepare for it. */
+function isExperiment({ findings }: Line): boolean {
+  const having = (effect: Finding["effect"]) =>
+    findings.filter((each) => each.effect === effect).slice(0, MAX_COMPARED);
+  const writes = having("write");
+  return having("run").some((code) => !code.query && !writes.some((write) => isTheEdit(code, write)));
+}
+
+/** The first write that may not happen, even contained. */
+function forbiddenWrite(line: Line): Finding | undefined {
+  const { command, findings, policy, inTrial } = line;
+  const experiment = inTrial || isExperiment(line);
+  const isAllowed = (write: Finding) => {
+    if (isTemporaryWrite(write, policy)) return true;
+    if (write.host) return false;
+    if (write.reach === "loopback") return callsOwnServer(write, line);
+    if (write.reach === "process") return experiment || command.includes("$!");
+    return !write.reach && policy.containment !== "none" && (experiment || areTemporary(write.near, policy));
+  };
+  return findings.find((finding) => finding.effect === "write" && !isAllowed(finding));
+}
+
+/** What would work in place of a forbidden write. */
+function insteadOf({ near, reach, host }: Finding, { policy }: Line): string {
+  const toPlan = "Put the change in the plan.";
+  if (reach === "loopback") return `${toPlan} To try a request, start the server in the same command.`;
+  if (reach === "process") return "Only a process that the same command starts may be signalled.";
+  if (reach || host) return `${toPlan} No sandbox could take it back.`;
+  const inTmp = policy.isTemporary?.("/tmp/*") ? ", or under a name in /tmp that is not taken" : "";
+  const places = `Temporary files belong in ${policy.scratch}${inTmp}.`;
+  if (policy.containment !== "none")
+    return `${toPlan} To settle a doubt first, send it under a first line \`# trial: <the doubt>\`, which runs it in a private copy. ${places}`;
+  return areTemporary(near, policy)
+    ? "Where it writes cannot be told, and there is no sandbox. Name each file by its full path."
+    : `${toPlan} ${places}`;
+}
+
+/** What the comment lines at the top of a command ask for. */
+interface Header extends Pick<Placement, "trial"> {
+  wayOut?: "outside" | "uncontained";
+  /** The rest, so that a grant is for the command, whatever reason the model gives next time. */
+  body: string;
+}
+
+/** Only what both bash and PowerShell read as a comment: a lone carriage return ends the line for PowerShell. */
+const LINE = /^[ \t\n]*#[ \t]*(outside|uncontained|trial|new[ \t]+trial):([^\r\n]*)(?:\r?\n|$)/i;
+
+const FIRST_REMARK = /^[ \t\n]*#[^\r\n]*\r?\n/;
+
+/** A trial's line counts below other comments too, or its tests would run on the unpatched project unnoticed. */
+function nextLine(text: string): RegExpExecArray | undefined {
+  let rest = text;
+  while (!LINE.test(rest) && FIRST_REMARK.test(rest)) rest = rest.slice(FIRST_REMARK.exec(rest)?.[0].length);
+  const line = LINE.exec(rest);
+  return line && (rest === text || /trial/i.test(line[1] ?? "")) ? line : undefined;
+}
+
+/** A way out and a trial may come in either order. */
+function readHeader(command: string): Header {
+  const header: Header = { body: command };
+  for (let line = nextLine(command); line; line = nextLine(header.body)) {
+    const word = line[1]?.toLowerCase();
+    if (word === "outside" || word === "uncontained") {
+      if (header.wayOut) break;
+      header.wayOut = word;
+    } else {
+      if (header.trial) break;
+      header.trial = { fresh: word !== "trial", doubt: line[2]?.trim() ?? "" };
+    }
+    header.body = line.input.slice(line[0].length);
+  }
+  return { ...header, body: header.body.trim() };
 }

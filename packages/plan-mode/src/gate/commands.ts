@@ -66,7 +66,8 @@ function policyFor({ rt, round, event }: Call, { isContained, isTemporary }: She
     scratch: forShell(scratch),
     isInScratch: (path) => leadsInto(native(path), scratch),
     isTemporary: isTemporary && ((path) => readings(path).every((full) => isTemporary(full))),
-    holdsLink: (path) => readings(native(path)).some(holdsLink),
+    // The files of a shell that we do not look after may lie on another disk.
+    holdsLink: (path) => !isTemporary || readings(native(path)).some(holdsLink),
     isTrustedDirectory: (path) =>
       !touchesScratch(native(path)) && trusted.some((folder) => leadsInto(native(path), folder)),
   };
@@ -91,7 +92,7 @@ const DESTINATIONS = [
 const TEMPORARY_VARIABLE = /\b(\w+):?=["']?(?:\/tmp\/|\$\{?TMPDIR|\$\(mktemp)/g;
 
 /** `facts`, in which each write that looks aimed at a temporary place is marked as such, but stays unproven. */
-export function withLikelyDestinations(facts: ShellFacts, policy: ShellPolicy): ShellFacts {
+function withLikelyDestinations(facts: ShellFacts, policy: ShellPolicy): ShellFacts {
   const isTemporary = (path: string) =>
     policy.isInScratch(path) || policy.isTemporary?.(resolve(path) === "/tmp" ? "/tmp/*" : path);
   const variables = new Set(["TMPDIR", ...[...facts.command.matchAll(TEMPORARY_VARIABLE)].map(([, name]) => name)]);

@@ -84,7 +84,7 @@ export class Gate {
 }
 
 /** A tool that has no judge of its own. */
-export async function admitOtherTool(call: Call, verdict: Verdict): Promise<Settled> {
+async function admitOtherTool(call: Call, verdict: Verdict): Promise<Settled> {
   const { rt, round, event, input, tool } = call;
   const name = event.toolName;
   const settled = await call.settle(verdict, { title: `Use ${name} while planning?`, shown: readable(input) });

@@ -181,7 +181,7 @@ const NOT_RUN = refusal("This bash does not run on Pi's machine, so it cannot be
  * extension's `bash` only redraws its own, or runs commands over ssh or in a VM. So each command starts by removing a
  * folder that we have just made, which only a shell on this machine can do.
  */
-export async function keptToThisMachine(call: Call): Promise<Call> {
+async function keptToThisMachine(call: Call): Promise<Call> {
   if (call.tool?.sourceInfo.source === "builtin") return call;
   const judgeElsewhere = await loadCommandJudge(call);
   let token: string | undefined;

@@ -230,9 +230,3 @@ test("a refused edit points to the plan, then to the trial if there is one", () 
   ])
     expect(judge(command, containment).why).toMatch(/^(?!.*trial).*in the plan\./);
 });
-
-test("a policy with no isTemporary allows no experiment and no trial", () => {
-  const commands = ["git stash && npm test", `${TRIAL}rm a`, "ls > /tmp/a", "node a.js & curl localhost:1"];
-  const kinds = commands.map((command) => judge(command, "unproven", { isTemporary: undefined }).kind);
-  expect(kinds).toEqual(["refuse", "refuse", "refuse", "ask"]);
-});

@@ -251,6 +251,8 @@ describe("a shell that cannot be contained", () => {
       ["Get-ChildItem src | Select-Object -First 3", "ran"],
       ["./build.ps1", "asked"],
       ["Remove-Item README.md", "refused"],
+      ["# trial: does it build?\n./build.ps1", "refused"],
+      [`Get-ChildItem > ${await scratchOf(pi)}/a`, "asked"],
     ])
       expect(await outcome(pi, call("powershell", { command })), command).toBe(expected);
   });

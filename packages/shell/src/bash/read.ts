@@ -1,10 +1,10 @@
 import type { Parse, SyntaxNode } from "../parser.ts";
+import { Unproven } from "../scanner.ts";
 import type { Dialect } from "../site.ts";
-import { Unproven } from "../unproven.ts";
 import { type Doubt, type Link, optional, type Script, type Statement, sequence } from "./ast.ts";
 import { Cursor } from "./cursor.ts";
-import { skipLines } from "./layout.ts";
-import { assemble, awaitsCommand, commandNodes, readLinks, readList } from "./lists.ts";
+import { assemble, awaitsCommand, commandNodes, readLinks, readList } from "./statements.ts";
+import { skipLines } from "./words.ts";
 
 /** Control characters other than tab and newline, and the byte order mark. */
 const INVISIBLE = /[^\P{Cc}\t\n]|\uFEFF/u;

@@ -1,17 +1,14 @@
 import { steersShell } from "../environment.ts";
 import type { Parse } from "../parser.ts";
+import { Unproven } from "../scanner.ts";
 import { type Dialect, type Input, type Site, unproven } from "../site.ts";
 import type { Span } from "../types.ts";
-import { Unproven } from "../unproven.ts";
 import { either, UNKNOWN, type Value } from "../value.ts";
 import type { Pipeline, Statement } from "./ast.ts";
-import { judgeCondition, judgeSimpleCommand } from "./command.ts";
-import { expandArgs, expandString } from "./expand.ts";
-import { inputOf } from "./output.ts";
+import { isInput, judgeCondition, judgeRedirects, judgeSimpleCommand } from "./command.ts";
+import { expandArgs, expandString, inputOf } from "./expand.ts";
 import { readScript } from "./read.ts";
-import { isInput, judgeRedirects } from "./redirects.ts";
-import { Scope } from "./scope.ts";
-import { assign, type ShellState, withInput } from "./state.ts";
+import { assign, Scope, type ShellState, withInput } from "./scope.ts";
 
 /** Shared by a command and all the scripts inside it. */
 interface Work {

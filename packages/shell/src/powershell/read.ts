@@ -1,7 +1,7 @@
 import type { Parse, SyntaxNode } from "../parser.ts";
-import { Unproven } from "../unproven.ts";
-import type { Step } from "./ast.ts";
+import { Unproven } from "../scanner.ts";
 import { readExpression } from "./expressions.ts";
+import type { Step } from "./reader.ts";
 import { Reader } from "./reader.ts";
 
 /** PowerShell takes typographic quotes, dashes and spaces for the plain ones; the grammar does not. */

@@ -1,7 +1,7 @@
 import { is, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
-import { cloneFolder } from "./git-commands.ts";
-import { judgeHeaders, judgeMethod } from "./http.ts";
+import { cloneFolder } from "./git.ts";
+import { judgeHeaders, judgeMethod } from "./network.ts";
 import { alters, fetches, type Program, type Programs, reads, writes } from "./spec.ts";
 
 const ASKS = "reads from GitHub";

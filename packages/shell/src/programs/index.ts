@@ -1,24 +1,16 @@
-import { APPLICATIONS } from "./applications.ts";
-import { ARCHIVES } from "./archives.ts";
 import { AWK } from "./awk.ts";
-import { BINARIES } from "./binaries.ts";
 import { CONTAINERS } from "./containers.ts";
-import { FILES } from "./files.ts";
-import { FIND } from "./find.ts";
-import { FORMATTERS, PLAIN_FORMATTERS } from "./formatters.ts";
+import { ARCHIVES, BINARIES, FILES } from "./files.ts";
 import { GH } from "./gh.ts";
 import { GIT } from "./git.ts";
-import { HTTP } from "./http.ts";
-import { NODE_PACKAGES } from "./node-packages.ts";
-import { PACKAGES } from "./packages.ts";
-import { REMOTE } from "./remote.ts";
-import { SEARCH } from "./search.ts";
+import { HTTP, REMOTE } from "./network.ts";
+import { NODE_PACKAGES, PACKAGES, SYSTEM_PACKAGES } from "./packages.ts";
+import { FIND, SEARCH } from "./search.ts";
 import { SED } from "./sed.ts";
 import { byName, type Program, type Programs } from "./spec.ts";
-import { SYSTEM } from "./system.ts";
-import { SYSTEM_PACKAGES } from "./system-packages.ts";
+import { APPLICATIONS, SYSTEM } from "./system.ts";
 import { TEXT } from "./text.ts";
-import { TOOLCHAINS } from "./toolchains.ts";
+import { FORMATTERS, PLAIN_FORMATTERS, TOOLCHAINS } from "./toolchains.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
 const asToolchains = (programs: Programs): Programs =>

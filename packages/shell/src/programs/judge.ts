@@ -5,7 +5,7 @@ import { brief, type Site, unproven } from "../site.ts";
 import type { OperandRole, Span } from "../types.ts";
 import { type Arg, exactly, is, spanning, toArg, type Value } from "../value.ts";
 import { Call, originOf } from "./call.ts";
-import { byName, grammarOf, names, type Program, RUNS_CODE, runs } from "./spec.ts";
+import { byName, grammarOf, names, type Program, RUNS_CODE, reads, runs } from "./spec.ts";
 
 /** A variable put into one call's environment. */
 export interface Setting {
@@ -178,3 +178,13 @@ const DEFAULT_DEEDS = {
   run: RUNS_CODE,
   write: "makes changes",
 };
+
+/** A program such as `npx` or `sudo`, which finds and runs its operands in its own way. */
+export const launcher = (does: string, flags = "", alone = ""): Program => ({
+  ...reads(flags),
+  effect: "run",
+  does,
+  alone,
+  syntax: { optionsFirst: true },
+  judge: (call) => nameWrites(call.site, call.unknown.length === 0 ? call.operands : []),
+});

@@ -1,8 +1,7 @@
 import { locate } from "../paths.ts";
 import { type Arg, is, rest, startingWith, toArg, UNKNOWN, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
-import { judgeWrapped, type Setting } from "./judge.ts";
-import { launcher } from "./launchers.ts";
+import { judgeWrapped, launcher, type Setting } from "./judge.ts";
 import { type Program, type Programs, reads } from "./spec.ts";
 
 /** A program that runs its operands as a command, after `skip` operands of its own. */

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import * as fc from "fast-check";
 import { loadClassifier } from "../../src/index.ts";
 import { loadParser } from "../../src/parser.ts";
-import { isHarmlessMethod } from "../../src/powershell/members.ts";
+import { isHarmlessMethod } from "../../src/powershell/cmdlets.ts";
 import { readScript } from "../../src/powershell/read.ts";
 import { CASE_FILES, readCases } from "../cases.ts";
 

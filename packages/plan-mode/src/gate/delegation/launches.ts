@@ -125,7 +125,7 @@ const HARMLESS_FIELDS = words(`
   name display_name description color tools model thinking max_turns prompt_mode system_prompt_mode inherit_skills`);
 
 /** Every file that a package might take for the agent `name`: they differ in where they look and in which file wins. */
-export function agentFiles(name: string, cwd: string, agentDir: string): AgentFile[] {
+function agentFiles(name: string, cwd: string, agentDir: string): AgentFile[] {
   const folders = [
     { folder: join(agentDir, "agents"), scope: "user" as const },
     ...ancestors(cwd)

@@ -110,7 +110,7 @@ interface Discovery {
  * The package's own discovery answers, because its public preflight leaves out runners and acceptance commands.
  * Throws if that module has moved.
  */
-export function definitionsOf(origin: Origin, name: string, scope: string, cwd: string): Agent[] {
+function definitionsOf(origin: Origin, name: string, scope: string, cwd: string): Agent[] {
   const discovery: Discovery = createRequire(origin.manifest)("./src/agents/agents.js");
   const { userSettingsPath, projectSettingsPath } = discovery.discoverAgentsAll(cwd);
   const providers = [userSettingsPath, projectSettingsPath].flatMap((file) => {
@@ -136,7 +136,7 @@ const HARMLESS_FIELDS = words(`
   allowNestedSubagents allowedAgents maxSubagentDepth defaultAcceptance`);
 
 /** What the agent would do in spite of the ceiling, which governs only the tools of a Pi child. */
-export function objectionTo(agent: Agent): string | undefined {
+function objectionTo(agent: Agent): string | undefined {
   if (agent.runner && agent.runner.type !== "pi") return "runs an external program";
   if (isObject(agent.defaultAcceptance) && agent.defaultAcceptance.verify) return "runs acceptance commands";
   if (agent.machine) return "runs on another machine";
@@ -149,7 +149,7 @@ export function objectionTo(agent: Agent): string | undefined {
 }
 
 /** Before this release, background children ignored a ceiling that was registered under the session's id. */
-export const FIRST_SOUND_VERSION = "0.83.1";
+const FIRST_SOUND_VERSION = "0.83.1";
 
 interface CeilingApi {
   registerSubagentCapabilityCeiling(options: {
@@ -207,6 +207,6 @@ export function originOf(tool: ToolInfo): Origin | undefined {
 }
 
 /** An absent file counts as empty. Throws if it is not JSON. */
-export function readJson(file: string): Record<string, unknown> {
+function readJson(file: string): Record<string, unknown> {
   return existsSync(file) ? { ...JSON.parse(new TextDecoder().decode(readFileSync(file))) } : {};
 }
