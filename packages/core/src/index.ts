@@ -1,5 +1,5 @@
+export type { ShellFacts, ShellPolicy } from "./gate/shell.ts";
 export { judgeShell } from "./gate/shell.ts";
-export type { ShellFacts, ShellPolicy } from "./gate/shell-facts.ts";
 export { judgeTool, type ToolFacts } from "./gate/tool.ts";
 export { quote, type Verdict, verdictOf } from "./gate/verdict.ts";
 export type { Effect, Env, Outcome, PlanEvent, Refusal } from "./machine/events.ts";

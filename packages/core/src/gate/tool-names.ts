@@ -1,4 +1,4 @@
-// Tools by what they can do. It imports nothing, because the settings are checked against it at start-up.
+// Tools by what they can do.
 
 /** Pi's own tools that only read. */
 export const READERS: readonly string[] = ["read", "grep", "find", "ls"];
@@ -41,7 +41,7 @@ const DIRECTING_TOOLS: readonly string[] = [
   "workflow",
 ];
 
-/** True for the tools of the sub-agent packages. Their children run out of the gate's sight. */
+/** True for the tools of the sub-agent packages. Their children make calls that the gate never sees. */
 export const isDelegationTool = (name: string): boolean =>
   DIRECTING_TOOLS.includes(name) || STATUS_TOOLS.includes(name);
 

@@ -49,7 +49,7 @@ function doubtAbout({ name, source, readOnlyHint }: ToolFacts): string {
   return "is not known to only read";
 }
 
-// Some tools are a door to many actions: an MCP gateway, a process manager.
+// A gateway is one tool with many actions: an MCP adapter, a process manager.
 
 /** A call's arguments, and the names of those that its tool declares. */
 export interface ToolArguments {

@@ -20,7 +20,7 @@ const LONGEST_QUOTE = 200;
 export const shortened = (text: string): string =>
   text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : text;
 
-/** The guilty words, short enough that a refusal never echoes a huge input. */
+/** Text in backticks, cut so that a refusal never echoes a huge input. */
 export const quote = (text: string): string => `\`${shortened(text)}\``;
 
 /** What a call may do once the user has allowed it. */

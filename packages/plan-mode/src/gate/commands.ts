@@ -73,9 +73,6 @@ function policyFor({ rt, round, event }: Call, { isContained, isTemporary }: She
   };
 }
 
-// The classifier names a write's targets only where it can prove them. A sandbox needs no proof: a write that looks
-// aimed at a temporary place can run there, and whatever lands elsewhere is thrown away.
-
 type Finding = ShellFacts["findings"][number];
 
 /** Each captures a call's destination. To name a temporary file is not enough: `git apply /tmp/a` edits the project. */
@@ -91,7 +88,10 @@ const DESTINATIONS = [
 /** Such as `out=/tmp/$(date +%s)` and `${out:=$TMPDIR/a}`. */
 const TEMPORARY_VARIABLE = /\b(\w+):?=["']?(?:\/tmp\/|\$\{?TMPDIR|\$\(mktemp)/g;
 
-/** `facts`, in which each write that looks aimed at a temporary place is marked as such, but stays unproven. */
+/**
+ * Marks each write that looks aimed at a temporary place. The classifier names only the targets that it can prove, but
+ * a sandbox needs no proof: whatever lands elsewhere is thrown away.
+ */
 function withLikelyDestinations(facts: ShellFacts, policy: ShellPolicy): ShellFacts {
   const isTemporary = (path: string) =>
     policy.isInScratch(path) || policy.isTemporary?.(resolve(path) === "/tmp" ? "/tmp/*" : path);

@@ -11,16 +11,13 @@ const ASK: Verdict = { kind: "ask", why: "Each delegation needs consent, even on
 
 /** Judges calls that start or direct sub-agents, and keeps those of pi-subagents to reading for the round. */
 export class Delegation {
-  #ceiling: Promise<{ release(): void } | undefined> | undefined;
-  #held: { release(): void } | undefined;
+  #ceiling: { dispose(): void } | undefined;
 
   async admit(call: Call): Promise<Settled> {
     const { rt, event, tool } = call;
     if (!tool) return refuse(`Pi does not say where ${event.toolName} comes from. Explore without it.`);
-    // Calls that a script makes at once must share one ceiling, or only the last would be released.
-    this.#ceiling ??= holdCeiling(rt.pi.getAllTools(), { id: rt.ctx.sessionManager.getSessionId() });
-    this.#held = await this.#ceiling;
-    const judge = (input: Input) => judgeDelegation({ tool, input, ...rt.place, ceilingHeld: !!this.#held });
+    this.#ceiling ??= holdCeiling(rt.pi.getAllTools(), rt.ctx.sessionManager.getSessionId());
+    const judge = (input: Input) => judgeDelegation({ tool, input, ...rt.place, ceilingHeld: !!this.#ceiling });
 
     const judged = judge(call.input);
     if (judged.kind === "unsafe") return refuse(judged.reason);
@@ -37,8 +34,7 @@ export class Delegation {
   }
 
   release(): void {
-    this.#held?.release();
-    this.#held = undefined;
+    this.#ceiling?.dispose();
     this.#ceiling = undefined;
   }
 }

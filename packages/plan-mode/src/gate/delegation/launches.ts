@@ -3,12 +3,12 @@ import { basename, dirname, join } from "node:path";
 import { CONFIG_DIR_NAME, parseFrontmatter } from "@earendil-works/pi-coding-agent";
 import { quote } from "@pi-plan/core";
 import { READERS } from "@pi-plan/core/internal";
+import type { Input } from "../call.ts";
 import {
   checkArguments,
   type DelegationCall,
   type DelegationVerdict,
   INSTEAD,
-  type Input,
   isObject,
   unsafe,
   words,

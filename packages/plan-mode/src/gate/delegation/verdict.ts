@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import { quote } from "@pi-plan/core";
-
-export type Input = Record<string, unknown>;
+import type { Input } from "../call.ts";
 
 export interface DelegationCall {
   tool: ToolInfo;

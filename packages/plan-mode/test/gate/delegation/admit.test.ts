@@ -181,7 +181,7 @@ describe("other packages", () => {
   });
 });
 
-test("no ceiling is held without pi-subagents, or with a release that would not apply it", async () => {
+test("no ceiling is held without pi-subagents, or with a release that would not apply it", () => {
   const { root } = new Workspace({ git: false });
   const release = (version) => {
     const exports = { "./capability-ceiling": "./index.mjs" };
@@ -191,9 +191,9 @@ test("no ceiling is held without pi-subagents, or with a release that would not 
     });
     return join(root, version, "index.mjs");
   };
-  const hold = (path) => holdCeiling([toolFrom("subagent", path)], { id: "session" });
-  expect(await holdCeiling([], { id: "session" })).toBeUndefined();
-  expect(await hold(PI_EXAMPLE)).toBeUndefined();
-  expect(await hold(release("0.9.0"))).toBeUndefined();
-  expect(await hold(release("0.100.0"))).toBeDefined();
+  const hold = (path) => holdCeiling([toolFrom("subagent", path)], "session");
+  expect(holdCeiling([], "session")).toBeUndefined();
+  expect(hold(PI_EXAMPLE)).toBeUndefined();
+  expect(hold(release("0.9.0"))).toBeUndefined();
+  expect(hold(release("0.100.0"))).toBeDefined();
 });
