@@ -72,7 +72,7 @@ try {
   /** All that the gate does for a command: from reading the mounts to the report on its writes. */
   const runner = (cwd: string, options: RunOptions = {}) => {
     const scratch = scratchPath();
-    const bench = new Workbench(proof.means, { cwd, scratch });
+    const bench = new Workbench(proof.fence, { cwd, scratch });
     benches.set(scratch, bench);
     return async (command = COMMAND) => {
       const run = (await bench.prepare(options))(command);

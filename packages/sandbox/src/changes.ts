@@ -9,8 +9,11 @@ export const MAX_FILES = 2000;
 
 export const MAX_COMPARED_BYTES = 4 * 2 ** 20;
 
-/** Runs a bash script contained, on the files as a command left them, and gives the NUL-separated words that it prints. */
-export type Look = (script: string, words: readonly string[]) => Promise<string[]>;
+/**
+ * Runs a bash script contained, on the files as a command left them, and gives the NUL-separated words that it prints.
+ * `state` stands for what else the answer depends on.
+ */
+export type Look = (script: string, words: readonly string[], state?: unknown) => Promise<string[]>;
 
 /** What a path holds: a line with its mode as git writes that, then its bytes. Equal versions are equal buffers. */
 export type Version = Buffer;
@@ -35,6 +38,16 @@ export function versionOf(path: string): Version {
 
 const PRINT_GONE = `while IFS= read -r -d "" path; do [ -e "$path" ] || [ -L "$path" ] || printf '%s\\0' "$path"; done`;
 
+/** Each question starts a sandbox, so this repeats the last answer to a script for as long as its words stay the same. */
+export function remembering(look: Look): Look {
+  const last = new Map<string, { question: string; answer: string[] }>();
+  return async (script, words, state) => {
+    const question = JSON.stringify([words, state]);
+    if (last.get(script)?.question !== question) last.set(script, { question, answer: await look(script, words) });
+    return last.get(script)?.answer ?? [];
+  };
+}
+
 /** The entries of the real folder that its folder in the layer does not mention. */
 export function unmentioned(upper: string, real: string): string[] {
   const written = new Set(list(upper).map(({ name }) => name));
@@ -46,14 +59,15 @@ export function unmentioned(upper: string, real: string): string[] {
  * folder looks like one that was only added to, so the sandbox is asked whether it still sees one old entry of each.
  */
 export async function findHidden(upper: string, directory: string, look: Look): Promise<string[]> {
-  const folders: string[][] = [];
+  const [folders, births]: [string[][], number[]] = [[], []];
   await walk(upper, (tail, stats) => {
     if (!stats.isDirectory() || !statOf(directory + tail)?.isDirectory()) return false;
+    births.push(stats.ino, stats.birthtimeMs);
     // The overlay's own root cannot be removed.
     return !tail || folders.push(unmentioned(upper + tail, directory + tail));
   });
   const samples = folders.flatMap((entries) => entries.slice(0, 1));
-  const gone = new Set(samples.length > 0 ? await look(PRINT_GONE, samples) : []);
+  const gone = new Set(samples.length > 0 ? await look(PRINT_GONE, samples, births) : []);
   return folders.filter(([sample = ""]) => gone.has(sample)).flat();
 }
 
@@ -79,15 +93,18 @@ const PRINT_IGNORED = `exec 2>/dev/null; git check-ignore --no-index --stdin -z 
   git -c core.fsmonitor=false ls-files -z --cached --ignored --exclude-standard; true`;
 
 /** Of these names, the files of either folder, but for git's data and what git ignores. Nearest to the root first. */
-export async function filesAmong(names: readonly string[], folders: readonly string[], look: Look): Promise<string[]> {
+export async function filesAmong(
+  names: readonly string[],
+  folders: [real: string, written: string],
+  look: Look,
+): Promise<string[]> {
   const isFile = (name: string) => folders.some((folder) => statOf(join(folder, name))?.isDirectory() === false);
   const files = names.filter((name) => !name.split(sep).includes(".git") && isFile(name));
   if (files.length === 0) return [];
+  const rules = files.filter((name) => name.endsWith(".gitignore")).map((name) => stampOf(join(folders[1], name)));
   // Git would read a leading colon as the start of a pattern.
-  const answer = await look(
-    PRINT_IGNORED,
-    files.map((name) => `./${name}`),
-  );
+  const words = files.map((name) => `./${name}`);
+  const answer = await look(PRINT_IGNORED, words, [...rules, stampOf(join(folders[0], ".gitignore"))]);
   const divider = answer.includes("") ? answer.indexOf("") : answer.length;
   const [ignored, tracked] = [new Set(answer.slice(0, divider)), new Set(answer.slice(divider))];
   const kept = files.filter((name) => tracked.has(name) || !ignored.has(`./${name}`));

@@ -16,6 +16,7 @@ import {
   statOf,
   textOf,
   walk,
+  withParents,
   writeWhole,
 } from "./files.ts";
 import type { Place } from "./place.ts";
@@ -51,12 +52,6 @@ try: import sitecustomize
 except ImportError: sys.modules[__name__] = this
 `;
 
-function withParents(paths: Iterable<string>): Set<string> {
-  const all = new Set<string>();
-  for (let path of paths) for (; !all.has(path); path = dirname(path)) all.add(path);
-  return all;
-}
-
 /** A place that is a copy of the project. As under an overlay, a file follows the project until a command writes it. */
 export class Copy implements Place {
   readonly folder: string;
@@ -73,7 +68,7 @@ export class Copy implements Place {
 
   constructor(root: string, folder: string, limit: number) {
     this.folder = folder;
-    this.writable = join(folder, "at");
+    this.writable = join(folder, "rw");
     this.#root = root;
     this.#limit = limit;
     this.moves = projectFolders(root).map((from) => ({ from, to: this.pathOf(from) }));
@@ -84,16 +79,17 @@ export class Copy implements Place {
   }
 
   pathOf(path: string): string {
-    return join(this.writable, path.replace(/^(\w):/, "$1"));
+    return join(this.writable, "at", path.replace(/^(\w):/, "$1"));
   }
 
   /** Copies only what differs. */
   async open(fresh: boolean, signal?: AbortSignal): Promise<void> {
+    const isNew = fresh || !this.exists;
     try {
-      await this.#update(fresh || !this.exists, signal);
+      await this.#update(isNew, signal);
     } catch (error) {
-      // An experiment outlasts a failed update, and so does a warm copy that was only interrupted.
-      if (!this.exists || (fresh && !signal?.aborted)) {
+      // An experiment outlasts a failed update, and an interrupted one goes on where it stopped.
+      if (isNew && !signal?.aborted) {
         this.#copied = undefined;
         await removeTree(this.folder);
       }
@@ -114,11 +110,8 @@ export class Copy implements Place {
   }
 
   async remove(names: readonly string[]): Promise<void> {
-    const root = this.pathOf(this.#root);
-    for (let path of names.map((name) => join(root, name)).filter(hasRealParent)) {
-      removeTreeSync(path);
-      for (path = dirname(path); path !== root && list(path).length === 0; path = dirname(path)) rmdirSync(path);
-    }
+    for (const path of names.map((name) => join(this.pathOf(this.#root), name)).filter(hasRealParent))
+      path.endsWith(sep) ? ifPossible(() => rmdirSync(path)) : removeTreeSync(path);
   }
 
   /** The command as it runs in the copy. Behind a fence the real caches are read-only, so it gets its own. */
@@ -153,13 +146,13 @@ export class Copy implements Place {
       const moved = relocate(value, this.moves);
       if (moved !== value && /^(?!(OLD)?PWD$|TMPDIR$)\w+$/.test(name)) variables[name] = moved;
     }
-    const python = [join(this.writable, ".python"), variables.PYTHONPATH ?? process.env.PYTHONPATH];
+    const python = [join(this.writable, "python"), variables.PYTHONPATH ?? process.env.PYTHONPATH];
     variables.PYTHONPATH = python.filter(Boolean).join(delimiter);
     // Cargo goes by file times, so it would take what one state of the files built for another's.
     if (process.env.CARGO_TARGET_DIR) variables.CARGO_TARGET_DIR ??= this.pathOf(join(this.#root, "target"));
     if (this.#home && process.platform !== "win32") variables.HOME = this.pathOf(this.#home);
     const caches = [...CACHE_VARIABLES, ...(process.env.XDG_CACHE_HOME ? ["XDG_CACHE_HOME"] : [])];
-    if (isFenced) for (const name of caches) variables[name] ??= join(this.writable, ".caches", name);
+    if (isFenced) for (const name of caches) variables[name] ??= join(this.writable, "caches", name);
     return variables;
   }
 
@@ -184,7 +177,7 @@ export class Copy implements Place {
   }
 
   async #update(fresh: boolean, signal?: AbortSignal): Promise<void> {
-    this.#linkSurroundings();
+    this.#linkSurroundings(fresh);
     const stamps = this.#stamps;
     const written = this.#written ?? (await this.#findWritten());
     const kept = withParents(fresh ? [] : written.keys());
@@ -195,7 +188,7 @@ export class Copy implements Place {
       await walk(from, (tail, stats) => {
         signal?.throwIfAborted();
         // The project may be the temporary directory itself.
-        if (tail.startsWith(`${sep}pi-plan-scratch-`)) return false;
+        if (tail.startsWith(`${sep}pi-plan-scratch-`) || stats.isSocket() || stats.isFIFO()) return false;
         const path = from + tail;
         const known = stamps.get(path);
         present.add(path);
@@ -212,7 +205,7 @@ export class Copy implements Place {
       stamps.delete(path);
     }
     for (const [path, stats] of stale) {
-      signal?.throwIfAborted();
+      if (signal?.aborted) break;
       if (!isInReach(path)) continue;
       await copyEntry(path, this.pathOf(path), stats, this.moves);
       const copy = statOf(this.pathOf(path));
@@ -221,11 +214,13 @@ export class Copy implements Place {
       else stamps.delete(path);
     }
     if (stale.size + extra.length > 0) writeWhole(join(this.folder, "stamps.json"), JSON.stringify([...stamps]));
+    signal?.throwIfAborted();
   }
 
   /** Home, its cache folder and each tool's folder in that take new files. What they hold already is linked. */
-  #linkSurroundings(): void {
-    mkdirSync(this.writable, { recursive: true, mode: 0o700 });
+  #linkSurroundings(fresh: boolean): void {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    for (const name of ["", "at", "python"]) makeFolder(join(this.writable, name));
     const home = this.#home ?? this.#root;
     const caches = [".cache", "Library/Caches", ...list(join(home, ".cache")).map(({ name }) => `.cache/${name}`)];
     const own = [home, ...caches.map((name) => join(home, name)).filter(realDirectory)];
@@ -234,17 +229,21 @@ export class Copy implements Place {
     for (const folder of [...folders].filter((path) => !isCopied(path)).sort()) {
       const standIn = resolve(this.pathOf(folder));
       makeFolder(standIn);
-      const linked = new Set(list(standIn).map(({ name }) => name));
+      const isOurs = (name: string) => folders.has(join(folder, name)) || isCopied(join(folder, name));
+      const linked = new Set<string>();
+      for (const entry of list(standIn)) {
+        if (fresh && !entry.isSymbolicLink() && !isOurs(entry.name)) removeTreeSync(join(standIn, entry.name));
+        else linked.add(entry.name);
+      }
       const entries = list(folder);
       for (const { name } of entries.length > MAX_LINKS && folder !== home ? [] : entries) {
         const path = join(folder, name);
-        if (linked.has(name) || folders.has(path) || isCopied(path) || isWithin(this.folder, path)) continue;
+        if (linked.has(name) || isOurs(name) || isWithin(this.folder, path)) continue;
         // Windows lets few users link to a file.
         ifPossible(() => linkTo(path, this.pathOf(path), this.moves));
       }
     }
-    const script = join(this.writable, ".python", "sitecustomize.py");
-    makeFolder(dirname(script));
+    const script = join(this.writable, "python", "sitecustomize.py");
     if (!statOf(script))
       writeFileSync(script, siteCustomize({ from: this.#root, to: this.pathOf(this.#root) }), { flag: "wx" });
   }

@@ -1,17 +1,5 @@
 import { spawnSync } from "node:child_process";
-import {
-  type Dirent,
-  existsSync,
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { delimiter, dirname, join, resolve, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { output, searchPath } from "./programs.ts";
@@ -26,6 +14,12 @@ export const isBelow = (path: string, directory: string): boolean =>
 
 export const isWithin = (path: string, directory: string): boolean => path === directory || isBelow(path, directory);
 
+export function withParents(paths: Iterable<string>): Set<string> {
+  const all = new Set<string>();
+  for (let path of paths) for (; !all.has(path); path = dirname(path)) all.add(path);
+  return all;
+}
+
 /** For a file that may be missing or out of reach. */
 export function ifPossible<T>(work: () => T): T | undefined {
   try {
@@ -35,35 +29,36 @@ export function ifPossible<T>(work: () => T): T | undefined {
   }
 }
 
-export const list = (directory: string): Dirent[] =>
-  ifPossible(() => readdirSync(directory, { withFileTypes: true })) ?? [];
+export const list = (directory: string): fs.Dirent[] =>
+  ifPossible(() => fs.readdirSync(directory, { withFileTypes: true })) ?? [];
 
-export const statOf = (path: string): Stats | undefined => ifPossible(() => lstatSync(path, { throwIfNoEntry: false }));
+export const statOf = (path: string): fs.Stats | undefined =>
+  ifPossible(() => fs.lstatSync(path, { throwIfNoEntry: false }));
 
-export const textOf = (path: string): string | undefined => ifPossible(() => readFileSync(path, "utf8"));
+export const textOf = (path: string): string | undefined => ifPossible(() => fs.readFileSync(path, "utf8"));
 
 /** The real path, if this is a directory that we can reach. */
 export const realDirectory = (path: string | undefined): string | undefined =>
-  ifPossible(() => (path && statSync(path).isDirectory() ? realpathSync.native(path) : undefined));
+  ifPossible(() => (path && fs.statSync(path).isDirectory() ? fs.realpathSync.native(path) : undefined));
 
 /** Whether the folder of `path` exists, with no link on the way to it. */
 export const hasRealParent = (path: string): boolean => realDirectory(dirname(path)) === dirname(path);
 
 export function writeWhole(path: string, content: string | Buffer): void {
-  writeFileSync(`${path}.new`, content);
-  renameSync(`${path}.new`, path);
+  fs.writeFileSync(`${path}.new`, content);
+  fs.renameSync(`${path}.new`, path);
 }
 
 /** The event loop gets a turn after this many entries. */
 const WALKED_AT_ONCE = 2000;
 
 /** Visits `root` and all below it, parents first, following no link. `root + tail` is the entry; false skips a folder. */
-export async function walk(root: string, visit: (tail: string, stats: Stats) => unknown): Promise<void> {
+export async function walk(root: string, visit: (tail: string, stats: fs.Stats) => unknown): Promise<void> {
   const tails = [""];
   for (const [count, tail] of tails.entries()) {
     const stats = statOf(root + tail);
     if (stats && visit(tail, stats) !== false && stats.isDirectory())
-      for (const name of ifPossible(() => readdirSync(root + tail)) ?? []) tails.push(tail + sep + name);
+      for (const name of ifPossible(() => fs.readdirSync(root + tail)) ?? []) tails.push(tail + sep + name);
     if ((count + 1) % WALKED_AT_ONCE === 0) await setImmediate();
   }
 }
@@ -81,7 +76,7 @@ const removalEnvironment = () => ({ PATH: searchPath().join(delimiter) });
 export function removeTreeSync(path: string): void {
   try {
     // On Windows a virus scanner may hold a file for a moment.
-    rmSync(path, { recursive: true, force: true, maxRetries: process.platform === "win32" ? 3 : 0 });
+    fs.rmSync(path, { recursive: true, force: true, maxRetries: process.platform === "win32" ? 3 : 0 });
     // It also stops, with no error, at an entry that something else has just removed.
     if (statOf(path)) throw new Error(`${path} could not be removed.`);
   } catch (error) {
@@ -99,14 +94,14 @@ export async function removeTree(path: string): Promise<void> {
 /** The root of the repository around `cwd`, or `cwd` itself. Git is not asked: it may be missing, or distrust the owner. */
 export function projectRoot(cwd: string): string {
   for (let directory = cwd; directory !== dirname(directory); directory = dirname(directory)) {
-    if ([".git", ".jj", ".hg"].some((marker) => existsSync(join(directory, marker)))) return directory;
+    if ([".git", ".jj", ".hg"].some((marker) => fs.existsSync(join(directory, marker)))) return directory;
   }
   return cwd;
 }
 
 /** The directory named in one of git's one-line files, as gitrepository-layout(5) describes them. */
 function follow(file: string, prefix = ""): string | undefined {
-  const line = ifPossible(() => statSync(file))?.isFile() ? textOf(file)?.replace(/[\r\n]+$/, "") : undefined;
+  const line = ifPossible(() => fs.statSync(file))?.isFile() ? textOf(file)?.replace(/[\r\n]+$/, "") : undefined;
   return line?.startsWith(prefix) ? realDirectory(resolve(dirname(file), line.slice(prefix.length))) : undefined;
 }
 

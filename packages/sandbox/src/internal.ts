@@ -8,7 +8,6 @@ export { findProgram } from "./programs.ts";
 export { copyFiles, MAX_COPIED_BYTES } from "./relocate.ts";
 export { scratchPathFor, storeOf } from "./scratch.ts";
 export { TemporaryFiles } from "./temporary.ts";
-export { ThrowawayPlace } from "./throwaway.ts";
 export { hasTrial, type TrialState } from "./trial.ts";
 export { listOf, stoppedNote } from "./wording.ts";
-export { type Report, type Run, type RunOptions, type Start, Workbench } from "./workbench.ts";
+export { type Report, type Run, type RunOptions, type Start, ThrowawayPlace, Workbench } from "./workbench.ts";

@@ -115,7 +115,7 @@ function pnpmStore(cwd: string): string | undefined {
 }
 
 /** The `NAME=value` words that make package managers behave in the sandbox as they do outside. */
-export function environmentFor(cwd: string, network: boolean): string[] {
+function environmentFor(cwd: string, network: boolean): string[] {
   const store = pnpmStore(cwd);
   return [
     ...(network ? [] : NO_RETRIES.map((name) => `${name}=0`)),

@@ -4,9 +4,9 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
-import { type Look, type Version, versionOf, writtenInLayer } from "./changes.ts";
-import { isBelow, isWithin, projectFolders, removeTree, removeTreeSync } from "./files.ts";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { type Look, remembering, type Version, versionOf, writtenInLayer } from "./changes.ts";
+import { isBelow, isWithin, projectFolders, removeTree, removeTreeSync, withParents } from "./files.ts";
 import { type Move, makeParents, relocate } from "./relocate.ts";
 
 export interface Place {
@@ -23,7 +23,7 @@ export interface Place {
   written(): Promise<string[]>;
   /** Whether those hide what the project has at or below this path. */
   hides(path: string): boolean;
-  /** Removes these files, and as git does, the folders that this leaves empty. */
+  /** Removes these files in order. A name that ends in a slash is a folder, and goes only if it is empty. */
   remove(names: readonly string[]): Promise<void>;
 }
 
@@ -40,7 +40,17 @@ export interface LaidFile {
 export async function layOver(place: Place, root: string, files: readonly LaidFile[]): Promise<void> {
   const outside = files.find(({ path }) => !isBelow(resolve(root, path), root));
   if (outside) throw new Error(`${JSON.stringify(outside.path)} is outside the project`);
-  await place.remove(files.flatMap(({ path, content }) => (content ? [] : [path])));
+  const namesOf = (isLaid: boolean) => files.flatMap(({ path, content }) => (!!content === isLaid ? [join(path)] : []));
+  const [deleted, needed] = [namesOf(false), withParents([".", ...namesOf(true)])];
+  // As git does, the folders that this leaves empty go too, deepest first.
+  const folders = [...withParents(deleted.map((name) => dirname(name)))].filter((name) => !needed.has(name));
+  await place.remove([
+    ...deleted,
+    ...folders
+      .sort()
+      .reverse()
+      .map((name) => name + sep),
+  ]);
   for (const { path, content, mode } of files) {
     if (!content) continue;
     const file = join(place.pathOf(root), path);
@@ -53,7 +63,9 @@ export async function layOver(place: Place, root: string, files: readonly LaidFi
 
 export const hashOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
 
-const REMOVE = `while IFS= read -r -d "" path; do rm -rf "./$path" || exit; rmdir -p "./\${path%/*}" 2>/dev/null; done; true`;
+const REMOVE = `while IFS= read -r -d "" name; do
+  case $name in */) rmdir "./$name" 2>/dev/null ;; *) rm -rf "./$name" || exit ;; esac
+done; true`;
 
 /** A place that is a lasting layer for each overlay. It has the project's own path, and nothing is copied. */
 export class Layers implements Place {
@@ -61,12 +73,14 @@ export class Layers implements Place {
   readonly moves = [];
   readonly #root: string;
   readonly #look: Look;
+  readonly #ask: Look;
 
   /** `look` sees the project through its layer. */
   constructor(root: string, folder: string, look: Look) {
     this.folder = folder;
     this.#root = root;
     this.#look = look;
+    this.#ask = remembering(look);
   }
 
   get exists(): boolean {
@@ -85,7 +99,7 @@ export class Layers implements Place {
   }
 
   written(): Promise<string[]> {
-    return writtenInLayer(this.pathOf(this.#root), this.#root, this.#look);
+    return writtenInLayer(this.pathOf(this.#root), this.#root, this.#ask);
   }
 
   hides(path: string): boolean {

@@ -96,23 +96,20 @@ const NO_OVERLAY = (reason: string) =>
 const ALL_AREAS: readonly Area[] = ["project", "temp", "home"];
 
 /** Best first. One odd file system, such as an encrypted home, should not cost the project its overlay. */
-const LINUX_ATTEMPTS: readonly { areas: readonly Area[]; shortfall?: (reason: string) => string }[] = [
-  { areas: ALL_AREAS },
-  {
-    areas: ["project", "temp"],
-    shortfall: (reason) =>
-      `The home directory cannot take an overlay (${reason}), so it is read-only. Point tools' caches at $TMPDIR.`,
-  },
-  {
-    areas: ["project", "home"],
-    shortfall: (reason) => `/tmp cannot take an overlay (${reason}), so it is read-only. Use $TMPDIR instead.`,
-  },
-  {
-    areas: ["project"],
-    shortfall: (reason) => `Only the project can take an overlay (${reason}). Point tools' caches at $TMPDIR.`,
-  },
-  { areas: [], shortfall: NO_OVERLAY },
+const LINUX_ATTEMPTS: readonly (readonly Area[])[] = [
+  ALL_AREAS,
+  ["project", "temp"],
+  ["project", "home"],
+  ["project"],
+  [],
 ];
+
+function readOnlyAdvice(areas: readonly Area[], reason: string): string {
+  const lacking = [!areas.includes("home") && "The home directory", !areas.includes("temp") && "/tmp"].filter(Boolean);
+  return lacking.length > 0
+    ? `${lacking.join(" and ")} cannot take an overlay (${reason}). Write to $TMPDIR instead.`
+    : "";
+}
 
 function namespaceAdvice(): string {
   return textOf("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")?.trim() === "1"
@@ -143,15 +140,20 @@ async function probeLinux(cwd: string, inMemory: boolean): Promise<Proof> {
   const best = await attempt(ALL_AREAS, true);
   if (!best.failure) return proven("overlay", best.fence);
   let reason = "";
-  for (const { areas, shortfall } of LINUX_ATTEMPTS) {
+  for (const areas of LINUX_ATTEMPTS) {
     const plain = await attempt(areas, false);
     if (plain.failure) {
       reason = plain.failure;
       continue;
     }
-    if (areas.length === 0) return proven("read-only", plain.fence, shortfall?.(reason));
+    if (areas.length === 0) return proven("read-only", plain.fence, NO_OVERLAY(reason));
     const { fence, failure } = areas === ALL_AREAS ? best : await attempt(areas, true);
-    return proven("overlay", failure ? plain.fence : fence, shortfall?.(reason), failure && NO_SOCKETS(failure));
+    return proven(
+      "overlay",
+      failure ? plain.fence : fence,
+      readOnlyAdvice(areas, reason),
+      failure && NO_SOCKETS(failure),
+    );
   }
   return none(`bubblewrap does not work here (${reason}). ${namespaceAdvice()}`);
 }

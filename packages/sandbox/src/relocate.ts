@@ -1,21 +1,9 @@
 // Copies files so that what names the original's full path leads into the copy.
 
 import { isUtf8 } from "node:buffer";
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  type Stats,
-  statfsSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { copyFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import {
   GIB,
@@ -72,43 +60,58 @@ export function relocate(text: string, moves: readonly Move[]): string {
 
 /** Makes `link` lead to `target`, or to its copy if the original could be written through it. */
 export function linkTo(target: string, link: string, moves: readonly Move[]): void {
-  const real = ifPossible(() => realpathSync.native(target)) ?? target;
+  const real = ifPossible(() => fs.realpathSync.native(target)) ?? target;
   const move = moves.find(({ from }) => isWithin(real, from) || isWithin(from, real));
-  symlinkSync(move ? resolve(move.to, relative(move.from, real)) : target, link, typeOfLink(target));
+  fs.symlinkSync(move ? resolve(move.to, relative(move.from, real)) : target, link, typeOfLink(target));
 }
 
 /** On Windows a junction needs no privilege. Other systems ignore the type. */
 const typeOfLink = (target: string) => (realDirectory(target) ? "junction" : "file");
 
-async function copyContent(source: string, copy: string, { size }: Stats, moves: readonly Move[]): Promise<void> {
-  if (size > SMALL_BYTES) return copyFile(source, copy, constants.COPYFILE_FICLONE);
-  const bytes = RECORDS_PATH.some((kind) => kind.test(shellPathOf(source))) && readFileSync(source);
-  if (bytes && isUtf8(bytes) && !bytes.includes(0)) writeFileSync(copy, relocate(bytes.toString(), moves));
-  else copyFileSync(source, copy, constants.COPYFILE_FICLONE);
+const reflink = (): typeof import("@reflink/reflink") => createRequire(import.meta.url)("@reflink/reflink");
+
+/** Whether the file system made a copy that shares the original's blocks. Node cannot ask macOS for one. */
+const clone = (source: string, copy: string): boolean =>
+  !!ifPossible(() => {
+    if (process.platform === "darwin") reflink().reflinkFileSync(source, copy);
+    else fs.copyFileSync(source, copy, fs.constants.COPYFILE_FICLONE_FORCE);
+    return true;
+  });
+
+/** A copy has other inodes and change times than git's index holds, so git would read every file again. */
+const TRUST_MTIME = "\n[core]\n\tcheckStat = minimal\n\ttrustctime = false\n";
+
+async function copyContent(source: string, copy: string, { size }: fs.Stats, moves: readonly Move[]): Promise<void> {
+  const name = shellPathOf(source);
+  const bytes = size <= SMALL_BYTES && RECORDS_PATH.some((kind) => kind.test(name)) && fs.readFileSync(source);
+  if (bytes && isUtf8(bytes) && !bytes.includes(0))
+    return fs.writeFileSync(copy, relocate(`${bytes}`, moves) + (name.endsWith("/.git/config") ? TRUST_MTIME : ""));
+  if (process.platform === "darwin" && clone(source, copy)) return;
+  await (size > SMALL_BYTES ? copyFile : fs.copyFileSync)(source, copy, fs.constants.COPYFILE_FICLONE);
 }
 
-/** Puts a copy of one entry in place of what is at `copy`. A folder keeps its entries, and sockets and pipes are left out. */
-export async function copyEntry(source: string, copy: string, stats: Stats, moves: readonly Move[]): Promise<void> {
+/** Puts a copy of one entry in place of what is at `copy`. A folder keeps its entries. */
+export async function copyEntry(source: string, copy: string, stats: fs.Stats, moves: readonly Move[]): Promise<void> {
   const old = statOf(copy);
   if (old && !(old.isDirectory() && stats.isDirectory())) removeTreeSync(copy);
   try {
     if (stats.isDirectory()) {
-      if (!old?.isDirectory()) mkdirSync(copy);
-      chmodSync(copy, stats.mode | 0o700);
+      if (!old?.isDirectory()) fs.mkdirSync(copy);
+      fs.chmodSync(copy, stats.mode | 0o700);
     } else if (stats.isSymbolicLink()) {
-      const text = readlinkSync(source);
+      const text = fs.readlinkSync(source);
       const target = resolve(dirname(source), text);
       // A link that climbs out of the folder may come back in by its name.
       const reach = resolve(dirname(source), text.replace(/^((?:\.\.?[\\/])*).*/s, "$1"));
       const staysInside =
         !isAbsolute(text) && moves.some(({ from }) => isWithin(reach, from) && isWithin(target, from));
-      if (staysInside) symlinkSync(text, copy, typeOfLink(target));
+      if (staysInside) fs.symlinkSync(text, copy, typeOfLink(target));
       else linkTo(target, copy, moves);
     } else if (stats.isFile()) {
       await copyContent(source, copy, stats, moves);
-      chmodSync(copy, stats.mode);
+      fs.chmodSync(copy, stats.mode);
       // Build tools compare times, so what was built stays built.
-      utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+      fs.utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000);
     }
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
@@ -125,27 +128,22 @@ export function roomIn(
   folder: string,
   limit: number,
   held = 0,
-): (path: string, stats: Stats, replaced?: number) => void {
-  const { bavail, bsize } = statfsSync(folder);
+): (path: string, stats: fs.Stats, replaced?: number) => void {
+  const { bavail, bsize } = fs.statfsSync(folder);
   let left = Math.min(limit - held, (bavail * bsize) / 2);
   const cause =
     left < limit - held
-      ? `the disk of ${dirname(folder)} is too full for it. Free some space, or point TMPDIR at another disk`
+      ? `the disk is too full for it (${sizeText(bavail * bsize)} are free)`
       : `it is over the limit of ${sizeText(limit)}, and the file system cannot clone it`;
   let clonedDevice: number | undefined;
   return (path, stats, replaced = 0) => {
     if (!stats.isFile() || stats.dev === clonedDevice) return;
     left -= stats.size - replaced;
     if (left >= 0) return;
-    const clone = join(folder, `.clone-${process.pid}`);
-    try {
-      copyFileSync(path, clone, constants.COPYFILE_FICLONE_FORCE);
-      clonedDevice = stats.dev;
-    } catch {
-      throw new Error(cause);
-    } finally {
-      removeTreeSync(clone);
-    }
+    const sample = join(folder, `.clone-${process.pid}`);
+    if (!clone(path, sample)) throw new Error(cause);
+    removeTreeSync(sample);
+    clonedDevice = stats.dev;
   };
 }
 
@@ -158,9 +156,9 @@ export async function copyFiles(
   names: readonly string[],
   { limit = MAX_COPIED_BYTES, signal }: { limit?: number; signal?: AbortSignal } = {},
 ): Promise<void> {
-  const [from, to] = [realpathSync.native(folders.from), realpathSync.native(folders.to)];
+  const [from, to] = [fs.realpathSync.native(folders.from), fs.realpathSync.native(folders.to)];
   const count = roomIn(to, limit);
-  const entries = new Map<string, Stats>();
+  const entries = new Map<string, fs.Stats>();
   for (const name of names) {
     await walk(resolve(from, name), (tail, stats) => {
       count(resolve(from, name) + tail, stats);
@@ -187,5 +185,5 @@ export function makeParents(root: string, name: string): void {
 export function makeFolder(path: string): void {
   if (statOf(path)?.isDirectory()) return;
   removeTreeSync(path);
-  mkdirSync(path);
+  fs.mkdirSync(path);
 }

@@ -11,18 +11,31 @@ const MKTEMP = `mktemp() {
   if [ "$OPTIND" -gt $# ]; then command mktemp "\${flags[@]}" "$TMPDIR/$name.XXXXXXXXXX"; else command mktemp "$@"; fi
 }`;
 
+/** For watching files, listing processes and reading preferences. */
+const SERVICES = ["FSEvents", "sysmond", "cfprefsd.agent", "cfprefsd.daemon"];
+
+/** For the network's settings and for checking certificates. */
+const NETWORK_SERVICES = ["SystemConfiguration.DNSConfiguration", "SystemConfiguration.configd", "networkd", "ocspd"];
+
 async function wrapLauncher({ scratch, network, launcher, disk, temporary = [] }: Request): Promise<string> {
   const { SandboxManager, getDefaultWritePaths } = await import("@anthropic-ai/sandbox-runtime");
+  const own = [scratch, ...(disk?.copy ? [disk.copy] : [])];
   SandboxManager.updateConfig({
     filesystem: {
       denyRead: [],
       // It would read these characters as a pattern.
-      allowWrite: [scratch, ...(disk?.copy ? [disk.copy] : []), ...temporary.filter((path) => !/[*?[\]]/.test(path))],
+      allowWrite: [...own, ...temporary.filter((path) => !/[*?[\]]/.test(path))],
       // Unasked, it leaves some folders writable, such as ~/.npm/_logs.
       denyWrite: getDefaultWritePaths().filter((path) => !path.startsWith("/dev/")),
     },
-    // Only a missing list of domains leaves the network open, though the type has no such case.
-    network: { deniedDomains: [], ...(!network && { allowedDomains: [] }) } as SandboxRuntimeConfig["network"],
+    network: {
+      deniedDomains: [],
+      // Only a missing list of domains leaves the network open, though the type has no such case.
+      ...(!network && { allowedDomains: [] }),
+      // No loopback: `allowLocalBinding` would also open the user's own servers.
+      allowUnixSockets: own,
+      allowMachLookup: [...SERVICES, ...(network ? NETWORK_SERVICES : [])].map((name) => `com.apple.${name}`),
+    } as SandboxRuntimeConfig["network"],
     // Go programs such as `gh` check certificates through trustd.
     enableWeakerNetworkIsolation: network,
   });
@@ -41,6 +54,6 @@ export function sandboxRuntime(): Backend {
   return async (request) => {
     const line = last.then(() => wrapLauncher(request));
     last = line.catch(() => {});
-    return { line: `exec ${await line}`, layers: [], ownSockets: false };
+    return { line: `exec ${await line}`, layers: [], ownSockets: process.platform === "darwin" };
   };
 }

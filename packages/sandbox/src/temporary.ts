@@ -1,18 +1,7 @@
 // New files in /tmp last as long as the scratch folder. The store lists them, each with its identity on disk, so that
 // a file which someone else has since put under the same name is neither changed nor removed.
 
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  cpSync,
-  type Dirent,
-  lstatSync,
-  mkdirSync,
-  renameSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { userInfo } from "node:os";
 import { basename, join, relative, sep } from "node:path";
 import { stampOf, unmentioned } from "./changes.ts";
@@ -31,7 +20,7 @@ export const temporaryDirectory = (): string | undefined =>
   process.platform === "win32" ? undefined : realDirectory("/tmp");
 
 function identityOf(path: string): string | undefined {
-  const stats = lstatSync(path, { throwIfNoEntry: false, bigint: true });
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false, bigint: true });
   return stats && `${stats.uid}:${stats.ino}:${stats.birthtimeNs}`;
 }
 
@@ -49,7 +38,7 @@ export function removeTemporaryFiles(store: string): void {
 }
 
 /** Programs outside the sandbox look for these by name and would move in: `.X11-unix`, `tmux-1000`, `hsperfdata_me`. */
-function isMeetingPlace(entry: Dirent): boolean {
+function isSocketFolder(entry: fs.Dirent): boolean {
   if (!entry.isDirectory()) return false;
   // After a digit it is a version, as in `lib-1.0`, and not root's id.
   const isOwner = (user: string) => entry.name.endsWith(user) && /\D[-_.]$/.test(entry.name.slice(0, -user.length));
@@ -86,8 +75,8 @@ export class TemporaryFiles {
       const identity = identityOf(entry);
       if (!identity?.startsWith(`${process.getuid?.()}:`)) continue;
       ensureOwnFolder(this.#store);
-      mkdirSync(join(this.#store, RECORDS), { recursive: true });
-      writeFileSync(join(this.#store, RECORDS, basename(entry)), identity);
+      fs.mkdirSync(join(this.#store, RECORDS), { recursive: true });
+      fs.writeFileSync(join(this.#store, RECORDS, basename(entry)), identity);
     }
   }
 
@@ -97,25 +86,25 @@ export class TemporaryFiles {
     return list(join(this.#store, RECORDS))
       .map(({ name }) => join(tmp, name))
       .filter((path) => isRecorded(this.#store, path))
-      .map((path) => ({ path, isFolder: lstatSync(path).isDirectory() }));
+      .map((path) => ({ path, isFolder: fs.lstatSync(path).isDirectory() }));
   }
 
   /**
    * Copies the round's files into a folder that stands in for /tmp, where that can take no overlay. The function that
    * it returns must be called before `keep`: it applies the command's removals, and drops the copies left unchanged.
    */
-  lend(standIn: string): () => void {
-    const lent = this.entries().flatMap(({ path, isFolder }) => {
+  copyInto(standIn: string): () => void {
+    const copies = this.entries().flatMap(({ path, isFolder }) => {
       if (isFolder) return [];
       const copy = join(standIn, basename(path));
-      copyFileSync(path, copy, constants.COPYFILE_FICLONE);
+      fs.copyFileSync(path, copy, fs.constants.COPYFILE_FICLONE);
       // Backdated, so that even an immediate write changes its stamp.
-      const { atime, mtimeMs } = lstatSync(path);
-      utimesSync(copy, atime, new Date(mtimeMs - 1000));
+      const { atime, mtimeMs } = fs.lstatSync(path);
+      fs.utimesSync(copy, atime, new Date(mtimeMs - 1000));
       return [{ path, copy, stamp: stampOf(copy) }];
     });
     return () => {
-      for (const { path, copy, stamp } of lent) {
+      for (const { path, copy, stamp } of copies) {
         const now = stampOf(copy);
         if (!now && this.entryOf(path)) removeTreeSync(path);
         // An unchanged copy must not undo what another command has written meanwhile.
@@ -130,13 +119,13 @@ export class TemporaryFiles {
    */
   keep(upper: string, directory: string, hidden: readonly string[]): string[] {
     const isTop = directory === temporaryDirectory();
-    const upperOf = ({ name }: Dirent) => join(upper, name);
-    const realOf = ({ name }: Dirent) => join(directory, name);
+    const upperOf = ({ name }: fs.Dirent) => join(upper, name);
+    const realOf = ({ name }: fs.Dirent) => join(directory, name);
     const written = list(upper).filter(
-      (entry) => !isTop || !isMeetingPlace(entry) || isRecorded(this.#store, realOf(entry)),
+      (entry) => !isTop || !isSocketFolder(entry) || isRecorded(this.#store, realOf(entry)),
     );
     // A link directly in /tmp would lead whoever next uses that name somewhere else.
-    const mayKeep = (entry: Dirent) => !(isTop && entry.isSymbolicLink()) && this.entryOf(realOf(entry));
+    const mayKeep = (entry: fs.Dirent) => !(isTop && entry.isSymbolicLink()) && this.entryOf(realOf(entry));
     const gone = new Set(hidden);
     const kept = written.filter(mayKeep);
     const owned = new Set(kept.flatMap((entry) => this.entryOf(realOf(entry)) ?? []));
@@ -150,40 +139,40 @@ export class TemporaryFiles {
 }
 
 const areFolders = (...paths: string[]) =>
-  paths.every((path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory());
+  paths.every((path) => fs.lstatSync(path, { throwIfNoEntry: false })?.isDirectory());
 
 function isStorable(path: string): boolean {
-  const stats = lstatSync(path);
+  const stats = fs.lstatSync(path);
   return !stats.isSocket() && !stats.isFIFO();
 }
 
 /** Applies a layer's entry to the real one. Synchronous, so no link can appear on the way down. */
-export function merge(upper: string, real: string, gone: ReadonlySet<string>): void {
+function merge(upper: string, real: string, gone: ReadonlySet<string>): void {
   if (!isStorable(upper)) return;
   if (!areFolders(upper, real)) {
     removeTreeSync(real);
     // A character device is how an overlay marks a removal.
-    if (!lstatSync(upper).isCharacterDevice()) move(upper, real);
+    if (!fs.lstatSync(upper).isCharacterDevice()) move(upper, real);
     return;
   }
   // Other users never gain access, since the layer's folder may be a mere mount point.
-  const mode = lstatSync(upper).mode & (lstatSync(real).mode | 0o700);
-  chmodSync(real, mode | 0o700);
+  const mode = fs.lstatSync(upper).mode & (fs.lstatSync(real).mode | 0o700);
+  fs.chmodSync(real, mode | 0o700);
   for (const path of unmentioned(upper, real)) if (gone.has(path)) removeTreeSync(path);
   for (const { name } of list(upper)) merge(join(upper, name), join(real, name), gone);
-  chmodSync(real, mode);
+  fs.chmodSync(real, mode);
 }
 
 /** Folders alone are no change: the kernel copies them for a file that came and went, or for a mount. */
-export const holdsChange = (upper: string): boolean =>
+const holdsChange = (upper: string): boolean =>
   areFolders(upper) ? list(upper).some(({ name }) => holdsChange(join(upper, name))) : isStorable(upper);
 
 function move(from: string, to: string): void {
   try {
-    renameSync(from, to);
+    fs.renameSync(from, to);
   } catch (error) {
     // Another file system, or a folder that is not writable.
     if (!["EXDEV", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-    cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: isStorable });
+    fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: isStorable });
   }
 }

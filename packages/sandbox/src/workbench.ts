@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import { filesAmong, findHidden, type Look, MAX_FILES, versionOf, writtenInLayer } from "./changes.ts";
+import { filesAmong, findHidden, type Look, MAX_FILES, remembering, versionOf, writtenInLayer } from "./changes.ts";
 import { Copy } from "./copy.ts";
 import { GIB, hasRealParent, isWithin, list, projectRoot, realDirectory, removeTree, statOf } from "./files.ts";
 import { type Backend, type Layer, type Prepared, prepare } from "./launch.ts";
@@ -108,7 +108,7 @@ export class Workbench {
       ? new Layers(root, trialFolder(store), look)
       : new Copy(root, join(store, "kept-v1"), limits.copied);
     this.#spare = new Copy(root, join(store, SPARE_COPY), limits.copied);
-    this.#trial = new Trial(root, store, this.#lasting, look);
+    this.#trial = new Trial(root, store, this.#lasting, remembering(look));
   }
 
   /** Whether a command's new files in /tmp can outlast it. */
@@ -207,7 +207,7 @@ export class Workbench {
     const begin = () => {
       folder.provide(prepared);
       const standIn = prepared.layers.find(({ path, isBare }) => isBare && path === temporaryDirectory());
-      const takeBack = standIn && this.#temporary.lend(standIn.upper);
+      const takeBack = standIn && this.#temporary.copyInto(standIn.upper);
       // What a copy held before the command is not its doing.
       folder.enforce(this.#limits.written, place?.folder, copy ? Date.now() : 0, ended.signal).then(
         (limit) => Object.assign(report, limit !== undefined && { stoppedAt: limit }),
@@ -312,5 +312,48 @@ export class Workbench {
         await folder.remove();
       }
     };
+  }
+}
+
+/** A place for commands that the user has approved. They have the network, and a fence only where there is one. */
+export class ThrowawayPlace {
+  readonly #cwd: string;
+  readonly #scratch: string;
+  readonly #place: Workbench | Copy;
+
+  constructor(fence: Fence | undefined, { cwd, scratch }: { cwd: string; scratch: string }, limits = LIMITS) {
+    this.#cwd = realDirectory(cwd) ?? cwd;
+    this.#scratch = scratch;
+    this.#place = fence
+      ? new Workbench(fence, { cwd, scratch }, limits)
+      : new Copy(projectRoot(this.#cwd), join(storeOf(scratch), SPARE_COPY), limits.copied);
+  }
+
+  /** Makes it the project as that is now, with `files` laid over it. Every run in it must have finished. */
+  async open(files: readonly LaidFile[], signal?: AbortSignal): Promise<void> {
+    if (this.#place instanceof Workbench) return this.#place.reset(files, signal);
+    ensureOwnFolder(storeOf(this.#scratch));
+    await this.#place.open(true, signal);
+    await layOver(this.#place, projectRoot(this.#cwd), files);
+  }
+
+  /** Commands see each other's writes until it is opened again. */
+  async start(command: string, options: { shell?: string; isPowerShell?: boolean } = {}): Promise<Run> {
+    const place = this.#place;
+    if (place instanceof Workbench) {
+      const run = (await place.prepare({ shell: options.shell, trial: "keep", network: true, isApproved: true }))(
+        command,
+      );
+      return { ...run, finish: () => run.finish({ inspect: false }) };
+    }
+    return {
+      text: place.enter(command, this.#cwd, options),
+      show: (output) => place.show(output),
+      finish: async () => ({ discarded: [], more: false, ownSockets: true }),
+    };
+  }
+
+  async tidied(): Promise<void> {
+    if (this.#place instanceof Workbench) await this.#place.tidied();
   }
 }

@@ -2,8 +2,7 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { probeSandboxRuntime, prove, sandboxOf } from "../src/probe.ts";
-import { ThrowawayPlace } from "../src/throwaway.ts";
-import { LIMITS, Workbench } from "../src/workbench.ts";
+import { LIMITS, ThrowawayPlace, Workbench } from "../src/workbench.ts";
 
 const { command, steps, runtime, bare, limits, ...options } = JSON.parse(readFileSync(0, "utf8"));
 const proof = bare ? {} : await (runtime ? probeSandboxRuntime : prove)(options.cwd, { inMemory: !steps });

@@ -217,6 +217,8 @@ describe.runIf(hasBubblewrap && needs("socat", "rg"))("the macOS adapter, on its
     const args = ["-e", script, join(import.meta.dirname, "../src/seatbelt.ts"), host.scratch, `${network}`];
     const profile = execFileSync(host.node, args, { env: host.env, encoding: "utf8" });
     const has = (text) => profile.includes(text);
+    expect(["com.apple.FSEvents", "com.apple.ocspd", 'ip "localhost:*"'].map(has)).toEqual([true, network, false]);
+    expect(has(`(allow network-bind (local unix-socket (subpath "${host.scratch}")))`)).toBe(!network);
     expect(["sandbox-exec", "com.apple.trustd.agent", "(allow network*)", "/tmp/new"].map(has)).toEqual([
       true,
       network,

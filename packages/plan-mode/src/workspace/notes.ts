@@ -27,6 +27,13 @@ const DENIED = /EPERM|not permitted/i;
 export const isReadOnlyFailure = (output: string): boolean =>
   /EROFS|read-only file system/i.test(output) || (process.platform === "darwin" && DENIED.test(output));
 
+/** A missing program, or the "no" of a test or a lookup, would be the same outside the sandbox. */
+function isPlainAnswer(command: string, failure: string): boolean {
+  const [status = "", code] = /Command exited with code (\d+)$/.exec(failure) ?? [];
+  const isSilent = ["", "(no output)"].includes(failure.replace(status, "").trim());
+  return code === "127" || (code === "1" && (isSilent || /\b(which|command -v) [^\n;&|]*$/.test(command.trim())));
+}
+
 /** A server that is started for the next command to call would be gone without a word. On macOS it lives on. */
 const leavesJob = (command: string) =>
   process.platform === "linux" && /\s&(\s|$)/.test(command) && !/\b(p?kill|wait)\b/.test(command);
@@ -58,7 +65,7 @@ function trialSentences({ differing, more, stale, isBehind }: TrialState): strin
   return [differs, `The user has since ${since.join(" and ")}, which the trial hides; \`# new trial:\` starts afresh.`];
 }
 
-function adviceOn({ failure, network, inTrial, report }: Ended): string | undefined {
+function adviceOn({ command, failure, network, inTrial, report }: Ended): string | undefined {
   if (failure === undefined) return undefined;
   if (FAILED_RENAME.test(failure)) return "The sandbox cannot rename that in one step. Use `mv`, which copies it.";
   if (isReadOnlyFailure(failure))
@@ -71,6 +78,7 @@ function adviceOn({ failure, network, inTrial, report }: Ended): string | undefi
     : !network && needsNetwork(failure)
       ? "It seems to need the network."
       : undefined;
+  if (!cause && isPlainAnswer(command, failure)) return undefined;
   // The network is all that a trial can be given, and that does not open sockets.
   const way = inTrial
     ? !network && !needsSocket && "add a second line `# outside: <reason>`"
