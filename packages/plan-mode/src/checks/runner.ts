@@ -13,7 +13,8 @@ import { shorten } from "../base/labels.ts";
 import { field, messageOf, shellQuote } from "../base/values.ts";
 import { outputOf } from "../pi/entries.ts";
 import type { Runtime } from "../session/runtime.ts";
-import { hidesExitCode, withoutDisplay } from "./check-line.ts";
+import { hidesExitCode, withoutDisplay } from "./faults.ts";
+import { countTests } from "./runners.ts";
 
 const TAIL = { lines: 30, characters: 2_000 };
 

@@ -128,7 +128,7 @@ async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen
   const isStepwise = work.pace === "stepByStep";
   const isIdle = app.rt.ctx.isIdle();
   const open = plan.steps.filter(isOpen).length;
-  const isEnded = tracksSteps(state) && open === 0;
+  const isEnded = tracksSteps(state) ? open === 0 : plan.checks.some(hasFailed);
   const otherPace = isStepwise
     ? { id: "throughout", label: "Continue without pausing" }
     : { id: "stepByStep", label: "Continue step by step" };

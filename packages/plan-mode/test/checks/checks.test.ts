@@ -82,7 +82,7 @@ describe("a step's check", () => {
     const pi = await startRevisable({}, plan);
     const turn = await pi.prompt("/plan implement", write("a.test.js"), tick(1), tick(2), write("one.txt"), tick(2));
     expect(ticks(turn)).toMatchObject(
-      [/Step 1 is claimed/, /plan is not done/, /All steps/].map(expect.stringMatching),
+      [/Step 1 is claimed/, /plan is not done/, /All steps/].map((part) => expect.stringMatching(part)),
     );
   });
 

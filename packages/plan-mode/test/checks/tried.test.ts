@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { choose, LEAVE_OPEN, preparePi } from "../../../../test/support/index.ts";
-import { triedOf } from "../../src/checks/try-check.ts";
+import { triedOf } from "../../src/checks/tried-checks.ts";
 import { bash, PLAN_MODE, planFile, propose, startPlanMode, told } from "../fixtures.ts";
 import { hasSandbox, scratchOf } from "../gate/support.ts";
 
@@ -26,9 +26,9 @@ test.each([
   [2, "/bin/bash: -c: line 1: syntax error near unexpected token", { outcome: "cannot run", why: "bad syntax" }],
   [2, "a.sh: line 1: syntax error", { outcome: "fails" }],
   [1, "mkdir: Read-only file system", { outcome: "cannot run", why: expect.stringContaining("read-only") }],
-  [1, "bwrap: No room", { outcome: "cannot run", why: "No room" }],
-])("exit code %i with %j", (status, output, expected) => {
-  expect(triedOf(status, output)).toEqual(expected);
+  [undefined, "", { outcome: "cannot run", why: "No room" }],
+])("exit code %s with %j", (exitCode, output, expected) => {
+  expect(triedOf({ expect: "pass" }, { exitCode, output, problem: "could not run: No room" })).toEqual(expected);
 });
 
 describe.runIf(hasSandbox)("before approval", () => {
