@@ -1,5 +1,13 @@
 // For the umbrella alone. Nothing here is released: it changes without notice, and no tarball exports it.
-export { isDelegationTool, isGuarded, READERS, SHELL_TOOLS, STATUS_TOOLS } from "./gate/tool-names.ts";
+export {
+  FILE_TOOLS,
+  isDelegationTool,
+  isGuarded,
+  KNOWN_READERS,
+  READERS,
+  SHELL_TOOLS,
+  STATUS_TOOLS,
+} from "./gate/tool-names.ts";
 export { ask, verdictOf } from "./gate/verdict.ts";
 export * from "./machine/changes.ts";
 export * from "./machine/checks.ts";

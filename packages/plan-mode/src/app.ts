@@ -17,7 +17,6 @@ import { completions } from "./commands/subcommands.ts";
 import { perform } from "./effects.ts";
 import { Gate } from "./gate/gate.ts";
 import { registerHooks } from "./hooks.ts";
-import { recoverWork } from "./implement/changes/at-rest.ts";
 import { renderCard } from "./pi/card.ts";
 import { fail, notify } from "./pi/output.ts";
 import { agentDirOf } from "./pi/program.ts";
@@ -85,7 +84,11 @@ function createApp(host: Host): App {
     critic: new Critic(rt, (notice) => sendToReview(app, notice)),
     checkpoints,
     checks: new Checks(rt, checkpoints),
-    tried: new TriedChecks(rt, containment, async ({ id }) => (await checkpoints.store.take(id)).tree),
+    tried: new TriedChecks(
+      rt,
+      containment,
+      async (plan) => (await checkpoints.inTurn(plan, (files) => files.look())).tree,
+    ),
   };
   return app;
 }
@@ -127,7 +130,7 @@ export function createPlanMode(host: Omit<Host, "settings">) {
       return forUser(async () => (task || !isPlanning(rt.state)) && startPlanning(app, { task }));
     },
     restore: (reason: RestoreReason) => forUser(() => restore(app, reason)),
-    recover: () => forUser(() => recoverWork(app)),
+    recover: () => forUser(() => app.checkpoints.recover()),
     judge: (event: ToolCallEvent) => gate.judge(event),
     toolRows: toolRows((id) => rt.journal.textOf(id)),
     renderCard: renderCard((id) => rt.journal.textOf(id)),

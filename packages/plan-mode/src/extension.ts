@@ -16,7 +16,7 @@ import { notify } from "./pi/output.ts";
 import { agentDirOf } from "./pi/program.ts";
 import { readShortcut } from "./settings/source.ts";
 import { registerTools } from "./tools/definitions.ts";
-import { mayNeedRecovery } from "./workspace/checkpoints/unfinished.ts";
+import { mayNeedRecovery } from "./workspace/pending.ts";
 
 export default function planMode(pi: ExtensionAPI): void {
   checkHostVersion();

@@ -16,11 +16,9 @@ export function registerHooks(app: App): void {
 
   // A run starts.
   pi.on("before_agent_start", (event) => beforeRun(app, event));
-  pi.on("before_agent_start", () => checkpoints.runRequested());
   pi.on("agent_start", () => checks.forget());
   pi.on("agent_start", () => tried.stop());
   pi.on("agent_start", () => briefings.runStarted());
-  pi.on("agent_start", () => checkpoints.runStarted());
 
   // A request is made, and answered.
   pi.on("message_start", ({ message }) => {
@@ -33,9 +31,11 @@ export function registerHooks(app: App): void {
   // A tool runs.
   pi.on("tool_call", (event) => checks.beforeCall(event));
   pi.on("tool_call", () => blockAtPause(rt));
+  pi.on("tool_call", (event) => checkpoints.beforeCall(event));
   pi.on("tool_result", (event) => checks.afterCall(event));
   pi.on("tool_result", (event) => gate.calls.addNotes(event));
   pi.on("tool_execution_end", ({ toolCallId }) => gate.calls.end(toolCallId));
+  pi.on("tool_execution_end", ({ toolCallId }) => checkpoints.afterCall(toolCallId));
 
   // The turn ends, and then the run.
   pi.on("turn_end", (event) => afterTurn(app, event));
@@ -50,4 +50,5 @@ export function registerHooks(app: App): void {
   pi.on("session_tree", () => models.afterTree());
   pi.on("session_shutdown", () => containment.close());
   pi.on("session_shutdown", () => tried.stop());
+  pi.on("session_shutdown", () => checkpoints.close());
 }

@@ -54,8 +54,6 @@ export type PlanEvent =
       pace?: Work["pace"];
       steps?: readonly number[];
       tree?: string;
-      /** The project as a run left it that was killed after the plan's last checkpoint. */
-      killedRun?: string;
     }
   | { type: "continued"; steps?: readonly number[]; pace?: Work["pace"] }
   | { type: "skipped"; steps: readonly number[] }

@@ -94,29 +94,44 @@ const stepSchema = z.object({
   subject: z.string().optional(),
 });
 
-/** The project's files at one moment. It closes the stretch of work since the checkpoint before it. */
+const objectId = z.string().regex(/^[\da-f]{40,64}$/);
+
+/** The project's files at one moment. What differs from the checkpoint before it is one change, with one author. */
 const checkpointSchema = z.object({
   /** A git tree in our private store. */
-  tree: z.string().regex(/^[\da-f]{40,64}$/),
+  tree: objectId,
   /**
-   * - `user`: changed by hand between runs.
-   * - `agent`: not ticked yet, and part of the next `step` if one follows.
-   * - `fix`: the agent's answer to comments on the code.
+   * - `found`: files that were there before, and are recorded only from now on.
+   * - `git`: what came with other commits, another branch or a stash.
+   * - `chat`: the agent's work on something else that the user asked for.
+   * - `fix`: its answer to comments on the code.
+   * - `hook`: a commit hook's fix to the work.
    */
-  cause: z.enum(["approved", "user", "agent", "step", "fix", "undo", "redo"]),
-  /** A step's id. */
-  step: z.int().positive().optional(),
-  /** Of an undo: the tick that its step had. */
-  was: status.optional(),
-  /** It also holds the work of an earlier step, whose own checkpoint could not be taken. */
-  mixed: z.literal(true).optional(),
+  author: z.enum(["start", "user", "found", "git", "check", "agent", "chat", "fix", "hook", "undo", "redo"]),
+  /** The ids of the steps that it belongs to. The agent's work has none until a tick follows. */
+  steps: list(z.int().positive()).optional(),
+  /** It came during a long command that is not known to write these files, so it may be the user's. */
+  unsure: z.literal(true).optional(),
+  /** It becomes `chat`, unless a step is ticked in the same run. */
+  aside: z.literal(true).optional(),
+  /** What it did to the user's index, as an object in our store. */
+  staged: objectId.optional(),
+  /** The stash that it made or applied. */
+  stash: objectId.optional(),
+  /** The index of the checkpoint that took it back. */
+  undoneBy: count.optional(),
+  /** Of an undo: the ticks that its steps had. */
+  ticks: list(z.object({ id: z.int(), status })).optional(),
 });
 
-/** A remark on lines of a diff. `section` names the stretch of work that the diff shows. */
+/** A remark on lines of a diff. `section` names the change that the diff shows. */
 const codeComment = commentSchema.pick({ from: true, to: true, quote: true, text: true }).extend({
   section: z.string(),
   path: z.string(),
   removed: z.boolean().optional(),
+  /** A second model's name. Its comment is `suggested` until the user keeps it. */
+  author: z.string().optional(),
+  suggested: z.boolean().optional(),
   sent: z.literal(true).optional(),
 });
 
@@ -143,8 +158,12 @@ export const recordSchema = z.object({
   /** Edited tests that the user has looked at. */
   testsAccepted: list(z.string()).optional(),
   checkpoints: list(checkpointSchema),
-  /** A step has ended since the last checkpoint, without one of its own. */
-  gap: z.literal(true).optional(),
+  /** Steps that were ticked while no checkpoint could be taken. */
+  unrecordedTicks: list(z.int().positive()).optional(),
+  /** The branch that the work was last done on. */
+  branch: z.string().optional(),
+  /** Files whose `unsure` changes the user has called their own. From the project's root. */
+  disowned: list(z.string()).optional(),
   codeComments: list(codeComment).optional(),
   /** For each approved amendment, the steps that it added and dropped. */
   amendments: list(z.object({ added: list(z.string()), removed: list(z.string()) })).optional(),

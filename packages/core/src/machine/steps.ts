@@ -38,7 +38,7 @@ export function withText(plan: Plan, text: string): Plan {
       .filter(({ command }) => !plan.checksLeftOut?.includes(command))
       .map(({ command, expect }) => ({ command, expect: expect === "pass" ? ("pass" as const) : ("nothing" as const) }))
       .map((check) => before.find((was) => was.command === check.command && was.expect === check.expect) ?? check);
-  const hasWork = ({ id }: PlanStep) => plan.checkpoints.some(({ step }) => step === id);
+  const hasWork = ({ id }: PlanStep) => plan.checkpoints.some(({ steps }) => steps?.includes(id));
 
   const steps = read.steps.map(({ text, done, checks: named, from, to }, at): PlanStep => {
     const details = hashOfWords(lines.slice(from, to));

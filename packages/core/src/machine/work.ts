@@ -1,6 +1,6 @@
 // From approval to the closing card.
 
-import { asFix, withCheckpoint } from "./changes.ts";
+import { withTick } from "./changes.ts";
 import { editedTests, hasFailed, isDone, isGivenUp, isOpen, stateOf, withResults } from "./checks.ts";
 import { become, type Effect, type Env, type EventOf, type Outcome, type Results, refuse } from "./events.ts";
 import type { Check, Plan, PlanStep, StepStatus } from "./record.ts";
@@ -49,7 +49,9 @@ const restarted = (plan: Plan): Plan => ({
   proof: undefined,
   testsAccepted: undefined,
   checkpoints: [],
-  gap: undefined,
+  unrecordedTicks: undefined,
+  branch: undefined,
+  disowned: undefined,
   codeComments: undefined,
   changedEarlier: [],
 });
@@ -70,14 +72,11 @@ export function approve(state: State, event: EventOf<"approved">): Outcome {
   if (typeof scope === "string") return refuse(scope);
   const notes = plan.notes.map((note) => ({ ...note, approved: true as const }));
   const approved = { ...plan, notes, previous: undefined, unseen: undefined };
-  const recorded =
-    plan.checkpoints.length === 0
-      ? withCheckpoint(approved, { tree, cause: "approved" })
-      : withCheckpoint(withCheckpoint(approved, { tree: event.killedRun, cause: "agent" }), { tree, cause: "user" });
+  const start = tree && plan.checkpoints.length === 0 ? { checkpoints: [{ tree, author: "start" } as const] } : {};
   return become(
     {
       phase: "implementing",
-      plan: recorded,
+      plan: { ...approved, ...start },
       work: { approvalId, tracker: "us", retention, firstRun: true, pace, ...scope, run: { kind: "ours" } },
       saved: ready?.saved,
     },
@@ -130,8 +129,8 @@ export function endStep(state: Implementing, event: EventOf<"stepTicked" | "step
       ? { ...step, status: { state: "skipped", by: "model", why: event.why } }
       : ticked(step, event);
   const plan = { ...state.plan, steps: state.plan.steps.with(event.step - 1, ended) };
-  const checkpoint = { tree: event.tree, cause: "step", step: step.id } as const;
-  const next = { ...state, plan: withCheckpoint(plan, isOpen(step) ? checkpoint : asFix(state, checkpoint)) };
+  const tick = { isRecorded: event.tree !== undefined, mayShare: event.type === "stepTicked" };
+  const next = { ...state, plan: withTick(plan, step.id, tick) };
   const isStop = state.work.pace === "stepByStep" || stepsToDo(next).length === 0;
   const pauses = isOpen(step) && !isOpen(ended) && isStop && plan.steps.some(isOpen);
   return become(pauses ? withWork(next, { run: { kind: "paused" } }) : next);
@@ -154,10 +153,9 @@ export function markDone(plan: Plan, { steps, tree }: EventOf<"markedDone">): Pl
     toTick.includes(step) ? { state: "ticked", by: "user", evidence: "" } : undefined,
   );
   const testsAccepted = [...(plan.testsAccepted ?? []), ...accepted];
-  return toTick.reduce<Plan>((plan, { id }) => withCheckpoint(plan, { tree, cause: "step", step: id }), {
-    ...next,
-    testsAccepted,
-  });
+  // Steps that the user names together share the agent's unticked work, but never that of an earlier tick.
+  const tick = (at: number) => ({ isRecorded: tree !== undefined, mayShare: at > 0 });
+  return toTick.reduce<Plan>((plan, { id }, at) => withTick(plan, id, tick(at)), { ...next, testsAccepted });
 }
 
 /** The plan after its checks ran again. It ticks no step: only those that were ticked can gain or lose by it. */

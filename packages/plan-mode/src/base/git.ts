@@ -1,4 +1,6 @@
-import { execFile, spawnSync } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync, readFileSync } from "node:fs";
 import { findProgram, repositoryRoot } from "@pi-plan/sandbox/internal";
 import { statIfAny } from "./disk.ts";
 import { realPath } from "./files.ts";
@@ -61,6 +63,29 @@ export function git(args: readonly string[], options: GitOptions): Promise<Buffe
     // A git that ends before it has read everything gives its reason through its exit code.
     child.stdin?.on("error", () => {}).end(options.input);
   });
+}
+
+/**
+ * Runs a git that may run the user's hooks, or ask for a passphrase, for as long as it takes. Its output goes to the
+ * file `log`, since a job that a hook leaves running would hold a pipe open.
+ */
+export async function gitWithHooks(
+  args: readonly string[],
+  options: GitOptions & { log: string; hasTerminal?: boolean },
+) {
+  const { cwd, log, hasTerminal } = options;
+  const stdin = hasTerminal ? "inherit" : "ignore";
+  // Git gives gpg pipes, so gpg finds the terminal only by this name.
+  const tty = hasTerminal && !process.env.GPG_TTY && spawnSync(findProgram("tty") ?? "tty", { stdio: [stdin] });
+  const env = { ...options.env, ...(tty && tty.status === 0 && { GPG_TTY: String(tty.stdout).trim() }) };
+  const output = openSync(log, "w");
+  const child = spawn(findProgram("git") ?? "git", args, {
+    ...spawnOptions({ cwd, env, timeout: 0 }),
+    stdio: [stdin, output, output],
+  });
+  closeSync(output);
+  const [code] = await once(child, "exit");
+  if (code !== 0) throw failure(args, cwd, code, readFileSync(log, "utf8"));
 }
 
 /** For `catch`, after a command whose exit code 1 means "no" or "none". */

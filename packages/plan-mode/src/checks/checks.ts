@@ -39,16 +39,19 @@ export class Checks {
     const { ctx, settings } = this.#rt;
     const place = projectPlace(this.#rt, this.tool);
     const options = { ...running, plan, cwd: ctx.cwd, timeout: settings.current.checkTimeout };
-    const before = this.#justPassed.size > 0 ? await this.#checkpoints.take(plan) : undefined;
+    const before = this.#justPassed.size > 0 || checks.length === 0 ? await this.#checkpoints.take(plan) : undefined;
     const runs = new Map<string, Run>();
     for (const check of checks) {
       const passed = this.#justPassed.get(check.command);
       if (passed && passed.tree === before) runs.set(check.command, passed);
       else if (check.last?.isRefused && !place.isGuarded)
         runs.set(check.command, { ...check.last, output: "", seconds: 0 });
-      else runs.set(check.command, await runCheck(check, place, options));
     }
-    const tree = await this.#checkpoints.take(plan);
+    const due = checks.filter(({ command }) => !runs.has(command));
+    const runAll = async () => {
+      for (const check of due) runs.set(check.command, await runCheck(check, place, options));
+    };
+    const tree = due.length === 0 && before ? before : await this.#checkpoints.during("check", plan, runAll);
     for (const check of checks) {
       const run = { output: "", seconds: 0, ...runs.get(check.command), tree };
       runs.set(check.command, run);

@@ -124,6 +124,7 @@ export async function runOf(command: string, result: ShellResult, seconds: numbe
   const isHidden = isBash && (await hidesExitCode(command));
   return {
     exitCode,
+    tests: countTests(output),
 
     output: tailOf(output),
     seconds,

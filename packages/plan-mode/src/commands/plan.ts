@@ -34,7 +34,7 @@ export async function skip(app: App, steps: string): Promise<void> {
 /** The card of a plan that is ended early should show all that has changed by now. */
 export async function exit(app: App): Promise<void> {
   const { rt, checkpoints } = app;
-  if (rt.state.phase === "implementing" && rt.ctx.isIdle()) await checkpoints.close("user");
+  if (rt.state.phase === "implementing" && rt.ctx.isIdle()) await checkpoints.take();
   await leave(rt);
 }
 

@@ -55,12 +55,12 @@ const stepsArgument = (usage: string): Subcommand["argument"] => ({
 });
 
 const WORKED_STEP: Subcommand["argument"] = {
-  usage: "[step]",
-  fits: new RegExp(`^${STEPS}$`, "i"),
-  values: ({ state }) =>
-    (implementedPlan(state)?.steps ?? []).flatMap(({ status }, at) =>
-      status.state === "open" ? [] : [String(at + 1)],
-    ),
+  usage: "[steps|all]",
+  fits: new RegExp(`^(?:${STEPS}|all)$`, "i"),
+  values: ({ state }) => [
+    ...(implementedPlan(state)?.steps ?? []).flatMap(({ status }, at) => (status.state === "open" ? [] : `${at + 1}`)),
+    "all",
+  ],
   freeForm: true,
 };
 
@@ -116,9 +116,13 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     argument: WORKED_STEP,
     run: (app, _ctx, step) => showChanges(app, step),
   },
-  undo: { summary: "Take back a step's changes", argument: WORKED_STEP, run: (app, _ctx, step) => undoStep(app, step) },
-  redo: { summary: "Bring back an undone step", run: redoStep },
-  commit: { summary: "Make one commit for each finished step", run: commitSteps },
+  undo: { summary: "Take back steps' changes", argument: WORKED_STEP, run: (app, _ctx, step) => undoStep(app, step) },
+  redo: { summary: "Bring back an undone step", run: (app) => redoStep(app) },
+  commit: {
+    summary: "Commit the work, by step or all in one",
+    argument: { usage: "[-m <message>]", fits: /^(?:-m|--message)\b|^\w+(?:\(\S+\))?!?: /, values: () => [] },
+    run: (app, _ctx, message) => commitSteps(app, message),
+  },
   report: {
     summary: "Describe the work for a pull request",
     argument: {

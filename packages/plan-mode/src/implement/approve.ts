@@ -95,12 +95,10 @@ async function approve(
       if (isPlanning(rt.state) && rt.state.round.draft) notify(rt.ctx, DRAFT_LEFT_OUT, "warning");
       const changed = changedFilesHint(rt, plan);
       if (changed) notify(rt.ctx, changed, "warning");
-      // Failing to make room is no reason to stop: a store that is full says so at the next checkpoint.
-      checkpoints.store.prune().catch(() => {});
+      checkpoints.prune();
       const { retention } = rt.settings.current;
-      const files = { tree, killedRun: checkpoints.killedRun(plan) };
       return commit({
-        event: { type: "approved", text: plan.text, approvalId: randomUUID(), retention, pace, steps, ...files },
+        event: { type: "approved", text: plan.text, approvalId: randomUUID(), retention, pace, steps, tree },
         model,
       });
     },

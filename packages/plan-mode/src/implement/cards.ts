@@ -31,7 +31,6 @@ import type { Runtime } from "../session/runtime.ts";
 import { REFUSALS } from "../session/runtime.ts";
 import type { Checkpointer } from "../workspace/checkpointer.ts";
 import { unplannedFiles } from "../workspace/unplanned.ts";
-import { filesOfPlan, filesOfStep } from "../workspace/work-done.ts";
 
 interface Report {
   title: string;
@@ -94,7 +93,7 @@ export async function showPlan(rt: Runtime): Promise<unknown> {
 
 export async function showSteps({ rt, tried: trying, checkpoints }: App): Promise<unknown> {
   await trying.refresh();
-  if (rt.ctx.isIdle() && !isPlanning(rt.state)) await checkpoints.close("user");
+  if (rt.ctx.isIdle() && !isPlanning(rt.state)) await checkpoints.take();
   const { state, ctx } = rt;
   const plan = planAtHand(state);
   if (!plan) return fail(ctx, REFUSALS.noPlan);
@@ -173,7 +172,7 @@ function verdictRow(plan: Plan, steps: readonly PlanStep[], causes: readonly str
 }
 
 export async function filesLine(checkpoints: Checkpointer, plan: Plan, step: PlanStep): Promise<string[]> {
-  const files = await filesOfStep(checkpoints.store, plan, step.id).catch(() => undefined);
+  const files = await checkpoints.filesOfStep(plan, step.id);
   if (files?.length) return [`Changed ${listed(files, 5)}`];
   return files && isDone(step) ? ["No file changed"] : [];
 }
@@ -210,7 +209,8 @@ const editedTestRows = (plan: Plan): CardRow[] =>
 async function unplannedRow(checkpoints: Checkpointer, plan: Plan): Promise<CardRow[]> {
   try {
     if (checkpoints.trouble) throw new Error(checkpoints.trouble);
-    const unplanned = unplannedFiles(await filesOfPlan(checkpoints.store, plan), plan.text);
+    const changed = (await checkpoints.changedPaths(plan, "all")).map(({ shown }) => shown);
+    const unplanned = unplannedFiles([...new Set([...plan.changedEarlier, ...changed])].sort(), plan.text);
     return unplanned.length > 0 ? [{ text: `Changed, but not in the plan: ${listed(unplanned, 30)}` }] : [];
   } catch (error) {
     return [{ text: `Changed files are unknown: ${messageOf(error)}` }];

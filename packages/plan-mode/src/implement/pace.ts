@@ -7,6 +7,7 @@ import {
   implementedPlan,
   isOpen,
   isPlanning,
+  lastTicked,
   planAtHand,
   stateOf,
 } from "@pi-plan/core/internal";
@@ -76,7 +77,7 @@ export function announcePause({ pi, ctx, state }: Runtime): void {
 
 /** The last step that was ticked, for the menu. */
 export async function lastStepSummary({ checkpoints }: App, plan: Plan): Promise<string | undefined> {
-  const id = plan.checkpoints.findLast(({ cause }) => cause === "step")?.step;
+  const id = lastTicked(plan).at(-1);
   const step = plan.steps.find((step) => step.id === id);
   if (!step) return undefined;
   const heading = `Step ${plan.steps.indexOf(step) + 1} is ${stateOf(step).state}: ${shorten(step.text, 200)}`;
@@ -92,7 +93,6 @@ export async function markDone(app: App, typed: string): Promise<unknown> {
     return fail(rt.ctx, "Name the steps that are done, as in /plan done 2,4. See them with /plan steps.");
   const steps = typed ? stepNumbers(typed, plan) : [];
   if (typeof steps === "string") return fail(rt.ctx, steps);
-  if (rt.ctx.isIdle()) await checkpoints.close("user");
   if (!(await rt.act({ type: "markedDone", steps, tree: await checkpoints.take(plan) }))) return undefined;
   notify(rt.ctx, steps.length > 0 ? `Done on your word: step ${listed(steps, 20)}.` : "The edited tests are accepted.");
   return !implementedPlan(rt.state)?.steps.some(isOpen) && verifyPlan(app);

@@ -20,7 +20,6 @@ import { dossier, notesOf, stepList } from "../briefing/plan-for-model.ts";
 import { isEntry, textOf } from "../pi/entries.ts";
 import { ENTRY } from "../pi/names.ts";
 import { trialPatchNote } from "../store/trial-patch.ts";
-import { filesOfStep } from "../workspace/work-done.ts";
 
 const numbers = ({ plan }: In<"implementing">, steps: readonly PlanStep[]) =>
   listed(
@@ -97,7 +96,7 @@ export async function freshContext({ rt, checkpoints }: App, { plan, work }: In<
     if (step.status.state !== "ticked" || !isDone(step)) continue;
     // Evidence that came with the repository was never put before the user.
     const evidence = step.status.by === "repository" ? "Done elsewhere." : step.status.evidence || "Done.";
-    const files = await filesOfStep(checkpoints.store, plan, step.id).catch(() => undefined);
+    const files = await checkpoints.filesOfStep(plan, step.id);
     finished.push(`- Step ${at + 1}: ${evidence}${files?.length ? ` Files: ${listed(files, 20)}` : ""}`);
   }
   const said = saidSinceApproval(rt.ctx.sessionManager.getBranch(), plan);

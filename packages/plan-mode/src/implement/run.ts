@@ -4,7 +4,6 @@ import type { AgentBeforeSettleEvent, BeforeAgentStartEvent, TurnEndEvent } from
 import { type In, isOpen, isPlanning } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { field } from "../base/values.ts";
-import { changesNoFile } from "../checks/checks.ts";
 import { lastPrompt, lastReply } from "../pi/entries.ts";
 import { MESSAGE, TOOL } from "../pi/names.ts";
 import { AFTER_FALLBACK, FINALIZE_AGAIN } from "../planning/requests.ts";
@@ -38,7 +37,6 @@ export async function afterTurn(app: App, { toolResults, entries }: TurnEndEvent
   await keepTrialPatch(rt, app.containment);
   const { state } = rt;
   if (isPlanning(state) && !state.plan.file) beginRound(rt, lastPrompt(rt.ctx));
-  if (state.phase === "implementing" && leavesUntickedWork(toolResults)) await app.checkpoints.noteRun(state.plan);
   briefings.betweenTurns();
   const isFresh = rt.settings.current.stepContext === "fresh";
   if (state.phase !== "implementing" || !isFresh || !startsNextStep(state, toolResults)) return undefined;
@@ -68,11 +66,6 @@ function beginRound(rt: Runtime, prompt: string): void {
   if (prompt && rt.state.phase === "planning") rt.dispatch({ type: "taskGiven", task: prompt });
   ensurePlanFile(rt, prompt);
 }
-
-const leavesUntickedWork = (results: TurnEndEvent["toolResults"]): boolean =>
-  results
-    .slice(results.findLastIndex(({ toolName, isError }) => toolName === TOOL.stepDone && !isError) + 1)
-    .some(({ toolName }) => !changesNoFile(toolName));
 
 /** Whether this turn closed a step and left another to do. */
 const startsNextStep = ({ plan }: In<"implementing">, results: TurnEndEvent["toolResults"]): boolean =>

@@ -21,7 +21,6 @@ import { listed, shorten } from "../base/labels.ts";
 import { type Runs, resultsOf } from "../checks/checks.ts";
 import type { Running } from "../checks/runner.ts";
 import type { Runtime } from "../session/runtime.ts";
-import { filesOfStep } from "../workspace/work-done.ts";
 import { IF_CHECK_IS_WRONG, lookRequests } from "./requests.ts";
 
 const NOT_IMPLEMENTING = "No approved plan is being implemented, so there is no step to tick. Go on without it.";
@@ -62,7 +61,7 @@ export async function tickStep(app: App, tick: Tick, running: Running) {
     ? undefined
     : await untilStopped(rt, running, (running) => checks.run(ticked, finalChecks(ticked), running));
   if (final) rt.dispatch({ type: "checked", results: resultsOf(final.runs) });
-  const files = await filesOfStep(checkpoints.store, implementing(rt).plan, step.id).catch(() => undefined);
+  const files = await checkpoints.filesOfStep(implementing(rt).plan, step.id);
   return resultOf(implementing(rt), index, { own: runs, final: final?.runs, files });
 }
 

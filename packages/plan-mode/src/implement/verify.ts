@@ -90,14 +90,12 @@ export async function refreshChecks(app: App): Promise<void> {
 
 /** `/plan verify` */
 export async function verifyPlan(app: App): Promise<unknown> {
-  const { rt, checkpoints } = app;
+  const { rt } = app;
   const approved = implementedPlan(rt.state);
   if (!approved) return fail(rt.ctx, isPlanning(rt.state) ? NOT_YET : REFUSALS.notImplementing);
   if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
-  await checkpoints.close("user");
   const runs = await checkAgain(app, approved, finalChecks(approved, { withGivenUp: true }));
   if (!runs) return undefined;
-  await checkpoints.close("user");
   const { state } = rt;
   const plan = implementedPlan(state);
   if (!plan) return undefined;

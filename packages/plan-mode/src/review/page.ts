@@ -1,5 +1,5 @@
 import { parsePlan } from "@pi-plan/core";
-import { type Plan, progressOf } from "@pi-plan/core/internal";
+import { isWork, type Plan, progressOf } from "@pi-plan/core/internal";
 import type { ChangedFile } from "@pi-plan/ui";
 import { Marked, type RendererObject } from "marked";
 import { accountOf, describeComments, type Work } from "../store/description.ts";
@@ -81,7 +81,7 @@ function render(source: string): { heading?: string; content: string } {
 function account(plan: Plan, work: Work): string {
   const summary = [...accountOf(plan, work), ...describeComments(plan)].join("\n\n");
   // The page is for sharing, and the user's own edits are no part of the plan.
-  const changes = (typeof work === "string" ? [] : work.filter(({ cause }) => cause !== "user")).map(
+  const changes = (typeof work === "string" ? [] : work.filter(isWork)).map(
     ({ title, files }) => `<h3>${escapeHtml(title)}</h3>\n${files.map(fileBlock).join("\n")}\n`,
   );
   return `<section class="work">

@@ -5,6 +5,7 @@ import {
   editedTests,
   finalChecks,
   isDone,
+  isWork,
   readPlan,
   resultLine,
   staleChecks,
@@ -131,7 +132,7 @@ function filesIn(
 }
 
 function builtLines(step: PlanStep, number: number, sections: readonly Section[]): string[] {
-  const files = filesIn(sections.filter((section) => section.step === step.id));
+  const files = filesIn(sections.filter((section) => section.steps.includes(step.id)));
   const evidence = step.status.state === "ticked" && step.status.by === "model" && step.status.evidence;
   const isChecked = step.checks.length > 0 && stateOf(step).state !== "claimed";
   const details = bullets([
@@ -167,7 +168,7 @@ export function accountOf(plan: Plan, work: Work): string[] {
     .filter(({ step }) => isDone(step))
     .flatMap(({ step, number }) => builtLines(step, number, sections));
   // With a todo extension, or in a plan with no steps, there is work and no tick.
-  const unticked = built.length === 0 ? filesIn(sections.filter(({ cause }) => cause !== "user")) : [];
+  const unticked = built.length === 0 ? filesIn(sections.filter(isWork)) : [];
   const left = numbered
     .filter(({ step }) => !isDone(step))
     .map(({ step, number }) => {

@@ -1,108 +1,262 @@
-import type { Plan } from "@pi-plan/core/internal";
-import { implementedPlan, isPlanning } from "@pi-plan/core/internal";
-import { listed } from "../base/labels.ts";
-import { createQueue, messageOf } from "../base/values.ts";
-import { notify } from "../pi/output.ts";
-import type { Runtime } from "../session/runtime.ts";
-import { despiteFailure } from "../session/runtime.ts";
-import { forgetRun, notedRun, noteRun } from "./checkpoints/run-note.ts";
-import type { Checkpoints } from "./checkpoints/store.ts";
-import { openCheckpoints } from "./checkpoints/store.ts";
+// A session's checkpoints: which of Pi's tool calls can change files, and what the rest of plan mode asks about them.
 
-/** The session's checkpoints. Work goes on without them, and the user is told of each trouble once. */
+import { rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import type { ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import {
+  FILE_TOOLS,
+  KNOWN_READERS,
+  type Plan,
+  READERS,
+  recordedPlan,
+  stepsName,
+  tracksSteps,
+} from "@pi-plan/core/internal";
+import { resolveToolPath, statIfAny } from "../base/disk.ts";
+import { entriesOf } from "../base/files.ts";
+import { listed } from "../base/labels.ts";
+import { createQueue, field, messageOf } from "../base/values.ts";
+import { isOwnTool } from "../pi/names.ts";
+import { notify } from "../pi/output.ts";
+import { despiteFailure, type Runtime } from "../session/runtime.ts";
+import { type Call, Recorder } from "./attribution.ts";
+import { finishCommit } from "./commit.ts";
+import { changedPaths, isWorkOf, type Steps, stepsGone } from "./history.ts";
+import { shownPath } from "./paths.ts";
+import { branchOf } from "./repository.ts";
+import { keepCopies, notesOf, putBack } from "./restore.ts";
+import { type Place, pruneStores, Store } from "./store.ts";
+import { filesFor, type Wanted } from "./undo.ts";
+
+/** Work goes on without checkpoints, and the user is told of each trouble once. */
 export class Checkpointer {
-  readonly #rt: Runtime;
-  readonly #told = new Set<string>();
   /** Why the last checkpoint could not be taken, if it could not. */
   trouble: string | undefined;
-  /** For work that changes the project's files or its branch. */
-  readonly inTurn = createQueue();
-  /** `agent_start` also comes after a retry or a reminder, when the changes are the agent's. */
-  #isNewRun = false;
-  /** Plan mode may be entered before the run ends, and what it changed until then is still the agent's. */
-  #beganImplementing = false;
+  readonly #rt: Runtime;
+  readonly #told = new Set<string>();
+  readonly #queue = createQueue();
+  /** The ids of the calls that may be changing files. */
+  readonly #running = new Set<string | symbol>();
+  #last: { plan: Plan; recorder: Recorder } | undefined;
 
   constructor(rt: Runtime) {
     this.#rt = rt;
   }
 
-  get store(): Checkpoints {
-    return openCheckpoints(this.#rt.place);
+  /** Runs `work` while no checkpoint is being taken. */
+  inTurn<T>(plan: Plan, work: (recorder: Recorder) => Promise<T>): Promise<T> {
+    return this.#queue(() => work(this.#recorderOf(plan)));
   }
 
-  runRequested(): void {
-    this.#isNewRun = true;
+  /** The project's files now, or undefined if they cannot be recorded. An approved plan's record gets what has changed. */
+  take(plan: Plan | undefined = recordedPlan(this.#rt.state)): Promise<string | undefined> {
+    if (!plan) return Promise.resolve(undefined);
+    const isRecorded = () => recordedPlan(this.#rt.state)?.id === plan.id;
+    return this.#attempt(plan, async (recorder) => (isRecorded() ? recorder.take() : (await recorder.look()).tree));
   }
 
-  /** Not before the run: Pi counts as idle until it starts, and would take another prompt while git works. */
-  async runStarted(): Promise<void> {
-    const isImplementing = this.#rt.state.phase === "implementing";
-    this.#beganImplementing ||= isImplementing;
-    if (this.#isNewRun && isImplementing) await this.close("user");
-    this.#isNewRun = false;
+  /** What changes while `work` runs is no step's, and never in the way of an undo. Gives the files afterwards. */
+  async during(author: "check", plan: Plan, work: () => Promise<unknown>): Promise<string | undefined> {
+    const id = Symbol(author);
+    this.#running.add(id);
+    await this.#attempt(plan, (recorder) => recorder.begin({ command: "" }, { author }));
+    try {
+      await work();
+    } finally {
+      await this.afterCall(id);
+    }
+    return this.#running.size > 0 || this.trouble
+      ? this.take(plan)
+      : recordedPlan(this.#rt.state)?.checkpoints.at(-1)?.tree;
+  }
+
+  async beforeCall(event: ToolCallEvent): Promise<undefined> {
+    const { state } = this.#rt;
+    // A nested call of one of our own tools is a check.
+    if (state.phase !== "implementing" || (event.parentToolCallId && !this.#running.has(event.parentToolCallId)))
+      return;
+    const call = await callOf(this.#rt, event);
+    if (!call || ("file" in call && call.file === state.plan.file)) return;
+    this.#running.add(event.toolCallId);
+    const isChat = state.work.run.kind === "free" && tracksSteps(state);
+    await this.#attempt(state.plan, (recorder) => recorder.begin(call, { isChat }));
+  }
+
+  async afterCall(id: string | symbol): Promise<void> {
+    if (this.#running.delete(id) && this.#running.size === 0 && this.#last)
+      await this.#attempt(this.#last.plan, (recorder) => recorder.end());
   }
 
   async runEnded(): Promise<void> {
-    if (this.#rt.state.phase === "implementing" || this.#beganImplementing) await this.close("agent");
-    this.#beganImplementing = false;
+    const rt = this.#rt;
+    for (const id of this.#running) if (typeof id === "string") await this.afterCall(id);
+    if (rt.state.phase === "implementing") await this.take();
+    if (recordedPlan(rt.state)?.checkpoints.some(({ aside }) => aside))
+      despiteFailure(rt, () => rt.dispatch({ type: "chatEnded" }));
   }
 
-  /** The project's files now, or undefined if they cannot be recorded. */
-  async take({ id }: Plan): Promise<string | undefined> {
-    try {
-      const { tree, leftOut } = await this.store.take(id);
+  close(): void {
+    this.#last?.recorder.stop();
+  }
+
+  /** Failing to make room is no reason to stop: a store that is full says so at the next checkpoint. */
+  prune(): void {
+    pruneStores(this.#rt.place).catch(() => {});
+  }
+
+  store(plan: Plan): Promise<Store> {
+    return this.inTurn(plan, (recorder) => recorder.store());
+  }
+
+  /** What the agent's work changed. Throws, with the reason, if that is unknown. */
+  async changedPaths(plan: Plan, steps: Steps) {
+    if (steps === "all" && plan.checkpoints[0]?.author !== "start")
+      throw new Error("the project was not recorded at approval.");
+    return changedPaths(await this.store(plan), plan, steps);
+  }
+
+  /** From the working directory. Undefined for a step whose work is not recorded, or is undone. */
+  async filesOfStep(plan: Plan, id: number): Promise<string[] | undefined> {
+    if (!plan.checkpoints.some(isWorkOf(plan, [id]))) return undefined;
+    return this.changedPaths(plan, [id]).then(
+      (files) => files.map(({ shown }) => shown),
+      () => undefined,
+    );
+  }
+
+  /** The files to lay over the user's folder for a proof, or the reason why there are none. */
+  async filesFor(plan: Plan, wanted: Wanted) {
+    const tree = await this.take(plan);
+    const { state } = this.#rt;
+    const { checkpoints } = recordedPlan(state)?.id === plan.id ? (recordedPlan(state) ?? plan) : plan;
+    if (!tree || checkpoints.at(-1)?.tree !== tree) return "the project's files could not be recorded";
+    return filesFor(await this.store(plan), { ...plan, checkpoints }, wanted).catch(messageOf);
+  }
+
+  /** Says so if another branch is checked out than the plan was built on, or if its work has left the files. */
+  async warning(plan: Plan): Promise<{ text: string; isGone: boolean } | undefined> {
+    if (plan.checkpoints.length < 2 || !(await this.take(plan))) return undefined;
+    const store = await this.store(plan);
+    if (!plan.checkpoints.every(({ tree }) => store.has(tree))) return undefined;
+    const gone = stepsGone(store, recordedPlan(this.#rt.state) ?? plan);
+    const branch = store.project.repository && plan.branch && (await branchOf(store.project.repository));
+    const sentences = [
+      plan.branch &&
+        branch !== plan.branch &&
+        `This plan was built on ${plan.branch}, but ${branch ? `${branch} is` : "no branch is"} checked out.`,
+      gone.length > 0 && `The work of ${stepsName(plan, gone)} is no longer in the files.`,
+    ].filter(Boolean);
+    return sentences.length > 0 ? { text: sentences.join(" "), isGone: gone.length > 0 } : undefined;
+  }
+
+  /** Completes or takes back an undo or a commit that a killed Pi left half done. */
+  async recover(): Promise<void> {
+    const told = await this.#queue(() => recover(this.#rt.place));
+    if (told.length > 0) this.#warn(told.join("\n"));
+  }
+
+  #recorderOf(plan: Plan): Recorder {
+    const rt = this.#rt;
+    if (this.#last?.plan.id === plan.id) return Object.assign(this.#last, { plan }).recorder;
+    this.close();
+    const recorded = () => [recordedPlan(rt.state)].find((each) => each?.id === plan.id);
+    const recorder: Recorder = new Recorder(rt.place, {
+      plan: () => recorded() ?? last.plan,
+      record: (checkpoints, branch) =>
+        recorded() && despiteFailure(rt, () => rt.dispatch({ type: "checkpointed", checkpoints, branch })),
+    });
+    const last = { plan, recorder };
+    this.#last = last;
+    return recorder;
+  }
+
+  #attempt<T>(plan: Plan, work: (recorder: Recorder) => Promise<T>): Promise<T | undefined> {
+    const isNews = (key: string) => !this.#told.has(key) && !!this.#told.add(key);
+    return this.inTurn(plan, async (recorder) => {
+      const result = await work(recorder);
       this.trouble = undefined;
-      const news = leftOut.filter((path) => this.#isNews(`file ${path}`));
-      if (news.length > 0) this.#warn(`Too large or unreadable, so left out of the checkpoints: ${listed(news)}`);
-      return tree;
-    } catch (error) {
-      this.trouble = messageOf(error);
-      if (this.#isNews(`plan ${id}`))
+      const { project } = await recorder.store();
+      const news = recordedPlan(this.#rt.state) ? recorder.leftOut.filter((path) => isNews(`file ${path}`)) : [];
+      const names = listed(news.map((path) => shownPath(project, path)).sort());
+      if (news.length > 0) this.#warn(`Too large or unreadable, so left out of the checkpoints: ${names}`);
+      return result;
+    }).catch((error) => {
+      this.trouble = `Cannot record the project's files: ${messageOf(error)}`;
+      if (isNews(`plan ${plan.id}`))
         this.#warn(`${this.trouble} The work goes on, but its changes cannot be listed or undone.`);
       return undefined;
-    }
-  }
-
-  /** Ends a stretch of the implemented plan's work, so that its changes are put down to the right hands. */
-  async close(cause: "user" | "agent"): Promise<void> {
-    const rt = this.#rt;
-    const plan = isPlanning(rt.state) ? rt.state.amending?.plan : implementedPlan(rt.state);
-    if (!plan) return;
-    await rt.task(
-      () => this.take(plan),
-      (tree) =>
-        tree &&
-        despiteFailure(rt, () => {
-          const killed = cause === "user" && this.killedRun(plan);
-          if (killed) rt.dispatch({ type: "checkpointed", checkpoint: { tree: killed, cause: "agent" } });
-          rt.dispatch({ type: "checkpointed", checkpoint: { tree, cause } });
-          forgetRun(rt.place.agentDir, plan);
-        }),
-    );
-  }
-
-  /** Notes the files in the middle of a run, without adding to the plan's record. */
-  async noteRun(plan: Plan): Promise<void> {
-    const rt = this.#rt;
-    if (plan.checkpoints.length === 0 || this.trouble) return;
-    await rt.task(
-      () => this.take(plan),
-      (tree) => tree && despiteFailure(rt, () => noteRun(rt.place.agentDir, plan, tree)),
-    );
-  }
-
-  /** The files as they were last noted by a run that never ended. */
-  killedRun(plan: Plan): string | undefined {
-    return notedRun(this.#rt.place.agentDir, plan);
-  }
-
-  #isNews(key: string): boolean {
-    const isNews = !this.#told.has(key);
-    this.#told.add(key);
-    return isNews;
+    });
   }
 
   #warn(message: string): void {
     if (!this.#rt.closed) notify(this.#rt.ctx, message, "warning");
   }
+}
+
+/** Undefined for a call that changes no file. */
+async function callOf({ pi, ctx: { cwd } }: Runtime, { toolName, input }: ToolCallEvent): Promise<Call | undefined> {
+  if (isOwnTool(toolName) || READERS.includes(toolName) || KNOWN_READERS.includes(toolName)) return undefined;
+  const [path, command] = [field(input, "path"), field(input, "command")];
+  const file = FILE_TOOLS.includes(toolName) && typeof path === "string" && fileOf(path, cwd, toolName === "edit");
+  if (file) return { file };
+  if ((toolName === "bash" || toolName === "powershell") && typeof command === "string") {
+    const { classify } = await import("@pi-plan/shell");
+    const { findings, queries } = await classify(command, { shell: toolName, variables: { HOME: homedir() } });
+    if (!queries && findings.every(({ effect }) => effect === "network")) return undefined;
+    return { command, targets: findings.flatMap(({ targets = [] }) => targets).map((target) => resolve(cwd, target)) };
+  }
+  const tool = pi.getAllTools().find(({ name }) => name === toolName);
+  // Any text of another tool's may name a file, as a patch does.
+  return tool?.annotations?.readOnlyHint
+    ? undefined
+    : {
+        command: Object.values(input)
+          .filter((value) => typeof value === "string")
+          .join("\n"),
+      };
+}
+
+/** For a missing file, Pi's `edit` tries other spellings of quotes, spaces and accents. */
+function fileOf(path: string, cwd: string, mustExist: boolean): string | undefined {
+  const plain = (name: string) => name.normalize().replaceAll("’", "'").replace(/\s/g, " ");
+  try {
+    const file = resolveToolPath(path, cwd);
+    if (!mustExist || statIfAny(file)) return file;
+    const alike = entriesOf(dirname(file)).filter(({ name }) => plain(name) === plain(basename(file)));
+    return alike.length === 1 ? join(dirname(file), alike[0]?.name ?? "") : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Says what it did. */
+export async function recover(place: Place): Promise<string[]> {
+  const told: string[] = [];
+  for (const { file, note, isRunning } of notesOf(place.agentDir, place.cwd)) {
+    if (isRunning) continue;
+    const store = await Store.open(place, note.planId);
+    const { root, repository } = store.project;
+    if (store.exists && note.root !== root) continue;
+    if (store.exists && note.kind === "restore") {
+      const changes = note.changes.map(({ path, before, after }) => ({ path, before, after }));
+      const edited = await putBack(store, changes);
+      const copies = keepCopies(
+        store,
+        "stopped",
+        edited.map(({ path, before }) => ({ path, after: before })),
+      );
+      const rest =
+        edited.length > 0
+          ? ` Those that have been edited since stay, and their earlier versions are in ${copies}.`
+          : "";
+      told.push(`Pi was stopped during /plan ${note.cause}. The files are back as they were before it.${rest}`);
+    } else if (store.exists && repository && note.kind === "commit") {
+      // The killed Pi's git may still be running a hook, so the note stays until the branch has moved.
+      if (!(await finishCommit(store, repository, note))) continue;
+      told.push("Pi was stopped during /plan commit. The commits made so far stand; run it again for the rest.");
+    }
+    rmSync(file, { force: true });
+  }
+  return told;
 }

@@ -1,29 +1,23 @@
 import { randomBytes } from "node:crypto";
-import {
-  chmodSync,
-  existsSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { blankPlan } from "@pi-plan/core/internal";
 import { describe, expect, it, vi } from "vitest";
 import { needs } from "../../../../test/support/needs.ts";
 import { git, gitSync } from "../../src/base/git.ts";
-import { findProject } from "../../src/workspace/checkpoints/repository.ts";
-import { openCheckpoints, vaultFolder } from "../../src/workspace/checkpoints/store.ts";
-import { inVault } from "../../src/workspace/checkpoints/vault.ts";
-import { checkpointed, contentsOf, PLAN } from "./support.ts";
+import { GONE, pruneStores, Store, storeFolder } from "../../src/workspace/store.ts";
+import { entryAt } from "../../src/workspace/trees.ts";
+import { PLAN, storyOf } from "./story.ts";
+import { changedBy, checkpointed, contentsOf, settle } from "./support.ts";
 
 const FILES = { "a.txt": "a\n", "src/b.txt": "b\n", ".gitignore": "*.log\n" };
 
-async function stored({ cwd, agentDir }, tree: string, path: string, borrow = true) {
-  const vault = { folder: vaultFolder(agentDir, PLAN), project: await findProject(cwd) };
-  return String(await inVault(vault, ["cat-file", "blob", `${tree}:${path}`], { borrow }));
+/** A file of a checkpoint, as git reads it. */
+async function stored(place, tree: string, path: string) {
+  return String(await (await Store.open(place, PLAN)).git(["cat-file", "blob", `${tree}:${path}`]));
 }
+
+const otherPlan = (place, id: string) => storyOf(place, blankPlan(id));
 
 describe("a checkpoint", () => {
   it.each([true, false])("sees every kind of change, and no other (in git: %s)", async (repository) => {
@@ -32,9 +26,10 @@ describe("a checkpoint", () => {
       { repository },
     );
     project.write({ "dirty.txt": "already\n" });
-    const changed = await project.changedBy(() => {
+    settle();
+    const changed = await changedBy(project, () => {
       for (const name of ["gone", "to", "to-folder"]) rmSync(project.at(name), { recursive: true });
-      project.write({ "a.txt": "A\n", '-n *\n"é': "", "to-folder/c": "", "x.log": "", "src/.pi/plans/p.md": "" });
+      project.write({ "a.txt": "longer\n", '-n *\n"é': "", "to-folder/c": "", "x.log": "", "src/.pi/plans/p.md": "" });
       project.write({ "src/b.txt": "b\n", "src/link": "not the one in to/" });
       chmodSync(project.at("run.sh"), 0o755);
       symlinkSync("src", project.at("to"));
@@ -53,7 +48,7 @@ describe("a checkpoint", () => {
     project.write(FILES);
     rmSync(project.at("new.txt"));
     expect(await project.take()).toBe(first);
-    expect((await project.store.take("another plan")).tree).toBe(first);
+    expect(await otherPlan(project.place, "another").take()).toBe(first);
   });
 
   it("leaves the repository as it was, to the times of its files, and runs no hook or filter", async () => {
@@ -62,9 +57,10 @@ describe("a checkpoint", () => {
     project.hook("post-index-change", `touch ${marker}`);
     project.git("config", "--global", "core.hooksPath", project.at(".git/hooks"));
     project.git("config", "--global", "filter.mark.clean", `touch ${marker}; cat`);
+    settle();
     vi.stubEnv("GIT_INDEX_FILE", project.at(".git/index"));
     const before = contentsOf(project.at(".git"), { times: true });
-    expect(await project.changedBy(() => project.write({ "a.txt": "b\n", "c.txt": "c\n" }))).toEqual([
+    expect(await changedBy(project, () => project.write({ "a.txt": "b\n", "c.txt": "c\n" }))).toEqual([
       "a.txt",
       "c.txt",
     ]);
@@ -81,7 +77,8 @@ describe("a checkpoint", () => {
   ])("sees an edit under %s", async (_, args) => {
     const project = checkpointed({ ...FILES, "a.txt": "a.txt\n" });
     project.git(...args);
-    expect(await project.changedBy(() => project.write({ "a.txt": "a.txt\nmore\n" }))).toEqual(["a.txt"]);
+    settle();
+    expect(await changedBy(project, () => project.write({ "a.txt": "a.txt\nmore\n" }))).toEqual(["a.txt"]);
   });
 
   it("works in a merge with conflicts, before the first commit, and with SHA-256", async () => {
@@ -96,29 +93,23 @@ describe("a checkpoint", () => {
     long.git("init", "--object-format=sha256");
     long.commitAll();
     for (const project of [merging, checkpointed(), long]) {
-      expect(await project.changedBy(() => project.write({ "a.txt": "settled" }))).toEqual(["a.txt"]);
+      expect(await changedBy(project, () => project.write({ "a.txt": "settled" }))).toEqual(["a.txt"]);
     }
   });
 
   it("follows the user's own ignore rules, and leaves out an agent directory in the project", async () => {
     const project = checkpointed({ ...FILES, "[agent]/settings.json": "{}" });
     project.write({ ".git/info/exclude": "secret\n" });
-    const store = openCheckpoints({ cwd: project.at("src"), agentDir: project.at("[agent]") });
-    const before = await store.take(PLAN);
-    project.write({ secret: "", "[agent]/settings.json": "", "a.txt": "", "src/c": "" });
-    expect(await store.changedFiles(PLAN, [{ from: before.tree, to: (await store.take(PLAN)).tree }])).toEqual([
-      "../a.txt",
-      "c",
-    ]);
+    const story = storyOf({ cwd: project.at("src"), agentDir: project.at("[agent]") });
+    const work = () => project.write({ secret: "", "[agent]/settings.json": "", "a.txt": "", "src/c": "" });
+    expect(await changedBy(story, work)).toEqual(["../a.txt", "c"]);
   });
 
   it("takes a folder that its repository ignores for a project of its own", async () => {
     const project = checkpointed({ ".gitignore": "work/\n" });
     project.write({ "work/a": "" });
-    const store = openCheckpoints({ ...project.place, cwd: project.at("work") });
-    const before = await store.take(PLAN);
-    project.write({ "work/a": "a", "work/node_modules/m": "", elsewhere: "" });
-    expect(await store.changedFiles(PLAN, [{ from: before.tree, to: (await store.take(PLAN)).tree }])).toEqual(["a"]);
+    const work = () => project.write({ "work/a": "a", "work/node_modules/m": "", elsewhere: "" });
+    expect(await changedBy(storyOf({ ...project.place, cwd: project.at("work") }), work)).toEqual(["a"]);
   });
 
   it("names files in submodules and nested repositories by their own paths", async () => {
@@ -126,17 +117,17 @@ describe("a checkpoint", () => {
     project.addSubmodule("libs/core", { "clean.c": "1\n", "dirty.c": "1\n", "same.c": "1\n" });
     project.write({ "libs/core/dirty.c": "2\n", "libs/core/untracked.c": "" });
     const before = await project.take();
-    const changed = await project.changedBy(() => {
+    const changed = await changedBy(project, () => {
       project.write({ "libs/core/clean.c": "3\n", "libs/core/dirty.c": "3\n", "new/a": "", "new/deep/b": "" });
       for (const folder of ["new", "new/deep"]) project.git("init", folder);
     });
     expect(changed).toEqual(["libs/core/clean.c", "libs/core/dirty.c", "new/a", "new/deep/b"]);
-    expect(await stored(project, before, "libs/core/clean.c", false)).toBe("1\n");
+    expect(await stored(project, before, "libs/core/clean.c")).toBe("1\n");
   });
 
   it("goes on after git init in the project, and stops after one above it", async () => {
     const project = checkpointed({ ...FILES, "node_modules/m": "" }, { repository: false });
-    expect(await project.changedBy(() => project.git("init"))).toEqual([]);
+    expect(await changedBy(project, () => project.git("init"))).toEqual([]);
     rmSync(project.at(".git"), { recursive: true });
     project.git("init", "..");
     await expect(project.take()).rejects.toThrow(/root was .*shop when the plan began/);
@@ -146,13 +137,8 @@ describe("a checkpoint", () => {
     const project = checkpointed(FILES);
     const cwd = join(project.base, "linked");
     project.git("worktree", "add", cwd);
-    const store = openCheckpoints({ ...project.place, cwd });
-    const before = await store.take(PLAN);
-    writeFileSync(join(cwd, "a.txt"), "linked");
-    project.write({ "src/b.txt": "main" });
-    expect(await store.changedFiles(PLAN, [{ from: before.tree, to: (await store.take(PLAN)).tree }])).toEqual([
-      "a.txt",
-    ]);
+    const work = () => project.write({ "../linked/a.txt": "linked", "src/b.txt": "main" });
+    expect(await changedBy(storyOf({ ...project.place, cwd }), work)).toEqual(["a.txt"]);
   });
 
   it("holds the bytes on disk where git would convert them", async () => {
@@ -163,6 +149,7 @@ describe("a checkpoint", () => {
     project.write(files);
     for (const name of Object.keys(files)) utimesSync(project.at(name), 1e9, 1e9);
     project.commitAll();
+    settle();
     const tree = await project.take();
     for (const [name, text] of Object.entries(files)) expect(await stored(project, tree, name)).toBe(text);
   });
@@ -173,6 +160,7 @@ describe("a checkpoint", () => {
     project.write({ ".gitattributes": "*.bin filter=lfs -text\n", "a.bin": "picture" });
     utimesSync(project.at("a.bin"), 1e9, 1e9);
     project.commitAll();
+    settle();
     expect(await stored(project, await project.take(), "a.bin")).toBe("picture");
   });
 });
@@ -188,37 +176,38 @@ describe("the store", () => {
     project.git("gc", "--prune=now");
     const place = { ...project.place, cwd: join(project.base, "renamed") };
     renameSync(project.cwd, place.cwd);
-    expect(await openCheckpoints(place).changedFiles(PLAN, [{ from: before, to: after }])).toEqual(["a.txt"]);
     expect(await stored(place, before, "a.txt")).toBe("a\n");
-    expect((await openCheckpoints(place).take(PLAN)).tree).toBe(after);
+    expect(await storyOf(place, project.plan).take()).toBe(after);
   });
 
   it("does not copy what git has, even when every file's time is new", async () => {
     const files = Object.fromEntries(Array.from({ length: 80 }, (_, at) => [`f${at}`, `file ${at}`]));
     const project = checkpointed(files);
+    settle();
     await project.take();
     project.write({ ...files, f1: "changed" });
     await project.take();
-    const objects = contentsOf(join(vaultFolder(project.agentDir, PLAN), "objects"), { skip: ["pack"] });
-    expect(Object.keys(objects)).toHaveLength(3);
+    const objects = contentsOf(join(storeFolder(project.agentDir, PLAN), "objects"));
+    expect(Object.keys(objects), "two trees, and two versions of f1").toHaveLength(4);
   });
 
   it("can be used by several at once", async () => {
     const project = checkpointed(FILES);
     project.write({ "new.txt": "new" });
-    expect(new Set(await Promise.all(Array.from({ length: 4 }, project.take))).size).toBe(1);
+    expect(new Set(await Promise.all(Array.from({ length: 4 }, () => storyOf(project.place).take()))).size).toBe(1);
   });
 
   it("leaves out a large file and says so, yet notices that it changed", async () => {
     const project = checkpointed(FILES, { limits: { fileBytes: 100 } });
     project.write({ "big.dat": "x".repeat(101), "still.dat": "x".repeat(101) });
-    const changed = await project.changedBy(() =>
+    const changed = await changedBy(project, () =>
       project.write({ "big.dat": "x".repeat(102), "a.txt": "x".repeat(101) }),
     );
     expect(changed).toEqual(["a.txt", "big.dat"]);
-    expect((await project.store.take(PLAN)).leftOut).toEqual(["a.txt", "big.dat", "still.dat"]);
+    expect(project.recorder.leftOut.sort()).toEqual(["a.txt", "big.dat", "still.dat"]);
     project.write(FILES);
-    expect((await project.store.take(PLAN)).leftOut).toEqual(["big.dat", "still.dat"]);
+    await project.take();
+    expect(project.recorder.leftOut.sort()).toEqual(["big.dat", "still.dat"]);
   });
 
   it("refuses a plan past its limit, and works again once the files are ignored", async () => {
@@ -234,27 +223,27 @@ describe("the store", () => {
     const project = checkpointed(FILES, { limits: { totalBytes: 150_000 } });
     const first = await project.take();
     project.write({ data: randomBytes(100_000) });
-    const second = await project.take();
+    await project.take();
     const ageInDays = { [PLAN]: 2, recent: 1, ancient: 31 };
     for (const [plan, days] of Object.entries(ageInDays)) {
-      await project.store.take(plan);
+      await otherPlan(project.place, plan).take();
       const time = new Date(Date.now() - days * 86_400_000);
-      utimesSync(vaultFolder(project.agentDir, plan), time, time);
+      utimesSync(storeFolder(project.agentDir, plan), time, time);
     }
-    const left = () => Object.keys(ageInDays).filter((plan) => existsSync(vaultFolder(project.agentDir, plan)));
-    await openCheckpoints({ cwd: project.cwd, agentDir: project.agentDir }).prune();
+    const left = () => Object.keys(ageInDays).filter((plan) => existsSync(storeFolder(project.agentDir, plan)));
+    await pruneStores({ cwd: project.cwd, agentDir: project.agentDir });
     expect(left()).toEqual([PLAN, "recent"]);
-    await project.store.prune();
+    await pruneStores(project.place);
     expect(left()).toEqual(["recent"]);
-    await expect(project.store.changedFiles(PLAN, [{ from: first, to: second }])).rejects.toThrow(
-      /checkpoints are not here/,
-    );
+    await project.take();
+    const store = await project.store();
+    expect(() => entryAt(store, first, "a.txt")).toThrow(GONE);
   });
 
   it("says that git is missing, and stores nothing", async () => {
     const project = checkpointed(FILES);
     vi.stubEnv("PATH", project.tmp);
-    await expect(project.take()).rejects.toThrow(/^Cannot record the project's files: git is not installed/);
+    await expect(project.take()).rejects.toThrow(/^git is not installed/);
     expect(readdirSync(project.home)).toEqual([".gitconfig"]);
   });
 });

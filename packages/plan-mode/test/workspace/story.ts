@@ -1,53 +1,106 @@
-import type { Checkpoint } from "@pi-plan/core/internal";
-import { makeCommit } from "../../src/workspace/checkpoints/commit/make.ts";
-import { planCommits, readyBranch } from "../../src/workspace/checkpoints/commit/plan.ts";
-import { stretchesOf, undoToRedo, workOf } from "../../src/workspace/checkpoints/history.ts";
-import { restore } from "../../src/workspace/checkpoints/restore.ts";
-import { reverse } from "../../src/workspace/checkpoints/revert.ts";
-import { openCheckpoints, openVault } from "../../src/workspace/checkpoints/store.ts";
+import { resolve } from "node:path";
+import {
+  blankPlan,
+  type Plan,
+  undoToRedo,
+  withCheckpoint,
+  withRedo,
+  withText,
+  withTick,
+  withUndo,
+} from "@pi-plan/core/internal";
+import { Recorder } from "../../src/workspace/attribution.ts";
+import { makeCommit, readyBranch } from "../../src/workspace/commit.ts";
+import { planCommits } from "../../src/workspace/commit-plan.ts";
+import { changedPaths, isWorkOf, type Steps } from "../../src/workspace/history.ts";
+import { applyUndo, planUndo } from "../../src/workspace/undo.ts";
 
-const planId = "plan-1";
+export const PLAN = "plan-1";
+const STEPS = `# Work\n\n## Steps\n${Array.from({ length: 8 }, (_, at) => `${at + 1}. Do part ${"ABCDEFGH"[at]}`).join("\n")}`;
 
-/** A plan's life as the engines see it, without Pi. */
-export function storyOf(place, marks: Checkpoint[] = []) {
-  const mark = async (cause: Checkpoint["cause"], step?: number) => {
-    const { tree } = await openCheckpoints(place).take(planId);
-    if (step || tree !== marks.at(-1)?.tree) marks.push({ tree, cause: marks.length > 0 ? cause : "approved", step });
-    return tree;
+/** A plan's life as the workspace sees it, without Pi. */
+export function storyOf(place, plan: Plan = withText(blankPlan(PLAN), STEPS)) {
+  const record = (checkpoints) => {
+    story.plan = { ...story.plan, checkpoints: checkpoints.reduce(withCheckpoint, story.plan.checkpoints) };
   };
-  const open = async () => ({ now: await mark("user"), vault: await openVault(place, planId, []) });
-  const takeBack = async (cause: "undo" | "redo", step: number, stretches) => {
-    const { now, vault } = await open();
-    const reversal = await reverse(vault, stretches, now);
-    if (reversal.conflicts.length + reversal.lost.length > 0) return { ...reversal, isDone: false };
-    const work = { planId, cause, step, from: now, changes: reversal.changes };
-    await restore(vault, work, place, (tree) => marks.push({ tree, cause, step }));
-    return { ...reversal, isDone: true };
-  };
-  return {
-    marks,
-    open,
-    async step(step: number, work: () => unknown) {
-      await mark("user");
+  const start = () => new Recorder(place, { plan: () => story.plan, record });
+  async function takeBack(cause: "undo" | "redo", indexesIn: (plan: Plan) => number[]) {
+    await story.take();
+    const indexes = indexesIn(story.plan);
+    const undo = await planUndo(await story.store(), story.plan, indexes);
+    const isDone = indexes.length > 0 && undo.conflicts.size + undo.lost.length === 0;
+    const steps = [...new Set(indexes.flatMap((at) => story.plan.checkpoints[at].steps ?? []))];
+    if (isDone)
+      await applyUndo(story.recorder, undo, { cause, at: story.plan.checkpoints.length }, (restored) => {
+        story.plan =
+          cause === "undo"
+            ? withUndo(story.plan, { steps, indexes, restored })
+            : withRedo(story.plan, { undo: indexes[0], restored });
+      });
+    return { ...undo, conflicts: [...undo.conflicts.keys()].sort(), isDone };
+  }
+  const story = {
+    plan,
+    recorder: start(),
+    take: () => story.recorder.take(),
+    store: () => story.recorder.store(),
+    /** As when Pi is killed and started again. */
+    restart() {
+      story.recorder.stop();
+      story.recorder = start();
+    },
+    /** One tool call. `call` is a command, or the file of a `write`. */
+    async call(call: string | object, work: () => unknown, options = {}) {
+      const { file, targets, ...rest } = typeof call === "string" ? { command: call } : call;
+      const absolute = (path: string) => resolve(place.cwd, path);
+      await story.recorder.begin(
+        file ? { file: absolute(file) } : { ...rest, targets: targets?.map(absolute) },
+        options,
+      );
       await work();
-      await mark("step", step);
+      await story.recorder.end();
     },
-    undo: (step: number) => takeBack("undo", step, workOf(stretchesOf(marks), step)),
-    redo() {
-      const undo = undoToRedo(stretchesOf(marks));
-      if (!undo?.step) throw new Error("Nothing to redo");
-      return takeBack("redo", undo.step, [undo]);
+    check: (work: () => unknown) => story.call("", work, { author: "check" }),
+    tick(id: number) {
+      story.plan = withTick(story.plan, id);
     },
-    async commit() {
-      const { vault } = await open();
-      await readyBranch(vault);
-      const plan = await planCommits(vault, stretchesOf(marks), () => true);
-      let parent = plan.head.commit;
-      for (const commit of plan.commits) {
-        const message = `${commit.isUndo ? "Undo" : "Step"} ${commit.stretch.step}`;
-        parent = await makeCommit(vault, commit, { ...place, planId, converter: plan.head.converter, parent, message });
+    async step(id: number, work: () => unknown, call: string | object = "") {
+      await story.call(call, work);
+      story.tick(id);
+    },
+    changed: async (steps: Steps = "all") =>
+      changedPaths(await story.store(), story.plan, steps).map(({ shown }) => shown),
+    undo: (steps: number | Steps) =>
+      takeBack("undo", (plan) => {
+        const isNamed = isWorkOf(plan, typeof steps === "number" ? [steps] : steps);
+        return plan.checkpoints.flatMap((each, at) => (isNamed(each) ? at : []));
+      }),
+    redo: () => takeBack("redo", (plan) => [undoToRedo(plan)].filter((at) => at !== -1)),
+    async commit(whole: string[] = []) {
+      await story.take();
+      const store = await story.store();
+      const { repository } = store.project;
+      await readyBranch(repository);
+      const planned = await planCommits(store, repository, story.plan, {
+        isFinished: () => true,
+        whole: new Set(whole),
+      });
+      let parent = planned.head;
+      for (const commit of planned.commits) {
+        const message = `${commit.kind === "revert" ? "Undo" : "Step"} ${commit.steps}`;
+        const onFix = (tree: string) => record([{ tree, author: "hook", steps: commit.steps }]);
+        parent =
+          (await makeCommit(commit, {
+            recorder: story.recorder,
+            repository,
+            plan: story.plan,
+            parent,
+            message,
+            onFix,
+          })) ?? parent;
       }
-      return plan;
+      return planned;
     },
   };
+  return story;
 }

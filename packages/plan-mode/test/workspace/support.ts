@@ -1,12 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { LIMITS } from "../../src/workspace/checkpoints/limits.ts";
-import { openCheckpoints } from "../../src/workspace/checkpoints/store.ts";
+import { onTestFinished, vi } from "vitest";
+import { isFolder, shownPath } from "../../src/workspace/paths.ts";
+import { LIMITS } from "../../src/workspace/store.ts";
+import { changesBetween } from "../../src/workspace/trees.ts";
 import { makeProject } from "../store/project.ts";
 import { storyOf } from "./story.ts";
-
-export const PLAN = "plan-1";
 
 /** Nine lines, far enough apart at 1, 5 and 9 for git to merge changes to them. */
 export const lines = (changed: Record<number, string> = {}, end = "\n") =>
@@ -16,14 +17,13 @@ export function checkpointed(files = {}, { repository = true, limits = {} } = {}
   const project = makeProject(files, { repository });
   writeFileSync(join(project.home, ".gitconfig"), "[user]\nname = Ada\nemail = ada@example.test\n");
   const place = { cwd: project.cwd, agentDir: project.agentDir, limits: { ...LIMITS, ...limits } };
-  const store = openCheckpoints(place);
-  const take = async () => (await store.take(PLAN)).tree;
-  /** The files that checkpoints on each side of `work` say it changed. */
-  const changedBy = async (work: () => unknown) => {
-    const before = await take();
-    await work();
-    return store.changedFiles(PLAN, [{ from: before, to: await take() }]);
-  };
+  const story = storyOf(place);
+  /** Runs a command as the user. */
+  const sh = (command: string) =>
+    execFileSync("sh", ["-ec", command], { cwd: project.cwd, stdio: "pipe", encoding: "utf8" });
+  /** A step that is one command. */
+  const run = (step: number, command: string, targets?: string[]) =>
+    story.step(step, () => sh(command), { command, targets });
   const addSubmodule = (path: string, content: Record<string, string>) => {
     const source = join(project.base, "library");
     mkdirSync(source);
@@ -44,19 +44,24 @@ export function checkpointed(files = {}, { repository = true, limits = {} } = {}
       .slice(1)
       .map((commit) => commit.trim().split(/\n+/).join(" "));
   const read = (name: string) => readFileSync(project.at(name), "utf8");
-  return {
-    ...project,
-    place,
-    store,
-    take,
-    changedBy,
-    addSubmodule,
-    read,
-    hook,
-    log,
-    commitAll: project.commit,
-    ...storyOf(place),
-  };
+  const { commit: commitAll, ...rest } = project;
+  return Object.assign(story, rest, { place, sh, run, addSubmodule, read, hook, log, commitAll });
+}
+
+/** Puts the clock on, so that files which were just written count as old, and git is trusted with them. */
+export function settle() {
+  const { now } = Date;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + 5_000);
+  onTestFinished(() => clock.mockRestore());
+}
+
+/** The files that checkpoints on each side of `work` say it changed. */
+export async function changedBy(story, work: () => unknown) {
+  const before = await story.take();
+  await work();
+  const [after, store] = [await story.take(), await story.store()];
+  const paths = changesBetween(store, before, after).map(({ path }) => path);
+  return paths.flatMap((path) => (isFolder(path) ? [] : shownPath(store.project, path))).sort();
 }
 
 /** Every file and link below a folder, with its mode and content. */

@@ -1,7 +1,10 @@
 import { chmodSync, existsSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { patchesFor } from "../../src/workspace/checkpoints/patches.ts";
-import { changesBetween } from "../../src/workspace/checkpoints/trees.ts";
+import { sectionsOf } from "../../src/workspace/sections.ts";
+import { filesFor } from "../../src/workspace/undo.ts";
+import { storyOf } from "./story.ts";
 import { checkpointed, contentsOf, lines } from "./support.ts";
 
 it.each([true, false])(
@@ -39,6 +42,7 @@ it("refuses, naming each file, when later work or an ignored file is in the way"
 it("never removes a file that only came into view, or one too large to record", async () => {
   const project = checkpointed({ ".gitignore": ".env\n" }, { limits: { fileBytes: 100 } });
   project.write({ ".env": "secret", shrunk: "x".repeat(101) });
+  await sleep(40);
   await project.step(1, () => project.write({ ".gitignore": "", shrunk: "x", added: "" }));
   expect(await project.undo(1)).toMatchObject({ isDone: true, unrecorded: [".env", "shrunk"] });
   expect(Object.keys(contentsOf(project.cwd))).toEqual([".env", ".gitignore", "shrunk"]);
@@ -80,9 +84,8 @@ it("gives each file its own patch, and a huge or binary one a note", async () =>
     chmodSync(project.at("run"), 0o755);
     project.write({ "to\n": lines({ 5: "five" }), text: "\rdiff --git a b\n", bin: "\0", huge: "x".repeat(3 << 20) });
   });
-  const { vault } = await project.open();
-  const patches = await patchesFor(vault, await changesBetween(vault, project.marks[0].tree, project.marks[1].tree));
-  expect(patches).toMatchObject([
+  const [{ files }] = await sectionsOf(project.place, project.plan);
+  expect(files).toMatchObject([
     { path: "bin", status: "added", note: "binary" },
     { path: "huge", status: "added", note: "too large: 3 MiB" },
     { path: "link", status: "modified", note: "symbolic link", patch: expect.stringMatching(/-file\n.*\+text/s) },
@@ -90,4 +93,110 @@ it("gives each file its own patch, and a huge or binary one a note", async () =>
     { path: "text", patch: expect.stringMatching(/\n-a\n\+\rdiff --git a b\n$/) },
     { path: "to\n", status: "renamed", oldPath: "moved", patch: expect.stringContaining("-line 5\n+five\n") },
   ]);
+});
+
+it("spells out a byte that is not UTF-8, and shows what is in an ignored file to the user alone", async () => {
+  const project = checkpointed({ menu: Buffer.from("caf\xe9\n", "latin1"), ".gitignore": ".env\n" });
+  await project.step(1, () => project.write({ menu: "caf\uFFFD\n" }));
+  await project.step(1, () => project.write({ ".env": "KEY=1\n" }), { file: ".env" });
+  const [{ files }] = await sectionsOf(project.place, project.plan);
+  expect(files).toEqual([
+    expect.objectContaining({ path: ".env", note: "ignored by git, so not shown" }),
+    expect.objectContaining({ patch: expect.stringContaining("\n-caf\\xE9\n+caf\uFFFD\n") }),
+  ]);
+  expect(JSON.stringify(files)).not.toContain("KEY");
+  expect(JSON.stringify(await sectionsOf(project.place, project.plan, { isPrivate: true }))).toContain("+KEY=1");
+});
+
+it("takes back lines right next to the user's, and keeps a plain copy of what it took away", async () => {
+  const project = checkpointed({ a: "first\n" });
+  await project.run(1, "echo step >> a; echo new > new");
+  project.sh("echo mine >> a");
+  await project.undo(1);
+  expect(project.read("a")).toBe("first\nmine\n");
+  const copies = join((await project.store()).folder, "copies", String(project.plan.checkpoints.length - 1));
+  expect([project.read(relative(project.cwd, `${copies}/a`)), readdirSync(copies)]).toEqual([
+    "first\nstep\nmine\n",
+    ["a", "new"],
+  ]);
+});
+
+it("refuses to undo a step whose file a later step has moved", async () => {
+  const project = checkpointed({ a: "" });
+  await project.run(1, "echo one > b");
+  await project.run(2, "mv b c");
+  expect(await project.undo(1)).toMatchObject({ isDone: false, conflicts: ["b"] });
+  expect([(await project.undo([1, 2])).isDone, Object.keys(contentsOf(project.cwd))]).toEqual([true, ["a"]]);
+});
+
+it.each([true, false])("gives files and folders their permissions back (just written: %s)", async (isRecent) => {
+  const project = checkpointed({ key: "key", "private/deep/file": "", script: "", "open/file": "" });
+  project.sh("chmod 600 key; chmod 700 private; chmod 640 script; git update-index -q --refresh");
+  if (!isRecent) await sleep(2_200);
+  const modes = () => project.sh("ls -ld key private private/deep script open | cut -c1-10");
+  const before = modes();
+  await project.run(1, "rm -r key private; chmod 666 script; chmod 777 open");
+  project.restart();
+  await project.undo(1);
+  expect(modes()).toBe(before);
+});
+
+it.each([
+  "git mv a b",
+  "echo new > b; git add b",
+  "echo x >> a; git add a; echo y >> a",
+  "git rm a",
+  "git add mine",
+  "git reset -q",
+  "echo x >> staged; git add -A",
+])("puts the index back as it was after: %s", async (command) => {
+  const project = checkpointed({ a: "a\n", staged: "" });
+  project.sh("echo 1 > staged; git add staged; echo 2 >> staged; echo mine > mine");
+  const state = () => project.sh("git status --porcelain; git ls-files --stage");
+  const before = state();
+  await project.run(1, command);
+  const after = state();
+  await project.undo(1);
+  expect(state()).toBe(before);
+  await project.redo();
+  expect(state()).toBe(after);
+});
+
+it("stages nothing when the step's work has been committed since", async () => {
+  const project = checkpointed({ a: "a\n" });
+  await project.run(1, "echo step >> a; git add a");
+  project.git("commit", "-m", "Mine");
+  await project.undo(1);
+  expect(project.git("status", "--porcelain")).toBe(" M a\n");
+});
+
+it("undoes in a linked work tree, with what the step staged there", async () => {
+  const project = checkpointed({ a: "a\n" });
+  project.git("worktree", "add", "../linked");
+  const linked = storyOf({ ...project.place, cwd: join(project.base, "linked") });
+  await linked.step(1, () => project.sh("cd ../linked; git mv a b; echo more >> b"));
+  await linked.undo(1);
+  expect([project.sh("git -C ../linked status --porcelain"), project.read("../linked/a")]).toEqual(["", "a\n"]);
+});
+
+it("gives a proof the files of a tick without a step's code, or says why it cannot", async () => {
+  const project = checkpointed({ code: lines(), test: "old\n" });
+  await project.step(1, () => project.write({ code: lines({ 1: "one" }), test: "new\n", added: "" }));
+  const tree = await project.take();
+  await project.step(2, () => project.write({ code: lines({ 1: "two" }), later: "" }));
+  const store = await project.store();
+  const laid = async (wanted) => {
+    const files = await filesFor(store, project.plan, wanted);
+    return typeof files === "string"
+      ? files
+      : Object.fromEntries(files.map(({ path, content }) => [path, content?.toString()]));
+  };
+  expect(await laid({ tree, without: [] })).toStrictEqual({ code: lines({ 1: "one" }), later: undefined });
+  expect(await laid({ tree, without: [1], only: (path) => path !== "test" })).toStrictEqual({
+    added: undefined,
+    code: lines(),
+    later: undefined,
+  });
+  expect(await laid({ tree: await project.take(), without: [1] })).toBe("other changes build on its code in code");
+  expect(await laid({ tree: await project.take(), without: "all" })).toMatchObject({ code: lines(), test: "old\n" });
 });

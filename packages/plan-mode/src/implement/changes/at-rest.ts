@@ -1,31 +1,16 @@
-import type { Plan } from "@pi-plan/core/internal";
-import { implementedPlan, isPlanning } from "@pi-plan/core/internal";
+// What undo and commit share: they start from a plan at rest, and show a preview in which doubtful files are marked.
+
+import { implementedPlan, isPlanning, type Plan } from "@pi-plan/core/internal";
+import type { Choice } from "@pi-plan/ui";
 import type { App } from "../../app.ts";
 import { listed } from "../../base/labels.ts";
-import { notify } from "../../pi/output.ts";
 import { REFUSALS } from "../../session/runtime.ts";
-import { type GitPath, shownPath } from "../../workspace/checkpoints/paths.ts";
-import { recover } from "../../workspace/checkpoints/recover.ts";
-import type { Vault } from "../../workspace/checkpoints/vault.ts";
-
-/** Completes or takes back an undo or a commit that a killed Pi left half done. */
-export async function recoverWork({ rt, checkpoints }: App): Promise<void> {
-  const told = await checkpoints.inTurn(() =>
-    recover(rt.place, ({ planId, cause, step, from }, tree) => {
-      const plan = implementedPlan(rt.state);
-      if (plan?.id !== planId) return false;
-      const last = plan.checkpoints.at(-1);
-      if (last?.tree === from && !(last.cause === cause && last.step === step))
-        rt.dispatch({ type: cause === "undo" ? "undone" : "redone", step, tree });
-      return true;
-    }),
-  );
-  if (told.length > 0 && !rt.closed) notify(rt.ctx, told.join("\n"), "warning");
-}
+import { type GitPath, shownPath, toText } from "../../workspace/paths.ts";
+import { NO_CHECKPOINTS } from "../../workspace/sections.ts";
+import { GONE, type Store } from "../../workspace/store.ts";
 
 /** The plan whose work may be changed now, with the files as they are for its last checkpoint. Else throws the reason. */
-export async function planAtRest(app: App): Promise<Plan> {
-  const { rt, checkpoints } = app;
+export async function planAtRest({ rt, checkpoints }: App): Promise<{ plan: Plan; store: Store }> {
   const inHand = (): Plan => {
     const plan = implementedPlan(rt.state);
     if (isPlanning(rt.state))
@@ -35,29 +20,52 @@ export async function planAtRest(app: App): Promise<Plan> {
     return plan;
   };
   inHand();
-  await recoverWork(app);
-  await checkpoints.close("user");
-  if (checkpoints.trouble) throw new Error(checkpoints.trouble);
-  return inHand();
+  await checkpoints.recover();
+  if (!(await checkpoints.take())) throw new Error(checkpoints.trouble);
+  const store = await checkpoints.store(inHand());
+  const plan = inHand();
+  if (plan.checkpoints.length === 0) throw new Error(NO_CHECKPOINTS);
+  if (!plan.checkpoints.every(({ tree }) => store.has(tree))) throw new Error(GONE);
+  return { plan, store };
 }
 
 /** A name may hold a line break, which must not pass for the next line of a list. */
-export const fileName = ({ project }: Vault, path: GitPath): string =>
-  shownPath(project.root, project.cwd, path).replaceAll("\n", "␊");
+export const fileName = ({ project }: Store, path: GitPath): string => shownPath(project, path).replaceAll("\n", "␊");
 
-export const fileNames = (vault: Vault, paths: readonly GitPath[], limit = 20): string =>
+export const fileNames = (store: Store, paths: Iterable<GitPath>, limit = 20): string =>
   listed(
-    paths.map((path) => fileName(vault, path)),
+    Array.from(paths, (path) => fileName(store, path)),
     limit,
   );
 
-/** True where there is nobody to ask: in a script the command is the answer. */
-export async function confirm({ rt }: App, title: string, lines: readonly string[], label: string): Promise<boolean> {
-  if (!rt.ctx.hasUI) return true;
-  const choices = [
-    { id: "yes", label },
-    { id: "no", label: "Cancel" },
-  ];
-  const screen = { kind: "menu", title, body: lines.join("\n"), choices } as const;
-  return (await rt.show(screen, (shown) => typeof shown === "object" && shown.id === "yes")) === true;
+export const LEAVE_OUT = { id: "leaveOut", label: "Leave out marked files…" } as const;
+
+/** The id of the choice, or undefined for Cancel. */
+export function choose<Id extends string>(
+  { rt }: App,
+  title: string,
+  lines: readonly string[],
+  choices: readonly Choice<Id>[],
+  selected?: Id,
+) {
+  const all = [...choices, { id: "cancel", label: "Cancel" }];
+  return rt.show({ kind: "menu", title, body: lines.join("\n"), choices: all, selected }, (shown) =>
+    typeof shown === "object" ? choices.find(({ id }) => id === shown.id)?.id : undefined,
+  );
+}
+
+/** Asks which of the marked files are the user's. From then on they are so for the diff, undo and commit alike. */
+export async function leaveOut({ rt }: App, store: Store, marked: ReadonlySet<GitPath>): Promise<void> {
+  const rows = Array.from(marked, (path) => ({ id: toText(path), label: fileName(store, path) }));
+  const selected = rows.map(({ id }) => id);
+  const screen = {
+    kind: "picker",
+    title: "Which of these did you change?",
+    rows,
+    selected,
+    confirmLabel: "Leave these out",
+  } as const;
+  const paths =
+    rows.length === 1 ? selected : await rt.show(screen, (shown) => (typeof shown === "object" ? shown.ids : []));
+  if (paths?.length) await rt.act({ type: "disowned", paths });
 }

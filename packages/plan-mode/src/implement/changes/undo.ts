@@ -1,140 +1,183 @@
 // `/plan undo` and `/plan redo`.
 
-import type { Plan } from "@pi-plan/core/internal";
-import { isOpen } from "@pi-plan/core/internal";
+import {
+  groupOf,
+  isOpen,
+  isPending,
+  isWork,
+  lastTicked,
+  type Plan,
+  stepsName,
+  undoToRedo,
+} from "@pi-plan/core/internal";
 import type { App } from "../../app.ts";
 import { shorten } from "../../base/labels.ts";
 import { MESSAGE } from "../../pi/names.ts";
 import { fail, notify } from "../../pi/output.ts";
 import { REFUSALS } from "../../session/runtime.ts";
-import { type Stretch, stretchesOf, undoToRedo, workOf } from "../../workspace/checkpoints/history.ts";
-import { LIMITS } from "../../workspace/checkpoints/limits.ts";
-import { restore } from "../../workspace/checkpoints/restore.ts";
-import { type Reversal, reverse } from "../../workspace/checkpoints/revert.ts";
-import type { Vault } from "../../workspace/checkpoints/vault.ts";
-import { stepName, stepWithId, vaultOf } from "../../workspace/sections.ts";
+import { isWorkOf, MARK, markedPaths, type Steps } from "../../workspace/history.ts";
+import { type GitPath, isFolder } from "../../workspace/paths.ts";
+import { copiesFolder } from "../../workspace/restore.ts";
+import { stepWithId } from "../../workspace/sections.ts";
+import type { Store } from "../../workspace/store.ts";
+import { applyUndo, planUndo, type Undo } from "../../workspace/undo.ts";
 import { stepNumbers } from "../pace.ts";
-import { confirm, fileName, fileNames, planAtRest } from "./at-rest.ts";
+import { choose, fileName, fileNames, LEAVE_OUT, leaveOut, planAtRest } from "./at-rest.ts";
 
-const ONLY_FILES = "Only files are restored: not commits, ignored files, or what a command did elsewhere.";
+const ONLY_FILES = "Only files are restored: not commits, or what a command did elsewhere.";
 const MOST_LISTED = 200;
 
 interface Target {
   cause: "undo" | "redo";
-  /** The step's id. */
-  step: number;
-  /** What to take back. A redo takes back the undo. */
-  stretches: Stretch[];
+  name: string;
+  /** Their ids. */
+  steps: readonly number[];
+  /** The checkpoints to take back. A redo takes back the undo. */
+  indexes: number[];
 }
 
-/** The id of the last step whose work stands. */
-export const stepToUndo = ({ checkpoints, steps }: Plan): number | undefined => {
-  const stretches = stretchesOf(checkpoints);
-  const stands = (id: number | undefined) =>
-    steps.some((step) => step.id === id && workOf(stretches, step.id).length > 0);
-  return stretches.findLast(({ cause, step }) => cause === "step" && stands(step))?.step;
-};
-
-export function stepToRedo({ checkpoints, steps }: Plan): number | undefined {
-  const id = undoToRedo(stretchesOf(checkpoints))?.step;
-  return steps.find((step) => step.id === id)?.id;
-}
-
-/** The id of the one step that the user named. */
-export function namedStep(typed: string, plan: Plan): number {
+/** `2`, `1-3` or `all`. */
+export function namedSteps(typed: string, plan: Plan): Steps {
+  if (/^all$/i.test(typed)) return "all";
   const numbers = stepNumbers(typed, plan);
   if (typeof numbers === "string") throw new Error(numbers);
-  const step = numbers.length === 1 ? plan.steps[Number(numbers[0]) - 1] : undefined;
-  if (!step) throw new Error("Name one step at a time. See them with /plan steps.");
-  return step.id;
+  return plan.steps.filter((_, at) => numbers.includes(at + 1)).map(({ id }) => id);
 }
 
-/** The work that undoing a step takes back. For the step that is under way, that includes what is not ticked yet. */
-function undoneBy({ checkpoints, steps }: Plan, id: number): Stretch[] {
-  const stretches = stretchesOf(checkpoints);
-  const ticked = workOf(stretches, id);
-  const open = steps.filter(isOpen);
-  const isUnderWay = open[0]?.id === id || (ticked.length > 0 && open.some((step) => step.id === id));
-  return stretches.filter((stretch) => ticked.includes(stretch) || (isUnderWay && stretch.cause === "agent"));
+/** For the step that is under way, its work includes what is not ticked yet. */
+function workToUndo(plan: Plan, named: Steps): Target {
+  const { checkpoints } = plan;
+  const isNamed = isWorkOf(plan, named);
+  const next = plan.steps.find(isOpen)?.id ?? 0;
+  const isUnderWay = named !== "all" && named.includes(next);
+  const indexes = checkpoints.flatMap((each, at) => (isNamed(each) || (isUnderWay && isPending(each)) ? at : []));
+  const steps = [...new Set(indexes.flatMap((at) => checkpoints[at]?.steps ?? (isUnderWay ? next : [])))];
+  if (indexes.length > 0)
+    return { cause: "undo", name: named === "all" ? "all the work" : stepsName(plan, steps), steps, indexes };
+  if (named === "all" || named.length === 0)
+    throw new Error("No ticked step has work to undo. /plan changes shows what has changed.");
+  throw new Error(
+    `There is nothing to undo in ${stepsName(plan, named)}: it was not ticked here, or is undone already.`,
+  );
 }
 
-export const undoStep = (app: App, typed = ""): Promise<unknown> =>
-  takeBack(app, (plan) => {
-    const step = typed ? namedStep(typed, plan) : stepToUndo(plan);
-    if (step === undefined) throw new Error("No ticked step has work to undo. /plan changes shows what has changed.");
-    const stretches = undoneBy(plan, step);
-    if (stretches.length === 0)
-      throw new Error(
-        `There is nothing to undo in ${stepName(plan, step)}: it was not ticked here, or is undone already.`,
-      );
-    if (stretches.some(({ mixed }) => mixed))
-      throw new Error(
-        `The step before ${stepName(plan, step)} could not be recorded, so their changes cannot be told apart. Ask the agent to take it back, or use git.`,
-      );
-    return { cause: "undo", step, stretches };
-  });
+/** `steps` is as typed, or their ids. */
+export const undoStep = (app: App, steps: string | Steps = ""): Promise<unknown> =>
+  takeBack(app, (plan) =>
+    workToUndo(plan, typeof steps !== "string" ? steps : steps ? namedSteps(steps, plan) : lastTicked(plan)),
+  );
 
 export const redoStep = (app: App): Promise<unknown> =>
-  takeBack(app, (plan) => {
-    const [step, undo] = [stepToRedo(plan), undoToRedo(stretchesOf(plan.checkpoints))];
-    if (step === undefined || !undo)
-      throw new Error("There is nothing to redo: no step is undone and untouched since.");
-    return { cause: "redo", step, stretches: [undo] };
+  takeBack(app, (plan, store) => {
+    const at = undoToRedo(plan);
+    const steps = plan.checkpoints[at]?.steps;
+    if (steps) return { cause: "redo", name: stepsName(plan, steps), steps, indexes: [at] };
+    const replaced = plan.checkpoints.findLastIndex(
+      ({ author, undoneBy }) => author === "undo" && undoneBy === undefined,
+    );
+    const copies =
+      replaced === -1 ? "" : ` The files that the last undo took away are in ${copiesFolder(store, String(replaced))}.`;
+    throw new Error(`There is nothing to redo: no step is undone and not done anew.${copies}`);
   });
 
-async function takeBack(app: App, targetIn: (plan: Plan) => Target): Promise<unknown> {
+async function takeBack(app: App, targetIn: (plan: Plan, store: Store) => Target): Promise<unknown> {
   const { rt, checkpoints } = app;
-  const plan = await planAtRest(app);
-  const vault = await vaultOf(rt.place, plan);
-  const { cause, step, stretches } = targetIn(plan);
-  const [name, from] = [stepName(plan, step), plan.checkpoints.at(-1)?.tree ?? ""];
-  const reversal = await reverse(vault, stretches, from);
-  const refusal = whyNot(vault, reversal);
-  if (refusal) return fail(rt.ctx, `Cannot ${cause} ${name}, so nothing was changed. ${refusal}`);
+  const warning = await checkpoints.warning((await planAtRest(app)).plan);
+  const { plan, store } = await planAtRest(app);
+  const { cause, name, steps, indexes } = targetIn(plan, store);
+  const undo = await planUndo(store, plan, indexes);
+  const paths = undo.changes.filter(({ path, before }) => !isFolder(path) || before).map(({ path }) => path);
+  const marked = new Set(
+    [...markedPaths(store, plan, undo.chosen)].filter((path) => paths.includes(path) || undo.conflicts.has(path)),
+  );
+  const remarks = [
+    warning?.text,
+    steps.some((id) => groupOf(plan, id).length > 1) &&
+      "Steps that were ticked with no work between them share one change.",
+    undo.unrecorded.length > 0 &&
+      `Left as they are, as they were too large or ignored: ${fileNames(store, undo.unrecorded)}`,
+    undo.staged.length > 0 &&
+      `What is staged changes too: ${fileNames(
+        store,
+        undo.staged.map(({ path }) => path),
+      )}`,
+  ].flatMap((remark) => remark || []);
 
-  const { changes, unrecorded } = reversal;
-  const left =
-    unrecorded.length > 0
-      ? [`Left as they are, as they were too large or ignored: ${fileNames(vault, unrecorded)}`]
-      : [];
-  const label = `${cause === "undo" ? "Undo" : "Redo"} ${name}`;
-  const title = `${label}: ${shorten(stepWithId(plan, step)?.text ?? "", 100)}`;
-  if (!(await confirm(app, title, [...preview(vault, reversal), "", ...left, ONLY_FILES], label))) return undefined;
-  // What the user confirmed must be what happens, and files can change while a dialog is up.
-  if (rt.ctx.hasUI && (await planAtRest(app)).checkpoints.length !== plan.checkpoints.length)
-    return takeBack(app, targetIn);
+  const refusal = whyNot(store, plan, undo, cause === "redo" ? indexes[0] : undefined);
+  const refused = refusal && `Cannot ${cause} ${name}, so nothing was changed. ${refusal}`;
+  const mayResolve = [...undo.conflicts.keys()].some((path) => marked.has(path));
+  if (refused && !(rt.ctx.hasUI && mayResolve)) return fail(rt.ctx, [refused, warning?.text ?? []].flat().join("\n"));
+  if (rt.ctx.hasUI) {
+    const label = `${cause === "undo" ? "Undo" : "Redo"} ${name}`;
+    const text = steps.length === 1 ? `: ${shorten(stepWithId(plan, steps[0])?.text ?? "", 100)}` : "";
+    const lines = refused
+      ? [refused, `${fileNames(store, marked)} ${MARK}.`]
+      : [...preview(store, undo, marked), "", ...remarks, ONLY_FILES];
+    const choice = await choose(app, label + text, lines, [
+      ...(refused ? [] : [{ id: "yes", label }]),
+      ...(marked.size > 0 ? [LEAVE_OUT] : []),
+    ]);
+    if (!choice) return undefined;
+    if (choice === LEAVE_OUT.id) await leaveOut(app, store, marked);
+    // What the user confirmed must be what happens, and files can change while a dialog is up.
+    if (choice !== "yes" || (await planAtRest(app)).plan.checkpoints !== plan.checkpoints)
+      return takeBack(app, targetIn);
+  }
 
-  const work = { planId: plan.id, cause, step, from, changes };
-  await checkpoints.inTurn(() =>
-    restore(vault, work, { agentDir: rt.place.agentDir, limits: LIMITS }, (tree) => {
-      const result = rt.dispatch({ type: cause === "undo" ? "undone" : "redone", step, tree });
+  const at = plan.checkpoints.length;
+  await checkpoints.inTurn(plan, (recorder) =>
+    applyUndo(recorder, undo, { cause, at }, (restored) => {
+      const result = rt.dispatch(
+        cause === "undo"
+          ? { type: "undone", steps, indexes, restored }
+          : { type: "redone", undo: indexes[0] ?? 0, restored },
+      );
       if ("refused" in result) throw new Error(REFUSALS[result.refused]);
     }),
   );
-  const paths = changes.map(({ path }) => path);
-  const files = paths.length > 0 ? `Files affected: ${fileNames(vault, paths)}` : "No file had to change.";
-  const outcome = cause === "undo" ? `undid ${name}, which is open again` : `brought back the undone work of ${name}`;
+  const hasEffect = paths.length + undo.staged.length > 0;
+  const files = paths.length > 0 ? `Files affected: ${fileNames(store, paths)}` : "No file had to change.";
+  const outcome = cause === "undo" ? `undid ${name}, which is to do again` : `brought back the undone work of ${name}`;
   const content = `The user ${outcome}. Read a file again before you edit it. ${files}`;
   rt.pi.sendMessage({ customType: MESSAGE.note, content, display: false }, { triggerTurn: false });
-  const summary =
-    cause === "undo"
-      ? `Undid ${name}. /plan continue does it again, and /plan redo brings it back.`
-      : `Brought back ${name}.`;
-  return notify(rt.ctx, [summary, files, ...(rt.ctx.hasUI ? [] : [...left, ONLY_FILES])].join("\n"));
+  const undone = hasEffect
+    ? `Undid ${name}. /plan continue does it again, and /plan redo brings it back.`
+    : `Reopened ${name}.`;
+  const copies =
+    marked.size > 0 ? [`${fileNames(store, marked)} ${MARK}. Copies are in ${copiesFolder(store, String(at))}.`] : [];
+  const summary = cause === "undo" ? undone : `Brought back ${name}.`;
+  return notify(rt.ctx, [summary, files, ...copies, ...(rt.ctx.hasUI ? [] : [...remarks, ONLY_FILES])].join("\n"));
 }
 
-function whyNot(vault: Vault, { conflicts, lost }: Reversal): string | undefined {
-  if (conflicts.length > 0)
-    return `Later changes are in the way in ${fileNames(vault, conflicts)}. Undo the later steps first, or ask the agent to make the change.`;
+/** `undo` is the checkpoint that a redo takes back. */
+function whyNot(store: Store, plan: Plan, { conflicts, lost }: Undo, undo: number | undefined): string | undefined {
   if (lost.length > 0)
-    return `The earlier content of ${fileNames(vault, lost)} was only in a git repository that no longer has it.`;
-  return undefined;
+    return `The earlier content of ${fileNames(store, lost)} was only in a git repository that no longer has it.`;
+  if (conflicts.size === 0) return undefined;
+  const later = [...conflicts.values()].flat().filter(isWork);
+  const steps = [...new Set(later.flatMap(({ steps = [] }) => steps))];
+  const remedy =
+    steps.length > 0
+      ? `Undo ${stepsName(plan, steps)} too`
+      : later.length > 0
+        ? "Use /plan undo all"
+        : "Take those changes out first";
+  const otherwise =
+    undo === undefined
+      ? "ask the agent to make the change"
+      : `take the files from ${copiesFolder(store, String(undo))}`;
+  return `Later changes are in the way in ${fileNames(store, conflicts.keys())}. ${remedy}, or ${otherwise}.`;
 }
 
-function preview(vault: Vault, { changes }: Reversal): string[] {
-  const lines = changes.map(
-    ({ path, before, after }) => `${after ? (before ? "change" : "create") : "delete"}  ${fileName(vault, path)}`,
-  );
+/** The marked files come first, so that a long list does not hide them. */
+function preview(store: Store, { changes }: Undo, marked: ReadonlySet<GitPath>): string[] {
+  const lines = changes
+    .filter(({ path, before }) => !isFolder(path) || before)
+    .sort((a, b) => Number(marked.has(b.path)) - Number(marked.has(a.path)))
+    .map(({ path, before, after }) => {
+      const line = `${after ? (before ? "change" : "create") : "delete"}  ${fileName(store, path)}`;
+      return marked.has(path) ? `${line}  ! ${MARK}` : line;
+    });
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
   return lines.length > 0 ? [...lines.slice(0, MOST_LISTED), ...more] : ["No file has to change."];
 }

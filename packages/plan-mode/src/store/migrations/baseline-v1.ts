@@ -50,7 +50,7 @@ export async function withBaselineV1(
   // In a home directory, Pi's sessions and our plans lie inside the project.
   const ours = `${relativePath(realPath(cwd), realPath(agentDir))}/`;
   const changedEarlier = changed.filter((path) => !path.startsWith(ours));
-  return { ...state, plan: { ...state.plan, changedEarlier, checkpoints: [{ tree, cause: "approved" }] } };
+  return { ...state, plan: { ...state.plan, changedEarlier, checkpoints: [{ tree, author: "start" }] } };
 }
 
 /** The files edited, created or deleted since the baseline, committed or not, relative to `cwd`. Ignored ones are not. */

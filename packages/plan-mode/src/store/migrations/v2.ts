@@ -1,6 +1,6 @@
 // From version 2 of the record and the snapshot. Each result is validated by its caller.
 
-import type { Check, PlanStep, StepStatus } from "@pi-plan/core/internal";
+import { type Check, type Checkpoint, isPending, isWork, type PlanStep, type StepStatus } from "@pi-plan/core/internal";
 import * as z from "zod";
 import { field } from "../../base/values.ts";
 
@@ -71,13 +71,34 @@ function statusFromV2(status: z.infer<typeof statusV2>): StepStatus {
   return { state: "ticked", by, evidence };
 }
 
-/** The fields that hold the plan's changes. */
+const checkpointsV2 = z.array(
+  z.object({
+    tree: z.string(),
+    cause: z.enum(["approved", "user", "agent", "step", "fix", "undo", "redo"]),
+    step: z.int().optional(),
+    was: statusV2.optional(),
+  }),
+);
+
+/** Version 2 gave a step all that changed during its run, the user's edits too, so its work is `unsure`. */
 function changesFromV2(record: object): object {
-  const checkpoints = [field(record, "checkpoints") ?? []].flat().map((checkpoint) => {
-    const was = statusV2.safeParse(field(checkpoint, "was")).data;
-    return { ...Object(checkpoint), was: was && statusFromV2(was) };
-  });
-  return { checkpoints };
+  const stored = checkpointsV2.safeParse(field(record, "checkpoints")).data;
+  const checkpoints: Checkpoint[] = [];
+  for (const [at, { tree, cause, step, was }] of stored?.entries() ?? []) {
+    const steps = step === undefined ? undefined : [step];
+    const lastUndo = checkpoints.findLastIndex(({ author, steps }) => author === "undo" && steps?.[0] === step);
+    for (const [index, earlier] of checkpoints.entries()) {
+      if (isPending(earlier) && (cause === "step" || was?.state === "open" || was?.state === "failed"))
+        earlier.steps = steps;
+      if (cause === "undo" && isWork(earlier) && earlier.steps?.[0] === step) earlier.undoneBy = at;
+      if (cause === "redo" && earlier.undoneBy === lastUndo) earlier.undoneBy = undefined;
+      if (cause === "redo" && index === lastUndo) earlier.undoneBy = at;
+    }
+    const author = cause === "approved" ? "start" : cause === "step" ? "agent" : cause;
+    const ticks = was && step ? [{ id: step, status: statusFromV2(was) }] : undefined;
+    checkpoints.push({ tree, author, steps, ticks, unsure: isWork({ author }) || undefined });
+  }
+  return stored ? { checkpoints } : {};
 }
 
 /** `session` wrote it. A record that is not valid comes back as it is. */
