@@ -21,11 +21,11 @@ import { isOwnTool } from "../pi/names.ts";
 import { notify } from "../pi/output.ts";
 import { despiteFailure, type Runtime } from "../session/runtime.ts";
 import { type Call, Recorder } from "./attribution.ts";
-import { finishCommit } from "./commit.ts";
+import { finishCommit, followHead } from "./commit.ts";
 import { changedPaths, isWorkOf, type Steps, stepsGone } from "./history.ts";
 import { shownPath } from "./paths.ts";
 import { branchOf } from "./repository.ts";
-import { keepCopies, notesOf, putBack } from "./restore.ts";
+import { hasArrived, keepCopies, notesOf, putBack } from "./restore.ts";
 import { type Place, pruneStores, Store } from "./store.ts";
 import { filesFor, type Wanted } from "./undo.ts";
 
@@ -238,7 +238,13 @@ export async function recover(place: Place): Promise<string[]> {
     const store = await Store.open(place, note.planId);
     const { root, repository } = store.project;
     if (store.exists && note.root !== root) continue;
-    if (store.exists && note.kind === "restore") {
+    if (repository && note.kind === "restore" && note.head && (await hasArrived(store, note.head))) {
+      store.create();
+      await followHead(store, repository, note.head);
+      told.push(
+        `Pi was stopped during /plan ${note.cause}, after it had changed the files and the branch. Both stand.`,
+      );
+    } else if (store.exists && note.kind === "restore") {
       const changes = note.changes.map(({ path, before, after }) => ({ path, before, after }));
       const edited = await putBack(store, changes);
       const copies = keepCopies(

@@ -290,11 +290,21 @@ export async function finishCommit(
   const head = await commitNamed(repository, "HEAD");
   if (!head || head === parent) return undefined;
   if ((await commitNamed(repository, "HEAD^")) !== parent) return { head, changes: [] };
-  const [changes, staging] = await Promise.all([
-    diffCommits(repository, parent, head),
-    stagedSince(repository, parent),
-  ]);
   const agents = new Set(files.filter(({ restage }) => restage).map(({ path }) => path));
+  return { head, changes: await followHead(store, repository, { from: parent, to: head }, agents) };
+}
+
+/**
+ * Brings the user's index along with a move of HEAD, and gives what the commits differ in. What the user had staged
+ * stays staged, unless its path is one of the `agents`. Doing it twice changes nothing.
+ */
+export async function followHead(
+  store: Store,
+  repository: Repository,
+  { from: parent, to }: { from: string | undefined; to: string },
+  agents: ReadonlySet<GitPath> = new Set(),
+): Promise<Change[]> {
+  const [changes, staging] = await Promise.all([diffCommits(repository, parent, to), stagedSince(repository, parent)]);
   const users = new Map(staging.filter(({ path }) => !agents.has(path)).map(({ path, after }) => [path, after]));
   const shared = changes.filter(({ path, after }) => users.has(path) && !sameEntry(users.get(path), after));
   const versions = (pick: (change: Change) => Edit["after"]) =>
@@ -311,5 +321,5 @@ export async function finishCommit(
   }
   const restaged = merged.length > 0 ? await checkedIn(store, repository, merged, { parent }) : [];
   await updateIndex(repository, [...changes.filter(({ path }) => !users.has(path)), ...restaged]);
-  return { head, changes };
+  return changes;
 }

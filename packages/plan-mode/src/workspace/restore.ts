@@ -19,6 +19,7 @@ import {
   toText,
 } from "./paths.ts";
 import { isRunning, pendingFolder, pendingNotes } from "./pending.ts";
+import { commitNamed } from "./repository.ts";
 import { Disk } from "./snapshot.ts";
 import { idOf, type Store } from "./store.ts";
 import { blobsOf, type Change, type Edit, modeOf, permissionsOf, SYMLINK, sameEntry, type Version } from "./trees.ts";
@@ -33,7 +34,9 @@ const noteSchema = z.discriminatedUnion("kind", [
   z.object({
     ...common,
     kind: z.literal("restore"),
-    cause: z.enum(["undo", "redo", "commit"]),
+    cause: z.enum(["undo", "redo", "commit", "merge"]),
+    /** The move of HEAD that goes with the changes. Once it is made, they stand. */
+    head: z.object({ from: z.string(), to: z.string() }).optional(),
     changes: z.array(z.object({ path: z.string(), before: entry, after: entry })),
   }),
   z.object({
@@ -154,26 +157,31 @@ function removeEmptyFolders({ project: { root, cwd } }: Store, path: GitPath): v
   }
 }
 
-/** Makes the changes, then runs `next`. If either throws they are taken back. */
+/** Makes the changes, then runs `next`. If either throws they are taken back, unless `next` has moved HEAD to `head.to`. */
 export async function restore<T>(
   store: Store,
   cause: Noted<"restore">["cause"],
   changes: readonly Change[],
   next: () => Promise<T>,
+  head?: Noted<"restore">["head"],
 ) {
   await store.fetch(blobsOf(changes.flatMap(({ before, after }) => [before, after])));
   const [moved] = obstacles(store.project.root, changes);
   if (moved) throw new Error(`${toText(moved)} has just changed, so nothing was done. Try again.`);
-  return withNote(store, { kind: "restore", cause, changes: [...changes] }, async () => {
+  return withNote(store, { kind: "restore", cause, head, changes: [...changes] }, async () => {
     try {
       writeChanges(store, changes);
       return await next();
     } catch (error) {
+      if (await hasArrived(store, head)) throw error;
       await putBack(store, changes);
       throw new Error(`${messageOf(error)} No file was changed.`, { cause: error });
     }
   });
 }
+
+export const hasArrived = async ({ project: { repository } }: Store, head: Noted<"restore">["head"]) =>
+  !!head && !!repository && (await commitNamed(repository, "HEAD")) === head.to;
 
 /**
  * Reverses those of the changes that were made, and keeps what has been edited since. Where both cannot be had, the
