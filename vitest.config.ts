@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** Files that take long for their size. Begun late, one would run on alone while the other workers idle. */
-const SLOW = /(install|demo|terminal|differential|sequences|crashes|script)[^/]*$/;
+const SLOW = /(install|demo|terminal|differential|sequences|crashes)[^/]*$/;
 
 class SlowestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
@@ -22,6 +22,8 @@ export default defineConfig({
     maxWorkers: Math.min(2 * availableParallelism(), 8),
     // Tests start thousands of programs, and each fork costs by the size of the worker. This takes a third off that.
     execArgv: ["--max-semi-space-size=4"],
+    // By default a failure shows `[ …(19) ]` for both sides.
+    chaiConfig: { truncateThreshold: 2000 },
     sequence: { sequencer: SlowestFirst },
     // Many tests start a real Pi, which takes seconds on a busy machine.
     testTimeout: 120_000,

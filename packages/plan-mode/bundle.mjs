@@ -9,7 +9,7 @@ import { build, stop } from "esbuild";
 const PACKAGE = fileURLToPath(new URL(".", import.meta.url));
 const ROOT = join(PACKAGE, "../..");
 const { peerDependencies } = JSON.parse(fs.readFileSync(join(PACKAGE, "package.json"), "utf8"));
-/** A Pi that is already running loads the rest of its own bundle later, so replaced files stay this long. */
+/** A running Pi loads the rest of its bundle later, so the last build stays, with those of the day before it. */
 const KEEP_MS = 24 * 60 * 60 * 1000;
 
 /** Pi's packages are not on disk, so the loader hands them over. `export *` makes esbuild wrap each of them once. */
@@ -25,11 +25,13 @@ const piPackages = {
   },
 };
 
+const timeOf = (path) => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
 /** When each file that a bundle depends on last changed. npm and pnpm each note what they installed in one file. */
 function sourceTimes() {
   const files = ["packages/plan-mode/bundle.mjs", "node_modules/.package-lock.json", "node_modules/.pnpm/lock.yaml"];
   files.push(...fs.globSync(["packages/*/package.json", "packages/*/src/**/*.*"], { cwd: ROOT }));
-  return files.map((file) => [file, fs.statSync(join(ROOT, file), { throwIfNoEntry: false })?.mtimeMs ?? 0]);
+  return files.map((file) => [file, timeOf(join(ROOT, file))]);
 }
 
 /** The licences of the libraries that were bundled in. */
@@ -47,6 +49,7 @@ export async function bundle(folder = join(PACKAGE, ".bundle")) {
     fs.renameSync(temporary, join(folder, name));
   };
   fs.mkdirSync(folder, { recursive: true });
+  const lastBuilt = timeOf(join(folder, "manifest.json"));
   // Taken first, so that an edit during the build leaves the bundle out of date.
   const sources = sourceTimes();
   const { outputFiles, metafile } = await build({
@@ -76,7 +79,7 @@ export async function bundle(folder = join(PACKAGE, ".bundle")) {
   const manifest = { entry: basename(entry), sources };
   write("manifest.json", JSON.stringify(manifest));
   for (const path of fs.readdirSync(folder).map((name) => join(folder, name)))
-    if (fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs < Date.now() - KEEP_MS) fs.rmSync(path, { force: true });
+    if (timeOf(path) < lastBuilt - KEEP_MS) fs.rmSync(path, { force: true });
   return manifest;
 }
 

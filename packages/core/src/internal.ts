@@ -8,13 +8,13 @@ export {
   SHELL_TOOLS,
   STATUS_TOOLS,
 } from "./gate/tool-names.ts";
-export { ask, verdictOf } from "./gate/verdict.ts";
+export { ask, quote, verdictOf } from "./gate/verdict.ts";
 export * from "./machine/changes.ts";
 export * from "./machine/checks.ts";
 export type * from "./machine/events.ts";
 export { compareFile } from "./machine/files.ts";
 export * from "./machine/record.ts";
-export { requestsOf, revised, withRecord } from "./machine/review.ts";
+export { isApprovalPhrase, requestsOf, revised, withRecord } from "./machine/review.ts";
 export * from "./machine/selectors.ts";
 export * from "./machine/state.ts";
 export * from "./machine/steps.ts";

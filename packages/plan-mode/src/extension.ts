@@ -14,9 +14,13 @@ import { catchStrayCommands, checkHostVersion, registerPlanFlag, rivalNotice } f
 import { COMMAND_DESCRIPTION, ENTRY } from "./pi/names.ts";
 import { notify } from "./pi/output.ts";
 import { agentDirOf } from "./pi/program.ts";
-import { readShortcut } from "./settings/source.ts";
+import { hasSettingsFile, readShortcut } from "./settings/source.ts";
 import { registerTools } from "./tools/definitions.ts";
 import { mayNeedRecovery } from "./workspace/pending.ts";
+
+/** Plan mode names them when it loads. */
+const hasMistakes = async (agentDir: string) =>
+  hasSettingsFile(agentDir) && (await import("./settings/store.ts")).openSettings(agentDir).warnings.length > 0;
 
 export default function planMode(pi: ExtensionAPI): void {
   checkHostVersion();
@@ -79,9 +83,10 @@ export default function planMode(pi: ExtensionAPI): void {
 
     for (const notice of rivalNotice(pi)) notify(ctx, notice, "warning");
 
+    const agentDir = agentDirOf(pi, ctx);
     if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);
-    else if (ctx.sessionManager.getEntries().some(isOursToDraw)) await load(ctx);
-    if (mayNeedRecovery(agentDirOf(pi, ctx), ctx.cwd)) await (await load(ctx)).recover();
+    else if (ctx.sessionManager.getEntries().some(isOursToDraw) || (await hasMistakes(agentDir))) await load(ctx);
+    if (mayNeedRecovery(agentDir, ctx.cwd)) await (await load(ctx)).recover();
     if (pi.getFlag("plan") && (reason === "startup" || reason === "new")) await (await load(ctx)).startByFlag(reason);
     for (const request of earlyStarts.splice(0)) await (await load(ctx)).startRequested(request);
   }

@@ -3,11 +3,12 @@ import { call, needs, preparePi, spawnPi, startTui } from "../../../test/support
 import { footer, PLAN_MODE, startPlanMode, write } from "./fixtures.ts";
 
 test("a write that is sent while the first /plan loads the code is refused", async () => {
-  const pi = await spawnPi({ extensions: [PLAN_MODE] });
-  const turn = await pi.prompt("Work", () => {
-    void pi.send("/plan start");
-    return write();
-  });
+  // Sent from outside, the command would race the model's reply to Pi.
+  const typist = `export default (pi) => pi.on("message_end", ({ message }) => {
+    if (message.stopReason === "toolUse") pi.sendUserMessage("/plan start", { expandPromptTemplates: true });
+  });`;
+  const pi = await spawnPi({ extensions: [PLAN_MODE], agentFiles: { "extensions/typist.js": typist } });
+  const turn = await pi.prompt("Work", write());
   expect([pi.read("hello.txt"), footer(pi)]).toEqual([undefined, "plan active"]);
   expect(turn.toolResults).toMatchObject([{ name: "write", isError: true }]);
 });

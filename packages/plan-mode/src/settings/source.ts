@@ -33,6 +33,9 @@ export const readSources = (agentDir: string): { main: Source; legacy: Source } 
   legacy: readSource(join(agentDir, "plan-mode.json")),
 });
 
+export const hasSettingsFile = (agentDir: string): boolean =>
+  Object.values(readSources(agentDir)).some(({ text, fault }) => text ?? fault);
+
 function shortcutIn({ text }: Source): unknown {
   try {
     return text ? JSON.parse(text).toggleShortcut : undefined;

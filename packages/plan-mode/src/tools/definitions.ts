@@ -14,13 +14,11 @@ const question = Type.Object({
 });
 
 const complete = Type.Object({
-  plan: Type.Optional(Type.String({ description: "Markdown; omit to propose the plan file" })),
+  plan: Type.Optional(Type.String({ description: "Markdown; omit for the plan file" })),
   alternatives: Type.Optional(
     Type.Array(
       Type.Object({ title: Type.String(), summary: Type.String(), recommended: Type.Optional(Type.Boolean()) }),
-      {
-        description: "Up to 3; recommend the plan's own",
-      },
+      { description: "Up to 3; recommend the plan's own" },
     ),
   ),
 });
@@ -65,7 +63,7 @@ export function registerTools(
   register({
     name: TOOL.question,
     label: "Plan question",
-    description: "Ask the user to decide, while planning or implementing a plan.",
+    description: "Ask the user, while planning or implementing.",
     parameters: question,
     prepareArguments: readQuestion,
     execute: async (_id, input, signal, _update, ctx) => (await load(ctx)).tools.question(input, signal),
@@ -73,7 +71,7 @@ export function registerTools(
   register({
     name: TOOL.complete,
     label: "Propose plan",
-    description: "Plan mode only: propose the plan for review and end the turn.",
+    description: "Plan mode only: propose the plan and end the turn.",
     parameters: complete,
     prepareArguments: readComplete,
     execute: async (_id, input, _signal, _update, ctx) => (await load(ctx)).tools.complete(input, ctx),
@@ -81,7 +79,7 @@ export function registerTools(
   register({
     name: TOOL.enter,
     label: "Enter plan mode",
-    description: "Plan before a large or unclear change. Blocks writes until the user approves.",
+    description: "Plan before a large or unclear change. Blocks writes.",
     parameters: enter,
     prepareArguments: readEnter,
     // It has no optional field, and a strict schema is longer.
@@ -91,7 +89,7 @@ export function registerTools(
   register({
     name: TOOL.stepDone,
     label: "Plan step done",
-    description: "Tick a step of the approved plan, counting from 1. Runs its check.",
+    description: "Tick an approved step, from 1. Runs its check.",
     parameters: stepDone,
     prepareArguments: readStepDone,
     execute: async (_id, input, signal, onUpdate, ctx) =>
