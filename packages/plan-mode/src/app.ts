@@ -49,6 +49,8 @@ export interface App {
   checkpoints: Checkpointer;
   checks: Checks;
   tried: TriedChecks;
+  /** Stops the checks that run while the agent is at rest. */
+  checking?: AbortController;
   /** Closes the review that was opened last. */
   openReview?: AbortController;
   /** What the review that is about to open says of its cause. */
@@ -68,6 +70,7 @@ function createApp(host: Host): App {
         if (cause === "event") containment.removeScratch(before.round);
         if (cause === "event" && before.plan.file) releasePlanFile(before.plan.file);
       }
+      if (before.phase === "implementing" && after.phase === "off") void containment.removePlaces(before.plan.id);
       publish(rt, before, cause);
     },
   });

@@ -54,14 +54,17 @@ function findingOf(checks: readonly Check[], proof: Proof | undefined): Finding 
   if (checks.some(({ hadFailed }) => hadFailed))
     return { state: "passing", reason: `${passed}, but had failed on the same files` };
   switch (proof?.withoutCode) {
-    case "fails":
-      return { state: "verified", reason: `${passed}, and fails without the code` };
+    case "fails": {
+      const which = checks.length > 1 ? `; \`${proof.check}\`` : ", and";
+      return { state: "verified", reason: `${passed}${which} fails without the code` };
+    }
     case "passes":
       return { state: "passing", reason: `${passed}, but passes without the code too` };
-    case undefined:
-      return { state: "verified", reason: passed };
     default:
-      return { state: "passing", reason: `${passed}; not run without the code${proof?.why ? `: ${proof.why}` : ""}` };
+      return {
+        state: "passing",
+        reason: `${passed}; ${proof?.why ? `not proven: ${proof.why}` : "not run without the code"}`,
+      };
   }
 }
 
@@ -107,17 +110,21 @@ export interface EditedTests {
 }
 
 export function editedTests(plan: Plan): EditedTests[] {
-  const proven = [
-    ...plan.steps.map((step, at) => ({ step: at + 1, proof: proofOf(step), state: stateOf(step).state })),
-    { step: undefined, proof: plan.proof, state: wholePlanState(plan)?.state },
-  ];
-  return proven.flatMap(({ step, proof, state }) => {
+  const factOf = (proof: Proof | undefined, step?: number): EditedTests[] => {
     const paths = proof?.editedTests;
     if (!paths) return [];
-    if (paths.every((path) => plan.testsAccepted?.includes(path))) return { step, paths };
-    const unproven = state === "verified" ? undefined : "no check was seen to fail without the code";
-    return { step, paths, concern: proof.fewerTests ? `${counted(proof.fewerTests)} no longer run` : unproven };
-  });
+    if (paths.every((path) => plan.testsAccepted?.includes(path))) return [{ step, paths }];
+    const unproven = proof.withoutCode === "fails" ? undefined : "no check was seen to fail without the code";
+    const fewer = proof.fewerTests && `${counted(proof.fewerTests)} no longer ${proof.fewerTests > 1 ? "run" : "runs"}`;
+    return [{ step, paths, concern: fewer || unproven }];
+  };
+  const bySteps = plan.steps.flatMap((step, at) => factOf(proofOf(step), at + 1));
+  const isTold = (path: string, concern: string | undefined) =>
+    bySteps.some((told) => told.paths.includes(path) && (told.concern || !concern));
+  return [
+    ...bySteps,
+    ...factOf(plan.proof).filter(({ paths, concern }) => !paths.every((path) => isTold(path, concern))),
+  ];
 }
 
 /** The checks that must pass on the final files, each once. `withGivenUp` adds those of steps that the model skipped. */

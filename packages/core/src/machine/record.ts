@@ -58,6 +58,10 @@ const check = z.object({
 /** How passing checks went on other files, in a throw-away place. */
 const proof = z.object({
   withoutCode: z.enum(["fails", "passes", "unknown"]),
+  /** The files that it is about. */
+  tree: z.string().optional(),
+  /** The command that fails without the code. */
+  check: z.string().optional(),
   /** Why that is unknown. */
   why: z.string().optional(),
   /** Existing tests that were changed or deleted, if a check fails with them as they were. */

@@ -36,8 +36,10 @@ export function withText(plan: Plan, text: string): Plan {
   const checksIn = (named: readonly ReadCheck[], before: readonly Check[] = []): Check[] =>
     named
       .filter(({ command }) => !plan.checksLeftOut?.includes(command))
-      .map(({ command, expect }) => ({ command, expect: expect === "pass" ? ("pass" as const) : ("nothing" as const) }))
-      .map((check) => before.find((was) => was.command === check.command && was.expect === check.expect) ?? check);
+      .map(
+        ({ command, expect }) =>
+          before.find((was) => was.command === command && was.expect === expect) ?? { command, expect },
+      );
   const hasWork = ({ id }: PlanStep) => plan.checkpoints.some(({ steps }) => steps?.includes(id));
 
   const steps = read.steps.map(({ text, done, checks: named, from, to }, at): PlanStep => {

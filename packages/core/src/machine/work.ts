@@ -162,8 +162,8 @@ export function markDone(plan: Plan, { steps, tree }: EventOf<"markedDone">): Pl
 export function checked(plan: Plan, results: Results): Plan {
   const steps = plan.steps.map((step) => ({ ...step, checks: withResults(step.checks, results) }));
   const checks = withResults(plan.checks, results, { anew: true });
-  const [before, after] = [plan.checks[0]?.last?.tree, checks[0]?.last?.tree];
-  return { ...plan, steps, checks, proof: before === after ? plan.proof : undefined };
+  const isSameFiles = [...results.values()].every(({ tree }) => tree === plan.proof?.tree);
+  return { ...plan, steps, checks, proof: isSameFiles ? plan.proof : undefined };
 }
 
 export function proven(plan: Plan, { step, proof }: EventOf<"proven">): Plan {

@@ -30,6 +30,7 @@ import { STEP_MARKS } from "../session/publish.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { REFUSALS } from "../session/runtime.ts";
 import type { Checkpointer } from "../workspace/checkpointer.ts";
+import { isOutside } from "../workspace/paths.ts";
 import { unplannedFiles } from "../workspace/unplanned.ts";
 
 interface Report {
@@ -209,9 +210,14 @@ const editedTestRows = (plan: Plan): CardRow[] =>
 async function unplannedRow(checkpoints: Checkpointer, plan: Plan): Promise<CardRow[]> {
   try {
     if (checkpoints.trouble) throw new Error(checkpoints.trouble);
-    const changed = (await checkpoints.changedPaths(plan, "all")).map(({ shown }) => shown);
-    const unplanned = unplannedFiles([...new Set([...plan.changedEarlier, ...changed])].sort(), plan.text);
-    return unplanned.length > 0 ? [{ text: `Changed, but not in the plan: ${listed(unplanned, 30)}` }] : [];
+    const changed = await checkpoints.changedPaths(plan, "all");
+    const names = new Set([...plan.changedEarlier, ...changed.map(({ shown }) => shown)]);
+    const unplanned = unplannedFiles([...names].sort(), plan.text);
+    const outside = changed.filter(({ path }) => isOutside(path)).map(({ shown }) => shown);
+    return [
+      ...(unplanned.length > 0 ? [{ text: `Changed, but not in the plan: ${listed(unplanned, 30)}` }] : []),
+      ...(outside.length > 0 ? [{ text: `Changed outside the project, where no check ran: ${listed(outside)}` }] : []),
+    ];
   } catch (error) {
     return [{ text: `Changed files are unknown: ${messageOf(error)}` }];
   }

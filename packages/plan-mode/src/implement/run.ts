@@ -13,7 +13,7 @@ import { ensurePlanFile, readFiles } from "../store/sync.ts";
 import { freshContext, reminder } from "./requests.ts";
 import { PAUSED } from "./tick.ts";
 import { noticeTodoList, todoList } from "./todo-list.ts";
-import { checkAfterRun } from "./verify.ts";
+import { checkAfterRun, proveAtRest } from "./verify.ts";
 
 export async function beforeRun({ rt, models, briefings }: App, event: BeforeAgentStartEvent): Promise<void> {
   await models.settled;
@@ -57,8 +57,13 @@ export async function afterRun(app: App, aborted: boolean): Promise<void> {
   const ended = !aborted && lastReply(rt.ctx)?.stopReason !== "error";
   await app.checkpoints.runEnded();
   const completed = ended && (await checkAfterRun(app, todos));
+  const run = rt.state.phase === "implementing" && completed ? rt.state.work.run.kind : undefined;
+  // The menu of a pause need not wait for proof, but a report does.
+  const isAwaited = run !== "paused" || !rt.ctx.hasUI;
+  if (run && isAwaited) await proveAtRest(app);
   const result = rt.dispatch({ type: "settled", completed, todos });
   if ("finished" in result) await result.finished;
+  if (!isAwaited) void proveAtRest(app);
 }
 
 /** The round's first prompt is its task, and names the plan's file. */

@@ -19,6 +19,7 @@ import {
 import type { App } from "../app.ts";
 import { listed, shorten } from "../base/labels.ts";
 import { type Runs, resultsOf } from "../checks/checks.ts";
+import { proveAtTick } from "../checks/proof.ts";
 import type { Running } from "../checks/runner.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { IF_CHECK_IS_WRONG, lookRequests } from "./requests.ts";
@@ -61,6 +62,9 @@ export async function tickStep(app: App, tick: Tick, running: Running) {
     ? undefined
     : await untilStopped(rt, running, (running) => checks.run(ticked, finalChecks(ticked), running));
   if (final) rt.dispatch({ type: "checked", results: resultsOf(final.runs) });
+  await untilStopped(rt, running, (running) =>
+    proveAtTick(app, final?.runs ?? runs, { ...running, withWholePlan: !!final }),
+  );
   const files = await checkpoints.filesOfStep(implementing(rt).plan, step.id);
   return resultOf(implementing(rt), index, { own: runs, final: final?.runs, files });
 }
@@ -92,7 +96,7 @@ async function untilStopped<T>(rt: Runtime, running: Running, work: (running: Ru
     )
     .catch((error) => {
       throw running.signal.aborted
-        ? new Error("The check was stopped, so it counts as neither passed nor failed.")
+        ? new Error("The user stopped the checks. One that did not end counts as neither passed nor failed.")
         : error;
     });
   if (!done) throw new Error(NOT_IMPLEMENTING);

@@ -6,6 +6,7 @@ import {
   implementedPlan,
   isChecked,
   isComplete,
+  isOpen,
   isPlanning,
   staleChecks,
   tracksSteps,
@@ -13,7 +14,9 @@ import {
 } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { shorten } from "../base/labels.ts";
+import { messageOf } from "../base/values.ts";
 import { type Runs, resultsOf } from "../checks/checks.ts";
+import { prove } from "../checks/proof.ts";
 import type { Running } from "../checks/runner.ts";
 import { fail } from "../pi/output.ts";
 import { interruptKey, onInterrupt, setLine, WIDGET } from "../pi/widget.ts";
@@ -21,10 +24,17 @@ import { REFUSALS } from "../session/runtime.ts";
 import { showReport } from "./cards.ts";
 import { todoList } from "./todo-list.ts";
 
-/** Does `work` with a line above the editor, until Escape or the agent's next run. Undefined if it was stopped. */
-async function atRest<T>({ rt }: App, label: string, work: (running: Running) => Promise<T>): Promise<T | undefined> {
+/** Does `work` with a line above the editor, until Escape, the agent's next run or the next such work. Undefined if it was stopped. */
+export async function atRest<T>(
+  app: App,
+  label: string,
+  work: (running: Running) => Promise<T>,
+): Promise<T | undefined> {
+  const { rt } = app;
   const { pi, ctx } = rt;
   const stop = new AbortController();
+  app.checking?.abort();
+  app.checking = stop;
   const stopWatching = pi.on("agent_start", () => stop.abort());
   const onProgress = (command: string, output: string) => {
     if (rt.closed || !ctx.hasUI) return;
@@ -49,7 +59,7 @@ async function atRest<T>({ rt }: App, label: string, work: (running: Running) =>
     return undefined;
   } finally {
     stopWatching();
-    if (!rt.closed && ctx.hasUI) setLine(ctx, WIDGET.check);
+    if (!rt.closed && ctx.hasUI && app.checking === stop) setLine(ctx, WIDGET.check);
   }
 }
 
@@ -81,11 +91,22 @@ export async function checkAfterRun(app: App, todos: "open" | "closed" | undefin
   return !isDue || (await checkAgain(app, plan, checks)) !== undefined;
 }
 
+/** Proves what the ticks had no time for. Escape leaves those checks as passing. */
+export async function proveAtRest(app: App, again = false): Promise<void> {
+  const { state, ctx } = app.rt;
+  const isMidway = state.phase === "implementing" && tracksSteps(state) && state.plan.steps.some(isOpen);
+  await atRest(app, "Proving", (running) => prove(app, { ...running, again, withWholePlan: !isMidway })).catch(
+    (error) => fail(ctx, messageOf(error)),
+  );
+  if (state.phase === "off" && state.finished) await app.containment.removePlaces(state.finished.id);
+}
+
 /** For what describes the work to others: it says only what holds for the files as they are. */
 export async function refreshChecks(app: App): Promise<void> {
   const plan = implementedPlan(app.rt.state);
   const stale = plan && app.rt.ctx.isIdle() ? staleChecks(plan) : [];
-  if (plan && stale.length > 0) await checkAgain(app, plan, finalChecks({ ...plan, steps: [], checks: stale }));
+  const checks = plan && finalChecks({ ...plan, steps: [], checks: stale });
+  if (plan && stale.length > 0 && (await checkAgain(app, plan, checks))) await proveAtRest(app);
 }
 
 /** `/plan verify` */
@@ -96,6 +117,7 @@ export async function verifyPlan(app: App): Promise<unknown> {
   if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
   const runs = await checkAgain(app, approved, finalChecks(approved, { withGivenUp: true }));
   if (!runs) return undefined;
+  await proveAtRest(app, true);
   const { state } = rt;
   const plan = implementedPlan(state);
   if (!plan) return undefined;
