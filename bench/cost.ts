@@ -9,11 +9,23 @@ import { NPM_ENV, pack, publishToGit } from "../test/support/packing.ts";
 
 const ROUNDS = Number(process.argv[2] ?? 41);
 const IDLE_MS = 300;
+const TARGETS = {
+  "start-up CPU": 1.06,
+  "first /plan, in starts": 0.5,
+  "+bytes, normal": 3000,
+  "+bytes, planning": 5500,
+};
 
 interface Sample {
   cpu: number;
   memory: number;
 }
+
+/** schedstat counts nanoseconds for each thread; stat counts only hundredths of a second. */
+const cpuMs = (pid: number | undefined) =>
+  readdirSync(`/proc/${pid}/task`)
+    .map((thread) => Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10) / 1e6)
+    .reduce((sum, time) => sum + time);
 
 /** Starts Pi, and reads its CPU time at its first answer and its memory once it is idle. */
 async function startUp({ workspace: { cwd, env } }: BinaryPi): Promise<Sample> {
@@ -21,10 +33,7 @@ async function startUp({ workspace: { cwd, env } }: BinaryPi): Promise<Sample> {
   const child = spawn(program, [...args, "--mode", "rpc"], { cwd, env, stdio: ["pipe", "pipe", "inherit"] });
   child.stdin.write('{"type":"get_state"}\n');
   await once(child.stdout, "data");
-  // schedstat counts nanoseconds for each thread; stat counts only hundredths of a second.
-  const cpu = readdirSync(`/proc/${child.pid}/task`)
-    .map((thread) => Number.parseInt(readFileSync(`/proc/${child.pid}/task/${thread}/schedstat`, "utf8"), 10) / 1e6)
-    .reduce((sum, time) => sum + time);
+  const cpu = cpuMs(child.pid);
   await sleep(IDLE_MS);
   const memory = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024;
   child.stdin.end();
@@ -42,17 +51,15 @@ async function requestBytes(pi: BinaryPi, planning: boolean): Promise<number[]> 
   return pi.requests.map(({ raw }) => Buffer.byteLength(JSON.stringify(raw)));
 }
 
-/** A session's first `/plan` loads the rest of the code. How long until the footer shows planning, and until it is done. */
-async function firstPlanMs(pi: BinaryPi): Promise<{ shown: number; done: number }> {
+/** The CPU time of a session's first `/plan`, which loads the rest of the code. */
+async function firstPlanMs(pi: BinaryPi): Promise<number> {
   await pi.start();
-  const start = performance.now();
-  const elapsed = () => Math.round(performance.now() - start);
-  const [shown, done] = await Promise.all([
-    pi.until(() => pi.statuses["plan-mode"] === "plan active").then(elapsed),
-    pi.send("/plan start").then(elapsed),
-  ]);
+  const before = cpuMs(pi.pid);
+  await pi.send("/plan start");
+  const spent = cpuMs(pi.pid) - before;
+  if (pi.statuses["plan-mode"] !== "plan active") throw new Error("Planning did not start");
   await pi.stop();
-  return { shown, done };
+  return spent;
 }
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
@@ -62,16 +69,20 @@ const bare = await prepare();
 const empty = await prepare({ "extensions/empty.js": "export default () => {};" });
 const SETTINGS = { "pi-plan-mode.json": { planLocation: "git", toggleShortcut: "f6" } };
 const subjects = [
-  { name: "git, with a settings file", from: "git", target: 1.1, pi: await prepare(SETTINGS) },
-  { name: "tarball, with a settings file", from: "tarball", target: 1.06, pi: await prepare(SETTINGS) },
+  { name: "git", from: "git", pi: await prepare() },
+  { name: "git, with settings", from: "git", pi: await prepare(SETTINGS) },
+  { name: "tarball", from: "tarball", pi: await prepare() },
+  { name: "tarball, with settings", from: "tarball", pi: await prepare(SETTINGS) },
 ];
 const all = [bare, empty, ...subjects.map(({ pi }) => pi)];
 
 try {
   const tarball = `npm:@pi-plan/plan-mode@file:${pack("plan-mode", bare.workspace.root)}`;
+  const firstPlans = new Map<BinaryPi, number>();
   for (const { from, pi } of subjects) {
     const { code, stderr } = await pi.cli("install", from === "git" ? publishToGit(pi.workspace) : tarball);
     if (code !== 0) throw new Error(stderr);
+    firstPlans.set(pi, await firstPlanMs(pi));
   }
 
   const samples = new Map(all.map((pi) => [pi, [] as Sample[]]));
@@ -88,26 +99,26 @@ try {
     const beside = (compare: (ours: Sample, theirs: Sample) => number) =>
       median((samples.get(pi) ?? []).map((sample, round) => compare(sample, baseline[round] ?? sample)));
     return {
-      "CPU ratio": Number(beside((ours, theirs) => ours.cpu / theirs.cpu).toFixed(3)),
+      "start-up CPU": Number(beside((ours, theirs) => ours.cpu / theirs.cpu).toFixed(3)),
       "+MiB": Number(beside((ours, theirs) => ours.memory - theirs.memory).toFixed(1)),
     };
   };
   // Pi loads its transpiler for any extension at all, so no extension can cost less than this one.
   const rows: Record<string, object> = { "an empty extension": besideBare(empty) };
-  for (const { name, target, pi } of subjects) {
-    const [cold, warm] = [await firstPlanMs(pi), await firstPlanMs(pi)];
-    const [ourNormal = 0, ourPlanning = 0] = await requestBytes(pi, true);
-    rows[name] = {
-      ...besideBare(pi),
-      "CPU target": target,
-      "first /plan, ms: shown, done": `${cold.shown}, ${cold.done}`,
-      "shown to done (≤ 0.1)": Number((cold.shown / cold.done).toFixed(3)),
-      "later, ms": warm.done,
-      "+bytes, normal (≤ 3,000)": ourNormal - normal,
-      "+bytes, planning (≤ 5,500)": ourPlanning - second,
-    };
-  }
   const [cpu, memory] = [median(baseline.map(({ cpu }) => cpu)), median(baseline.map(({ memory }) => memory))];
+  for (const { name, pi } of subjects) {
+    const [ourNormal = 0, ourPlanning = 0] = await requestBytes(pi, true);
+    const row = {
+      ...besideBare(pi),
+      "first /plan, in starts": Number(((firstPlans.get(pi) ?? Number.NaN) / cpu).toFixed(2)),
+      "+bytes, normal": ourNormal - normal,
+      "+bytes, planning": ourPlanning - second,
+    };
+    rows[name] = row;
+    if (Object.entries(TARGETS).some(([key, most]) => !(row[key as keyof typeof TARGETS] <= most)))
+      process.exitCode = 1;
+  }
+  rows["target, at most"] = TARGETS;
   console.log(
     `Bare Pi starts in ${cpu.toFixed(0)} ms of CPU and ${memory.toFixed(0)} MiB. Medians of ${ROUNDS} rounds:`,
   );

@@ -3,12 +3,23 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, 
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { publint } from "publint";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { call, choose, LEAVE_OPEN, needs, preparePi, REPOSITORY, Workspace, writeFiles } from "./support/index.ts";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { OLDEST_PI } from "../packages/plan-mode/src/pi/host.ts";
+import {
+  call,
+  choose,
+  extensionOf,
+  LEAVE_OPEN,
+  needs,
+  preparePi,
+  REPOSITORY,
+  Workspace,
+  writeFiles,
+} from "./support/index.ts";
 import { NPM_ENV, pack, publishToGit } from "./support/packing.ts";
 
 const PLAN =
-  "# Add a greeting\n\n## Steps\n1. Create `greeting.txt`.\n2. Edit `src/app.js` and `src/absent.js`. Check: `ls`\n";
+  "# Add a greeting\n\n## Steps\n1. Create `greeting.txt`. Check: `test -f greeting.txt`\n2. Edit `src/app.js` and `src/absent.js`.\n";
 const QUESTION = {
   id: "tone",
   header: "Tone",
@@ -47,8 +58,13 @@ const JOBS = {
     ]);
     await pi.until(() => pi.openDialog);
     expect(pi.snapshot()).toEqual(before);
-    await pi.answer("Implement here", write, "Done");
-    expect(await pi.until(() => pi.read("greeting.txt"))).toBe("Hello\n");
+    const tick = (index) => call("plan_step_done", { index, evidence: "Done" });
+    const ticksBefore = pi.toolResults.length;
+    await pi.answer("Implement here", [write, tick(1)], tick(2), "Done");
+    const ticks = () => pi.toolResults.slice(ticksBefore).filter(({ name }) => name === "plan_step_done");
+    await pi.until(() => ticks().length === 2 && !pi.statuses["plan-mode"]);
+    expect(ticks()[0].text).toMatch(needs("bwrap") ? /verified/ : /verified|passing/);
+    expect(pi.read("greeting.txt")).toBe("Hello\n");
   },
   async shell(pi) {
     expect(await shownBy(pi, "/shell-check git log | head")).toMatch(/\bread/);
@@ -77,14 +93,21 @@ const JOBS = {
   },
 };
 const PACKAGES = Object.keys(JOBS);
+const PARTS = PACKAGES.filter((name) => name !== "plan-mode");
 
-const newPi = () => preparePi({ env: NPM_ENV, files: { "plan.md": PLAN }, timeoutMs: TIMEOUT / 2 });
+const newPi = (env = {}) =>
+  preparePi({ env: { ...NPM_ENV, ...env }, files: { "plan.md": PLAN }, timeoutMs: TIMEOUT / 2 });
+const SCRIPTS_OFF = { npm_config_ignore_scripts: "true" };
+const cloneOf = (pi) => join(pi.agentDir, "git/localhost/test/pi-plan");
+const isBundled = (pi) => existsSync(join(cloneOf(pi), "packages/plan-mode/.bundle/manifest.json"));
+
+async function install(pi, source) {
+  const { code, stderr } = await pi.cli("install", source);
+  expect(code, stderr).toBe(0);
+}
 
 async function installAndStart(pi, sources) {
-  for (const source of sources) {
-    const { code, stderr } = await pi.cli("install", source);
-    expect(code, stderr).toBe(0);
-  }
+  for (const source of sources) await install(pi, source);
   pi.stderr = "";
   await pi.start();
   expect(pi.stderr).toBe("");
@@ -116,15 +139,48 @@ function typeErrors(project, name, peers) {
 
 test("installed from a git URL, it plans, is approved and implements", { timeout: TIMEOUT }, async () => {
   const pi = await newPi();
-  await installAndStart(pi, [publishToGit(pi.workspace)]);
+  await install(pi, publishToGit(pi.workspace));
+  expect(isBundled(pi)).toBe(true);
+  await installAndStart(pi, []);
   await JOBS["plan-mode"](pi);
   expect(pi.errors).toEqual([]);
 
-  const cwd = join(pi.agentDir, "git/localhost/test/pi-plan");
+  const cwd = cloneOf(pi);
   expect(existsSync(join(cwd, "node_modules", MAC_SANDBOX))).toBe(process.platform === "darwin");
   const onMac = ["install", "--dry-run", "--os=darwin", "--omit=dev", "--legacy-peer-deps"];
   if (process.platform !== "darwin")
     expect(spawnSync("npm", onMac, { cwd, env: pi.workspace.env, encoding: "utf8" }).stdout).toContain(MAC_SANDBOX);
+});
+
+test("installed from git with scripts off, it bundles itself at its first start", { timeout: TIMEOUT }, async () => {
+  const pi = await newPi(SCRIPTS_OFF);
+  await install(pi, publishToGit(pi.workspace));
+  expect(isBundled(pi)).toBe(false);
+  await installAndStart(pi, []);
+  expect(isBundled(pi)).toBe(true);
+  await JOBS["plan-mode"](pi);
+  expect(pi.errors).toEqual([]);
+});
+
+test("installed from git where bundling fails, it runs its sources", { timeout: TIMEOUT }, async () => {
+  const pi = await newPi({ ESBUILD_BINARY_PATH: "/usr/bin/false" });
+  await installAndStart(pi, [publishToGit(pi.workspace)]);
+  await JOBS["plan-mode"](pi);
+  expect([isBundled(pi), pi.errors]).toEqual([false, []]);
+});
+
+test(`on Pi ${OLDEST_PI}, the oldest that we support, each package does its job`, { timeout: TIMEOUT }, async () => {
+  const { cwd, env } = new Workspace({ env: NPM_ENV, files: { "package.json": {} }, git: false });
+  const args = ["install", "--ignore-scripts", `@earendil-works/pi-coding-agent@${OLDEST_PI}`];
+  expect(spawnSync("npm", args, { cwd, env, encoding: "utf8" })).toMatchObject({ status: 0 });
+  vi.stubEnv("PI_BIN", join(cwd, "node_modules/.bin/pi"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  const pi = await newPi();
+  expect((await pi.cli("--version")).stdout.trim()).toBe(OLDEST_PI);
+  await pi.start(...[REPOSITORY, ...PARTS.map(extensionOf)].flatMap((path) => ["-e", path]));
+  for (const name of PACKAGES.toReversed()) await JOBS[name](pi);
+  expect([pi.stderr, pi.errors]).toEqual(["", []]);
 });
 
 describe("tarballs", { timeout: TIMEOUT }, () => {
@@ -145,7 +201,7 @@ describe("tarballs", { timeout: TIMEOUT }, () => {
     expect(pkg.keywords).toContain("pi-package");
     expect(MAC_SANDBOX in (pkg.optionalDependencies ?? {})).toBe(name === "plan-mode" || name === "sandbox");
 
-    const pi = await newPi();
+    const pi = await newPi(SCRIPTS_OFF);
     await installAndStart(pi, [sourceOf(name)]);
     await JOBS[name](pi);
     expect(pi.errors).toEqual([]);
@@ -156,11 +212,10 @@ describe("tarballs", { timeout: TIMEOUT }, () => {
     expect(typeErrors(project, name, Object.keys(pkg.peerDependencies))).toEqual([]);
     return pi;
   }
-  const PARTS = PACKAGES.filter((name) => name !== "plan-mode");
 
   test.each(PARTS)("%s works alone", worksAlone);
 
-  // One test, since installing and transpiling plan-mode is most of the cost of either half.
+  // One test, since installing plan-mode is most of the cost of either half.
   test("plan-mode works alone, and then beside the other five", async () => {
     const pi = await worksAlone("plan-mode");
     await pi.stop();

@@ -49,7 +49,7 @@ export default function planMode(pi: ExtensionAPI): void {
 
   const hasPlanned = (ctx: ExtensionContext) => historyOf(ctx).some((entry) => isEntry(entry, ENTRY.state));
 
-  registerPlanFlag(pi);
+  const flagNotice = registerPlanFlag(pi);
   pi.registerEntryRenderer<Card>(ENTRY.card, (...entry) => loaded?.renderCard(...entry));
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
@@ -81,7 +81,7 @@ export default function planMode(pi: ExtensionAPI): void {
     registerTools(pi, load, () => loaded);
     catchStrayCommands(pi, reason === "startup", async (command, ctx) => (await load(ctx)).stray(command));
 
-    for (const notice of rivalNotice(pi)) notify(ctx, notice, "warning");
+    for (const notice of [...flagNotice, ...rivalNotice(pi)]) notify(ctx, notice, "warning");
 
     const agentDir = agentDirOf(pi, ctx);
     if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);

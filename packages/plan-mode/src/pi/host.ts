@@ -3,8 +3,10 @@ import {
   type Args,
   type ExtensionAPI,
   type ExtensionContext,
+  getAgentDir,
   type InputEventResult,
   parseArgs,
+  SettingsManager,
   type SourceInfo,
   VERSION,
 } from "@earendil-works/pi-coding-agent";
@@ -12,7 +14,7 @@ import { COMMAND_DESCRIPTION, isOwnTool } from "./names.ts";
 import { fail } from "./output.ts";
 import { isPiProgram } from "./program.ts";
 
-const OLDEST_PI = "1.9.1";
+export const OLDEST_PI = "1.9.1";
 
 /** A numeric `localeCompare` would do, but loads 2 MiB of collation data at every start. */
 const sortable = (version: string) => version.replace(/\d+/g, (number) => number.padStart(6, "0"));
@@ -22,10 +24,19 @@ export function checkHostVersion(): void {
     throw new Error(`pi-plan needs Pi ${OLDEST_PI} or newer, and this is ${VERSION}. Update Pi, or remove pi-plan.`);
 }
 
-/** Two extensions with one flag stop Pi, so the `pi` program gets ours only when its command line asks for it. */
-export function registerPlanFlag(pi: ExtensionAPI): void {
-  const asked = process.argv.some((arg) => /^(--plan(=|$)|--help$|-h$)/.test(arg));
-  if (asked || !isPiProgram()) pi.registerFlag("plan", { description: "Start in plan mode", type: "boolean" });
+const PLANNOTATOR = /^npm:@plannotator\/pi-extension(?:@|$)/;
+
+/**
+ * Two extensions with one flag stop Pi, and none can see another's. So the `pi` program gets ours only when its command
+ * line asks for it, and not beside the one package that is known to have it. Returns a notice if so.
+ */
+export function registerPlanFlag(pi: ExtensionAPI): string[] {
+  if (isPiProgram() && !process.argv.some((arg) => /^(--plan(=|$)|--help$|-h$)/.test(arg))) return [];
+  const settings = isPiProgram() ? SettingsManager.create(process.cwd(), getAgentDir()).getGlobalSettings() : {};
+  if (settings.packages?.some((source) => typeof source === "string" && PLANNOTATOR.test(source)))
+    return ["--plan is Plannotator's flag while that is installed. To plan with pi-plan, use /plan."];
+  pi.registerFlag("plan", { description: "Start in plan mode", type: "boolean" });
+  return [];
 }
 
 /** Pi renames clashing commands to `plan:1`, `plan:2` and so on. */
