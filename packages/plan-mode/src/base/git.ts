@@ -4,6 +4,7 @@ import { closeSync, openSync, readFileSync } from "node:fs";
 import { findProgram, repositoryRoot } from "@pi-plan/sandbox/internal";
 import { statIfAny } from "./disk.ts";
 import { realPath } from "./files.ts";
+import { oneLine, shorten } from "./labels.ts";
 import { field } from "./values.ts";
 
 /** With these, git neither refreshes its index nor starts a file monitor. */
@@ -16,7 +17,9 @@ const LOCATING =
 export interface GitOptions {
   cwd: string;
   env?: Readonly<Record<string, string>>;
-  input?: Buffer;
+  /** An index to use in place of the user's. */
+  index?: string;
+  input?: Buffer | string;
   /** In milliseconds; 0 for none. */
   timeout?: number;
 }
@@ -34,9 +37,10 @@ export class GitError extends Error {
   }
 }
 
-function spawnOptions({ cwd, env, timeout = 60_000 }: GitOptions) {
+function spawnOptions({ cwd, env: own, index, timeout = 60_000 }: GitOptions) {
   const inherited = Object.entries(process.env).filter(([name]) => !LOCATING.test(name));
-  return { cwd, env: { ...Object.fromEntries(inherited), ...env }, timeout, maxBuffer: 2 ** 29, windowsHide: true };
+  const env = { ...Object.fromEntries(inherited), ...own, ...(index && { GIT_INDEX_FILE: index }) };
+  return { cwd, env, timeout, maxBuffer: 2 ** 29, windowsHide: true };
 }
 
 function failure(args: readonly string[], cwd: string, code: unknown, stderr: string): GitError {
@@ -76,11 +80,13 @@ export async function gitWithHooks(
   const { cwd, log, hasTerminal } = options;
   const stdin = hasTerminal ? "inherit" : "ignore";
   // Git gives gpg pipes, so gpg finds the terminal only by this name.
-  const tty = hasTerminal && !process.env.GPG_TTY && spawnSync(findProgram("tty") ?? "tty", { stdio: [stdin] });
+  const [program, ttyProgram] = [findProgram("git"), hasTerminal && !process.env.GPG_TTY && findProgram("tty")];
+  if (!program) throw failure(args, cwd, "ENOENT", "");
+  const tty = ttyProgram && spawnSync(ttyProgram, { stdio: [stdin] });
   const env = { ...options.env, ...(tty && tty.status === 0 && { GPG_TTY: String(tty.stdout).trim() }) };
   const output = openSync(log, "w");
-  const child = spawn(findProgram("git") ?? "git", args, {
-    ...spawnOptions({ cwd, env, timeout: 0 }),
+  const child = spawn(program, args, {
+    ...spawnOptions({ ...options, env, timeout: 0 }),
     stdio: [stdin, output, output],
   });
   closeSync(output);
@@ -113,6 +119,13 @@ export function gitHint(cwd: string, ...args: string[]): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** For the model, which gives each step's subject. Empty where there is no history to follow. */
+export function commitStyle(cwd: string): string {
+  const subjects = gitHint(cwd, "log", "-n4", "--no-merges", "--no-show-signature", "--format=%s")?.split("\n") ?? [];
+  const quoted = subjects.filter(Boolean).map((subject) => JSON.stringify(shorten(oneLine(subject), 60)));
+  return quoted.length > 0 ? `Word each subject like this repository's commits: ${quoted.join(", ")}.` : "";
 }
 
 export const splitNul = (output: string) => output.split("\0").filter((name) => name !== "");

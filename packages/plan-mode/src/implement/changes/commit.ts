@@ -5,7 +5,7 @@ import { Container, type TUI } from "@earendil-works/pi-tui";
 import { isDone, isOpen, isPending, isWork, type Plan, recordedPlan, stepsName } from "@pi-plan/core/internal";
 import { sanitize } from "@pi-plan/ui";
 import type { App } from "../../app.ts";
-import { git, gitHint } from "../../base/git.ts";
+import { git } from "../../base/git.ts";
 import { listed, oneLine, shorten, titleOf } from "../../base/labels.ts";
 import { messageOf } from "../../base/values.ts";
 import { fail, notify } from "../../pi/output.ts";
@@ -39,13 +39,6 @@ interface Wishes {
 interface Draft extends PlannedCommit {
   proposed: string;
   message: string;
-}
-
-/** For the model, which gives each step's subject. Empty where there is no history to follow. */
-export function commitStyle(cwd: string): string {
-  const subjects = gitHint(cwd, "log", "-n4", "--no-merges", "--no-show-signature", "--format=%s")?.split("\n") ?? [];
-  const quoted = subjects.filter(Boolean).map((subject) => JSON.stringify(shorten(oneLine(subject), 60)));
-  return quoted.length > 0 ? `Word each subject like this repository's commits: ${quoted.join(", ")}.` : "";
 }
 
 /** `typed` is empty, or `-m` and the message of one commit for all. */
