@@ -14,13 +14,9 @@ import { catchStrayCommands, checkHostVersion, registerPlanFlag, rivalNotice } f
 import { COMMAND_DESCRIPTION, ENTRY } from "./pi/names.ts";
 import { notify } from "./pi/output.ts";
 import { agentDirOf } from "./pi/program.ts";
-import { hasSettingsFile, readShortcut } from "./settings/source.ts";
+import { hasMistakes, readShortcut } from "./settings/source.ts";
 import { registerTools } from "./tools/definitions.ts";
 import { mayNeedRecovery } from "./workspace/pending.ts";
-
-/** Plan mode names them when it loads. */
-const hasMistakes = async (agentDir: string) =>
-  hasSettingsFile(agentDir) && (await import("./settings/store.ts")).openSettings(agentDir).warnings.length > 0;
 
 export default function planMode(pi: ExtensionAPI): void {
   checkHostVersion();
@@ -84,6 +80,7 @@ export default function planMode(pi: ExtensionAPI): void {
     for (const notice of [...flagNotice, ...rivalNotice(pi)]) notify(ctx, notice, "warning");
 
     const agentDir = agentDirOf(pi, ctx);
+    // Plan mode names the mistakes in its settings when it loads.
     if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);
     else if (ctx.sessionManager.getEntries().some(isOursToDraw) || (await hasMistakes(agentDir))) await load(ctx);
     if (mayNeedRecovery(agentDir, ctx.cwd)) await (await load(ctx)).recover();

@@ -17,16 +17,12 @@ const NESTING = /^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*(?:>|[-*+][ \t]|\d[.)][
 const isTooDeep = (line: string): boolean =>
   (NESTING.exec(line.slice(0, 1000))?.[0].replaceAll("\t", "    ").length ?? 0) > MAX_INDENT;
 
-/** Left in text that was copied from a terminal. */
-const COLOUR_CODE = /\p{Cc}(?<!\s)\[[\d;]*m/gu;
+/** A BOM, and the colour codes left in text that was copied from a terminal. */
+const NOT_TEXT = /^\uFEFF|\p{Cc}(?<!\s)\[[\d;]*m/gu;
 
 export function linesOf(markdown: string): Line[] {
-  return markdown
-    .replace(/^\uFEFF/, "")
-    .replace(/[\u00A0\u202F]/g, " ")
-    .replace(COLOUR_CODE, "")
-    .split(/\r\n?|\n/)
-    .map((text, at) => ({ text, number: at + 1 }));
+  const clean = markdown.replace(NOT_TEXT, "").replace(/[\u00A0\u202F]/g, " ");
+  return clean.split(/\r\n?|\n/).map((text, at) => ({ text, number: at + 1 }));
 }
 
 /**
@@ -197,7 +193,7 @@ function unboxed(raw: string, blocks: Block[]): Pick<Item, "ticked" | "blocks"> 
 
 /** Inline syntax can cost marked quadratic time, so longer text is taken as written. */
 const MAX_INLINE_LENGTH = 2000;
-const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: " " };
+const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: " " }));
 
 /** Inline Markdown as one line of plain text, with no control or direction characters. */
 export function plainText(inline: string): string {
@@ -205,9 +201,7 @@ export function plainText(inline: string): string {
   return text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim();
 }
 
-function flatten(tokens: readonly Token[]): string {
-  return (tokens as MarkedToken[]).map(textOf).join("");
-}
+const flatten = (tokens: readonly Token[]): string => (tokens as MarkedToken[]).map(textOf).join("");
 
 function textOf(token: MarkedToken): string {
   switch (token.type) {
@@ -217,9 +211,7 @@ function textOf(token: MarkedToken): string {
     case "html":
       return token.raw.replace(/^<br ?\/?>$/, " ").replace(/^<(?:!--.*--|\/?(?:b|i|em|strong|code|kbd))>$/s, "");
     case "text":
-      return token.raw.replace(/&(#?\w+);/g, (entity, name: string) =>
-        Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? entity) : entity,
-      );
+      return token.raw.replace(/&(#?\w+);/g, (entity, name) => ENTITIES.get(name) ?? entity);
     // __init__.py is a name, not emphasis.
     case "strong":
       return /^__[a-z]+__$/.test(token.raw) ? token.raw : flatten(token.tokens);

@@ -2,7 +2,8 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { outlineOf } from "./outline.ts";
-import { type Mention, type NamedPath, pathMayMean, pathsOf, SOURCE_FOLDER } from "./paths.ts";
+import type { NamedPath } from "./parse.ts";
+import { type Mention, pathMayMean, pathsOf, SOURCE_FOLDER } from "./paths.ts";
 
 export interface Project {
   /** Both are real paths, and `cwd` is `root` or lies below it. */
@@ -32,7 +33,7 @@ export const missingPaths = (markdown: string, project: Project): string[] =>
 export function locateNamedFiles(markdown: string, { root, cwd, list }: Project): NamedFile[] {
   const bases = [cwd];
   for (let base = cwd; base !== root && base !== dirname(base); base = dirname(base)) bases.push(dirname(base));
-  let index: Index | undefined;
+  let index: ReturnType<typeof indexOf> | undefined;
 
   function locate(path: string, isNew: boolean): Pick<NamedFile, "found" | "searched"> {
     // A leading slash may mean the project's root.
@@ -55,7 +56,7 @@ export function locateNamedFiles(markdown: string, { root, cwd, list }: Project)
   const getsNewFiles = new Set(mentions.flatMap(({ path, claim }) => (claim === "new" ? [dirname(path)] : [])));
   const has = (folder: string) => locate(folder, false).found.some((path) => basename(path) === basename(folder));
 
-  function countsOn({ path, claim }: Mention): boolean {
+  function countsOn(path: string, claim: Mention["claim"]): boolean {
     if (MADE_AT_RUN_TIME.test(path) || (claim !== "cited" && claim !== "edited")) return false;
     if (!path.includes("/") || isAbsolute(path)) return claim === "edited";
     if (has(dirname(path))) return true;
@@ -64,16 +65,10 @@ export function locateNamedFiles(markdown: string, { root, cwd, list }: Project)
     return claim === "edited" && startsHere && !getsNewFiles.has(dirname(path));
   }
 
-  return mentions.map((mention) => {
-    const isNew = mention.claim === "new";
-    const { found, searched } = locate(mention.path, isNew);
-    return {
-      path: mention.path,
-      isNew,
-      found,
-      searched,
-      isMissing: searched && found.length === 0 && countsOn(mention),
-    };
+  return mentions.map(({ path, claim }) => {
+    const isNew = claim === "new";
+    const { found, searched } = locate(path, isNew);
+    return { path, isNew, found, searched, isMissing: searched && found.length === 0 && countsOn(path, claim) };
   });
 }
 
@@ -85,16 +80,10 @@ function exists(path: string): boolean {
   }
 }
 
-interface Index {
-  /** Files and folders by their name up to its first dot. */
-  byStem: Map<string, string[]>;
-  files: Set<string>;
-  complete: boolean;
-}
-
 const stemOf = (path: string) => basename(path).replace(/(?<=.)\..*/s, "");
 
-function indexOf({ files, complete }: ReturnType<Project["list"]>): Index {
+/** Files and folders by their name up to its first dot. */
+function indexOf({ files, complete }: ReturnType<Project["list"]>) {
   const entries = new Set<string>();
   for (const file of files) {
     for (let path = file; path !== "." && !entries.has(path); path = dirname(path)) entries.add(path);

@@ -18,6 +18,7 @@ export interface Section extends Span {
 
 export interface Outline {
   title: string | undefined;
+  /** Cursor keeps a plan's steps in front matter. */
   todos: PlacedStep[];
   /** Everything, with the title's heading dissolved: a title names the plan and says nothing of its lists. */
   root: Section;
@@ -101,16 +102,9 @@ export function leadIn(block: Block | undefined): string | undefined {
   return /[:：]$/.test(label) || !/[.。!?]$|[:：]/.test(label) ? label.split(/[.!?] /).at(-1) : undefined;
 }
 
-interface FrontMatter {
-  title: string | undefined;
-  /** Cursor keeps a plan's steps here. */
-  todos: PlacedStep[];
-  body: readonly Line[];
-}
-
 const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*[\w-]+ *[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*$/my;
 
-function frontMatterOf(lines: readonly Line[]): FrontMatter {
+function frontMatterOf(lines: readonly Line[]) {
   const [source] = new RegExp(FRONT_MATTER).exec(lines.map(({ text }) => text).join("\n")) ?? [];
   if (source === undefined) return { title: undefined, todos: [], body: lines };
   const field = (key: string) => new RegExp(`^${key} *[:=] *(["']?)([^>|\\s].*?)\\1 *$`, "im").exec(source)?.[2];

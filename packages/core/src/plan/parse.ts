@@ -1,10 +1,9 @@
 import { type Check, findingsOf } from "./checks.ts";
 import { outlineOf } from "./outline.ts";
-import { type NamedPath, pathsOf } from "./paths.ts";
-import type { PlacedStep } from "./steps.ts";
-import { stepsOf } from "./steps.ts";
+import { pathsOf } from "./paths.ts";
+import { type PlacedStep, stepsOf } from "./steps.ts";
 
-export type { Check, NamedPath };
+export type { Check };
 
 export interface ReadStep extends PlacedStep {
   checks: Check[];
@@ -35,6 +34,12 @@ export interface ParsedPlan {
   steps: Step[];
   /** The commands that must pass when the whole plan is done. */
   checks: string[];
+}
+
+export interface NamedPath {
+  path: string;
+  /** The plan does not expect it to exist yet. */
+  isNew: boolean;
 }
 
 /** A plan's steps and checks, with their lines in the text as given. */

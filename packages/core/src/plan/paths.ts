@@ -2,14 +2,8 @@
 import type { Block } from "./markdown.ts";
 import { leadIn, type Section } from "./outline.ts";
 
-export interface NamedPath {
-  /** As the plan spells it, without `./` or a line number. */
-  path: string;
-  /** The plan does not expect it to exist yet. */
-  isNew: boolean;
-}
-
 export interface Mention {
+  /** As the plan spells it, without `./` or a line number. */
   path: string;
   claim: Claim;
 }
@@ -21,11 +15,7 @@ const CONTEXT_LENGTH = 200;
 
 /** Each path once, with the strongest of its claims. */
 export function pathsOf(root: Section): Mention[] {
-  const mentions = [
-    ...inText(root.source, undefined),
-    ...inBlocks(root.blocks, undefined),
-    ...root.children.flatMap((child) => inSection(child, undefined)),
-  ];
+  const mentions = inSection(root, undefined);
   const isNew = relatedTo(mentions.filter((mention) => mention.claim === "new").map(({ path }) => path));
   return [...Map.groupBy(mentions, ({ path }) => path)].map(([path, all]) => {
     const claim = (["edited", "cited"] as const).find((claim) => all.some((mention) => mention.claim === claim));
@@ -45,7 +35,8 @@ function relatedTo(newPaths: readonly string[]): (path: string) => boolean {
 }
 
 function inSection(section: Section, outer: Scope): Mention[] {
-  const scope = scopeOf(section.numbering?.rest ?? section.label) ?? outer;
+  // A title says nothing of the paths below it.
+  const scope = (section.depth > 0 && scopeOf(section.numbering?.rest ?? section.label)) || outer;
   return [
     ...inText(section.source, outer),
     ...inBlocks(section.blocks, scope),
@@ -98,11 +89,8 @@ function inText(text: string, scope: Scope): Mention[] {
     const previous = gap.length < sentence.length ? found.at(-1)?.claim : undefined;
     previousEnd = index + whole.length;
     const after = text.slice(previousEnd, previousEnd + CONTEXT_LENGTH);
-    const citesLine = /\.\w+(?::|#L)\d/.test(word);
-    found.push({
-      path,
-      claim: claimOf({ sentence, gap, after, previous }, scope) ?? (citesLine ? "cited" : undefined),
-    });
+    const citesLine = /\.\w+(?::|#L)\d/.test(word) ? "cited" : undefined;
+    found.push({ path, claim: claimOf({ sentence, gap, after, previous }, scope) ?? citesLine });
   }
   return found;
 }
@@ -244,12 +232,9 @@ export function pathIn(word: string, isCode: boolean): string | undefined {
   const short = path.replace(/^\.\/(?=.)/, "");
   if (LOOKALIKES.some((pattern) => pattern.test(path))) return undefined;
   const name = path.slice(path.lastIndexOf("/") + 1);
-  if (!path.includes("/")) {
-    const isProduct = !isCode && /^[A-Z]\w*\.js$/.test(name);
-    return !isProduct && (EXTENSION.test(name) || ((isCode || name.includes(".")) && WELL_KNOWN.test(name)))
-      ? short
-      : undefined;
-  }
+  const isProduct = !isCode && /^[A-Z]\w*\.js$/.test(path);
+  const isFile = EXTENSION.test(name) || ((isCode || name.includes(".")) && WELL_KNOWN.test(name));
+  if (!path.includes("/")) return isFile && !isProduct ? short : undefined;
   if (EXTENSION.test(name) || WEAK_EXTENSION.test(name) || WELL_KNOWN.test(name)) return short;
   if (path.startsWith("/") || !/\p{L}/u.test(path)) return undefined;
   const isFolder = path.endsWith("/") ? isCode || SOURCE_FOLDER.test(path) : isCode && SOURCE_FOLDER.test(short);

@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { replaceFile } from "../base/disk.ts";
-import { type Document, inheritedKeys, type Loaded, parseDocument, parseSettings, type Sources } from "./parse.ts";
+import { type Document, inheritedKeys, type Loaded, parseDocument, parseSettings } from "./parse.ts";
 import { type FileKey, FORMAT_VERSION, validate } from "./schema.ts";
 import { type AllowList, type ModelChoice, modelName, type Settings } from "./settings.ts";
-import { MAX_BYTES } from "./source.ts";
+import { MAX_BYTES, type Sources } from "./source.ts";
 
 export type SettingsChange =
   | { alwaysAllow: { list: AllowList; value: string } }
@@ -35,9 +35,8 @@ export function saveChange(sources: Sources, change: SettingsChange): void {
     mkdirSync(dirname(target), { recursive: true });
     replaceFile(target, text, before === undefined ? 0o600 : statSync(target).mode & 0o777);
   } catch (error) {
-    throw new Error(`Not saved: ${file} cannot be written (${(error as NodeJS.ErrnoException).code}).`, {
-      cause: error,
-    });
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Error(`Not saved: ${file} cannot be written (${code}).`, { cause: error });
   }
 }
 

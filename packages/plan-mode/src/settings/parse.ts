@@ -11,21 +11,15 @@ import {
   parseModelName,
   type Settings,
 } from "./settings.ts";
-import type { Source } from "./source.ts";
-
-export interface Sources {
-  main: Source;
-  /** plan-mode.json, which other extensions wrote. */
-  legacy: Source;
-  /** PI_PLAN_MODE_MODEL. */
-  envModel: string | undefined;
-}
+import type { Source, Sources } from "./source.ts";
 
 export interface Loaded {
   sources: Sources;
   documents: { main: Document; legacy: Document };
+  /** The values in force, by their keys in the file. */
   values: FileValues;
   settings: Settings;
+  /** Each is one line, safe to print. */
   warnings: readonly string[];
   /** Why nothing can be saved. */
   readOnly?: string;
@@ -54,14 +48,11 @@ export function parseSettings(sources: Sources, previous?: Loaded): Loaded {
     warnings.push(`${fileOf(key)}: ${fault}. ${outcome} until you fix it.`);
   }
 
-  const guarded = values.allowedTools?.filter(isGuarded) ?? [];
-  if (guarded.length > 0) {
-    warnings.push(
-      `${fileOf("allowedTools")}: allowedTools names ${guarded.join(", ")}, but no list unlocks writing, the shell or delegation while planning. Each call is still judged.`,
-    );
-  }
-  const { settings, faults } = toSettings(values, sources.envModel);
-  warnings.push(...faults.map(({ key, message }) => (key ? `${fileOf(key)}: ${message}` : message)));
+  const fromEnv = parseModelName(sources.envModel ?? "");
+  const settings = toSettings(values, fromEnv);
+  for (const [key, problem] of conflicts(values, settings)) warnings.push(`${fileOf(key)}: ${key} ${problem}`);
+  if (sources.envModel && !fromEnv)
+    warnings.push('PI_PLAN_MODE_MODEL is ignored: it must have the form "provider/model".');
 
   return {
     sources,
@@ -167,30 +158,29 @@ function documentInForce(source: Source, last: Document | undefined): { document
   };
 }
 
-/** Values that are valid alone but not together. */
-interface Fault {
-  key?: FileKey;
-  message: string;
+const PAIRS = { provider: "model", model: "provider", plan: "build", build: "plan" } as const;
+
+/** Values that are valid, and yet do not do what they say. */
+function* conflicts(values: FileValues, { selectedProfile, allowedTools }: Settings): Generator<[FileKey, string]> {
+  const guarded = allowedTools.filter(isGuarded).join(", ");
+  const judged = "no list unlocks writing, the shell or delegation while planning. Each call is still judged.";
+  if (guarded) yield ["allowedTools", `names ${guarded}, but ${judged}`];
+  for (const [key, partner] of Object.entries(PAIRS))
+    if (key in values && !(partner in values))
+      yield [key as FileKey, `is ignored without a valid ${partner} beside it.`];
+  if (values.selectedProfile && values.selectedProfile !== selectedProfile) {
+    const outcome = selectedProfile ? `"${selectedProfile}" applies.` : "It is ignored.";
+    yield ["selectedProfile", `"${values.selectedProfile}" names no valid profile. ${outcome}`];
+  }
 }
 
-function toSettings(values: FileValues, envModel: string | undefined): { settings: Settings; faults: Fault[] } {
+function toSettings(values: FileValues, fromEnv: ModelChoice | undefined): Settings {
   const profiles = profilesOf(values);
   const wanted = values.selectedProfile;
   const profile = wanted === false ? undefined : (profiles.find(({ name }) => name === wanted) ?? profiles[0]);
   const chains = values.autoSwitchModel ? values : {};
   const single = values.provider && values.model ? { provider: values.provider, modelId: values.model } : undefined;
-  const fromEnv = parseModelName(envModel ?? "");
-
-  const faults = [...unpaired(values, "provider", "model"), ...unpaired(values, "plan", "build")];
-  if (wanted && wanted !== profile?.name) {
-    const outcome = profile ? `"${profile.name}" applies.` : "It is ignored.";
-    faults.push({ key: "selectedProfile", message: `selectedProfile "${wanted}" names no valid profile. ${outcome}` });
-  }
-  if (envModel && !fromEnv) {
-    faults.push({ message: 'PI_PLAN_MODE_MODEL is ignored: it must have the form "provider/model".' });
-  }
-
-  const settings: Settings = {
+  return {
     ...DEFAULTS,
     ...Object.fromEntries(Object.entries(values).filter(([key]) => key in PLAIN_DEFAULTS)),
     planModels: candidates(profile?.plan, chains.planModel, single, fromEnv),
@@ -209,7 +199,6 @@ function toSettings(values: FileValues, envModel: string | undefined): { setting
     exportPath: values.defaultPlanExportPath ?? DEFAULTS.exportPath,
     shortcut: values.toggleShortcut ?? DEFAULTS.shortcut,
   };
-  return { settings, faults };
 }
 
 function profilesOf({ profiles, plan, build }: FileValues): Profile[] {
@@ -228,10 +217,4 @@ function prefixes(safeSubcommands: Record<string, string[]>): string[][] {
     rests.map((rest) => `${command} ${rest}`),
   );
   return [...new Set(lines)].map((line) => line.split(/\s+/));
-}
-
-function unpaired(values: FileValues, first: FileKey, second: FileKey): Fault[] {
-  if (first in values === second in values) return [];
-  const [key, missing] = first in values ? [first, second] : [second, first];
-  return [{ key, message: `${key} is ignored without a valid ${missing} beside it.` }];
 }

@@ -1,5 +1,7 @@
 // The settings on disk. Pi's start loads this, so it imports no validator.
+import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DEFAULTS, SHORTCUT } from "./settings.ts";
 
@@ -28,13 +30,26 @@ function readSource(file: string): Source {
   }
 }
 
-export const readSources = (agentDir: string): { main: Source; legacy: Source } => ({
+export const readSources = (agentDir: string, env = process.env) => ({
   main: readSource(join(agentDir, "pi-plan-mode.json")),
+  /** Other plan modes wrote this one. */
   legacy: readSource(join(agentDir, "plan-mode.json")),
+  envModel: env.PI_PLAN_MODE_MODEL?.trim() || undefined,
 });
 
-export const hasSettingsFile = (agentDir: string): boolean =>
-  Object.values(readSources(agentDir)).some(({ text, fault }) => text ?? fault);
+export type Sources = ReturnType<typeof readSources>;
+
+/** Validating adds a tenth to Pi's start, so a digest of the last settings with no mistake is kept for each build. */
+export async function hasMistakes(agentDir: string): Promise<boolean> {
+  const sources = readSources(agentDir);
+  if (!sources.envModel && ![sources.main, sources.legacy].some(({ text, fault }) => text ?? fault)) return false;
+  const note = join(agentDir, ".pi-plan-mode.checked");
+  const digest = hash("sha256", JSON.stringify([import.meta.url, sources]));
+  if (readSource(note).text === digest) return false;
+  if ((await import("./parse.ts")).parseSettings(sources).warnings.length > 0) return true;
+  await writeFile(note, digest).catch(() => {});
+  return false;
+}
 
 function shortcutIn({ text }: Source): unknown {
   try {
@@ -44,7 +59,7 @@ function shortcutIn({ text }: Source): unknown {
   }
 }
 
-/** The one setting that Pi needs at its start. Mistakes are reported when the rest are read. */
+/** The one setting that Pi needs at its start. Mistakes are reported with the rest. */
 export function readShortcut(agentDir: string): string | false {
   const { main, legacy } = readSources(agentDir);
   const value = [main, legacy].map(shortcutIn).find((value) => value !== undefined);

@@ -2,46 +2,30 @@ import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { type SettingsChange, saveChange } from "./change.ts";
 import { type Loaded, parseSettings } from "./parse.ts";
-import type { FileValues } from "./schema.ts";
-import type { Settings } from "./settings.ts";
 import { readSources } from "./source.ts";
 
-export interface SettingsStore {
-  readonly file: string;
-  readonly current: Settings;
-  /** Of the last load; each is one line, safe to print. */
-  readonly warnings: readonly string[];
-  /** Why nothing can be saved, if that is so. */
-  readonly readOnly: string | undefined;
-  /** The values in force by their keys in the file, for the settings screen. */
-  readonly values: FileValues;
-  /** Reloads a changed file and calls back; after our own save, only if the warnings changed. Returns its stop. */
-  watch(onChange: () => void): () => void;
-  reload(): void;
-  /** Rejects with a message fit for the user. */
-  save(change: SettingsChange): Promise<void>;
-}
+export type SettingsStore = ReturnType<typeof openSettings>;
 
 const POLL_MS = 300;
 /** Lets an editor finish a save that takes several steps. */
 const SETTLE_MS = 50;
 
-export function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.env): SettingsStore {
-  const envModel = env.PI_PLAN_MODE_MODEL?.trim() || undefined;
-  const read = () => ({ ...readSources(agentDir), envModel });
+export function openSettings(agentDir: string, env = process.env) {
+  const read = () => readSources(agentDir, env);
   let loaded = parseSettings(read());
   let lastSaved: Loaded | undefined;
   const [file, legacyFile] = [loaded.sources.main.file, loaded.sources.legacy.file];
 
-  function load(): void {
+  function reload(): void {
     const sources = read();
     if (!isDeepStrictEqual(sources, loaded.sources)) loaded = parseSettings(sources, loaded);
   }
 
+  /** Reloads a changed file and calls back; after our own save, only if the warnings changed. Returns its stop. */
   function watch(onChange: () => void): () => void {
     let seen = loaded;
     const check = () => {
-      load();
+      reload();
       if (loaded === seen) return;
       const isNews = loaded !== lastSaved || !isDeepStrictEqual(loaded.warnings, seen.warnings);
       seen = loaded;
@@ -73,10 +57,11 @@ export function openSettings(agentDir: string, env: NodeJS.ProcessEnv = process.
       return loaded.values;
     },
     watch,
-    reload: load,
-    async save(change) {
+    reload,
+    /** Rejects with a message fit for the user. */
+    async save(change: SettingsChange) {
       saveChange(read(), change);
-      load();
+      reload();
       lastSaved = loaded;
     },
   };

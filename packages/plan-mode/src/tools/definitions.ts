@@ -13,14 +13,14 @@ const question = Type.Object({
   mode: Type.Optional(Type.String({ enum: [CONFIRMATION_MODE] })),
 });
 
+const alternative = Type.Object({
+  title: Type.String(),
+  summary: Type.String(),
+  recommended: Type.Optional(Type.Boolean()),
+});
 const complete = Type.Object({
   plan: Type.Optional(Type.String({ description: "Markdown; omit for the plan file" })),
-  alternatives: Type.Optional(
-    Type.Array(
-      Type.Object({ title: Type.String(), summary: Type.String(), recommended: Type.Optional(Type.Boolean()) }),
-      { description: "Up to 3; recommend the plan's own" },
-    ),
-  ),
+  alternatives: Type.Optional(Type.Array(alternative, { description: "Up to 3; recommend the plan's own" })),
 });
 
 const enter = Type.Object({ reason: Type.String() });

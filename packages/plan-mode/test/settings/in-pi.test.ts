@@ -123,3 +123,13 @@ test("a file that breaks while Pi runs leaves the gate as narrow as it was", asy
   ]);
   expect(refused(turn)).toEqual({ bash: true, read: false });
 });
+
+test("a mistake is named at each start, also one made after a start that found none", async () => {
+  const pi = await start({ [MAIN]: { planLocation: "git" } });
+  await pi.restart();
+  expect(messages(pi, "warning")).toEqual([]);
+  writeFiles(pi.agentDir, { [MAIN]: { planLocation: "gti" } });
+  for (const started of [await pi.restart(), await pi.restart()])
+    expect(messages(started, "warning")).toEqual([expect.stringContaining("planLocation is invalid")]);
+  expect(messages(await pi.prompt("/plan start"), "warning")).toEqual([]);
+});
