@@ -88,6 +88,11 @@ export function fileFacts({ status, oldPath, lines, note }: FileDiff): string[] 
   ].filter(Boolean);
 }
 
+export const UNPLANNED = "not in the plan";
+
+export const fileLine = (file: FileDiff): string =>
+  [pathText(file.path), ...fileFacts(file), ...(file.unplanned ? [UNPLANNED] : [])].join(" · ");
+
 export const signed = ({ kind, text }: CodeLine): string => SIGNS[kind] + text;
 
 /** What a comment on these lines of a file's diff starts as. */
@@ -113,4 +118,37 @@ export function linesNumbered(
   const within = ({ kind, before, after }: CodeLine) =>
     removed ? kind === "removed" && from <= before && before <= to : kind !== "removed" && from <= after && after <= to;
   return [lines.findIndex(within), lines.findLastIndex(within)];
+}
+
+/** A model can read larger changes in the files themselves. */
+const [MAX_LINES_OF_FILE, MAX_LISTED] = [1_500, 200_000];
+
+/**
+ * The changes as one list of lines, for a reader who answers with their numbers. `commentOn` gives a blank comment on
+ * the code among those lines, or else on the nearest code. It is absent if the list has no code.
+ */
+export function numberedChanges(sections: readonly ChangeSection[]) {
+  const files = readChanges(sections);
+  const rows: { text: string; file?: FileDiff; line?: CodeLine }[] = [];
+  let room = MAX_LISTED;
+  for (const section of sections) {
+    rows.push({ text: `## ${section.title.replaceAll("\n", " ")}` });
+    for (const file of files.filter((one) => one.section === section)) {
+      const size = file.lines.reduce((sum, { text }) => sum + text.length + 10, 0);
+      const fits = file.lines.length <= MAX_LINES_OF_FILE && size <= room;
+      if (fits) room -= size;
+      rows.push({ text: `### ${fileLine(file)}${fits ? "" : " · only its first line is here: read the file"}` });
+      for (const line of fits ? file.lines : file.lines.slice(0, 1)) rows.push({ text: signed(line), file, line });
+    }
+  }
+  const last = rows.findLast(({ file }) => file)?.file;
+  const commentOn = (lastFile: FileDiff) => (range: Pick<CodeComment, "from" | "to">) => {
+    const start = rows.findIndex(({ line }, at) => line && at + 1 >= range.from);
+    const file = rows[start]?.file ?? lastFile;
+    const lines = rows
+      .slice(start, Math.max(start + 1, range.to))
+      .flatMap((row) => (row.file === file && row.line) || []);
+    return blankCodeComment(file, start < 0 ? file.lines.slice(-1) : lines);
+  };
+  return { lines: rows.map(({ text }) => text), commentOn: last && commentOn(last) };
 }

@@ -58,7 +58,7 @@ export function summarize({ lines, simplified }: Diff): string {
 export const diffSummary = (before: string, after: string): string => summarize(diffLines(before, after));
 
 /** The runs of changed lines with three lines of context, and of the lines that `alsoShow` picks. */
-export function hunks({ lines }: Diff, alsoShow: (line: DiffLine) => boolean = () => false): DiffLine[][] {
+export function hunks({ lines }: Diff, alsoShow: (line: DiffLine) => boolean): DiffLine[][] {
   const changed = lines.map((line) => line.kind !== "same");
   const runs: DiffLine[][] = [];
   let previous = -2;

@@ -1,3 +1,4 @@
+export { numberedChanges } from "./changes.ts";
 export { diffSummary } from "./diff.ts";
 export { parseQuestions } from "./questions.ts";
 export { questionRenderers, questionsSchema, sanitize, transcriptRow } from "./rows.ts";

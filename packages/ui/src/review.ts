@@ -28,8 +28,17 @@ export const covers = (range: LineRange | undefined, line: number | undefined): 
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export const alternativeLabel = ({ title, recommended }: Alternative): string =>
-  recommended ? `${title} (recommended)` : title;
+/** A choice's id is its index. The recommended one is what the plan follows, so choosing it asks for nothing. */
+export const alternativesMenu = (alternatives: readonly Alternative[]) => ({
+  title: "Alternatives: another approach asks for a revision",
+  choices: alternatives.map(({ title, summary, recommended }, index) => ({
+    id: `${index}`,
+    label: recommended ? `${title} (recommended)` : title,
+    description: summary,
+    choice: recommended ? undefined : { alternative: index },
+  })),
+  selected: `${alternatives.findIndex(({ recommended }) => recommended)}`,
+});
 
 /** What a comment on these lines of the plan starts as. */
 export const blankComment = (plan: string, { from, to }: LineRange): Comment => ({
@@ -111,8 +120,6 @@ export function compareRevisions(screen: ReviewScreen): { diff?: Diff; earlier: 
   return { diff: changed ? diff : undefined, earlier: earlierComments.map((comment) => follow(comment, diff)) };
 }
 
-export type Reading = Pick<ReviewScreen, "steps" | "checks" | "checksLeftOut">;
-
 export const STATE_LABELS: Record<StepState, string> = {
   open: "open",
   verified: "verified",
@@ -127,42 +134,63 @@ export const isSkipped = ({ state }: ReviewStep): boolean => state === "skipped"
 export const isDone = ({ state }: ReviewStep): boolean =>
   state === "verified" || state === "passing" || state === "claimed";
 
-export const withStepToggled = (reading: Reading, step: ReviewStep): Reading => ({
-  ...reading,
-  steps: reading.steps?.map((one) => (one === step ? { ...step, state: isSkipped(step) ? "open" : "skipped" } : one)),
-});
+/** How a plan was read: its steps and checks, what trying those showed, and which of them the user has left out. */
+export class Reading {
+  steps: readonly ReviewStep[];
+  /** Grows with each change. */
+  version = 0;
+  readonly stopWatching: (() => void) | undefined;
+  readonly #screen: ReviewScreen;
+  readonly #listeners: ShowOptions;
+  readonly #leftOut: Set<string>;
+  #checks: readonly ReviewCheck[];
 
-export const isLeftOut = ({ checksLeftOut = [] }: Reading, command: string): boolean => checksLeftOut.includes(command);
+  constructor(screen: ReviewScreen, listeners: ShowOptions, onMarks?: () => void) {
+    this.#screen = screen;
+    this.#listeners = listeners;
+    this.#leftOut = new Set(screen.checksLeftOut);
+    this.#checks = screen.checks ?? [];
+    this.steps = screen.steps ?? [];
+    this.stopWatching = listeners.watchChecks?.((checks) => {
+      this.#checks = checks;
+      this.version++;
+      onMarks?.();
+    });
+  }
 
-export function withCheckToggled(reading: Reading, command: string): Reading {
-  const others = (reading.checksLeftOut ?? []).filter((one) => one !== command);
-  return { ...reading, checksLeftOut: isLeftOut(reading, command) ? others : [...others, command] };
-}
+  /** A step that is left out takes its checks with it. */
+  get checks(): ReviewCheck[] {
+    const skipped = this.steps.filter(isSkipped);
+    return this.#checks.filter(({ line }) => !skipped.some((step) => covers(step, line)));
+  }
 
-/** Tells the listeners of each step and check that was left out or taken back. */
-export function reportSkips(before: Reading, after: Reading, { onSkipStep, onSkipCheck }: ShowOptions): void {
-  for (const [index, step] of (after.steps ?? []).entries())
-    if (step.state !== before.steps?.[index]?.state) onSkipStep?.(step.id, isSkipped(step));
-  for (const command of [before, after].flatMap(({ checksLeftOut = [] }) => checksLeftOut))
-    if (isLeftOut(before, command) !== isLeftOut(after, command)) onSkipCheck?.(command, isLeftOut(after, command));
-}
+  /** Such as `["4 of 5 steps", "3 checks"]`. What the caller did not give is not counted. */
+  get counts(): string[] {
+    const count = (length: number, noun: string) => (length === 0 ? `no ${noun}s` : counted(length, noun));
+    const kept = this.steps.filter((step) => !isSkipped(step)).length;
+    const steps = (kept < this.steps.length ? `${kept} of ` : "") + count(this.steps.length, "step");
+    const checks = count(this.checks.filter(({ command }) => !this.isLeftOut(command)).length, "check");
+    return [...(this.#screen.steps ? [steps] : []), ...(this.#screen.checks ? [checks] : [])];
+  }
 
-/** A step that is left out takes its checks with it. */
-export function checksShown({ steps = [], checks = [] }: Reading): ReviewCheck[] {
-  const skipped = steps.filter(isSkipped);
-  return checks.filter(({ line }) => !skipped.some((step) => covers(step, line)));
-}
+  isLeftOut(command: string): boolean {
+    return this.#leftOut.has(command);
+  }
 
-/** Such as `["4 of 5 steps", "3 checks"]`. What the caller did not give is not counted. */
-export function readingCounts(reading: Reading): string[] {
-  const { steps, checks } = reading;
-  const count = (length: number, noun: string) => (length === 0 ? `no ${noun}s` : counted(length, noun));
-  const skipped = steps?.filter(isSkipped).length ?? 0;
-  const running = checksShown(reading).filter(({ command }) => !isLeftOut(reading, command));
-  return [
-    ...(steps ? [(skipped > 0 ? `${steps.length - skipped} of ` : "") + count(steps.length, "step")] : []),
-    ...(checks ? [count(running.length, "check")] : []),
-  ];
+  /** Leaves a step or a check's command out, or takes it back. */
+  toggle(item: ReviewStep | string): void {
+    this.version++;
+    if (typeof item === "string") {
+      if (!this.#leftOut.delete(item)) this.#leftOut.add(item);
+      this.#listeners.onSkipCheck?.(item, this.isLeftOut(item));
+      return;
+    }
+    const skips = !this.steps.some((step) => step.id === item.id && isSkipped(step));
+    this.steps = this.steps.map((step) =>
+      step.id === item.id ? { ...step, state: skips ? "skipped" : "open" } : step,
+    );
+    this.#listeners.onSkipStep?.(item.id, skips);
+  }
 }
 
 /** What is known of a check, to follow its command. */

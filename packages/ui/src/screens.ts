@@ -1,5 +1,6 @@
 import { addAbortListener } from "node:events";
-import type { ExtensionContext, ExtensionUIContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { setImmediate } from "node:timers/promises";
+import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { askQuestions, choose, type Dialogs, edit, input, pick, read } from "./dialogs/ask.ts";
 import { changesDialogs, reviewDialogs } from "./dialogs/review.ts";
 import { diffSummary, unifiedDiff } from "./diff.ts";
@@ -8,16 +9,17 @@ import { paragraphs } from "./text.ts";
 import { editExternally } from "./tui/external-editor.ts";
 import { formView } from "./tui/form.ts";
 import { inputView, menuView, pickerView } from "./tui/menu.ts";
-import { type Host, mount, type PiSettings, type View } from "./tui/mount.ts";
+import { type Host, mount, opensUnasked, type PiSettings, type View } from "./tui/mount.ts";
 import { codeSubject } from "./tui/review/code.ts";
-import { diffView } from "./tui/review/diff.ts";
-import { planSubject } from "./tui/review/plan.ts";
-import { ReviewView } from "./tui/review/view.ts";
+import { diffSubject, planSubject } from "./tui/review/plan.ts";
+import { reviewView } from "./tui/review/view.ts";
 
 type Context = Pick<ExtensionContext, "ui" | "mode" | "hasUI"> & Partial<Pick<ExtensionContext, "sessionManager">>;
 
 export interface Screens {
   show<S extends Screen>(screen: S, ctx: Context, options?: OptionsFor<S>): Promise<Shown<S>>;
+  /** Resolves when no screen is open or waiting, and the last one's answer has been taken. */
+  closed(): Promise<void>;
 }
 
 /** Settles with `undefined` as soon as the signal aborts: Pi's editor dialog takes no signal. */
@@ -41,20 +43,37 @@ export function createScreens(settings?: () => PiSettings): Screens {
       if (!hasUI || (mode !== "tui" && mode !== "rpc")) return "unavailable";
       // A screen hands back comments of the kind that it takes.
       const { signal = new AbortController().signal, ...listeners } = options as ShowOptions;
+      const inTerminal = () => {
+        const command = settings?.().externalEditor;
+        if (screen.kind === "editor")
+          return editExternally({ ...screen, command: screen.command ?? command }, ui, signal);
+        return mount<Answer<Screen>>(screen, ui, { signal, settings: settings?.() }, (host, done) => {
+          // Pi reports the wait as program status, which many terminals ignore and tmux does not pass on.
+          if (opensUnasked(screen) && followsLongRun(sessionManager?.getBranch() ?? [], lastAnswered, Date.now()))
+            host.tui.terminal.write(BELL);
+          return viewOf(screen, host, done, listeners);
+        });
+      };
       const turn = queue.then(() => {
         if (signal.aborted) return undefined;
         if (mode === "rpc") return untilAborted(showDialogs(screen, { ui, signal }, listeners), signal);
-        const afterLongRun = () => followsLongRun(sessionManager?.getBranch() ?? [], lastAnswered, Date.now());
-        return showInTerminal(screen, { ui, signal, settings: settings?.(), afterLongRun }, listeners).finally(() => {
+        return inTerminal().finally(() => {
           lastAnswered = Date.now();
         });
       });
       queue = turn.catch(() => {});
       return (await untilAborted(turn, signal)) as Shown<S>;
     },
+    async closed() {
+      for (let last: unknown; last !== queue; await setImmediate()) {
+        last = queue;
+        await last;
+      }
+    },
   };
 }
 
+const BELL = "\x07";
 /** After this long the user may have turned to something else. */
 const LONG_RUN_MS = 30_000;
 /** A screen that opens later than this after the model's last word was asked for. */
@@ -91,48 +110,20 @@ export function viewOf(
     case "questions":
       return formView(screen, host, done);
     case "review":
-      return new ReviewView(screen, (controls) => planSubject(screen, controls, listeners), {
-        host,
-        done,
-        ...listeners,
-      });
+      return reviewView(screen, (controls) => planSubject(screen, controls, listeners), host, done, listeners);
     case "changes":
-      return new ReviewView(screen, (controls) => codeSubject(screen, controls), { host, done, ...listeners });
+      return reviewView(screen, (controls) => codeSubject(screen, controls), host, done, listeners);
     case "diff":
-      return diffView(screen, host, done);
+      return reviewView(
+        { ...screen, actions: [] },
+        (controls) => diffSubject(screen, controls),
+        host,
+        () => done(),
+        {},
+      );
     default:
       return screen satisfies never;
   }
-}
-
-interface Terminal {
-  ui: ExtensionUIContext;
-  signal: AbortSignal;
-  settings?: PiSettings;
-  afterLongRun(): boolean;
-}
-
-const BELL = "\x07";
-
-function showInTerminal(
-  screen: Screen,
-  { ui, signal, settings, afterLongRun }: Terminal,
-  listeners: ShowOptions,
-): Promise<Answer<Screen> | undefined> {
-  if (screen.kind === "editor")
-    return editExternally({ ...screen, command: screen.command ?? settings?.externalEditor }, ui, signal);
-  const options = {
-    signal,
-    settings,
-    title: screen.kind === "questions" ? (screen.questions[0]?.question ?? "") : screen.title,
-    fullScreen: ["review", "changes", "diff"].includes(screen.kind),
-    guarded: screen.kind === "menu" ? screen.guarded : ["review", "changes", "questions"].includes(screen.kind),
-  };
-  return mount<Answer<Screen>>(ui, options, (host, done) => {
-    // Pi reports the wait as program status, which many terminals ignore and tmux does not pass on.
-    if (options.guarded && afterLongRun()) host.tui.terminal.write(BELL);
-    return viewOf(screen, host, done, listeners);
-  });
 }
 
 const textAnswer = (text: string | undefined) => (text === undefined ? undefined : { text });
@@ -144,10 +135,8 @@ async function showDialogs(
 ): Promise<Answer<Screen> | undefined> {
   switch (screen.kind) {
     case "menu": {
-      const choice = await choose(dialogs, paragraphs(screen.title, screen.body), [
-        ...screen.choices,
-        ...(screen.more ?? []),
-      ]);
+      const { title, body, choices, more = [] } = screen;
+      const choice = await choose(dialogs, paragraphs(title, body), [...choices, ...more]);
       return choice && { id: choice.id };
     }
     case "picker":

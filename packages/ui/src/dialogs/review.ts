@@ -4,7 +4,7 @@ import {
   blankCodeComment,
   type CodeLine,
   type FileDiff,
-  fileFacts,
+  fileLine,
   linesNumbered,
   pathText,
   readChanges,
@@ -13,35 +13,27 @@ import {
 import { summarize, unifiedDiff } from "../diff.ts";
 import {
   type AnyComment,
-  alternativeLabel,
+  alternativesMenu,
   blankComment,
   checkFacts,
-  checksShown,
   commentToWrite,
   compareRevisions,
   counted,
   isDone,
-  isLeftOut,
   passageLabel,
-  type Reading,
+  Reading,
   rangeLabel,
-  readingCounts,
-  reportSkips,
   STATE_LABELS,
   VIEW_ALTERNATIVES,
   VIEW_CHANGES,
-  withCheckToggled,
   withComment,
-  withStepToggled,
 } from "../review.ts";
 import type {
-  Alternative,
   ChangeSection,
   ChangesAnswer,
   ChangesScreen,
   ReviewAction,
   ReviewAnswer,
-  ReviewCheck,
   ReviewScreen,
   ReviewStep,
   ShowOptions,
@@ -54,7 +46,7 @@ const MAX_IN_TITLE = 8_000;
 const MAX_HINTS_IN_TITLE = 1_000;
 
 /** An option of the review's main dialog. The dialog opens again unless `run` gives a choice. */
-export interface Option {
+interface Option {
   label: string;
   description?: string;
   run(): Promise<ReviewAnswer["choice"] | undefined>;
@@ -65,7 +57,7 @@ interface ReviewDialogs {
   comments?: readonly AnyComment[];
   hints?: readonly string[];
   /** The main dialog's text and its options for reading, as they are now. */
-  page(): { text: string; options: Option[] };
+  page(): { text: string; options: (Option | false | undefined)[] };
   /** Asks where a comment goes, and returns it blank. */
   askPassage(): Promise<AnyComment | undefined>;
 }
@@ -143,9 +135,9 @@ async function runReview(
     );
     const option = await choose<Option>(dialogs, text, [
       ...review.actions.map((action) => ({ ...action, run: async () => ({ action: action.id }) })),
-      ...page.options,
+      ...page.options.filter((option) => !!option),
       ...(longHints ? [{ label: "Read the hints", run: () => read(dialogs, "Hints", hints) }] : []),
-      ...(comments.some(({ suggested }) => suggested) ? [{ label: "Keep or drop suggestions…", run: decide }] : []),
+      ...(comments.some(({ suggested }) => suggested) ? [{ label: "Keep or drop comments…", run: decide }] : []),
       { label: "Add a comment…", run: add },
       ...(comments.length > 0 ? [{ label: "Edit a comment…", run: change }] : []),
     ]);
@@ -164,82 +156,64 @@ const MAX_STEP_LABEL = 80;
 const orPointer = (text: string, limit: number, name: string, option: string) =>
   text.length <= limit ? text : `${name} is too long for this dialog: choose "${option}".`;
 
-async function chooseAlternative(alternatives: readonly Alternative[], dialogs: Dialogs) {
-  const options = alternatives.map((one, index) => ({
-    label: alternativeLabel(one),
-    description: one.summary,
-    choice: one.recommended ? undefined : { alternative: index },
-  }));
-  return (await choose(dialogs, "Alternatives: another approach asks for a revision", options))?.choice;
-}
-
 export async function reviewDialogs(
   screen: ReviewScreen,
   dialogs: Dialogs,
   listeners: ShowOptions,
 ): Promise<ReviewAnswer> {
-  const { onComments, onSkipStep, onSkipCheck, watchChecks } = listeners;
-  const { plan, alternatives = [] } = screen;
+  const { plan, previous = plan, alternatives = [] } = screen;
   const reply = screen.reply?.trim() ?? "";
   const lines = sourceLines(plan);
   const { diff, earlier } = compareRevisions(screen);
   const title = diff ? `${screen.title} · ${summarize(diff)}` : screen.title;
-  let reading: Reading = screen;
+  const reading = new Reading(screen, listeners);
 
-  const describeStep = (step: ReviewStep, index: number) => {
-    const state = step.state && step.state !== "open" ? `, ${STATE_LABELS[step.state]}` : "";
-    return `Step ${index + 1} (${rangeLabel(step)}${state}): ${lines[step.from - 1]?.trim().slice(0, MAX_STEP_LABEL) ?? ""}`;
-  };
-  const describeCheck = (check: ReviewCheck) =>
-    isLeftOut(reading, check.command)
-      ? `Left out (line ${check.line}): ${check.command}`
-      : [`Runs (line ${check.line}): ${check.command}`, ...checkFacts(check), check.warning]
-          .filter(Boolean)
-          .join(" · ");
-  const listed = () =>
-    [...(reading.steps ?? []).map(describeStep), ...checksShown(reading).map(describeCheck)].join("\n");
-  const leaveOut = (noun: string, items: { label: string; toggled(): Reading }[]): Option[] => {
+  const steps = () =>
+    reading.steps.map((step, index) => {
+      const state = step.state && step.state !== "open" ? `, ${STATE_LABELS[step.state]}` : "";
+      const start = lines[step.from - 1]?.trim().slice(0, MAX_STEP_LABEL) ?? "";
+      return { item: step, label: `Step ${index + 1} (${rangeLabel(step)}${state}): ${start}` };
+    });
+  const checks = () =>
+    reading.checks.map((check) => {
+      const { line, command, warning } = check;
+      const runs = [`Runs (line ${line}): ${command}`, ...checkFacts(check), warning].filter(Boolean).join(" · ");
+      return { item: command, label: reading.isLeftOut(command) ? `Left out (line ${line}): ${command}` : runs };
+    });
+  const leaveOut = (noun: string, items: { label: string; item: ReviewStep | string }[]): Option | false => {
     const run = async (): Promise<undefined> => {
-      const item = await choose(dialogs, `Leave out which ${noun}? One that is left out is taken back.`, items);
-      if (!item || dialogs.signal.aborted) return;
-      const before = reading;
-      reading = item.toggled();
-      reportSkips(before, reading, listeners);
+      const chosen = await choose(dialogs, `Leave out which ${noun}? One that is left out is taken back.`, items);
+      if (chosen && !dialogs.signal.aborted) reading.toggle(chosen.item);
     };
-    return items.length > 0 ? [{ label: `Leave a ${noun} out…`, run }] : [];
+    return items.length > 0 && { label: `Leave a ${noun} out…`, run };
   };
-  const stepItems = () =>
-    (reading.steps ?? []).flatMap((step, index) =>
-      isDone(step) ? [] : { label: describeStep(step, index), toggled: () => withStepToggled(reading, step) },
-    );
-  const checkItems = () =>
-    checksShown(reading).map((check) => ({
-      label: describeCheck(check),
-      toggled: () => withCheckToggled(reading, check.command),
-    }));
+  const chooseAlternative = async () => {
+    const menu = alternativesMenu(alternatives);
+    return (await choose(dialogs, menu.title, menu.choices))?.choice;
+  };
 
-  const page = () => ({
-    text: paragraphs(
-      [title, ...readingCounts(reading)].join(" · "),
-      reply && orPointer(`The model's reply: ${reply}`, MAX_ASIDE_IN_TITLE, "The model's reply", READ_REPLY),
-      orPointer(plan, MAX_IN_TITLE, "The plan", READ_PLAN),
-      orPointer(listed(), MAX_ASIDE_IN_TITLE, "The list of steps and checks", READ_STEPS),
-      earlier.map(({ comment, status }) => `Earlier comment (${status}): ${comment.text}`).join("\n"),
-    ),
-    options: [
-      { label: READ_PLAN, run: () => read(dialogs, screen.title, plan) },
-      ...(diff
-        ? [{ label: VIEW_CHANGES, run: () => read(dialogs, title, unifiedDiff(screen.previous ?? plan, plan)) }]
-        : []),
-      ...(reply ? [{ label: READ_REPLY, run: () => read(dialogs, "The model's reply", reply) }] : []),
-      ...(alternatives.length > 0
-        ? [{ label: VIEW_ALTERNATIVES, run: () => chooseAlternative(alternatives, dialogs) }]
-        : []),
-      ...(listed() ? [{ label: READ_STEPS, run: () => read(dialogs, "Steps and checks", listed()) }] : []),
-      ...(onSkipStep ? leaveOut("step", stepItems()) : []),
-      ...(onSkipCheck ? leaveOut("check", checkItems()) : []),
-    ],
-  });
+  const page = () => {
+    const listed = [...steps(), ...checks()].map(({ label }) => label).join("\n");
+    const openSteps = steps().filter(({ item }) => !isDone(item));
+    return {
+      text: paragraphs(
+        [title, ...reading.counts].join(" · "),
+        reply && orPointer(`The model's reply: ${reply}`, MAX_ASIDE_IN_TITLE, "The model's reply", READ_REPLY),
+        orPointer(plan, MAX_IN_TITLE, "The plan", READ_PLAN),
+        orPointer(listed, MAX_ASIDE_IN_TITLE, "The list of steps and checks", READ_STEPS),
+        earlier.map(({ comment, status }) => `Earlier comment (${status}): ${comment.text}`).join("\n"),
+      ),
+      options: [
+        { label: READ_PLAN, run: () => read(dialogs, screen.title, plan) },
+        diff && { label: VIEW_CHANGES, run: () => read(dialogs, title, unifiedDiff(previous, plan)) },
+        reply !== "" && { label: READ_REPLY, run: () => read(dialogs, "The model's reply", reply) },
+        alternatives.length > 0 && { label: VIEW_ALTERNATIVES, run: chooseAlternative },
+        listed !== "" && { label: READ_STEPS, run: () => read(dialogs, "Steps and checks", listed) },
+        listeners.onSkipStep && leaveOut("step", openSteps),
+        listeners.onSkipCheck && leaveOut("check", checks()),
+      ],
+    };
+  };
   const askPassage = () => {
     const numbered = lines.map((line, index) => `${index + 1}  ${line}`).join("\n");
     const help = `Give one line or a range, such as 2-4, from 1 to ${lines.length}.`;
@@ -247,21 +221,10 @@ export async function reviewDialogs(
       range.to <= lines.length && !range.removed ? blankComment(plan, range) : undefined,
     );
   };
-
-  const stopWatching = watchChecks?.((checks) => {
-    reading = { ...reading, checks };
-  });
-  try {
-    return await runReview({ ...screen, page, askPassage }, dialogs, onComments);
-  } finally {
-    stopWatching?.();
-  }
+  return runReview({ ...screen, page, askPassage }, dialogs, listeners.onComments).finally(reading.stopWatching);
 }
 
 const READ_CHANGES = "Read the changes";
-
-const fileLine = (file: FileDiff) =>
-  [pathText(file.path), ...fileFacts(file), ...(file.unplanned ? ["unplanned"] : [])].join(" · ");
 
 const sectionLine = ({ title, state }: ChangeSection) => (state ? `${title} · ${STATE_LABELS[state]}` : title);
 
@@ -299,25 +262,20 @@ export async function changesDialogs(
     current = section ?? current;
     return section && read(dialogs, section.title, whole(section));
   };
-  const outline = paragraphs(
-    ...sections.map((section) => {
-      const listed = filesOf(section).map(fileLine);
-      return [sectionLine(section), ...proof(section), ...(listed.length > 0 ? listed : ["No file changed."])].join(
-        "\n  ",
-      );
-    }),
-  );
+  const outlineOf = (section: ChangeSection) =>
+    [sectionLine(section), ...proof(section), filesOf(section).map(fileLine).join("\n  ") || "No file changed."].join(
+      "\n  ",
+    );
+  const outline = paragraphs(...sections.map(outlineOf));
   const page = () => ({
     text: paragraphs(
       `${title} · ${counted(new Set(files.map(({ path }) => path)).size, "file")}`,
-      outline.length <= MAX_IN_TITLE
-        ? outline
-        : `The list of files is too long for this dialog: choose "${READ_CHANGES}".`,
+      orPointer(outline, MAX_IN_TITLE, "The list of files", READ_CHANGES),
       current && sections.length > 1 ? `Current part: ${current.title}` : undefined,
     ),
     options: [
       { label: READ_CHANGES, run: () => read(dialogs, title, paragraphs(...sections.map(whole))) },
-      ...(sections.length > 1 ? [{ label: "Read one part…", run: readSection }] : []),
+      sections.length > 1 && { label: "Read one part…", run: readSection },
     ],
   });
   const askPassage = async () => {

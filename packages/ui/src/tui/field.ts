@@ -54,13 +54,6 @@ function withoutCommands(provider: AutocompleteProvider): AutocompleteProvider {
   };
 }
 
-export interface TextField {
-  text(): string;
-  key(key: Key): void;
-  /** The editor between its borders, then its keys. */
-  render(width: number): string[];
-}
-
 interface TextFieldOptions {
   title: string;
   /** Names the field in `host.unsent`; by default its title. */
@@ -75,7 +68,7 @@ interface TextFieldOptions {
 }
 
 /** A second instance of the editor that the user writes prompts in. Text that is not submitted waits in `host.unsent`. */
-export function textField(host: Host, options: TextFieldOptions): TextField {
+export function textField(host: Host, options: TextFieldOptions) {
   const { title, id = title, text: saved = "", verb = "save", oneLine, onSubmit, onCancel } = options;
   const { tui, theme, keybindings, unsent } = host;
   const look = { borderColor: (line: string) => theme.fg("border", line), selectList: getSelectListTheme() };
@@ -128,8 +121,8 @@ export function textField(host: Host, options: TextFieldOptions): TextField {
     [keyLabel(keybindings, "cancel"), "back"],
   ];
   return {
-    text,
-    key({ name, text: typed, data }) {
+    writing: () => true,
+    key({ name, text: typed, data }: Key) {
       problem = undefined;
       const ownsEscape = custom !== undefined || (editor instanceof Editor && editor.isShowingAutocomplete());
       // A letter is text here, whatever it is bound to in a list.
@@ -138,8 +131,10 @@ export function textField(host: Host, options: TextFieldOptions): TextField {
       else if (name === "externalEditor") inBackground(editOutside());
       else if (keybindings.matches(data, "app.clipboard.pasteImage")) inBackground(pasteClipboard());
       else editor.handleInput(data);
+      return true;
     },
-    render(width) {
+    /** The editor between its borders, then its keys. */
+    render(width: number) {
       if (isFocusable(editor)) editor.focused = host.focused();
       const lines = editor.render(Math.max(8, width)).map(mask);
       // The title takes the place of a plain top border; a custom editor may have none, or one with a meaning.

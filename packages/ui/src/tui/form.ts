@@ -1,9 +1,9 @@
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { textRows } from "../markdown.ts";
 import { answerOf, DONE, isAnswered, OTHER, type Reply, replyLines, toggled } from "../questions.ts";
-import type { Answer, Question, QuestionAnswer, QuestionsScreen } from "../screen.ts";
+import type { Answer, Question, QuestionsScreen } from "../screen.ts";
 import { clip, oneLine, RESET, sanitize } from "../text.ts";
-import { type TextField, textField } from "./field.ts";
+import { textField } from "./field.ts";
 import { cycle, horizontalStep, type Key, keyLabel, verticalStep } from "./keys.ts";
 import type { Host, View } from "./mount.ts";
 import { type Hint, Panel, type PanelChoice, type PanelContent } from "./panel.ts";
@@ -17,76 +17,10 @@ interface Form {
   /** A question's index; the one after the last is the Review tab. */
   tab: number;
   entries: readonly Entry[];
-  writing?: "answer" | "note";
-  /** Set when the form is submitted. */
-  answers?: QuestionAnswer[];
-}
-
-type FormEvent =
-  | { type: "visit"; tab: number }
-  | { type: "move"; by: number }
-  | { type: "choose"; row?: number }
-  | { type: "note" }
-  | { type: "wrote"; text: string }
-  | { type: "back" };
-
-const emptyForm = (questions: readonly Question[]): Form => ({
-  tab: 0,
-  entries: questions.map(() => ({ cursor: 0, picked: [] })),
-});
-
-/** Submits a complete form; an incomplete one shows its first open question. */
-function submit(form: Form, questions: readonly Question[]): Form {
-  const open = form.entries.findIndex((entry) => !isAnswered(entry));
-  if (open >= 0) return { ...form, tab: open };
-  const answers = questions.map((question, index) => answerOf(question, form.entries[index] ?? { picked: [] }));
-  return { ...form, answers };
-}
-
-function reduceForm(form: Form, event: FormEvent, questions: readonly Question[]): Form {
-  const single = questions.length === 1;
-  if (event.type === "visit") return single ? form : { ...form, tab: cycle(event.tab, questions.length + 1) };
-  const [entry, question] = [form.entries[form.tab], questions[form.tab]];
-  if (!entry || !question) return event.type === "choose" ? submit(form, questions) : form;
-  const { multiSelect } = question;
-  const other = question.options.length;
-
-  const update = (change: Partial<Entry>, writing?: Form["writing"]): Form => ({
-    tab: form.tab,
-    entries: form.entries.with(form.tab, { ...entry, ...change }),
-    writing,
-  });
-  // A note belongs to the answer that it was written on.
-  const pick = (row: number, writing?: Form["writing"]) =>
-    update(
-      { cursor: row, picked: [row], typed: undefined, note: entry.picked[0] === row ? entry.note : undefined },
-      writing,
-    );
-  const advance = (next: Form) => (single ? submit(next, questions) : { ...next, tab: next.tab + 1 });
-
-  switch (event.type) {
-    case "move":
-      return update({ cursor: cycle(entry.cursor + event.by, other + (multiSelect ? 2 : 1)) });
-    case "choose": {
-      const row = event.row ?? entry.cursor;
-      if (row === other) return update({ cursor: other }, "answer");
-      if (row > other) return multiSelect && isAnswered(entry) ? advance(update({})) : form;
-      return multiSelect ? update({ cursor: row, picked: toggled(entry.picked, row) }) : advance(pick(row));
-    }
-    case "note":
-      return multiSelect ? update({}, "note") : pick(entry.cursor, "note");
-    case "wrote": {
-      const typed = event.text.trim() === "" ? undefined : event.text;
-      if (form.writing === "note") return update({ note: typed });
-      if (multiSelect) return update({ typed, cursor: other + 1 });
-      if (typed === undefined) return update({ typed });
-      return advance(update({ picked: [], typed, note: undefined }));
-    }
-    case "back":
-      return update({});
-    default:
-      return event satisfies never;
-  }
+  /** The field that is open, for an answer or a note. */
+  field?: ReturnType<typeof textField>;
+  /** How the highlight came to where it is. Someone who moves with j and k can move on past "Other" with them. */
+  movedBy?: "letter" | "number" | "key";
 }
 
 const LAST_DIGIT = 9;
@@ -134,22 +68,6 @@ function reviewText(questions: readonly Question[], form: Form, { theme }: Host)
   return lines.join("\n");
 }
 
-function eventOf(key: Key, form: Form, question: Question | undefined): FormEvent | undefined {
-  if (key.name === "confirm") return { type: "choose" };
-  if (horizontalStep(key)) return { type: "visit", tab: form.tab + horizontalStep(key) };
-  if (!question || key.pasted) return undefined;
-  if (verticalStep(key)) return { type: "move", by: verticalStep(key) };
-  const row = /^[1-9]$/.test(key.text) ? Number(key.text) - 1 : undefined;
-  const { options, multiSelect } = question;
-  const cursor = form.entries[form.tab]?.cursor ?? 0;
-  // Only Enter sends a form, since a number may be the start of `20 min`.
-  const wouldSend = form.entries.length === 1 && !multiSelect && row !== options.length;
-  if (row !== undefined && row <= options.length)
-    return wouldSend ? { type: "move", by: row - cursor } : { type: "choose", row };
-  if (key.text === " " && multiSelect && cursor <= options.length) return { type: "choose" };
-  return key.text === "n" ? { type: "note" } : undefined;
-}
-
 function questionHints({ options, multiSelect }: Question, { cursor }: Entry, single: boolean, host: Host): Hint[] {
   const enter = keyLabel(host.keybindings, "confirm");
   const onward: Hint = [enter, single ? "submit" : "next"];
@@ -169,83 +87,126 @@ export function formView(
   const { theme, keybindings, unsent } = host;
   const single = questions.length === 1;
   const panel = new Panel(host);
-  let form = emptyForm(questions);
-  let field: TextField | undefined;
-  /** How the highlight came to where it is. Someone who moves with j and k can move on past "Other" with them. */
-  let movedBy: "letter" | "number" | "key" | undefined;
+  let form: Form = { tab: 0, entries: questions.map(() => ({ cursor: 0, picked: [] })) };
   let tabWidths: number[] = [];
 
   const current = () => {
     const [question, entry] = [questions[form.tab], form.entries[form.tab]];
-    return question && entry && { question, entry };
+    return question && entry && { question, entry, other: question.options.length };
   };
+  const change = (next: Partial<Form>) => {
+    if ("tab" in next || "field" in next) panel.rewind();
+    form = { ...form, ...next };
+  };
+  const update = (next: Partial<Entry>) =>
+    change({ entries: form.entries.map((entry, tab) => (tab === form.tab ? { ...entry, ...next } : entry)) });
+  const visit = (tab: number) => single || change({ tab: cycle(tab, questions.length + 1) });
 
-  const submit = (answers: readonly QuestionAnswer[]) => {
-    for (const [tab, question] of questions.entries()) {
+  /** An incomplete form shows its first open question instead. */
+  const submit = () => {
+    const open = form.entries.findIndex((entry) => !isAnswered(entry));
+    if (open >= 0) return change({ tab: open });
+    const answers = questions.map((question, tab) => {
       const entry = form.entries[tab] ?? { cursor: 0, picked: [] };
       const sent = { [answerId(tab)]: entry.typed, [noteId(tab, question, entry)]: entry.note };
       for (const [id, text] of Object.entries(sent)) if (unsent.get(id) === text) unsent.delete(id);
-    }
+      return answerOf(question, entry);
+    });
     done({ answers });
   };
+  const advance = () => (single ? submit() : change({ tab: form.tab + 1 }));
 
-  const openField = (question: Question, entry: Entry) => {
-    const isNote = form.writing === "note";
-    const id = isNote ? noteId(form.tab, question, entry) : answerId(form.tab);
-    const subject = question.multiSelect ? question.header : replyLines(question, entry).join("");
-    return textField(host, {
-      id,
-      title: isNote ? `Note on "${oneLine(subject)}"` : "Your answer",
-      onSubmit(text) {
-        // It is unsent until the form is, and may yet give way to another choice.
-        if (text) unsent.set(id, text);
-        dispatch({ type: "wrote", text });
-      },
-      onCancel: () => dispatch({ type: "back" }),
+  /** `take` gets nothing for blank text. */
+  const write = (id: string, title: string, take: (typed: string | undefined) => void) => {
+    const onCancel = () => change({ field: undefined });
+    const onSubmit = (text: string) => {
+      // It is unsent until the form is, and may yet give way to another choice.
+      if (text) unsent.set(id, text);
+      onCancel();
+      take(text.trim() === "" ? undefined : text);
+    };
+    change({ field: textField(host, { id, title, onSubmit, onCancel }) });
+  };
+  const writeAnswer = ({ multiSelect, options }: Question) => {
+    update({ cursor: options.length });
+    write(answerId(form.tab), "Your answer", (typed) => {
+      if (multiSelect) return update({ typed, cursor: options.length + 1 });
+      if (typed === undefined) return update({ typed });
+      update({ picked: [], typed, note: undefined });
+      advance();
     });
   };
-
-  const dispatch = (event: FormEvent) => {
-    const before = form;
-    form = reduceForm(form, event, questions);
-    if (form.tab !== before.tab || form.writing !== before.writing) panel.rewind();
-    const { answers, writing } = form;
+  /** A note belongs to the answer that it was written on. */
+  const pick = (row: number, { picked, note }: Entry) =>
+    update({ cursor: row, picked: [row], typed: undefined, note: picked[0] === row ? note : undefined });
+  const writeNote = (question: Question, before: Entry) => {
+    if (!question.multiSelect) pick(before.cursor, before);
+    const entry = current()?.entry ?? before;
+    const subject = question.multiSelect ? question.header : replyLines(question, entry).join("");
+    write(noteId(form.tab, question, entry), `Note on "${oneLine(subject)}"`, (note) => update({ note }));
+  };
+  const choose = (row: number | undefined) => {
     const shown = current();
-    field = writing && shown && openField(shown.question, shown.entry);
-    if (answers) submit(answers);
+    if (!shown || row === undefined) return submit();
+    const { question, entry, other } = shown;
+    if (row === other) return writeAnswer(question);
+    if (row < other && question.multiSelect) return update({ cursor: row, picked: toggled(entry.picked, row) });
+    if (row < other) pick(row, entry);
+    if (row < other || isAnswered(entry)) advance();
   };
 
   /** On "Other" every character is text, unless the form opened there while the user was writing a prompt. */
   const takesText = () => {
     const shown = current();
-    return (
-      shown?.entry.cursor === (shown?.question.options.length ?? -1) && (movedBy !== undefined || !host.hasDraft())
-    );
+    return !!shown && shown.entry.cursor === shown.other && (form.movedBy !== undefined || !host.hasDraft());
+  };
+  const beginWriting = () => {
+    const shown = current();
+    if (shown) writeAnswer(shown.question);
+    change({ movedBy: "key" });
+    return shown !== undefined;
   };
 
-  const beginWriting = () => {
-    const row = current()?.question.options.length;
-    if (row !== undefined) dispatch({ type: "choose", row });
-    movedBy = "key";
-    return field !== undefined;
+  /** Does what the key means in the list, and says how that moved the highlight. Undefined if it means nothing. */
+  const command = (key: Key): Form["movedBy"] => {
+    const shown = current();
+    if (key.name === "confirm") choose(shown?.entry.cursor);
+    else if (horizontalStep(key)) visit(form.tab + horizontalStep(key));
+    else if (!shown || key.pasted) return undefined;
+    else {
+      const { question, entry, other } = shown;
+      const row = /^[1-9]$/.test(key.text) ? Number(key.text) - 1 : Number.NaN;
+      if (verticalStep(key)) {
+        update({ cursor: cycle(entry.cursor + verticalStep(key), other + (question.multiSelect ? 2 : 1)) });
+        return key.text ? "letter" : "key";
+      }
+      // Only Enter sends a form, since a number may be the start of `20 min`.
+      if (row < other && single && !question.multiSelect) {
+        update({ cursor: row });
+        return "number";
+      }
+      if (row <= other) choose(row);
+      else if (key.text === " " && question.multiSelect && entry.cursor <= other) choose(entry.cursor);
+      else if (key.text === "n") writeNote(question, entry);
+      else return undefined;
+    }
+    return "key";
   };
 
   const listKey = (key: Key): boolean => {
-    const moves = movedBy === "letter" && !key.pasted && verticalStep(key) !== 0;
+    const moves = form.movedBy === "letter" && !key.pasted && verticalStep(key) !== 0;
     const bringsText = key.name === "externalEditor" || keybindings.matches(key.data, "app.clipboard.pasteImage");
     if (bringsText || (key.text && takesText() && !moves)) {
       // The k of "keep" has moved the highlight here, so the guard must play the word again from its start.
       if (host.inWord()) return false;
       beginWriting();
-      field?.key(key);
+      form.field?.key(key);
       return true;
     }
-    const event = eventOf(key, form, current()?.question);
-    if (event) {
-      movedBy = event.type !== "move" || !key.text ? "key" : verticalStep(key) ? "letter" : "number";
-      dispatch(event);
-    } else if (key.name === "cancel") done();
-    else if (key.name === "backspace" && movedBy === "number") movedBy = "key";
+    const movedBy = command(key);
+    if (movedBy) change({ movedBy });
+    else if (key.name === "cancel") done();
+    else if (key.name === "backspace" && form.movedBy === "number") change({ movedBy: "key" });
     else if (verticalStep(key)) panel.scrollBy(verticalStep(key));
     // People try Space to choose, and it begins no answer.
     else return key.text === " " && !host.hasDraft();
@@ -256,22 +217,22 @@ export function formView(
     const shown = current();
     const cancel: Hint = [keyLabel(keybindings, "cancel"), "cancel"];
     if (!shown) {
-      const enter: Hint = [
-        keyLabel(keybindings, "confirm"),
-        form.entries.every(isAnswered) ? "submit" : "answer the rest",
-      ];
+      const verb = form.entries.every(isAnswered) ? "submit" : "answer the rest";
+      const enter: Hint = [keyLabel(keybindings, "confirm"), verb];
       return { body: reviewText(questions, form, host), hints: [enter, ["←→", "question"], cancel] };
     }
     const { question, entry } = shown;
     const body = questionText(question, width, host);
-    if (field) return { body, editor: field.render(width), hints: [] };
+    if (form.field) return { body, editor: form.field.render(width), hints: [] };
     return {
       body: entry.note ? `${body}\n${theme.fg("muted", "Note:")} ${sanitize(entry.note)}` : body,
       choices: choices(question, entry, host),
       selected: entry.cursor,
       hints: [...questionHints(question, entry, single, host), cancel],
       notice:
-        movedBy === "number" ? `Press ${keyLabel(keybindings, "confirm")} to send this, or go on typing.` : undefined,
+        form.movedBy === "number"
+          ? `Press ${keyLabel(keybindings, "confirm")} to send this, or go on typing.`
+          : undefined,
     };
   };
 
@@ -286,29 +247,28 @@ export function formView(
     key(key) {
       if (key.name === "interrupt") done();
       else if (panel.key(key)) return true;
-      else if (field) field.key(key);
+      else if (form.field) form.field.key(key);
       else return listKey(key);
       return true;
     },
     mouse(event) {
       const row = panel.mouse(event);
-      if (field || event.type !== "click") return;
-      if (row !== undefined) return dispatch({ type: "choose", row });
+      if (form.field || event.type !== "click") return;
+      if (row !== undefined) return choose(row);
       let edge = 1;
       const tab = tabWidths.findIndex((size) => {
         edge += size;
         return event.x < edge;
       });
-      if (event.y === panel.headerRow && tab >= 0) dispatch({ type: "visit", tab });
+      if (event.y === panel.headerRow && tab >= 0) visit(tab);
     },
-    writing: () => field !== undefined || (takesText() && movedBy !== "letter"),
-    awaitsEnter: () => movedBy === "number",
+    writing: () => form.field !== undefined || (takesText() && form.movedBy !== "letter"),
+    awaitsEnter: () => form.movedBy === "number",
     beginWriting,
     checkpoint() {
-      const before = [form, field, movedBy] as const;
-      const texts = [...unsent];
+      const [before, texts] = [form, [...unsent]];
       return () => {
-        [form, field, movedBy] = before;
+        form = before;
         unsent.clear();
         for (const [id, text] of texts) unsent.set(id, text);
       };

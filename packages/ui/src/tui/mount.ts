@@ -8,6 +8,7 @@ import type {
   TuiAltScreen,
   TuiMouseEvent,
 } from "@earendil-works/pi-tui";
+import type { Screen } from "../screen.ts";
 import { clip, oneLine } from "../text.ts";
 import { type Guarded, TypingGuard } from "./guard.ts";
 import { decodeKey, type Key, keyLabel, verticalStep } from "./keys.ts";
@@ -55,14 +56,6 @@ export interface View extends Guarded {
   dispose?(): void;
 }
 
-interface MountOptions {
-  title: string;
-  signal: AbortSignal;
-  fullScreen?: boolean;
-  guarded?: boolean;
-  settings?: PiSettings;
-}
-
 interface Placement {
   guard?: TypingGuard;
   overlay: boolean;
@@ -83,7 +76,7 @@ export function toComponent(
   { guard, overlay, belowTranscript, toggleTools, unsent = new Map() }: Placement,
 ) {
   const { tui } = surroundings;
-  const transcript = new TranscriptReader(surroundings);
+  const transcript = transcriptReader(surroundings);
   const host: Host = {
     ...surroundings,
     unsent,
@@ -112,7 +105,7 @@ export function toComponent(
     focused: false,
     capturesViewportInput: true,
     render(width) {
-      if (transcript.open) return transcript.render(width).map((line) => clip(line, width));
+      if (transcript.open) return [clip(transcript.row(width), width)];
       const { rows } = tui.terminal;
       const height = overlay ? rows : Math.max(rows - ROWS_LEFT_TO_PI, Math.min(8, rows));
       const lines = view.render(width, height).slice(0, height);
@@ -158,15 +151,21 @@ function promptCompletions(ui: ExtensionUIContext): () => AutocompleteProvider |
   };
 }
 
-/** Shows a view until it calls `done` or the signal aborts. */
+export const opensUnasked = (screen: Screen): boolean =>
+  screen.kind === "menu" ? !!screen.guarded : ["review", "changes", "questions"].includes(screen.kind);
+
+/** Shows a screen's view until it calls `done` or the signal aborts. */
 export async function mount<T>(
+  screen: Screen,
   ui: ExtensionUIContext,
-  { title, signal, fullScreen, guarded, settings }: MountOptions,
+  { signal, settings }: { signal: AbortSignal; settings?: PiSettings },
   create: (host: Host, done: (answer: T | undefined) => void) => View,
 ): Promise<T | undefined> {
+  const title = screen.kind === "questions" ? (screen.questions[0]?.question ?? "") : screen.title;
+  const fullScreen = ["review", "changes", "diff"].includes(screen.kind);
   const overlay = fullScreen || process.stdout.rows < SHORT_TERMINAL;
   const draft = ui.getEditorText();
-  const guard = guarded ? new TypingGuard(draft) : undefined;
+  const guard = opensUnasked(screen) ? new TypingGuard(draft) : undefined;
   const unsent = new Map<string, string>();
   let onAbort: Disposable | undefined;
   try {
@@ -202,42 +201,35 @@ export async function mount<T>(
   }
 }
 
-/** In Pi's regular mode the transcript is in the terminal's scrollback, which no program can move. */
-const scrollable = (tui: TUI) => (tui.mode === "fullscreen" ? (tui as TuiAltScreen) : undefined);
-
 /** Folds a screen into one row, so that the text above it can be read by keyboard. */
-class TranscriptReader {
-  open = false;
-  readonly #host: Pick<Host, "tui" | "theme" | "keybindings">;
-
-  constructor(host: Pick<Host, "tui" | "theme" | "keybindings">) {
-    this.#host = host;
-  }
-
-  setOpen(open: boolean): void {
-    const { tui } = this.#host;
-    this.open = open;
-    scrollable(tui)?.scrollToBottom();
-    // Only a full redraw brings rows back from the scrollback.
-    tui.requestRender(!scrollable(tui));
-  }
-
-  /** False for text, which is the screen's. No other key acts on a screen that cannot be seen. */
-  key(key: Key): boolean {
-    const { tui } = this.#host;
-    const viewport = scrollable(tui);
-    const page = Math.ceil(tui.terminal.rows / 3);
-    const step = key.name === "pageUp" ? -page : key.name === "pageDown" ? page : key.text ? 0 : verticalStep(key);
-    if (step < 0 || (step > 0 && viewport?.isFollowingOutput === false)) viewport?.scrollBy(step);
-    else this.setOpen(false);
-    return !key.text;
-  }
-
-  render(width: number): string[] {
-    const { tui, theme, keybindings } = this.#host;
-    const scroll = scrollable(tui) ? "↑↓ PgUp PgDn scroll" : "your terminal scrolls further";
-    return [
-      rule(theme, width, theme.fg("accent", `${keyLabel(keybindings, "confirm")} back`), theme.fg("muted", scroll)),
-    ];
-  }
+function transcriptReader({ tui, theme, keybindings }: Surroundings) {
+  // In Pi's regular mode the transcript is in the terminal's scrollback, which no program can move.
+  const viewport = tui.mode === "fullscreen" ? (tui as TuiAltScreen) : undefined;
+  const reader = {
+    open: false,
+    setOpen(open: boolean) {
+      reader.open = open;
+      viewport?.scrollToBottom();
+      // Only a full redraw brings rows back from the scrollback.
+      tui.requestRender(!viewport);
+    },
+    /** False for text, which is the screen's. No other key acts on a screen that cannot be seen. */
+    key(key: Key): boolean {
+      const page = Math.ceil(tui.terminal.rows / 3);
+      const step = key.name === "pageUp" ? -page : key.name === "pageDown" ? page : key.text ? 0 : verticalStep(key);
+      if (step < 0 || (step > 0 && viewport?.isFollowingOutput === false)) viewport?.scrollBy(step);
+      else reader.setOpen(false);
+      return !key.text;
+    },
+    row(width: number): string {
+      const scroll = viewport ? "↑↓ PgUp PgDn scroll" : "your terminal scrolls further";
+      return rule(
+        theme,
+        width,
+        theme.fg("accent", `${keyLabel(keybindings, "confirm")} back`),
+        theme.fg("muted", scroll),
+      );
+    },
+  };
+  return reader;
 }

@@ -51,7 +51,7 @@ describe("the review in dialogs", () => {
     const onDialog = choose("Read one part…", "Step 2", "", "Undo this step");
     const { pi, answers } = await show([changes()], { onDialog });
     expect(pi.dialogs[0].title).toMatch(
-      /Step 1: Add the bucket · verified.*Evidence: Six.*logo.png · binary · unplanned/s,
+      /Step 1: Add the bucket · verified.*Evidence: Six.*logo.png · binary · not in the plan/s,
     );
     expect(pi.dialogs[2].prefill).toMatch(/old 11 +- {2}const limit = 50;\n +11 +\+ {2}const limit = 100;/);
     expect(answers()).toEqual([{ choice: { action: "undo" }, comments: [], section: "s2" }]);

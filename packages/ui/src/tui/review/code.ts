@@ -8,6 +8,7 @@ import {
   linesNumbered,
   pathText,
   readChanges,
+  UNPLANNED,
 } from "../../changes.ts";
 import { changedWords, SIGNS, summarize, type Words } from "../../diff.ts";
 import { renderMarkdown } from "../../markdown.ts";
@@ -57,9 +58,7 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
   const paths = (list: readonly FileDiff[]) => new Set(list.map(({ path }) => path)).size;
   const [changed, unplanned] = [paths(files), paths(files.filter((file) => file.unplanned))];
   const spans = new WeakMap<AnyComment, LineRange | undefined>();
-  const noRemarks: [] = [];
   let layout = codeLayout(sections, files, host.theme);
-  let unfolded = false;
 
   const fileOf = (line: number) => files.findLast(({ offset }) => offset < line);
   const place = (): Place | undefined => {
@@ -75,7 +74,7 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
   const listFiles = () => {
     const rows = files.map((file, index) => ({
       id: `${index}`,
-      label: pathText(file.path) + (file.unplanned ? " (unplanned)" : ""),
+      label: pathText(file.path) + (file.unplanned ? ` (${UNPLANNED})` : ""),
       description: [...fileFacts(file), file.section.title].join(" · "),
     }));
     const current = place()?.file;
@@ -92,13 +91,12 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
     answer: () => ({ section: place()?.section.id }),
     lastNumber: lines.reduce((most, { before, after }) => Math.max(most, before, after), 0),
     margin: 0,
-    rows: (width) => layout(width, unfolded),
-    remarks: () => noRemarks,
+    rows: (width, unfolded) => layout(width, unfolded),
     draw: (row) => row.paint?.() ?? row.text,
     opensAt: (row) => row.starts?.section === (sections.find(({ id }) => id === screen.openAt) ?? sections[0]),
     facts: () => [
       host.theme.fg("muted", counted(changed, "file")),
-      unplanned > 0 ? host.theme.fg("warning", `${unplanned} unplanned`) : "",
+      unplanned > 0 ? host.theme.fg("warning", `${unplanned} ${UNPLANNED}`) : "",
       paintSummary(summary, host.theme),
     ],
     whereabouts(width) {
@@ -107,21 +105,18 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
       const room = Math.max(Math.floor(width / 4), width - 2 - visibleWidth(name));
       return ` ${clip(host.theme.fg("muted", oneLine(section?.title ?? "")), room)}${name}`;
     },
-    warnings: [],
     actions: () => (files.length > 0 ? [{ label: "Files…", hint: "files", key: "f", run: listFiles }] : []),
     key({ text }) {
       const by = text === "{" || text === "(" ? -1 : 1;
       if (text === "{" || text === "}") reader.seek(by, (row) => row.starts !== undefined && !row.starts.file);
       else if (text === "(" || text === ")") reader.seek(by, (row) => Boolean(row.starts?.file));
-      else if (text === "o") unfolded = !unfolded;
       else return false;
       return true;
     },
     hints: () => [["[ ]", "change"], ["( )", "file"], ...(sections.length > 1 ? [["{ }", "step"] as const] : [])],
     help: [
       ["[ ]", "jump by change"],
-      ["( )", "jump by file"],
-      ["{ }", "jump by step"],
+      ["{ } ( )", "jump by step, by file"],
     ],
     blankComment(range) {
       const file = range && fileOf(range.from);
@@ -132,12 +127,6 @@ export function codeSubject(screen: ChangesScreen, controls: Controls): Subject 
     linesOf(comment) {
       if (!spans.has(comment)) spans.set(comment, find(comment));
       return spans.get(comment);
-    },
-    checkpoint() {
-      const before = unfolded;
-      return () => {
-        unfolded = before;
-      };
     },
     invalidate() {
       layout = codeLayout(sections, files, host.theme);
@@ -203,7 +192,7 @@ function fileLabel(file: FileDiff, theme: Theme): string {
   const facts = fileFacts(file).map((fact) =>
     /^\+\d+ −\d+$/.test(fact) ? paintSummary(fact, theme) : theme.fg("muted", fact),
   );
-  const unplanned = file.unplanned ? [theme.fg("warning", "unplanned")] : [];
+  const unplanned = file.unplanned ? [theme.fg("warning", UNPLANNED)] : [];
   return [theme.bold(pathText(file.path)), ...unplanned, ...facts].join(theme.fg("dim", " · "));
 }
 

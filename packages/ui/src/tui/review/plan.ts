@@ -4,29 +4,23 @@ import { type Role, render } from "lovely-mermaid";
 import { changedWords, type Diff, type DiffLine, hunks, SIGNS, summarize } from "../../diff.ts";
 import { type Diagrams, renderMarkdown } from "../../markdown.ts";
 import {
-  alternativeLabel,
+  alternativesMenu,
   blankComment,
   checkFacts,
-  checksShown,
   compareRevisions,
   counted,
   covers,
   type EarlierComment,
   isDone,
-  isLeftOut,
   isSkipped,
-  type Reading,
-  readingCounts,
-  reportSkips,
+  Reading,
   STATE_LABELS,
   VIEW_ALTERNATIVES,
   VIEW_CHANGES,
-  withCheckToggled,
-  withStepToggled,
 } from "../../review.ts";
 import type {
-  Alternative,
   Comment,
+  DiffScreen,
   ReviewCheck,
   ReviewScreen,
   ReviewStep,
@@ -36,10 +30,9 @@ import type {
 import { pad, sanitize, sourceLines, wrap } from "../../text.ts";
 import { menuView } from "../menu.ts";
 import type { Host } from "../mount.ts";
-import type { Hint } from "../panel.ts";
 import { paintSummary } from "./frame.ts";
 import { blankRow, folded, gapRow, grouped, joined, lastResult, type Remark, type Row, rowOfLine } from "./rows.ts";
-import type { Action, Controls, Subject } from "./view.ts";
+import type { Controls, Subject } from "./view.ts";
 
 const REPLY_ROWS = 6;
 
@@ -58,23 +51,6 @@ function replyRows(reply: string, width: number, unfolded: boolean, theme: Theme
   const texts = (unfolded ? rows : folded(rows, REPLY_ROWS, theme)).map((row) => `  ${row}`);
   const look = { remark: "hint", background: "customMessageBg" } as const;
   return [...grouped([theme.fg("accent", "● The model's reply"), ...texts], look), ...blankRow()];
-}
-
-function showAlternatives(alternatives: readonly Alternative[], { host, dock, finish }: Controls): void {
-  const choices = alternatives.map((one, index) => ({
-    id: `${index}`,
-    label: alternativeLabel(one),
-    description: one.summary,
-  }));
-  const selected = `${alternatives.findIndex((one) => one.recommended)}`;
-  const title = "Alternatives: another approach asks for a revision";
-  dock(
-    menuView({ kind: "menu", title, choices, selected }, host, (answer) => {
-      const alternative = Number(answer?.id);
-      if (answer && !alternatives[alternative]?.recommended) finish({ alternative });
-      else dock();
-    }),
-  );
 }
 
 function planLayout(screen: ReviewScreen, { diff, earlier }: ReturnType<typeof compareRevisions>, host: Host) {
@@ -98,7 +74,7 @@ function planLayout(screen: ReviewScreen, { diff, earlier }: ReturnType<typeof c
   return {
     rows: (width: number, comments: readonly Comment[], showsDiff: boolean, unfolded: boolean) =>
       withReply(showsDiff ? changes(width, noteComments(comments)) : whole(width, unfolded), width, unfolded),
-    remarks: lastResult((rows: readonly Row[], reading: Reading, showsDiff: boolean) => {
+    remarks: lastResult((rows: readonly Row[], reading: Reading, _version: number, showsDiff: boolean) => {
       const shown = ({ line = 0 }: Remark) => !showsDiff || rows[rowOfLine(rows, line)]?.line === line;
       return [...readingRemarks(reading, lines, theme).filter(shown), ...earlier.map(earlierRemark)];
     }),
@@ -106,111 +82,108 @@ function planLayout(screen: ReviewScreen, { diff, earlier }: ReturnType<typeof c
 }
 
 export function planSubject(screen: ReviewScreen, controls: Controls, listeners: ShowOptions): Subject {
-  const { onSkipStep, onSkipCheck, watchChecks, bookmark = {} } = listeners;
-  const { host, reader, notify } = controls;
-  const { plan, alternatives = [] } = screen;
+  const { onSkipStep, onSkipCheck, bookmark = {} } = listeners;
+  const { host, reader, notify, dock, finish } = controls;
+  const { plan, steps = [], alternatives = [] } = screen;
   const revisions = compareRevisions(screen);
   const { diff, earlier } = revisions;
   const summary = diff ? summarize(diff) : "";
   const unchanged = earlier.filter(({ status }) => status === "unchanged").length;
   const lines = sourceLines(plan);
-  const stepOf = stepFinder(screen.steps ?? [], lines.length);
-  const margin = marginWidth(screen.steps ?? [], lines);
-  const countsOf = lastResult(readingCounts);
+  const stepOf = stepFinder(steps, lines.length);
+  const margin = marginWidth(steps, lines);
+  const reading = new Reading(screen, listeners, () => host.tui.requestRender());
+  const counts = lastResult((_version: number) => reading.counts);
+  const toggled: (ReviewStep | string)[] = [];
+  const canSkip = Boolean((steps.length > 0 && onSkipStep) || onSkipCheck);
+  const showsDiff = () => diff !== undefined && bookmark.showsDiff !== false;
   let layout = planLayout(screen, revisions, host);
-  let reading: Reading = screen;
-  let showsDiff = diff !== undefined && bookmark.showsDiff !== false;
-  let unfolded = false;
 
-  const stepAt = (row: Row | undefined) => reading.steps?.[stepOf(row) ?? -1];
-  const setReading = (next: Reading) => {
-    const before = reading;
-    reading = next;
-    reportSkips(before, next, listeners);
+  const stepAt = (row: Row | undefined) => reading.steps[stepOf(row) ?? -1];
+  /** The check whose row or own line the cursor is on, or else the step. A line that starts a step stands for the step. */
+  const itemAt = (row: Row | undefined): ReviewStep | string | undefined => {
+    const step = onSkipStep && stepAt(row);
+    if (!row || !onSkipCheck || startsStep(row, stepAt(row))) return step;
+    const [only, other] = reading.checks.filter(({ line }) => line === row.line);
+    return row.command ?? (row.remark || other ? undefined : only?.command) ?? step;
   };
-  /** The check that the cursor is on: its row, or its own line. A line that starts a step stands for the step. */
-  const commandAt = (row: Row | undefined) => {
-    if (!row || !onSkipCheck || startsStep(row, stepAt(row))) return undefined;
-    const [only, other] = checksShown(reading).filter(({ line }) => line === row.line);
-    return row.command ?? (row.remark || other ? undefined : only?.command);
+  const toggle = (item: ReviewStep | string | undefined) => {
+    if (item === undefined) return notify("Move to a step or a check first: } and ) go to the next.");
+    if (typeof item === "object" && isDone(item)) return notify("This step is done already.");
+    toggled.push(item);
+    reading.toggle(item);
   };
-  const toggleSkip = () => {
-    const [command, step] = [commandAt(reader.row), onSkipStep && stepAt(reader.row)];
-    if (command !== undefined) setReading(withCheckToggled(reading, command));
-    else if (!step) notify("Move to a step or a check first: } and ) go to the next.");
-    else if (isDone(step)) notify("This step is done already.");
-    else setReading(withStepToggled(reading, step));
+  const showAlternatives = () => {
+    const menu = alternativesMenu(alternatives);
+    dock(
+      menuView({ kind: "menu", ...menu }, host, (answer) => {
+        const choice = menu.choices[Number(answer?.id)]?.choice;
+        return choice ? finish(choice) : dock();
+      }),
+    );
   };
-  const toggleDiff = () => {
-    showsDiff = !showsDiff;
-    bookmark.showsDiff = showsDiff;
-  };
-  const hasSteps = Boolean(screen.steps?.length);
-  const canSkip = Boolean((hasSteps && onSkipStep) || onSkipCheck);
 
   return {
     lastNumber: lines.length,
     margin,
-    rows: (width, comments) => layout.rows(width, comments, showsDiff, unfolded),
-    remarks: (rows) => layout.remarks(rows, reading, showsDiff),
-    draw: (row) => markedRow(row, reading.steps ?? [], stepOf(row), margin, host.theme),
+    rows: (width, unfolded, comments) => layout.rows(width, comments, showsDiff(), unfolded),
+    remarks: (rows) => layout.remarks(rows, reading, reading.version, showsDiff()),
+    draw: (row) => markedRow(row, stepAt(row), (stepOf(row) ?? 0) + 1, margin, host.theme),
     facts: () => [
       paintSummary(summary, host.theme),
-      ...countsOf(reading).map((count) => host.theme.fg("muted", count)),
+      ...counts(reading.version).map((count) => host.theme.fg("muted", count)),
     ],
     warnings: unchanged > 0 ? [`${unchanged} of ${counted(earlier.length, "commented passage")} unchanged`] : [],
     actions() {
-      const label = showsDiff ? "View whole plan" : VIEW_CHANGES;
-      const view: Action = { label, hint: showsDiff ? "whole plan" : "changes", key: "d", run: toggleDiff };
-      const run = () => showAlternatives(alternatives, controls);
-      const others: Action = { label: VIEW_ALTERNATIVES, hint: "alternatives", key: "a", run };
+      const [label, hint] = showsDiff() ? ["View whole plan", "whole plan"] : [VIEW_CHANGES, "changes"];
+      const view = { label, hint, key: "d", run: () => Object.assign(bookmark, { showsDiff: !showsDiff() }) };
+      const others = { label: VIEW_ALTERNATIVES, hint: "alternatives", key: "a", run: showAlternatives };
       return [...(diff ? [view] : []), ...(alternatives.length > 0 ? [others] : [])];
     },
     key({ text }) {
-      if (text === "s" && canSkip) toggleSkip();
-      else if (text === "o") unfolded = !unfolded;
+      if (text === "s" && canSkip) toggle(itemAt(reader.row));
       else if (text === "(" || text === ")") reader.seek(text === "(" ? -1 : 1, (row) => row.remark === "check");
-      else if ((text === "{" || text === "}") && hasSteps) {
-        reader.seek(text === "{" ? -1 : 1, (row) => startsStep(row, stepAt(row)));
-      } else return false;
+      else if (text === "{" || text === "}") reader.seek(text === "{" ? -1 : 1, (row) => startsStep(row, stepAt(row)));
+      else return false;
       return true;
     },
-    hints(): Hint[] {
-      const [command, step] = [commandAt(reader.row), onSkipStep && stepAt(reader.row)];
-      if (command !== undefined) return [["s", isLeftOut(reading, command) ? "take back" : "leave check out"]];
-      return step && !isDone(step) ? [["s", isSkipped(step) ? "take back" : "leave step out"]] : [];
+    hints() {
+      const item = itemAt(reader.row);
+      if (typeof item === "string") return [["s", reading.isLeftOut(item) ? "take back" : "leave check out"]];
+      return item && !isDone(item) ? [["s", isSkipped(item) ? "take back" : "leave step out"]] : [];
     },
     help: [
       ["[ ]", "jump by heading or change"],
-      ...(hasSteps ? [["{ }", "jump by step"] as const] : []),
-      ...(screen.checks?.length ? [["( )", "jump by check"] as const] : []),
+      ["{ } ( )", "jump by step, by check"],
       ...(canSkip ? [["s", "leave out a step or check"] as const] : []),
     ],
     blankComment: (range) => (range ? blankComment(plan, range) : "Move to a numbered line to comment."),
     linesOf: (comment) => comment,
     checkpoint() {
-      const before = { reading, showsDiff, unfolded };
+      const [count, showedDiff] = [toggled.length, bookmark.showsDiff];
       return () => {
-        ({ showsDiff, unfolded } = before);
-        bookmark.showsDiff = showsDiff;
-        setReading({ ...before.reading, checks: reading.checks });
+        bookmark.showsDiff = showedDiff;
+        for (const item of toggled.splice(count)) reading.toggle(item);
       };
     },
     invalidate() {
       layout = planLayout(screen, revisions, host);
     },
-    dispose: watchChecks?.((checks) => {
-      reading = { ...reading, checks };
-      host.tui.requestRender();
-    }),
+    dispose: reading.stopWatching,
   };
+}
+
+/** Two texts' differences, only to be read. */
+export function diffSubject({ title, before, after }: DiffScreen, controls: Controls): Subject {
+  const subject = planSubject({ kind: "review", title, plan: after, previous: before, actions: [] }, controls, {});
+  return { ...subject, actions: () => [], blankComment: undefined };
 }
 
 export const STATE_LOOKS: Record<StepState, { sign: string; color: ThemeColor }> = {
   open: { sign: "○", color: "accent" },
   verified: { sign: "✓", color: "success" },
   passing: { sign: "✓", color: "text" },
-  claimed: { sign: "✓", color: "muted" },
+  claimed: { sign: "~", color: "muted" },
   failed: { sign: "✗", color: "error" },
   skipped: { sign: "–", color: "warning" },
 };
@@ -248,37 +221,22 @@ const startsStep = (row: Row, step: ReviewStep | undefined): boolean =>
   step !== undefined && row.number !== undefined && row.number <= step.from;
 
 /** The row behind its step's mark. A step that is left out is struck through. */
-function markedRow(
-  row: Row,
-  steps: readonly ReviewStep[],
-  index: number | undefined,
-  width: number,
-  theme: Theme,
-): string {
-  const step = steps[index ?? -1];
-  if (index === undefined || !step) return " ".repeat(width) + row.text;
+function markedRow(row: Row, step: ReviewStep | undefined, number: number, width: number, theme: Theme): string {
+  if (!step) return " ".repeat(width) + row.text;
   const { sign, color } = STATE_LOOKS[step.state ?? "open"];
-  const mark = startsStep(row, step)
-    ? theme.fg(color, width > SIGN_ONLY ? sign + (index + 1) : sign)
-    : theme.fg("dim", "┊");
-  if (!isSkipped(step) || row.remark) return pad(mark, width) + row.text;
-  return (
-    pad(mark, width) +
-    theme.fg(
-      "dim",
-      stripTerminalSequences(row.text).replace(/\S.*/, (text) => theme.strikethrough(text)),
-    )
-  );
+  const mark = startsStep(row, step) ? theme.fg(color, width > SIGN_ONLY ? sign + number : sign) : theme.fg("dim", "┊");
+  const struck = () => stripTerminalSequences(row.text).replace(/\S.*/, (text) => theme.strikethrough(text));
+  return pad(mark, width) + (isSkipped(step) && !row.remark ? theme.fg("dim", struck()) : row.text);
 }
 
 /** The row names the command only where the line above it leaves a doubt. */
 function checkRemark(check: ReviewCheck, reading: Reading, source: string, theme: Theme): Remark {
   const { line, command, warning } = check;
-  const isAlone = !reading.checks?.some((other) => other !== check && other.line === line);
+  const isAlone = !reading.checks.some((other) => other !== check && other.line === line);
   const isAsWritten = isAlone && (source.includes(`\`${command}\``) || source.trim() === command);
   const name = isAsWritten ? "" : `: ${theme.fg("mdCode", sanitize(command))}`;
   const remark = { line, kind: "check", command } as const;
-  if (isLeftOut(reading, command)) return { ...remark, ...STATE_LOOKS.skipped, label: "Check left out", text: name };
+  if (reading.isLeftOut(command)) return { ...remark, ...STATE_LOOKS.skipped, label: "Check left out", text: name };
   const facts = checkFacts(check).map((fact) =>
     theme.fg(FACT_COLORS.get(fact) ?? "muted", fact === "fails now" ? "fails now, as it should" : sanitize(fact)),
   );
@@ -291,11 +249,11 @@ function checkRemark(check: ReviewCheck, reading: Reading, source: string, theme
 
 /** The state of each step that is not open, and each command that will be run. */
 function readingRemarks(reading: Reading, lines: readonly string[], theme: Theme): Remark[] {
-  const states = (reading.steps ?? []).flatMap(({ from, state = "open" }, index): Remark[] => {
+  const states = reading.steps.flatMap(({ from, state = "open" }, index): Remark[] => {
     const label = `Step ${index + 1}: ${STATE_LABELS[state]}`;
     return state === "open" ? [] : [{ line: from, kind: "state", ...STATE_LOOKS[state], label, text: "" }];
   });
-  const checks = checksShown(reading).map((check) => checkRemark(check, reading, lines[check.line - 1] ?? "", theme));
+  const checks = reading.checks.map((check) => checkRemark(check, reading, lines[check.line - 1] ?? "", theme));
   return [...states, ...checks];
 }
 
@@ -316,10 +274,9 @@ export const startsChange = (lines: readonly DiffLine[], index: number): boolean
   lines[index]?.kind !== "same" && (lines[index - 1]?.kind ?? "same") === "same";
 
 /** The changes, and the lines that `alsoShow` picks. */
-export function diffRows(diff: Diff, width: number, theme: Theme, alsoShow?: (line: DiffLine) => boolean): Row[] {
+function diffRows(diff: Diff, width: number, theme: Theme, alsoShow: (line: DiffLine) => boolean): Row[] {
   const nextAfter = (line: DiffLine | undefined) => (line ? line.after + (line.kind === "removed" ? 0 : 1) : 1);
   const runs = hunks(diff, alsoShow);
-  if (runs.length === 0) return grouped([theme.fg("muted", "No changes.")]);
   const rows = runs.flatMap((run, position) => {
     const hunk = run.map((line) => ({ ...line, text: sanitize(line.text) }));
     const words = diff.simplified ? [] : changedWords(hunk);

@@ -12,12 +12,6 @@ export interface Page {
   height: number;
 }
 
-export type Motion =
-  | { type: "step" | "page"; by: number }
-  | { type: "seek"; by: number; wanted(row: Row): boolean | undefined }
-  | { type: "scroll"; rows: number }
-  | { type: "point" | "jump"; row: number };
-
 const lastTop = ({ rows, height }: Page) => Math.max(0, rows.length - height);
 
 /** Scrolls just enough to show the cursor, and as much of the rest of its line and its comments as fits. */
@@ -31,49 +25,35 @@ export function reveal({ cursor, top }: Position, page: Page): Position {
   return { cursor: row, top: clamp(clamp(top, end - height + 1, row), 0, lastTop(page)) };
 }
 
-/** The start of the next line that has text, but never so far that a row goes by unseen. */
-function nextStop({ cursor, top }: Position, by: number, { rows, height }: Page): number {
+/** Moves to the start of the next line that has text, but never so far that a row goes by unseen. */
+export function stepped({ cursor, top }: Position, by: number, page: Page): Position {
+  const { rows, height } = page;
   const stops = (row: number) => !rows[row]?.blank && rows[row]?.group !== rows[row - 1]?.group;
   let row = cursor + by;
   while (rows[row] && !stops(row) && row < top + height && row > top - height) row += by;
-  return row;
+  return reveal({ cursor: row, top }, page);
+}
+
+export function scrolled({ cursor, top }: Position, by: number, page: Page): Position {
+  const next = clamp(top + by, 0, lastTop(page));
+  return { cursor: clamp(cursor, next, next + page.height - 1), top: next };
+}
+
+/** Past the first or the last page, the cursor goes to that end. */
+export function paged(position: Position, by: number, page: Page): Position {
+  const next = scrolled(position, by * Math.max(1, page.height - 1), page);
+  return next.top === position.top ? reveal({ ...position, cursor: by * page.rows.length }, page) : next;
+}
+
+export function jumped({ top }: Position, cursor: number, page: Page): Position {
+  const visible = cursor >= top && cursor < top + page.height;
+  return reveal({ cursor, top: visible ? top : cursor - Math.floor(page.height / 3) }, page);
 }
 
 /** A change or a remark keeps the rows that lead up to it in sight. */
-function atTop(cursor: number, page: Page): Position {
+export function atTop(cursor: number, page: Page): Position {
   const { changed, remark } = page.rows[cursor] ?? {};
   return reveal({ cursor, top: cursor - (changed || remark ? Math.floor(page.height / 4) : 0) }, page);
-}
-
-export function move(position: Position, motion: Motion, page: Page): Position {
-  const { cursor, top } = position;
-  const { rows, height } = page;
-  switch (motion.type) {
-    case "step":
-      return reveal({ cursor: nextStop(position, motion.by, page), top }, page);
-    case "page": {
-      const scrolled = move(position, { type: "scroll", rows: motion.by * Math.max(1, height - 1) }, page);
-      return scrolled.top === top ? reveal({ cursor: motion.by * rows.length, top }, page) : scrolled;
-    }
-    case "scroll": {
-      const next = clamp(top + motion.rows, 0, lastTop(page));
-      return { cursor: clamp(cursor, next, next + height - 1), top: next };
-    }
-    case "seek": {
-      for (let index = cursor + motion.by, row = rows[index]; row; index += motion.by, row = rows[index]) {
-        if (motion.wanted(row) && rows[index - 1]?.group !== row.group) return atTop(index, page);
-      }
-      return position;
-    }
-    case "point":
-      return { cursor: clamp(motion.row, top, Math.min(top + height, rows.length) - 1), top };
-    case "jump": {
-      const visible = motion.row >= top && motion.row < top + height;
-      return reveal({ cursor: motion.row, top: visible ? top : motion.row - Math.floor(height / 3) }, page);
-    }
-    default:
-      return motion satisfies never;
-  }
 }
 
 /** A diff opens with its first change in sight and the cursor on the new text. */

@@ -4,11 +4,24 @@ import { covers, type LineRange } from "../../review.ts";
 import type { Bookmark } from "../../screen.ts";
 import { clip, pad, RESET } from "../../text.ts";
 import { lineField } from "../field.ts";
-import { cycle, type Key, keyLabel, verticalStep } from "../keys.ts";
+import { clamp, cycle, type Key, keyLabel, verticalStep } from "../keys.ts";
 import type { Host } from "../mount.ts";
 import { hintRow, rule } from "../panel.ts";
-import { type Motion, move, opening, type Page, type Position, relocate, reveal } from "./position.ts";
+import {
+  atTop,
+  jumped,
+  opening,
+  type Page,
+  type Position,
+  paged,
+  relocate,
+  reveal,
+  scrolled,
+  stepped,
+} from "./position.ts";
 import { letterBits, type Row, squeeze } from "./rows.ts";
+
+type Wanted = (row: Row) => boolean | undefined;
 
 interface Search {
   field: ReturnType<typeof lineField>;
@@ -17,14 +30,14 @@ interface Search {
   origin: number;
 }
 
-function motionOf(key: Key, { rows }: Page): Motion | undefined {
+/** Where a key moves to, if it does. */
+function movedBy(key: Key, position: Position, page: Page): Position | undefined {
   const { name, text } = key;
-  if (verticalStep(key)) return { type: "step", by: verticalStep(key) };
-  if (name === "pageUp" || name === "pageDown" || text === " ") return { type: "page", by: name === "pageUp" ? -1 : 1 };
-  if (name === "home" || text === "g") return { type: "jump", row: 0 };
-  if (name === "end" || text === "G") return { type: "jump", row: rows.length - 1 };
-  if (text === "[" || text === "]") return { type: "seek", by: text === "[" ? -1 : 1, wanted: (row) => row.landmark };
-  return undefined;
+  if (verticalStep(key)) return stepped(position, verticalStep(key), page);
+  if (name === "pageUp" || name === "pageDown" || text === " ")
+    return paged(position, name === "pageUp" ? -1 : 1, page);
+  if (name === "home" || text === "g") return jumped(position, 0, page);
+  return name === "end" || text === "G" ? jumped(position, page.rows.length - 1, page) : undefined;
 }
 
 const linesOf = (row: Row | undefined): LineRange | undefined =>
@@ -93,65 +106,66 @@ export class Reader {
   }
 
   /** The nearest row that is wanted, from the cursor upwards. */
-  rowAbove(wanted: (row: Row) => boolean): Row | undefined {
-    for (let index = this.#position.cursor; index >= 0; index--) {
-      const row = this.#page.rows[index];
-      if (row && wanted(row)) return row;
-    }
-    return undefined;
+  rowAbove(wanted: Wanted): Row | undefined {
+    return this.#page.rows[this.#find(this.#position.cursor, -1, wanted) ?? -1];
   }
 
   /** Moves up or down to the nearest row that is wanted, and brings it to the top. */
-  seek(by: number, wanted: (row: Row) => boolean): void {
+  seek(by: number, wanted: Wanted): void {
     if (!this.#anchor?.sticky) this.clearSelection();
-    this.#move({ type: "seek", by, wanted });
+    const row = this.#find(this.#position.cursor + by, by, wanted);
+    if (row !== undefined) this.#position = atTop(row, this.#page);
   }
 
   /** Moves to the next line or remark that is wanted, going round at the end. */
-  goTo(wanted: (row: Row) => boolean): boolean {
+  goTo(wanted: Wanted): boolean {
+    const row = this.#find(this.#position.cursor + 1, 1, wanted) ?? this.#find(0, 1, wanted);
+    if (row !== undefined) this.#position = jumped(this.#position, row, this.#page);
+    return row !== undefined;
+  }
+
+  /** The first row of the nearest line or remark that is wanted. */
+  #find(from: number, by: number, wanted: Wanted): number | undefined {
     const { rows } = this.#page;
-    for (let step = 1; step <= rows.length; step++) {
-      const index = (this.#position.cursor + step) % rows.length;
-      const row = rows[index];
-      if (!row || !wanted(row) || rows[index - 1]?.group === row.group) continue;
-      this.#move({ type: "jump", row: index });
-      return true;
-    }
-    return false;
+    for (let index = from, row = rows[index]; row; index += by, row = rows[index])
+      if (wanted(row) && rows[index - 1]?.group !== row.group) return index;
+    return undefined;
   }
 
   key(key: Key): boolean {
-    const motion = motionOf(key, this.#page);
+    const moved = movedBy(key, this.#position, this.#page);
     if (this.#search) this.#searchKey(key, this.#search);
     else if (key.name === "cancel" && this.#anchor) this.clearSelection();
     else if (key.name === "shift+up" || key.name === "shift+down") {
       this.#anchorHere(false);
-      this.#move({ type: "step", by: key.name === "shift+up" ? -1 : 1 });
+      this.#position = stepped(this.#position, key.name === "shift+up" ? -1 : 1, this.#page);
     } else if (key.text === "v") {
       if (this.#anchor) this.clearSelection();
       else this.#anchorHere(true);
     } else if (key.text === "/") {
       const field = lineField(this.#host, { prompt: "/", placeholder: this.#lastQuery || "search" });
       this.#search = { field, find: searcher(this.#page.rows), matches: [], origin: this.#position.cursor };
-    } else if (motion) {
+    } else if (moved) {
       if (!this.#anchor?.sticky) this.clearSelection();
-      this.#move(motion);
-    } else return false;
+      this.#position = moved;
+    } else if (key.text === "[" || key.text === "]") this.seek(key.text === "[" ? -1 : 1, (row) => row.landmark);
+    else return false;
     return true;
   }
 
   /** `y` counts from the reader's first row. */
   mouse({ type, shift, wheelDelta = 0 }: TuiMouseEvent, y: number): void {
-    if (type === "wheel") this.#move({ type: "scroll", rows: wheelDelta });
+    if (type === "wheel") this.#position = scrolled(this.#position, wheelDelta, this.#page);
     if (type !== "press" && type !== "drag") return;
     if (type === "drag" || shift) this.#anchorHere(false);
     else this.clearSelection();
-    this.#move({ type: "point", row: this.#position.top + y });
+    const [{ top }, { rows, height }] = [this.#position, this.#page];
+    this.#position = { cursor: clamp(top + y, top, Math.min(top + height, rows.length) - 1), top };
   }
 
   /** Call before `render` and after any change to the rows. The first page opens on the first row that is wanted. */
-  setPage(page: Page, wanted?: (row: Row) => boolean | undefined): void {
-    const before = this.#page;
+  setPage(rows: readonly Row[], height: number, wanted?: Wanted): void {
+    const [before, page] = [this.#page, { rows, height }];
     this.#page = page;
     if (page.rows !== before.rows) {
       const { position } = this.#bookmark;
@@ -164,7 +178,7 @@ export class Reader {
   }
 
   /** `marked` are the passages that have comments. */
-  render(width: number, marked: readonly LineRange[] = [], draw = (row: Row) => row.text): string[] {
+  render(width: number, marked: readonly LineRange[], draw: (row: Row) => string): string[] {
     const { theme } = this.#host;
     const { rows, height } = this.#page;
     const { top } = this.#position;
@@ -227,16 +241,12 @@ export class Reader {
       search.matches = search.find(search.field.text());
       row = search.matches.find((match) => match >= search.origin) ?? search.matches[0];
     }
-    if (row !== undefined) this.#move({ type: "jump", row });
+    if (row !== undefined) this.#position = jumped(this.#position, row, this.#page);
   }
 
   #anchorHere(sticky: boolean): void {
     const lines = linesOf(this.row);
     if (lines) this.#anchor ??= { ...lines, sticky };
-  }
-
-  #move(motion: Motion): void {
-    this.#position = move(this.#position, motion, this.#page);
   }
 }
 

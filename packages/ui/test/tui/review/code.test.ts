@@ -11,11 +11,11 @@ const oneFile = (file) =>
 describe("the review of code", () => {
   it("gives each step its text, state, check and evidence, then its files", () => {
     const shown = headless(changes(), { rows: 70 });
-    expect(shown.text()).toMatch(/^─ Code review ─+ 4 files · 1 unplanned · \+62 −2/);
+    expect(shown.text()).toMatch(/^─ Code review ─+ 4 files · 1 not in the plan · \+62 −2/);
     expect(shown.text()).toMatch(
       /✓ Step 1: Add the bucket · verified.*with take\(key, cost\).*Check: pnpm test bucket · passed.*Evidence: Six tests.*src\/bucket.ts · new · \+30 −0.* 1 +\+ export/s,
     );
-    expect(shown.text()).toMatch(/⋯ 26 unchanged lines.*logo.png · unplanned · binary.*◆ Your own edits/s);
+    expect(shown.text()).toMatch(/⋯ 26 unchanged lines.*logo.png · not in the plan · binary.*◆ Your own edits/s);
   });
 
   it("keeps 16 rows of code at 80×24, beside hints", () => {
@@ -33,7 +33,7 @@ describe("the review of code", () => {
 
   it.each([
     ["}}", /^ +◆ Your own edits/, "user"],
-    ["}}{", /^ +✓ Step 2/, "s2"],
+    ["}}{", /^ +~ Step 2/, "s2"],
     ["))", /^ +■ src\/middleware.ts/, "s2"],
     ["))(", /^ +■ src\/bucket.ts/, "s1"],
   ])("jumps with %s, and answers with the section", (keys, top, section) => {

@@ -25,6 +25,14 @@ describe("the review", () => {
     expect(shown.text()).toContain("scripted/other");
   });
 
+  it("takes Home and End as tmux sends them", () => {
+    const shown = headless(review({ plan: long }));
+    shown.press("\x1b[4~");
+    expect(shown.text()).toContain("Part 200");
+    shown.press("\x1b[1~");
+    expect(shown.text()).toMatch(/ 1 +- step 1 /);
+  });
+
   it("jumps by heading", () => {
     const shown = headless(review({ plan: long }));
     shown.press("]", "]", "]", "[");
