@@ -4,12 +4,15 @@ import type { Finding, Plan, PlanStep } from "@pi-plan/core/internal";
 import {
   editedTests,
   finalChecks,
+  isChecked,
   isDone,
   isWork,
+  outlineOf,
   readPlan,
   resultLine,
   staleChecks,
   stateOf,
+  stepsName,
   wholePlanState,
   whyNotDone,
 } from "@pi-plan/core/internal";
@@ -42,52 +45,42 @@ const part = (title: string, lines: readonly string[]): string[] =>
 
 const bullets = (items: readonly (string | false | undefined)[]) => items.flatMap((item) => (item ? `- ${item}` : []));
 
-/** A heading of the plan and the lines under it, as far as the next. The first has no heading. */
-interface Passage {
-  depth: number;
-  heading: string;
-  lines: string[];
-  /** It holds steps or checks, of which the description has its own account. */
-  isTold?: boolean;
-}
-
+/** Headings of what the description tells in its own way. */
 const TOLD = /^\W*(?:steps|verification|test plan|manual|progress|(?:\w+ )?files\b)/i;
+const WHY = /^\W*(?:goal|context|summary|overview|problem|why|motivation|background|purpose|objective)/i;
 
-function passagesOf(text: string): Passage[] {
-  const { steps, checks } = readPlan(text);
-  const told = new Set([...steps.map(({ from }) => from), ...checks.map(({ line }) => line)]);
-  const start = /^\s*---\n.*?\n---\n/s.exec(text)?.[0].split("\n").length ?? 1;
-  let passage: Passage = { depth: 1, heading: "", lines: [] };
-  const passages = [passage];
-  let fence: string | undefined;
-  for (const [at, line] of text.split("\n").entries()) {
-    if (at + 1 < start) continue;
-    const [, marks, info] = /^[\s>]*(`{3,}(?!.*`)|~{3,})(.*)/.exec(line) ?? [];
-    const [, hashes, heading = ""] = (!fence && /^(#{1,6}) +(.*)/.exec(line)) || [];
-    const isTitle = hashes === "#" && passages.length === 1;
-    if (hashes && !isTitle) {
-      const parent = passages.findLast(({ depth }) => depth > 1 && depth < hashes.length);
-      const inStep = steps.some(({ from, to }) => from <= at + 1 && at < to);
-      const isTold = inStep || TOLD.test(heading) || TOLD.test(parent?.heading ?? "");
-      passage = { depth: Math.max(2, hashes.length), heading, lines: [], isTold };
-      passages.push(passage);
-    } else if (told.has(at + 1) && !passage.heading && !passage.isTold) {
-      // In a plan with no headings, the steps end the opening.
-      passage = { depth: 2, heading: "", lines: [], isTold: true };
-      passages.push(passage);
-    } else if (!isTitle) passage.lines.push(fence || marks ? line : inert(line));
-    passage.isTold ||= told.has(at + 1);
-    if (marks && (!fence || (marks.startsWith(fence) && !info?.trim()))) fence = fence ? undefined : marks;
-  }
-  if (fence) passage.lines.push(fence);
-  return passages.filter(({ isTold }) => !isTold);
+type PlanSection = ReturnType<typeof outlineOf>["root"];
+type Blocks = PlanSection["blocks"];
+
+function codeIn(blocks: Blocks): Blocks {
+  return blocks.flatMap((block) => {
+    if (block.kind === "list") return codeIn(block.items.flatMap((item) => item.blocks));
+    return block.kind === "quote" ? codeIn(block.blocks) : block.kind === "code" ? block : [];
+  });
 }
 
-const WHY = /^\W*(?:goal|context|summary|overview|problem|why|motivation|background|purpose|objective)/i;
+/** The blocks as the plan has them. A fence that is left open is closed, or it would swallow the rest. */
+function sourceOf(blocks: Blocks, lines: readonly string[]): string {
+  const [first, last] = [blocks[0], blocks.findLast(({ kind }) => kind !== "rule")];
+  if (!first || !last) return "";
+  const code = codeIn(blocks);
+  const source = lines.slice(first.from - 1, last.to).flatMap((line, at) => {
+    const isCode = code.some(({ from, to }) => from <= first.from + at && first.from + at <= to);
+    return isCode ? line : line.startsWith("# ") ? [] : inert(line);
+  });
+  const fence = last.kind === "code" && /`{3,}|~{3,}/.exec(lines[last.from - 1] ?? "")?.[0];
+  const isOpen = fence && (last.to === last.from || !source.at(-1)?.trimStart().startsWith(fence));
+  return [...source, ...(isOpen ? [fence] : [])].join("\n");
+}
 
 /** The plan's own sections, with what the user decided. Those that say why come before the account of the work. */
 function planParts(plan: Plan): { before: string[]; after: string[] } {
-  const passages = passagesOf(plan.text.replace(/\r\n/g, "\n"));
+  const lines = plan.text.split(/\r?\n/);
+  const { root } = outlineOf(plan.text);
+  const { steps, checks } = readPlan(plan.text);
+  const told = [...steps, ...checks.map(({ line }) => ({ from: line, to: line }))];
+  const isTold = (span: { from: number; to: number }) =>
+    told.some(({ from, to }) => from <= span.to && span.from <= to);
   const decided = bullets([
     ...plan.decisions.map(
       ({ question, answer, note }) => `${plain(question)} **${plain(answer)}**${note ? ` (${plain(note)})` : ""}`,
@@ -97,28 +90,40 @@ function planParts(plan: Plan): { before: string[]; after: string[] } {
     ),
     ...plan.notes.map(({ text, approved }) => approved && `Noted at approval: ${plain(text)}`),
   ]);
-  const own = passages.find(({ heading }) => /\bdecisions?\b/i.test(heading));
-  if (!own) passages.push({ depth: 2, heading: "Decisions", lines: decided });
-  else own.lines = [own.lines.join("\n").trim(), ...decided];
+  const decisions = root.children.find(({ label }) => /\bdecisions?\b/i.test(label));
+  const written = (section: PlanSection, depth = 2): string[] => {
+    const { source, label, from, blocks, children } = section;
+    if (TOLD.test(label)) return [];
+    const below = children.flatMap((child) => written(child, Math.min(depth + 1, 6)));
+    if (isTold({ from, to: blocks.at(-1)?.to ?? from })) return below;
+    const own = [sourceOf(blocks, lines), ...(section === decisions ? decided : [])].filter(Boolean).join("\n");
+    return own || below.length > 0 ? [`${"#".repeat(depth)} ${inert(source)}`, own, ...below].filter(Boolean) : [];
+  };
+  const sections = (saysWhy: boolean) =>
+    root.children.filter(({ label }) => WHY.test(label) === saysWhy).flatMap((section) => written(section));
+  // In a plan with no headings, the steps end the opening.
+  const opening = root.blocks.slice(0, root.blocks.some(isTold) ? root.blocks.findIndex(isTold) : undefined);
+  const before = [sourceOf(opening, lines), ...sections(true)].filter(Boolean);
+  return {
+    before: before.length === 0 && plan.task ? [plain(plan.task)] : before,
+    after: [...(decisions ? [] : part("Decisions", decided)), ...sections(false)],
+  };
+}
 
-  const [before, after]: [string[], string[]] = [[], []];
-  let side = before;
-  for (const [at, { depth, heading, lines }] of passages.entries()) {
-    const body = lines
-      .join("\n")
-      .replace(/^\n+|\n---\s*$/g, "")
-      .trimEnd();
-    if (depth === 2) side = WHY.test(heading) ? before : after;
-    if (!body && (!heading || (passages[at + 1]?.depth ?? 0) <= depth)) continue;
-    side.push(heading ? `${"#".repeat(depth)} ${inert(heading)}\n\n${body}`.trimEnd() : body);
-  }
-  return { before: before.length === 0 && plan.task ? [plain(plan.task)] : before, after };
+/** A step's text is plain, so this gives it back the code spans that the plan has. */
+function stepText({ text }: PlanStep, plan: Plan): string {
+  const spans = Array.from(plan.text.matchAll(/`([^`\n]+)`/g), ([, span = ""]) => span);
+  const names = [...new Set(spans)].filter((span) => /[^a-z ]/.test(span) && text.includes(span));
+  const patterns = names.sort((a, b) => b.length - a.length).map((name) => name.replace(/\W/g, "\\$&"));
+  return plain(
+    names.length > 0 ? text.replace(new RegExp(`(?<![\\w/.])(?:${patterns.join("|")})(?![\\w/])`, "g"), "`$&`") : text,
+  );
 }
 
 /** Its reader is not the user. */
 const reasonOf = ({ reason }: Finding) => plain(reason.replace(/^([\w ]+) by you\b/, "$1 by the author"));
 
-const finding = (found: Finding) => `**${found.state}**: ${reasonOf(found)}`;
+const finding = (found: Finding) => `**${found.state}**: ${reasonOf(found)}.`;
 
 /** Without a file that was made and then removed. */
 function filesIn(
@@ -131,29 +136,28 @@ function filesIn(
     .map(([path]) => code(path));
 }
 
-function builtLines(step: PlanStep, number: number, sections: readonly Section[]): string[] {
+/** What the agent says of a step is all that there is to go by where no check ran. */
+function builtLines(plan: Plan, step: PlanStep, sections: readonly Section[]): string[] {
   const files = filesIn(sections.filter((section) => section.steps.includes(step.id)));
   const evidence = step.status.state === "ticked" && step.status.by === "model" && step.status.evidence;
-  const isChecked = step.checks.length > 0 && stateOf(step).state !== "claimed";
   const details = bullets([
     files.length > 0 && `Files: ${listed(files, 20)}`,
-    (step.checks.length > 0 || !evidence) && finding(stateOf(step)),
-    !isChecked && evidence && `The agent reports: ${plain(evidence)}`,
+    stateOf(step).state === "claimed" && evidence && `The agent reports: ${plain(evidence)}`,
   ]);
-  return [`- Step ${number}: ${plain(step.text)}`, ...details.map((line) => `  ${line}`)];
+  return [`- Step ${plan.steps.indexOf(step) + 1}: ${stepText(step, plan)}`, ...details.map((line) => `  ${line}`)];
 }
 
 function proofLines(plan: Plan): string[] {
   const whole = wholePlanState(plan);
   const stale = [...new Set(staleChecks(plan).map(({ command }) => code(command)))];
-  const states = plan.steps.filter(isDone).map((step) => stateOf(step).state);
-  const verified = states.filter((state) => state === "verified").length;
+  const checked = plan.steps.filter((step) => isDone(step) && (step.checks.length > 0 || !isChecked(step)));
+  const byFinding = Map.groupBy(checked, (step) => finding(stateOf(step)));
   return bullets([
-    verified > 0 &&
-      `${verified} of ${states.length} steps ${verified > 1 ? "are" : "is"} **verified**: a check passes with the step's code, and fails without it.`,
-    ...(whole
-      ? [`The whole change is ${finding(whole)}.`]
-      : plan.checks.map((check) => `${plain(resultLine(check))}.`)),
+    ...(whole ? [`The whole change, ${finding(whole)}`] : plan.checks.map((check) => `${plain(resultLine(check))}.`)),
+    ...Array.from(byFinding, ([found, steps]) => {
+      const ids = steps.map(({ id }) => id);
+      return `${stepsName(plan, ids).replace("step", "Step")}, ${found}`;
+    }),
     finalChecks(plan).length === 0 && "No check was run.",
     stale.length > 0 && `Not run again since the files last changed: ${listed(stale)}.`,
     ...(plan.checksLeftOut ?? []).map((command) => `Left out by the author: ${code(command)}.`),
@@ -163,18 +167,13 @@ function proofLines(plan: Plan): string[] {
 /** What was really built, how that is known, and what is still to do. */
 export function accountOf(plan: Plan, work: Work): string[] {
   const sections = typeof work === "string" ? [] : work;
-  const numbered = plan.steps.map((step, at) => ({ step, number: at + 1 }));
-  const built = numbered
-    .filter(({ step }) => isDone(step))
-    .flatMap(({ step, number }) => builtLines(step, number, sections));
+  const built = plan.steps.filter(isDone).flatMap((step) => builtLines(plan, step, sections));
   // With a todo extension, or in a plan with no steps, there is work and no tick.
   const unticked = built.length === 0 ? filesIn(sections.filter(isWork)) : [];
-  const left = numbered
-    .filter(({ step }) => !isDone(step))
-    .map(({ step, number }) => {
-      const reason = reasonOf(stateOf(step));
-      return `Step ${number}: ${plain(step.text)}${reason && ` (${reason})`}`;
-    });
+  const left = plan.steps.map((step, at) => {
+    const reason = reasonOf(stateOf(step));
+    return !isDone(step) && `Step ${at + 1}: ${stepText(step, plan)}${reason && ` (${reason})`}`;
+  });
   const edited = editedTests(plan).map(
     ({ step, paths, concern }) =>
       `${listed(paths.map(code), 20)}${step ? `, in step ${step}` : ""}: a check fails with them as they were.${concern ? ` **They need a look**, as ${concern}.` : ""}`,
@@ -190,7 +189,7 @@ export function accountOf(plan: Plan, work: Work): string[] {
       "Left for you",
       readPlan(plan.text).manual.map((test) => `- [ ] ${plain(test.replace(/^manual(?:ly)?: */i, ""))}`),
     ),
-    ...part("Files that the plan does not name", unplanned),
+    ...part("Changed, but not in the plan", unplanned),
   ];
 }
 
@@ -201,13 +200,14 @@ export function pullRequestText(plan: Plan, work: Work): string {
   return [`# ${plain(titleOf(plan.text))}`, ...warning, ...before, ...accountOf(plan, work), ...after].join("\n\n");
 }
 
-/** The user's comments on the code. */
+/** The comments on the code, without those of a second opinion that the user has not kept. */
 export const describeComments = ({ codeComments = [] }: Plan): string[] =>
   part(
     "Comments on the code",
     bullets(
       codeComments.map(
-        ({ path, from, text, sent }) => `${code(`${path}:${from}`)} ${plain(text)}${sent ? "" : " (not sent)"}`,
+        ({ path, from, text, sent, suggested }) =>
+          !suggested && `${code(`${path}:${from}`)} ${plain(text)}${sent ? "" : " (not sent)"}`,
       ),
     ),
   );

@@ -64,7 +64,7 @@ describe("the page", () => {
   test("shows progress, checks and evidence", () => {
     const ticked = (evidence) => ({ state: "ticked", by: "model", evidence });
     expect(shown(body(PLAN, { 1: ticked(""), 3: ticked("<b>12</b> pass") }))).toMatch(
-      /2 of 3 done.*What was built.*pnpm test has not run.*Ship it.*<b>12<\/b> pass.*Not built\s+Step 2: Wire it/s,
+      /2 of 3 done.*What was built.*Ship it.*<b>12<\/b> pass.*Not built\s+Step 2: Wire it.*pnpm test has not run/s,
     );
   });
 

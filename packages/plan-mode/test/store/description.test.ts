@@ -50,8 +50,7 @@ it("says why, what was built and not, the proof, and what is left to a person", 
 
     ## What was built
 
-    - Step 1: Add expiresAt.
-      - **verified**: \`npm test\` passed 3 tests, and fails without the code
+    - Step 1: Add \`expiresAt\`.
     - Step 2: Document it.
       - The agent reports: See \\<the\\> README
 
@@ -61,8 +60,8 @@ it("says why, what was built and not, the proof, and what is left to a person", 
 
     ## Proof
 
-    - 1 of 2 steps is **verified**: a check passes with the step's code, and fails without it.
-    - The whole change is **passing**: \`npm run lint\` passed 3 tests, but passes without the code too.
+    - The whole change, **passing**: \`npm run lint\` passed 3 tests, but passes without the code too.
+    - Step 1, **verified**: \`npm test\` passed 3 tests, and fails without the code.
 
     ## Edited tests
 
@@ -89,7 +88,7 @@ it("says why, what was built and not, the proof, and what is left to a person", 
 
 it.each([
   ["an unclosed fence", "# T\n\n## Context\n```\ncode", "```\ncode\n```\n\n## Proof"],
-  ["HTML and images", "# T\n\n<!-- a ![b](c) `<d>`", "\\<!-- a !\\[b](c) `<d>`"],
+  ["HTML and images", "# T\n\nSee <!-- a ![b](c) `<d>`", "\\<!-- a !\\[b](c) `<d>`"],
   ["no headings", "Why.\n\n1. One thing\n2. Another\n\nBye", "Why.\n\n## Not built"],
   ["front matter and CRLF", "---\nname: T\n---\n# T\n\nWhy.".replaceAll("\n", "\r\n"), "# T\n\nWhy.\n\n## Proof"],
   [
@@ -97,6 +96,9 @@ it.each([
     "# T\n\n## Task 1: A\nHow\n### Notes\nMore\n## Task 2: B\nHow\n## Risks\nFew",
     /B\n\n## Proof[^#]*## Risks\n\nFew$/,
   ],
+  ["code in a list", "# T\n\n## Design\n- a <b>\n  ```\n  <c>\n  ```", "- a \\<b>\n  ```\n  <c>\n  ```"],
+  ["text above the title", "Here it is.\n\n# T\n\nWhy.", /^# T\n[^#]*Why/],
+  ["a dropped subsection of the steps", "# T\n## Steps\n1. A\n2. B\n### Aside\nHow", /^(?!.*How)/s],
   ["nested sections", "# T\n\n## Design\n### API\nSmall\n## Empty", /## Design\n\n### API\n\nSmall$/],
 ])("takes a plan with %s", (_name, text, expected) => {
   expect(pullRequestText(planOf(text), [])).toMatch(expected);

@@ -11,12 +11,12 @@ import { planAsItStands } from "./show.ts";
 export async function writeReport(app: App, destination: string): Promise<unknown> {
   const { rt } = app;
   if (/\.html?$/i.test(destination))
-    return fail(rt.ctx, "The report is Markdown. /plan export html writes it as a page.");
+    return fail(rt.ctx, "The description is Markdown. /plan export html writes it as a page.");
   const plan = await planAsItStands(app);
   const text = pullRequestText(plan, await sectionsOf(rt.place, plan, { withPatches: false }).catch(messageOf));
   if (rt.closed) return undefined;
   if (!destination) return output(rt.ctx, text);
-  const path = createExport("the report", destination, rt.ctx.cwd, `${text}\n`);
+  const path = createExport("the description", destination, rt.ctx.cwd, `${text}\n`);
   noteExport(rt, path);
-  return notify(rt.ctx, `Wrote the report to ${path}`);
+  return notify(rt.ctx, `Wrote the description to ${path}`);
 }
