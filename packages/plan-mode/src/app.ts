@@ -24,7 +24,6 @@ import { Planner } from "./planning/planner.ts";
 import { startPlanning, toggle } from "./planning/start.ts";
 import { type RestoreReason, restore } from "./restore.ts";
 import { Critic } from "./review/critic.ts";
-import { sendToReview } from "./review/review.ts";
 import { publish, withdraw } from "./session/publish.ts";
 import { type Host, Runtime } from "./session/runtime.ts";
 import { runToEnd } from "./session/turn.ts";
@@ -84,7 +83,7 @@ function createApp(host: Host): App {
     gate: new Gate(rt, containment),
     containment,
     planner: new Planner(rt, models),
-    critic: new Critic(rt, (notice) => sendToReview(app, notice)),
+    critic: new Critic(rt),
     checkpoints,
     checks: new Checks(rt, checkpoints),
     tried: new TriedChecks(

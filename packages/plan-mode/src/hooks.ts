@@ -4,7 +4,7 @@
 import type { App } from "./app.ts";
 import { afterRun, afterTurn, beforeRun, beforeRunEnds, blockAtPause } from "./implement/run.ts";
 import { keepTurnOrder } from "./pi/turn-order.ts";
-import { onInput, onReply, reviewAfterRefusedWork } from "./review/conversation.ts";
+import { onInput, onReply } from "./review/conversation.ts";
 
 export function registerHooks(app: App): void {
   const { rt, models, briefings, gate, containment, checkpoints, checks, tried } = app;
@@ -42,7 +42,6 @@ export function registerHooks(app: App): void {
   pi.on("agent_end", () => briefings.runEnded());
   pi.on("agent_before_settle", (event) => beforeRunEnds(app, event));
   pi.on("agent_settled", ({ aborted }) => afterRun(app, aborted));
-  pi.on("agent_settled", ({ aborted }) => reviewAfterRefusedWork(app, aborted));
 
   // The session changes.
   pi.on("session_compact", () => briefings.compacted());

@@ -10,7 +10,6 @@ import { fail, notify } from "../pi/output.ts";
 import { browsePlans, openByName } from "../planning/library.ts";
 import { leave } from "../planning/start.ts";
 import { editPlan, UNCHANGED } from "../review/actions.ts";
-import { secondOpinion } from "../review/critic.ts";
 import { bringUpPlan, review } from "../review/review.ts";
 import { entering } from "../session/round.ts";
 import type { Runtime } from "../session/runtime.ts";
@@ -36,11 +35,6 @@ export async function exit(app: App): Promise<void> {
   const { rt, checkpoints } = app;
   if (rt.state.phase === "implementing" && rt.ctx.isIdle()) await checkpoints.take();
   await leave(rt);
-}
-
-export async function critique(app: App, model: string): Promise<void> {
-  if (/^cancel$/i.test(model)) app.critic.cancel();
-  else if (await bringUpPlan(app)) await secondOpinion(app, model);
 }
 
 export async function finalize({ rt, planner }: App): Promise<void> {

@@ -12,12 +12,13 @@ import { redoStep, undoStep } from "../implement/changes/undo.ts";
 import { continuePlan, markDone } from "../implement/pace.ts";
 import { showTable } from "../pi/card.ts";
 import { save, startPlanning } from "../planning/start.ts";
+import { secondOpinion } from "../review/critic.ts";
 import { exportTo } from "../review/export.ts";
 import { review } from "../review/review.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { modelName } from "../settings/settings.ts";
 import { planNames } from "../store/library.ts";
-import { critique, edit, exit, finalize, implement, open, showDiff, skip, verify } from "./plan.ts";
+import { edit, exit, finalize, implement, open, showDiff, skip, verify } from "./plan.ts";
 import { chooseModel, chooseProfile, chooseTools, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
 
@@ -84,7 +85,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       isMeant: (rt, word) => /^cancel$/i.test(word) || meansModel(rt.ctx, word),
       values: modelNames,
     },
-    run: (app, _ctx, name) => critique(app, name),
+    run: (app, _ctx, name) => secondOpinion(app, name),
   },
   implement: {
     summary: "Approve: here, or in a fresh session",

@@ -8,7 +8,6 @@ import type { App } from "../app.ts";
 import { messageOf } from "../base/values.ts";
 import { implementHere } from "../implement/approve.ts";
 import { lastReply, textOf } from "../pi/entries.ts";
-import { TOOL } from "../pi/names.ts";
 import { fail, notify } from "../pi/output.ts";
 import { CHANGED_UNSEEN, type Runtime } from "../session/runtime.ts";
 import { readFiles } from "../store/sync.ts";
@@ -30,14 +29,12 @@ function proposeFromReply(rt: Runtime, reply: string): string | undefined {
   return "refused" in outcome ? "The model proposed a new plan unasked, so it is ignored." : undefined;
 }
 
-const APPROVE_HERE = "Not approved yet. To approve, choose Implement here";
-
 const GO_AHEAD =
   /\b(?:go(?: ahead| for it)?|proceed|start|begin|(?:do|ship|build|run|make) (?:it|this|that)(?: so)?|implement|execute|approved?|accept(?:ed)?|lgtm|sgtm)\b|开始|执行|实施|同意|批准/g;
 const AGREEMENT =
   /\b(?:y|yes|yeah|yep|yup|ok|okay|sure|alright|agreed?|(?:looks?|sounds?|seems?|all) (?:good|great|fine|right)|good|great|fine|perfect|nice)\b|好|可以|没问题|行|👍|\+1/gu;
 const FILLER =
-  /\b(?:please|thanks|thank you|now|then|and|with|let'?s|to me|the|plan|it|this|that|i|you can|implementing)\b|[的吧了]|[\s.,!;:…。、—–-]/g;
+  /\b(?:please|thanks|thank you|now|then|and|with|let'?s|to me|the|plan|it|this|that|i|you can|implementing|implementation|work|ahead|so|just|very)\b|[的吧了]|[\s.,!;:…。、—–-]/g;
 
 /** Whether a message says nothing but "go ahead". It only opens the review, so a wrong guess costs an Escape. */
 function soundsLikeApproval({ ctx }: Runtime, { review }: In<"ready">, message: string): boolean {
@@ -52,23 +49,13 @@ function soundsLikeApproval({ ctx }: Runtime, { review }: In<"ready">, message: 
   return !(reply?.stopReason === "stop" && /[?？]\W*$/.test(textOf(reply))) || agreement !== text;
 }
 
-/** The model took some other message for an approval, and was refused. The review is where to give one. */
-export function reviewAfterRefusedWork(app: App, aborted: boolean): void {
-  const { state, ctx } = app.rt;
-  if (aborted || state.phase !== "ready" || state.review.position !== "followed" || !ctx.hasUI) return;
-  const messages = ctx.sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-  const run = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
-  const last = run.findLast((message) => message.role === "toolResult");
-  if (last?.isError && ["edit", "write", TOOL.stepDone].includes(last.toolName)) sendToReview(app, APPROVE_HERE);
-}
-
 export async function onInput(app: App, { text, images, source }: InputEvent): Promise<InputEventResult | undefined> {
   const { rt } = app;
   if (source !== "extension") rt.dispatch({ type: "userSteered" });
   if (rt.state.phase !== "ready" || source === "extension") return undefined;
   if (images?.length || !isApprovalPhrase(text)) {
     if (!images?.length && rt.ctx.hasUI && rt.ctx.isIdle() && soundsLikeApproval(rt, rt.state, text)) {
-      sendToReview(app, APPROVE_HERE);
+      sendToReview(app, "Not approved yet. To approve, choose Implement here");
       return { action: "handled" };
     }
     rt.dispatch({ type: "declined" });

@@ -32,7 +32,9 @@ describe("which model plans and which builds", () => {
     expect(used(await pi.prompt("/plan implement fresh"))).toEqual([fresh]);
     await pi.resume(source);
     expect(used(await pi.prompt("/plan implement"))).toEqual([here]);
-    expect(pi.notifications.filter(({ type }) => type !== "info")).toEqual([]);
+    // The fresh session owns the plan by then, which the source session is told.
+    const warnings = pi.notifications.filter(({ type }) => type !== "info");
+    expect(warnings).toMatchObject([{ message: expect.stringContaining("has taken over") }]);
   });
 
   it.each(["/plan implement", "/plan implement fresh"])("announces each fallback, up to %s", async (approve) => {

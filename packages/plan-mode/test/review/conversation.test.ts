@@ -6,7 +6,15 @@ import { REVISED } from "./steps.ts";
 describe("at a ready plan", () => {
   it("words of agreement open the review, approve nothing and call no model", async () => {
     const pi = await startReady();
-    for (const text of ["looks good, go ahead", "LGTM!", "ok", "Yes please, let’s do it.", "好的，开始吧", "👍"]) {
+    for (const text of [
+      "looks good, go ahead",
+      "LGTM!",
+      "ok",
+      "Sounds great! Go ahead with the implementation",
+      "Yes please, let’s do it.",
+      "好的，开始吧",
+      "👍",
+    ]) {
       const { dialogs, requests } = await pi.prompt(text);
       expect([dialogs[0]?.title, requests], text).toEqual([expect.stringContaining("Not approved yet"), []]);
     }
@@ -21,11 +29,10 @@ describe("at a ready plan", () => {
     }
   });
 
-  it("the review opens when the model took a message for an approval", async () => {
+  it("a model that takes a message for an approval writes nothing, and opens no review", async () => {
     const pi = await startReady();
-    const { dialogs } = await pi.prompt("Ja, leg los", write(), "I may not write yet.");
-    expect(dialogs.map(({ title }) => title)).toEqual([expect.stringContaining("Not approved yet")]);
-    expect([pi.read("hello.txt"), footer(pi)]).toEqual([undefined, "plan ready"]);
+    const { dialogs } = await pi.prompt("Noch nicht umsetzen", write(), "I may not write yet.");
+    expect([dialogs, pi.read("hello.txt"), footer(pi)]).toEqual([[], undefined, "plan ready"]);
   });
 
   it("feedback goes in the chat where the client cancels text dialogs", async () => {

@@ -1,8 +1,8 @@
 import { describe, expect, it, vi } from "vitest";
-import { call, choose, needs, preparePi, providerError, startTui } from "../../../../test/support/index.ts";
-import { findingsIn, TIME_LIMIT_MS } from "../../src/review/critic.ts";
+import { call, choose, LEAVE_OPEN, preparePi, providerError } from "../../../../test/support/index.ts";
+import { commentsIn, TIME_LIMIT_MS } from "../../src/review/critic.ts";
 import { heldReply, providerWithKey } from "../agents/support.ts";
-import { footer, PLAN, PLAN_MODE, propose, startPlanMode, startReady, told, write } from "../fixtures.ts";
+import { footer, greet, PLAN, PLAN_MODE, propose, startPlanMode, startReady, told, write } from "../fixtures.ts";
 import { editByHand, lastPrompt, REVISED } from "./steps.ts";
 
 const ASK = "/plan critique scripted/other";
@@ -35,7 +35,7 @@ describe("a second opinion", () => {
     expect(first.text).toMatch(/add a greeting.*\n4\t1\. Create/s);
     expect([pi.snapshot(), footer(pi)]).toEqual([before, "plan ready"]);
     expect(pi.dialogs.at(-1).title).toMatch(
-      /scripted\/other has 1 finding · 1 left out.*Not kept yet: comment on line 4.*Wrong name \(src\/app.js:1\)/s,
+      /scripted\/other has 1 comment · 1 left out.*Not kept yet: comment on line 4.*Wrong name \(src\/app.js:1\)/s,
     );
   });
 
@@ -83,8 +83,8 @@ describe("a second opinion", () => {
     };
     for (const [reply, message] of [
       [providerError("Bad key"), "Bad key"],
-      ["Looks fine to me!", "no list of findings"],
-      [json(finding(99, "No")), "none of its findings"],
+      ["Looks fine to me!", "no list of comments"],
+      [json(finding(99, "No")), "none of its comments"],
     ] as const) {
       await pi.prompt(ASK, reply);
       await unchanged(message);
@@ -101,7 +101,7 @@ describe("a second opinion", () => {
     for (const [stop, message] of [
       [timeOut, "did not finish in 15 minutes"],
       [() => pi.prompt("/plan critique cancel"), "is cancelled"],
-      [() => pi.prompt("/plan finalize", propose(REVISED)), "The plan has changed"],
+      [() => pi.prompt("/plan finalize", propose(REVISED)), "The plan has moved on"],
     ] as const) {
       const held = heldReply(THREE);
       await pi.prompt(ASK, held.reply);
@@ -122,7 +122,7 @@ describe("a second opinion", () => {
 
     const pi = await preparePi({ extensions: [PLAN_MODE], files: { "PLAN.md": PLAN } });
     const { code, stdout } = await pi.script(json(finding(4, "Wrong name"))).print("/plan open PLAN.md", ASK);
-    expect([code, stdout]).toEqual([0, expect.stringMatching(/has 1 finding\n\nOn line 4.*Wrong name/s)]);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/has 1 comment\n\nOn line 4.*Wrong name/s)]);
   });
 });
 
@@ -130,37 +130,78 @@ it.each([
   ["a fence and a sentence", `Here it is {as asked}:\n\`\`\`json\n${json(finding(4, "x"))}\n\`\`\``, [1, 0]],
   ["a bare list, with a number as text", JSON.stringify([finding("4", "x", { to: null })]), [1, 0]],
   ["no findings", json(), [0, 0]],
-  ["bad lines or no file", json(finding(0, "x"), finding(5, "x", { to: 4 }), finding(4, "x", { file: "" }), 7), [0, 4]],
+  [
+    "bad lines or no file",
+    json(finding(0, "x"), finding(5, "x", { to: 4 }), finding(4, "x", { file: "" }), finding(4, "x"), 7),
+    [1, 4],
+  ],
   ["too many", json(...Array.from({ length: 25 }, () => finding(4, "x"))), [20, 5]],
-  ["broken JSON", '{"findings": [{"from": 4', undefined],
 ])("a critic's reply with %s", (_name, reply, counts) => {
-  const findings = findingsIn(reply, PLAN, "a/b");
-  expect(findings && [findings.comments.length, findings.unusable]).toEqual(counts);
+  const findings = commentsIn(reply, { lines: PLAN.split("\n"), needsFile: true }, "a/b");
+  expect([findings.comments.length, findings.unusable]).toEqual(counts);
 });
 
-it.runIf(needs("tmux"))(
-  "in a terminal Escape cancels a second opinion, and one key keeps or drops a finding",
-  async () => {
-    const pi = await preparePi({ extensions: [PLAN_MODE] });
-    const tui = await startTui(pi, { columns: 80, rows: 24 });
-    await tui.submit("/plan add a greeting", propose());
-    await tui.waitFor("Implement here");
-    await tui.keys("Escape");
-    await tui.waitForGone("Implement here");
-    const held = heldReply(THREE);
-    await tui.submit(ASK, held.reply);
-    await held.asked;
-    await tui.waitFor("Second opinion · escape cancels");
-    await tui.keys("Escape");
-    await tui.waitFor("is cancelled");
-    held.release();
+it("a critic's reply with broken JSON is of no use", () => {
+  expect(() => commentsIn('{"findings": [{"from": 4', { lines: [], needsFile: true }, "a/b")).toThrow("no list");
+});
 
-    await tui.submit(ASK, THREE);
-    await tui.waitFor("? scripted/other");
-    // A review that opens by itself takes keys only after a pause.
-    await new Promise((resolve) => setTimeout(resolve, 1200));
-    await tui.keys("y", "x");
-    const screen = await tui.waitForGone("DROPPED");
-    expect(screen).toMatch(/scripted\/other, line 4: KEPT.*\? scripted\/other, line 5: UNDECIDED/s);
-  },
-);
+describe("a second opinion on the code", () => {
+  /** A reply about the line of the request that has this text. */
+  const about =
+    (...pairs: [line: string, text: string][]) =>
+    (request) =>
+      json(
+        ...pairs.map(([line, text]) => ({
+          from: new RegExp(`^(\\d+)\\t.*${line}`, "m").exec(request.text)?.[1],
+          text,
+        })),
+      );
+
+  async function startBuilt() {
+    const pi = await startReady({ files: { ".gitignore": ".env\n" } });
+    await pi.prompt("/plan implement", [write(".env", "TOKEN=secret\n"), ...greet(1)], greet(2), "Done");
+    pi.workspace.write({ "mine.txt": "my own\n" });
+    return pi;
+  }
+
+  it("reads the plan and the agent's changes, and only what the user keeps reaches the agent", async () => {
+    const pi = await startBuilt();
+    const [before, asked] = [pi.snapshot(), pi.requests.length];
+    pi.onDialog = choose("Keep or drop", "Keep", "Drop", undefined);
+    await finish(pi, ASK, write("critic.txt"), about(["\\+hello", "KEPT"], ["## Step 2", "DROPPED"]));
+    await pi.until(() => told(pi).includes("kept, not sent"));
+    const request = pi.requests[asked];
+    expect([request.model, pi.snapshot()]).toEqual(["other", before]);
+    expect(request.text).toMatch(/<plan>.*1\. \[done\].*\t## Step 1.*\t### hello.txt · new.*\t\+hello/s);
+    expect(request.text).not.toMatch(/secret|my own/);
+    expect(pi.dialogs.find(({ title }) => title.includes("has 2 comments"))?.title).toContain(
+      "Not kept yet: comment on hello.txt, line 1, by scripted/other: KEPT",
+    );
+
+    await pi.restart();
+    pi.onDialog = choose("Send comments");
+    const sent = lastPrompt((await pi.prompt("/plan changes", "Fixed")).requests[0], /^Address my comments/);
+    expect(sent).toMatch(/hello.txt, line 1 \(step 1\), written by scripted\/other.*\+hello.*KEPT/s);
+    expect(sent).not.toContain("DROPPED");
+  });
+
+  it("waits for an open screen, so that neither the user's comments nor its own are lost", async () => {
+    const pi = await startBuilt();
+    const held = heldReply(json({ from: 1, text: "THEIRS" }));
+    await pi.prompt(ASK, held.reply);
+    await held.asked;
+    pi.onDialog = choose("Add a comment…", "hello.txt", "1", "MINE", LEAVE_OPEN, LEAVE_OPEN);
+    await pi.prompt("/plan changes");
+    await pi.step(held.release);
+    await pi.answer("Close");
+    await pi.until(() => pi.openDialog?.title.includes("has 1 comment"));
+    expect(pi.openDialog?.title).toMatch(/MINE.*THEIRS/s);
+  });
+
+  it("needs some code", async () => {
+    const pi = await startReady();
+    await pi.prompt("/plan implement", "Thinking");
+    const turn = await pi.prompt(ASK);
+    expect([told(turn), turn.requests]).toEqual([expect.stringContaining("nothing to read"), []]);
+  });
+});
