@@ -14,7 +14,7 @@ export interface Bubblewrap {
   ownSockets: boolean;
 }
 
-const ISOLATION = [
+export const ISOLATION = [
   ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
   ...["--unshare-pid", "--unshare-ipc", "--unshare-uts", "--new-session", "--die-with-parent"],
   // With its capabilities, root could make the disk writable again.

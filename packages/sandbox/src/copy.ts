@@ -31,8 +31,8 @@ const isAsStamped = (now: Stats, then: Stamp | undefined) =>
   now.mode === then?.mode &&
   (now.isDirectory() || (now.size === then.size && now.mtimeMs === then.mtimeMs && now.ctimeMs === then.ctimeMs));
 
-/** File times advance in ticks, so a file this young can change again and keep its stamp. */
-const TICK_MS = 20;
+/** File times advance in ticks, so a file this young can change again and keep its stamp. FAT's last two seconds. */
+const tickMs = ({ ctimeMs }: Stats) => (ctimeMs % 1000 === 0 ? 2020 : 20);
 
 /** A larger folder above the project, such as /tmp, gets no links. */
 const MAX_LINKS = 500;
@@ -183,7 +183,7 @@ export class Copy implements Place {
     const kept = withParents(fresh ? [] : written.keys());
     const held = [...stamps.values()].reduce((sum, [, { size }]) => sum + size, 0);
     const count = roomIn(this.folder, this.#limit, held);
-    const [stale, present, settled] = [new Map<string, Stats>(), new Set<string>(), Date.now() - TICK_MS];
+    const [stale, present, now] = [new Map<string, Stats>(), new Set<string>(), Date.now()];
     for (const { from } of this.moves) {
       await walk(from, (tail, stats) => {
         signal?.throwIfAborted();
@@ -209,7 +209,7 @@ export class Copy implements Place {
       if (!isInReach(path)) continue;
       await copyEntry(path, this.pathOf(path), stats, this.moves);
       const copy = statOf(this.pathOf(path));
-      const isSettled = stats.isDirectory() || stats.ctimeMs < settled;
+      const isSettled = stats.isDirectory() || stats.ctimeMs < now - tickMs(stats);
       if (copy) stamps.set(path, [isSettled ? stampOf(stats) : undefined, stampOf(copy)]);
       else stamps.delete(path);
     }

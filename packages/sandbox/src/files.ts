@@ -44,9 +44,21 @@ export const realDirectory = (path: string | undefined): string | undefined =>
 /** Whether the folder of `path` exists, with no link on the way to it. */
 export const hasRealParent = (path: string): boolean => realDirectory(dirname(path)) === dirname(path);
 
+/** On Windows a virus scanner or an indexer holds a new file open for a moment, and no rename succeeds meanwhile. */
+export function renameFile(from: string, to: string, pauseMs = 5): void {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(Object(error).code);
+    if (!isHeld || pauseMs > 1000) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+    renameFile(from, to, pauseMs * 2);
+  }
+}
+
 export function writeWhole(path: string, content: string | Buffer): void {
   fs.writeFileSync(`${path}.new`, content);
-  fs.renameSync(`${path}.new`, path);
+  renameFile(`${path}.new`, path);
 }
 
 /** The event loop gets a turn after this many entries. */

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { projectRoot, realDirectory, textOf } from "./files.ts";
 import type { Area } from "./mounts.ts";
 import { findBash, quote, requireProgram } from "./programs.ts";
-import { ensureScratch, isFreeOfHardLinks } from "./scratch.ts";
+import { ensureScratch } from "./scratch.ts";
 
 export type SandboxLevel = "overlay" | "read-only" | "none";
 
@@ -127,18 +127,19 @@ function environmentFor(cwd: string, network: boolean): string[] {
 const MAX_TEXT_BYTES = 124 * 1024;
 
 /**
- * The first program inside the sandbox. Its arguments are the scratch folder, the shell and `find`; its input is a
- * line that says whether to search scratch, then the command.
+ * The first program inside the sandbox. Its arguments are the scratch folder, the shell and `find`; its input is the
+ * command.
  *
  * Inherited descriptors are closed, since an open host file stays writable whatever is mounted.
  * A hard link that an uncontained program left in scratch would be a writable name for a host file, so each is
  * replaced by a copy. That is done in here, where a symlink swapped in meanwhile leads nowhere writable.
  */
-const LAUNCHER = `read -r _scratch; IFS= read -r -d "" _command
+const LAUNCHER = `IFS= read -r -d "" _command
 exec </dev/null
 for _fd in /dev/fd/*; do case \${_fd##*/} in [012] | *[!0-9]*) ;; *) eval "exec \${_fd##*/}>&-" ;; esac; done
 export TMPDIR="$1"
-[ "$_scratch" = clean ] ||
+shopt -s nullglob dotglob; _entries=("$1"/*)
+[ \${#_entries[@]} = 0 ] ||
   "$3" "$1" -type d ! -perm -700 -exec chmod u+rwx {} ";" -o -type f -links +1 -print0 2>/dev/null |
   while IFS= read -r -d "" _file; do
     _copy=$(mktemp "$1/.XXXXXXXX") && cp -p "$_file" "$_copy" && mv -f "$_copy" "$_file" || [ ! -e "$_file" ] || exit 1
@@ -169,16 +170,13 @@ export async function prepare(
   const exports = environment.length > 0 ? `export ${quote(...environment)}\n` : "";
   // Another shell may lack the bash syntax that back ends use.
   const start = exports + (shell ? `exec ${quote(bash, "-pc", line)}` : line);
-  return {
-    ...launch,
-    wrap: (command, prelude = "") => attach(prelude + start, isFreeOfHardLinks(scratch) ? "clean" : "search", command),
-  };
+  return { ...launch, wrap: (command, prelude = "") => attach(prelude + start, command) };
 }
 
 /** Passes the command in a here-document, which needs no escapes. It ends at the command's hash, so never early. */
-function attach(start: string, scratch: "clean" | "search", command: string): string {
+function attach(start: string, command: string): string {
   const end = `END_${createHash("sha256").update(command).digest("hex")}`;
-  const text = `${start} <<'${end}'\n${scratch}\n${command}\n${end}\n`;
+  const text = `${start} <<'${end}'\n${command}\n${end}\n`;
   if (command.includes("\0"))
     return refusal("it holds a NUL character. Write that as an escape, such as printf '\\0'.");
   const excess = Buffer.byteLength(text) - MAX_TEXT_BYTES;

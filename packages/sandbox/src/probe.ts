@@ -1,8 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer, type ListenOptions, type Server } from "node:net";
 import { basename, join } from "node:path";
-import { bubblewrap } from "./bubblewrap.ts";
+import { bubblewrap, ISOLATION } from "./bubblewrap.ts";
 import { removeScratch } from "./cleanup.ts";
 import { projectRoot, realDirectory, textOf } from "./files.ts";
 import { prepare, type Sandbox } from "./launch.ts";
@@ -171,6 +172,13 @@ export async function probeSandboxRuntime(cwd: string): Promise<Proof> {
   }
   const advice = "macOS has no overlay, so commands run in a copy of the project. Linux, also in a VM, has one.";
   return proven("read-only", fence, advice);
+}
+
+/** A quick guess at whether `prove` will find a sandbox. It is for wording only, and never lets a command run. */
+export function seemsToHaveSandbox(): boolean {
+  const program = process.platform === "linux" && findProgram("bwrap");
+  if (!program) return process.platform === "darwin";
+  return spawnSync(program, [...ISOLATION, "--unshare-net", "true"], { cwd: "/", timeout: 5000 }).status === 0;
 }
 
 /** The best level whose canary holds for this directory. Never throws. */

@@ -13,8 +13,11 @@ function isExecutable(path: string): boolean {
   }
 }
 
+/** Windows allows quotes around an entry of PATH. */
+const unquoted = (entry: string) => entry.replace(/^"(.*)"$/, "$1");
+
 /** Relative entries are left out: through them a repository could supply the program that should contain it. */
-export const searchPath = (): string[] => (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+export const searchPath = (): string[] => (process.env.PATH ?? "").split(delimiter).map(unquoted).filter(isAbsolute);
 
 export const findProgram = (name: string): string | undefined =>
   searchPath()

@@ -43,15 +43,19 @@ export const shellPathOf = (path: string): string =>
     ? path.replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`).replaceAll("\\", "/")
     : path;
 
-const SPELLINGS = [(path: string) => path, (path: string) => path.replaceAll("\\", "/"), shellPathOf];
+/** Windows has several for one path: its own, with slashes, as JSON holds it, and Git Bash's. */
+const SPELLINGS = ["\\", "/", "\\\\"]
+  .map((slash) => (path: string) => path.replaceAll("\\", slash))
+  .concat(shellPathOf);
 
 /** Replaces only whole paths: for `/app`, neither `/apple` nor `src/app`. */
 export function relocate(text: string, moves: readonly Move[]): string {
   let moved = text;
+  const flags = process.platform === "linux" ? "gu" : "giu";
   for (const { from, to } of moves) {
     for (const spell of process.platform === "win32" ? SPELLINGS : [shellPathOf]) {
       const literal = spell(from).replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-      const whole = new RegExp(`(?<=^|[\\s'"\`=:!(,;<>|&[{]|file://|-[IL])${literal}(?![\\p{L}\\p{N}_.-])`, "gu");
+      const whole = new RegExp(`(?<=^|[\\s'"\`=:!(,;<>|&[{]|file://|-[IL])${literal}(?![\\p{L}\\p{N}_.-])`, flags);
       moved = moved.replace(whole, () => spell(to));
     }
   }

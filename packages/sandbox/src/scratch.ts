@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, statfsSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, realpathSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { realDirectory } from "./files.ts";
@@ -50,25 +50,6 @@ export function ensureOwnFolder(path: string): void {
 export function ensureScratch(path: string): void {
   hasScratch(path);
   ensureOwnFolder(path);
-}
-
-/** Past this, a search by `find` in the sandbox is better than holding up the event loop. */
-const MAX_CHECKED_ENTRIES = 500;
-
-/** True only if that is certain: a large folder, or one that cannot be read in full, gives false. */
-export function isFreeOfHardLinks(scratch: string): boolean {
-  const paths = [scratch];
-  try {
-    for (const path of paths) {
-      const stats = lstatSync(path);
-      if (stats.isFile() && stats.nlink > 1) return false;
-      if (stats.isDirectory()) for (const name of readdirSync(path)) paths.push(join(path, name));
-      if (paths.length > MAX_CHECKED_ENTRIES) return false;
-    }
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 // What belongs to a scratch folder but must stay out of a command's reach: overlay layers, the trial, and the list of

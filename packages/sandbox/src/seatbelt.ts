@@ -2,13 +2,16 @@ import type { SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
 import type { Backend, Request } from "./launch.ts";
 import { findBash, quote } from "./programs.ts";
 
-/** Given no template, or `-t`, macOS's mktemp prefers the user's own temporary directory, which is read-only here. */
+/**
+ * Given no template, or `-t`, macOS's mktemp prefers the user's own temporary directory, which is read-only here.
+ * The flags are no array, since bash 3.2 takes an empty one for an unset variable.
+ */
 const MKTEMP = `mktemp() {
-  local OPTIND=1 option flags=() name=tmp
+  local OPTIND=1 option flags= name=tmp
   while getopts :dqut: option; do case $option in
-    [dqu]) flags+=("-$option") ;; t) name=$OPTARG ;; *) command mktemp "$@"; return ;;
+    [dqu]) flags=$flags$option ;; t) name=$OPTARG ;; *) command mktemp "$@"; return ;;
   esac; done
-  if [ "$OPTIND" -gt $# ]; then command mktemp "\${flags[@]}" "$TMPDIR/$name.XXXXXXXXXX"; else command mktemp "$@"; fi
+  if [ "$OPTIND" -gt $# ]; then command mktemp \${flags:+"-$flags"} "$TMPDIR/$name.XXXXXXXXXX"; else command mktemp "$@"; fi
 }`;
 
 /** For watching files, listing processes and reading preferences. */

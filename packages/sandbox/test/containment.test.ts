@@ -203,9 +203,11 @@ describe.runIf(hasBubblewrap && needs("socat", "rg"))("the macOS adapter, on its
   it("has an mktemp that follows TMPDIR, as macOS's does only when given a template", async () => {
     const host = new Host();
     fs.writeFileSync(join(host.bin, "mktemp"), '#!/bin/sh\necho "$@"', { mode: 0o755 });
-    const result = await host.run("mktemp; mktemp -d -t job; mktemp -d a.XXX; mktemp -p .", { runtime: true });
+    const result = await host.run("set -u; IFS=:; mktemp; mktemp -d -q -t job; mktemp -d a.XXX; mktemp -p .", {
+      runtime: true,
+    });
     const template = (name) => `${host.scratch}/${name}.XXXXXXXXXX`;
-    expect(result.stdout).toBe(`${template("tmp")}\n-d ${template("job")}\n-d a.XXX\n-p .\n`);
+    expect(result.stdout).toBe(`${template("tmp")}\n-dq ${template("job")}\n-d a.XXX\n-p .\n`);
   });
 
   it.each([false, true])("asks Seatbelt for trustd and the network only with network: %s", (network) => {

@@ -1,8 +1,9 @@
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { snapshot, writeFiles } from "../../../test/support/index.ts";
+import { needs, snapshot, writeFiles } from "../../../test/support/index.ts";
 import { Copy } from "../src/copy.ts";
 import { hasRealParent } from "../src/files.ts";
 import { storeOf } from "../src/internal.ts";
@@ -38,6 +39,12 @@ describe.runIf(hasBubblewrap).each(COPIES)("a contained command, with $name", (s
     });
     expect(next).toMatchObject({ stdout: expect.stringMatching(/^mine\n(?!.*out).*mine\nexport/s), discarded: [] });
   });
+
+  it("has room for a here-document of a bash that ignores TMPDIR, as macOS's does", async () => {
+    // Too long for a pipe, so bash needs a file, and tries /tmp, /var/tmp and the working directory.
+    const command = `unset TMPDIR; BASH_COMPAT=32 bash -c 'wc -c <<END\n${"x".repeat(69_999)}\nEND'`;
+    expect((await new Host(setup).take({ counted: { command } })).counted).toMatchObject({ stdout: "70000\n" });
+  });
 });
 
 describe.runIf(hasBubblewrap)("where no copy can be made", () => {
@@ -64,6 +71,17 @@ function copyOf(host) {
   const copy = new Copy(host.cwd, join(host.tmp, "copy"), 2 ** 30);
   return { copy, root: copy.pathOf(host.cwd) };
 }
+
+it.runIf(needs("pwsh"))("leads a PowerShell command into the copy, whatever the folders are called", async () => {
+  const host = new Host();
+  const copy = new Copy(host.cwd, join(host.tmp, "it's a [copy]"), 2 ** 30);
+  await copy.open(true);
+  const text = copy.enter("Set-Content -LiteralPath app.js 42; $PWD.Path", join(host.cwd, "src"), {
+    isPowerShell: true,
+  });
+  const printed = execFileSync("pwsh", ["-NoProfile", "-Command", text], { env: host.env, encoding: "utf8" });
+  expect([copy.show(printed), await copy.written()]).toEqual([`${host.cwd}/src\n`, ["src/app.js"]]);
+});
 
 it("copies again only what differs, also after a restart", async () => {
   const host = new Host();

@@ -64,7 +64,7 @@ describe.each([ensureScratch, removeScratch])("%o", (act) => {
 
 describe.runIf(process.platform === "linux").each([
   ["removeScratch", "index.ts"],
-  ["removeTree", "disk.ts"],
+  ["removeTree", "files.ts"],
 ])("%s", (name, file) => {
   it("removes locked and very deep folders, and leaves what links point to", () => {
     // Locks mean nothing to root.

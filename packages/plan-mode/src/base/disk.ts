@@ -6,7 +6,6 @@ import {
   mkdirSync,
   openSync,
   readFileSync,
-  renameSync,
   rmSync,
   type Stats,
   writeFileSync,
@@ -15,6 +14,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { VERSION } from "@earendil-works/pi-coding-agent";
+import { ifPossible, renameFile } from "@pi-plan/sandbox/internal";
 
 const NOT_ALLOWED = "permission was denied. Check the permissions of the file and its folder, or choose another place.";
 const IN_THE_WAY = "a file stands where a folder is needed. Move it away, or choose another place.";
@@ -47,13 +47,8 @@ export function attempt<T>(action: string, work: () => T): T {
 }
 
 /** For hints, where a path that cannot be examined counts as absent. Links are not followed. */
-export function statIfAny(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+export const statIfAny = (path: string): Stats | undefined =>
+  ifPossible(() => lstatSync(path, { throwIfNoEntry: false }));
 
 /** Undefined if nothing is there. */
 function regularFile(path: string): Stats | undefined {
@@ -96,18 +91,6 @@ export function createFile(path: string, content: string | Buffer, mode: number)
     closeSync(descriptor);
   }
   return true;
-}
-
-/** On Windows a virus scanner or an indexer holds a new file open for a moment, and no rename succeeds meanwhile. */
-export function renameFile(from: string, to: string, pauseMs = 5): void {
-  try {
-    renameSync(from, to);
-  } catch (error) {
-    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
-    if (!isHeld || pauseMs > 1000) throw error;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
-    renameFile(from, to, pauseMs * 2);
-  }
 }
 
 /**

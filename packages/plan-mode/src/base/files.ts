@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
+import { ifPossible } from "@pi-plan/sandbox/internal";
 import { statIfAny } from "./disk.ts";
 
 export const MAX_WALKED_ENTRIES = 20_000;
@@ -13,13 +14,8 @@ export const realPath = (path: string) => (statIfAny(path) ? realpathSync(path) 
 export const relativePath = (from: string, to: string) => relative(from, to).replaceAll(sep, "/");
 
 /** Nothing if the folder is missing or unreadable. */
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
+export const entriesOf = (folder: string): Dirent[] =>
+  ifPossible(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 /** Files below `root`, shallowest first. Bounded, as the "project" may be a home directory. */
 export function walk(root: string): { files: string[]; complete: boolean } {

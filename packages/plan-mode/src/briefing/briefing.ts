@@ -7,6 +7,7 @@ import { isComplete, isPlanning, needsConfirmation, retainedPlan, tracksSteps } 
 import { digest, field } from "../base/values.ts";
 import { MESSAGE } from "../pi/names.ts";
 import type { Runtime } from "../session/runtime.ts";
+import { expectsSandbox } from "../workspace/containment.ts";
 import {
   ALL_STEPS_DONE,
   amending,
@@ -77,7 +78,8 @@ function modeNote(rt: Runtime, told: readonly unknown[]): Note | undefined {
 
 function wantedMode(rt: Runtime): Note {
   const { state } = rt;
-  if (isPlanning(state)) return { key: PLANNING_KEY + state.round.id, text: () => planning(houseOutline(rt)) };
+  if (isPlanning(state))
+    return { key: PLANNING_KEY + state.round.id, text: () => planning(houseOutline(rt), expectsSandbox(rt)) };
   if (state.phase === "off") {
     const after = state.after ?? "plain";
     return { key: `off:${after}`, text: () => NORMAL[after] };

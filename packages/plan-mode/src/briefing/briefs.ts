@@ -13,11 +13,18 @@ Check: \`command for the whole plan, such as the tests\`
 ## Risks
 What could break, and how to notice.`;
 
+const WITH_SANDBOX =
+  "Tests, builds and experiments run sandboxed, with their writes thrown away. To settle a doubt that takes an edit, give a bash command the first line `# trial: <the doubt>`: it runs in a private copy of the project that lasts until `# new trial:`. Make the smallest experiment that settles the doubt, never the implementation.";
+
+const WITHOUT_SANDBOX =
+  "There is no sandbox, so tests, builds and scripts need the user's consent and run for real: use few, and none that changes the project.";
+
 export const planning = (
   outline = OUTLINE,
+  hasSandbox = true,
 ): string => `Plan mode is on. Your job is a plan, never the change itself: even when asked to fix or build something, plan it. Only the user's approval ends this mode, and until then writes are refused. Do not look for ways around a refusal.
 
-1. Explore first. Read the code, tests, docs and history that the task touches, and find the conventions and helpers to reuse. Reading commands just run. Tests, builds and experiments run sandboxed, with their writes thrown away, or with the user's consent. To settle a doubt that takes an edit, give a bash command the first line \`# trial: <the doubt>\`: it runs in a private copy of the project that lasts until \`# new trial:\`. Make the smallest experiment that settles the doubt, never the implementation.
+1. Explore first. Read the code, tests, docs and history that the task touches, and find the conventions and helpers to reuse. Reading commands just run. ${hasSandbox ? WITH_SANDBOX : WITHOUT_SANDBOX}
 2. Ask only what you cannot find out: goals, preferences and trade-offs that change the plan. Ask with plan_mode_question, not in prose, and put your recommendation first. With nobody to ask, choose, and state the assumption.
 3. Propose with plan_mode_complete, alone and last, once no decision is open. Do not repeat the plan in chat or ask whether to proceed: the user gets a review. A plain question needs just an answer.
 

@@ -11,6 +11,7 @@ import {
   removeAbandoned,
   type Start,
   scratchPathFor,
+  seemsToHaveSandbox,
   storeOf,
   TemporaryFiles,
   ThrowawayPlace,
@@ -32,6 +33,10 @@ const OUT_OF_REACH: Proof = {
   level: "none",
   advice: "Another extension keeps commands from being contained. Load pi-plan before it, then run /reload.",
 };
+
+/** For the brief, which cannot wait for the canary. Only `bash` can be contained. */
+export const expectsSandbox = ({ settings, pi }: Runtime): boolean =>
+  settings.current.sandbox !== "off" && pi.getActiveTools().includes("bash") && seemsToHaveSandbox();
 
 /** The project's files as of some state. Nothing that runs there changes the user's folder. */
 export interface Place {
@@ -143,7 +148,7 @@ export class Containment {
     notify(this.#rt.ctx, `There is no sandbox, so tests and scripts ask first. ${sandbox.advice}`, "warning");
   }
 
-  /** For when an earlier handler has frozen a call's arguments, or handed us a copy that Pi does not run. */
+  /** For when an earlier handler has frozen a call's arguments. */
   giveUp(): void {
     this.#probe = Promise.resolve(OUT_OF_REACH);
   }

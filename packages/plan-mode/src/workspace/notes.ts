@@ -27,11 +27,16 @@ const DENIED = /EPERM|not permitted/i;
 export const isReadOnlyFailure = (output: string): boolean =>
   /EROFS|read-only file system/i.test(output) || (process.platform === "darwin" && DENIED.test(output));
 
-/** A missing program, or the "no" of a test or a lookup, would be the same outside the sandbox. */
+const LOOKUP = /(?:^|[\s;&|(])(?:which|type|command -v|[ef]?grep|rg|test|\[\[?) /;
+const ENDS_IN_PROGRAM_LOOKUP = /(?:^|[\n;&|(])\s*(?:which|type|command -v) (?:[^\n;&|]|>&)*$/;
+
+/** A missing program, or the "no" of a lookup, would be the same outside the sandbox. */
 function isPlainAnswer(command: string, failure: string): boolean {
   const [status = "", code] = /Command exited with code (\d+)$/.exec(failure) ?? [];
   const isSilent = ["", "(no output)"].includes(failure.replace(status, "").trim());
-  return code === "127" || (code === "1" && (isSilent || /\b(which|command -v) [^\n;&|]*$/.test(command.trim())));
+  return (
+    code === "127" || ENDS_IN_PROGRAM_LOOKUP.test(command.trim()) || (code === "1" && isSilent && LOOKUP.test(command))
+  );
 }
 
 /** A server that is started for the next command to call would be gone without a word. On macOS it lives on. */

@@ -10,9 +10,18 @@ const note = (ended, report = {}) =>
     report: { discarded: [], ownSockets: true, ...report },
   });
 
+const exited = (code, output = "(no output)") => `${output}\n\nCommand exited with code ${code}`;
+
 test.each([
   [{}, {}, /^\[Ran contained, with no network: only temporary files were kept\.\]$/],
   [{ failure: "1 test failed" }, {}, /kept\. If that is why it failed.*# outside/],
+  [{ command: "python -m pytest --version; which ruff 2>&1", failure: exited(1, "pytest 8") }, {}, /kept\.\]$/],
+  [{ command: "which ruff && ruff check", failure: exited(1) }, {}, /kept\.\]$/],
+  [{ command: "make -n | grep lint", failure: exited(1) }, {}, /kept\.\]$/],
+  [{ command: "ruff check", failure: exited(127, "ruff: command not found") }, {}, /kept\.\]$/],
+  [{ command: "psql -l | grep app", failure: exited(1, "Connection refused") }, {}, /# outside/],
+  [{ command: "which psql && psql -l", failure: exited(2, "Connection refused") }, {}, /# outside/],
+  [{ command: "./ping-database", failure: exited(1) }, {}, /# outside/],
   [{ failure: "getaddrinfo EAI_AGAIN example.invalid" }, {}, /seems to need the network.*# outside/],
   [
     { failure: "listen EPERM: operation not permitted" },

@@ -148,6 +148,11 @@ describe.runIf(hasSandbox)("a contained command", () => {
     expect((await pi.abort()).toolResults[0].text).toMatch(/aborted\n*\[Ran contained[^#]*$/);
   });
 
+  test("that only misses a program is not offered the way out", async () => {
+    const { text } = await attempt(await startPlanning(), bash("node -p 1; which no-such-ruff"));
+    expect(text).toMatch(/exited with code 1\s*\[Ran contained[^#]*$/);
+  });
+
   test("has the user's command prefix", async () => {
     const pi = await startPlanning({ settings: { shellCommandPrefix: "greet() { echo hello; }" } });
     expect((await attempt(pi, bash("greet"))).text).toMatch(/^hello\n+\[Ran contained/);
@@ -228,9 +233,18 @@ test.runIf(process.platform === "linux")("when no sandbox holds, commands ask an
   for (const name of ["a", "b"]) expect(await outcome(pi, bash(scriptThatWrites(name)))).toBe("asked");
   expect(notices()).toEqual([expect.stringMatching(/^There is no sandbox.*No permissions.*user namespaces/)]);
   expect(await status(pi, "Sandbox")).toMatch(/^none\. bubblewrap does not work/);
+  expect(pi.requests[0].text).toMatch(/^(?!.*# trial).*There is no sandbox/s);
 });
 
 describe("a shell that cannot be contained", () => {
+  test.each([{ config: { sandbox: "off" } }, { tools: ["read", "plan_mode_complete"] }])(
+    "is not offered the trial, with %j",
+    async (options) => {
+      const { requests } = await (await startPlanning(options)).prompt("Look around");
+      expect(requests[0].text).toMatch(/^(?!.*(# trial|sandboxed)).*There is no sandbox/s);
+    },
+  );
+
   test("an extension's bash asks where Pi's would be contained, and the user is told why", async () => {
     const pi = await startPlanning(userTools("bash"));
     for (const [args, expected] of [
