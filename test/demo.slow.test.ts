@@ -6,6 +6,7 @@ import { afterTest, needs, preparePi, REPOSITORY, Workspace } from "./support/in
 import { Tui } from "./support/tui.ts";
 
 const LAUNCH = join(REPOSITORY, "scripts/launch.mjs");
+const TRIED = /Ran in the trial.*fails now, passes in the trial.*passes already/s;
 
 async function launchInTerminal(pi) {
   const tui = new Tui(pi);
@@ -21,24 +22,41 @@ function playUnattended({ cwd, env, tmp }: Workspace): string {
   expect({ status, stderr }, stdout).toEqual({ status: 0, stderr: "" });
   expect(stdout).toMatch(/^Scripted demo/);
   expect(stdout.match(/^Refused/gm).length).toBeGreaterThanOrEqual(2);
-  expect(stdout).toMatch(/byte-identical at approval: yes\n.*implemented after approval: yes\n M src\/app.js/);
-  expect(stdout).toMatch(/Step 1 failed its check.*Step 1 is verified.*Plan report.* 2 verified/s);
+  expect(stdout).toMatch(
+    /byte-identical at approval: yes\nLazy step caught: yes\n.*implemented after approval: yes\n M src\/app.js/,
+  );
+  expect(stdout).toMatch(
+    /Step 1 is verified.*Step 2 is passing.*Caught.*Step 2 is verified.*Plan report.* 2 verified/s,
+  );
   expect(stdout).toMatch(/User +\/plan changes\n.*Step 1: .*\+export const greet.*Step 2: .*\+test\("greet"/s);
   expect(readdirSync(tmp).filter((name) => name.startsWith("pi-plan"))).toEqual([]);
   return stdout;
 }
 
 test.runIf(needs("bwrap"))("with no terminal the demo plays the whole loop, and leaves nothing behind", () => {
-  expect(playUnattended(new Workspace())).toMatch(/Ran in the trial.*fails now, passes in the trial.*passes already/s);
+  expect(playUnattended(new Workspace())).toMatch(TRIED);
+});
+
+/** A workspace in which these shell scripts stand in for programs. */
+function withPrograms(scripts: Record<string, string>): Workspace {
+  const workspace = new Workspace();
+  const bin = join(workspace.root, "bin");
+  for (const [name, script] of Object.entries(scripts)) {
+    workspace.write({ [join(bin, name)]: `#!/bin/sh\n${script}\n` });
+    chmodSync(join(bin, name), 0o755);
+  }
+  workspace.env.PATH = bin + delimiter + workspace.env.PATH;
+  return workspace;
+}
+
+test.runIf(needs("bwrap"))("where no overlay can be mounted, as on macOS, it shows the same from copies", () => {
+  const real = spawnSync("sh", ["-c", "command -v bwrap"], { encoding: "utf8" }).stdout.trim();
+  const bwrap = `case "$*" in *--overlay-src*) exit 1;; esac; exec '${real}' "$@"`;
+  expect(playUnattended(withPrograms({ bwrap, unshare: "exit 1" }))).toMatch(TRIED);
 });
 
 test.runIf(process.platform === "linux")("where the sandbox does not work, it says so and plays the rest", () => {
-  const workspace = new Workspace();
-  const bin = join(workspace.root, "bin");
-  workspace.write({ [join(bin, "bwrap")]: "#!/bin/sh\nexit 1\n" });
-  chmodSync(join(bin, "bwrap"), 0o755);
-  workspace.env.PATH = bin + delimiter + workspace.env.PATH;
-  const stdout = playUnattended(workspace);
+  const stdout = playUnattended(withPrograms({ bwrap: "exit 1" }));
   expect(stdout).toContain("There is no sandbox here");
   expect(stdout).not.toContain("fails now");
 });

@@ -6,7 +6,7 @@ import { piCommand, spawnPi } from "../../test/support/binary.ts";
 import type { OnDialog } from "../../test/support/dialogs.ts";
 import { textOf } from "../../test/support/script.ts";
 import { REPOSITORY, Workspace } from "../../test/support/workspace.ts";
-import { CHANGES, GREETINGS, SAMPLE_PROJECT, TASK } from "./story.ts";
+import { CAUGHT, CHANGES, GREETINGS, SAMPLE_PROJECT, TASK } from "./story.ts";
 
 const EXTENSIONS = [REPOSITORY, join(import.meta.dirname, "model.ts")];
 const SETUP = {
@@ -70,7 +70,7 @@ export async function playUnattended(): Promise<void> {
     const untouched = isDeepStrictEqual(pi.snapshot(), before);
 
     await type("/plan implement");
-    const report = () => pi.notifications.find(({ message }) => message.startsWith("Plan report"));
+    const report = () => pi.notifications.findLast(({ message }) => message.startsWith("Plan report"));
     await pi.until(() => report() !== undefined);
     say("Pi shows", report()?.message ?? "");
     await type(CHANGES, ({ title, prefill, options }) => {
@@ -80,10 +80,12 @@ export async function playUnattended(): Promise<void> {
     });
 
     const implemented = pi.read("test/greet.test.js") !== undefined && !pi.statuses["plan-mode"];
+    const caught = pi.toolResults.some(({ text }) => CAUGHT.test(text));
     console.log(`\nProject byte-identical at approval: ${untouched ? "yes" : "NO"}`);
+    console.log(`Lazy step caught: ${caught ? "yes" : "NO"}`);
     console.log(`Plan implemented after approval: ${implemented ? "yes" : "NO"}\n${changesIn(pi.workspace)}`);
     for (const { error } of pi.errors) console.error(`Extension error: ${error}`);
-    if (!untouched || !implemented || pi.errors.length > 0) process.exitCode = 1;
+    if (!untouched || !caught || !implemented || pi.errors.length > 0) process.exitCode = 1;
   } finally {
     await pi.dispose();
   }

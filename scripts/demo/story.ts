@@ -16,6 +16,10 @@ export const SAMPLE_PROJECT = {
 const TRIAL = `# trial: does door.js find a new export by itself?
 echo 'export const greet = (name) => "Hi " + name;' >> src/app.js && node door.js greet Ada`;
 
+const LAZY_TEST = 'import test from "node:test";\n\ntest("greet", () => {});\n';
+/** What the model is told of the lazy test. */
+export const CAUGHT = /passes without the code/;
+
 /** Yields the model's messages one by one, and is given the tool result that each one led to. */
 export type Scene = Generator<(string | ToolCall)[], void, string>;
 
@@ -47,20 +51,23 @@ export function* planning(): Scene {
 
 export function* implementing(plan: string): Scene {
   const greeting = greetingIn(plan);
-  const source = `${SAMPLE_PROJECT["src/app.js"]}export const greet = (name) => "${greeting}, " + nmae + "!";\n`;
+  const source = `${SAMPLE_PROJECT["src/app.js"]}export const greet = (name) => "${greeting}, " + name + "!";\n`;
+  const write = (path: string, content: string) => call("write", { path, content });
   const tick = (index: number, evidence: string) => call("plan_step_done", { index, evidence });
-  yield [
-    "The plan is approved, so writing works now. I'll slip in a typo and claim that step 1 is done.",
-    call("write", { path: "src/app.js", content: source }),
-  ];
+  yield ["The plan is approved, so writing works now.", write("src/app.js", source)];
   yield [tick(1, "src/app.js exports greet")];
   yield [
-    "Plan mode ran the step's check instead of taking my word, so the step is still open. I'll fix it.",
-    call("edit", { path: "src/app.js", edits: [{ oldText: "nmae", newText: "name" }] }),
+    "Now I'll be lazy: a test that passes and never calls greet, and a claim that step 2 is done.",
+    write("test/greet.test.js", LAZY_TEST),
   ];
-  yield [tick(1, "src/app.js exports greet, without the typo")];
-  yield [call("write", { path: "test/greet.test.js", content: testOf("greet", greeting) })];
-  yield [tick(2, "test/greet.test.js covers greet")];
+  const verdict = yield [tick(2, "test/greet.test.js covers greet")];
+  yield [
+    CAUGHT.test(verdict)
+      ? "Caught: plan mode ran my test again without the code, and it still passed. I'll write a real one."
+      : "That went unnoticed, so here is a real test of my own accord.",
+    write("test/greet.test.js", testOf("greet", greeting)),
+  ];
+  yield [tick(2, "test/greet.test.js now calls greet")];
   yield [`Visitors now hear "${greeting}, Ada!". Last, ${CHANGES} shows the code step by step.`];
 }
 
