@@ -69,9 +69,7 @@ const bare = await prepare();
 const empty = await prepare({ "extensions/empty.js": "export default () => {};" });
 const SETTINGS = { "pi-plan-mode.json": { planLocation: "git", toggleShortcut: "f6" } };
 const subjects = [
-  { name: "git", from: "git", pi: await prepare() },
   { name: "git, with settings", from: "git", pi: await prepare(SETTINGS) },
-  { name: "tarball", from: "tarball", pi: await prepare() },
   { name: "tarball, with settings", from: "tarball", pi: await prepare(SETTINGS) },
 ];
 const all = [bare, empty, ...subjects.map(({ pi }) => pi)];
