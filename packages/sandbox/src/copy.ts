@@ -1,9 +1,10 @@
 // A copy lies at the project's own full path below a folder of ours. The folders on the way hold links to their real
 // entries, so `../library`, `~/.gitconfig` and `~/code/project` all lead where they should.
 
-import { existsSync, mkdirSync, rmdirSync, type Stats, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmdirSync, type Stats } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, parse, relative, resolve, sep } from "node:path";
+import { copyEntry, linkTo, makeFolder, roomIn } from "./clone.ts";
 import {
   hasRealParent,
   ifPossible,
@@ -21,7 +22,7 @@ import {
 } from "./files.ts";
 import type { Place } from "./place.ts";
 import { quote, reasonOf } from "./programs.ts";
-import { copyEntry, linkTo, type Move, makeFolder, relocate, roomIn, shellPathOf } from "./relocate.ts";
+import { leadPython, type Move, relocate, shellPathOf, variablesFor } from "./relocate.ts";
 
 type Stamp = Pick<Stats, "mode" | "size" | "mtimeMs" | "ctimeMs">;
 
@@ -39,18 +40,6 @@ const MAX_LINKS = 500;
 
 /** Tools that fail if they cannot write to the cache that they have. */
 const CACHE_VARIABLES = ["GOCACHE", "npm_config_cache", "PIP_CACHE_DIR", "UV_CACHE_DIR"];
-
-/** Python runs this at start-up. It leads an editable install into the copy, wherever its environment lies. */
-const siteCustomize = ({ from, to }: Move) => `import os, sys
-old, new = ${JSON.stringify(from)}, ${JSON.stringify(to)}
-move = lambda path: new + path[len(old):] if (path + os.sep).startswith(old + os.sep) else path
-sys.path[:] = [move(path) for path in sys.path if path != os.path.dirname(__file__)]
-for mapping in [getattr(sys.modules[name], "MAPPING", {}) for name in list(sys.modules) if name.startswith("__editable__")]:
-    mapping.update({name: move(path) for name, path in mapping.items()})
-this = sys.modules.pop(__name__)
-try: import sitecustomize
-except ImportError: sys.modules[__name__] = this
-`;
 
 /** A place that is a copy of the project. As under an overlay, a file follows the project until a command writes it. */
 export class Copy implements Place {
@@ -141,15 +130,7 @@ export class Copy implements Place {
   }
 
   #environment(isFenced: boolean): Record<string, string> {
-    const variables: Record<string, string> = {};
-    for (const [name, value = ""] of Object.entries(process.env)) {
-      const moved = relocate(value, this.moves);
-      if (moved !== value && /^(?!(OLD)?PWD$|TMPDIR$)\w+$/.test(name)) variables[name] = moved;
-    }
-    const python = [join(this.writable, "python"), variables.PYTHONPATH ?? process.env.PYTHONPATH];
-    variables.PYTHONPATH = python.filter(Boolean).join(delimiter);
-    // Cargo goes by file times, so it would take what one state of the files built for another's.
-    if (process.env.CARGO_TARGET_DIR) variables.CARGO_TARGET_DIR ??= this.pathOf(join(this.#root, "target"));
+    const variables = variablesFor(this.moves, join(this.writable, "python"));
     if (this.#home && process.platform !== "win32") variables.HOME = this.pathOf(this.#home);
     const caches = [...CACHE_VARIABLES, ...(process.env.XDG_CACHE_HOME ? ["XDG_CACHE_HOME"] : [])];
     if (isFenced) for (const name of caches) variables[name] ??= join(this.writable, "caches", name);
@@ -243,8 +224,6 @@ export class Copy implements Place {
         ifPossible(() => linkTo(path, this.pathOf(path), this.moves));
       }
     }
-    const script = join(this.writable, "python", "sitecustomize.py");
-    if (!statOf(script))
-      writeFileSync(script, siteCustomize({ from: this.#root, to: this.pathOf(this.#root) }), { flag: "wx" });
+    leadPython({ from: this.#root, to: this.pathOf(this.#root) }, join(this.writable, "python"));
   }
 }

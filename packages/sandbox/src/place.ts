@@ -6,8 +6,9 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { type Look, remembering, type Version, versionOf, writtenInLayer } from "./changes.ts";
+import { makeParents } from "./clone.ts";
 import { isBelow, isWithin, projectFolders, removeTree, removeTreeSync, withParents } from "./files.ts";
-import { type Move, makeParents, relocate } from "./relocate.ts";
+import { type Move, relocate } from "./relocate.ts";
 
 export interface Place {
   /** Holds all of it. */

@@ -1,41 +1,14 @@
-// Copies files so that what names the original's full path leads into the copy.
+// Makes what names a folder's full path lead into its copy: a text, the environment, an editable install.
 
-import { isUtf8 } from "node:buffer";
-import * as fs from "node:fs";
-import { copyFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import {
-  GIB,
-  hasRealParent,
-  ifPossible,
-  isWithin,
-  realDirectory,
-  removeTreeSync,
-  sizeText,
-  statOf,
-  walk,
-} from "./files.ts";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { statOf } from "./files.ts";
 
 /** A folder and its copy, by their real paths. */
 export interface Move {
   from: string;
   to: string;
 }
-
-export const MAX_COPIED_BYTES = 2 * GIB;
-
-/** Larger files are copied without holding up the event loop, and are never rewritten. */
-const SMALL_BYTES = 2 ** 20;
-
-/** The files in which tools record where they were set up. In any other, the path may be data. */
-const RECORDS_PATH = [
-  /\/(\.?bin|Scripts)\/[^/]+$/,
-  /(\.pth|\.egg-link|\/__editable__[^/]*\.py|\/pyvenv\.cfg|\/direct_url\.json)$/,
-  /\/node_modules\/\.(modules\.yaml|pnpm-workspace-state[^/]*)$/,
-  /(\/\.git|\/gitdir|\.git\/(.*\/)?config(\.worktree)?)$/,
-  /(\/CMakeCache\.txt|\/CMakeFiles\/.*|\.cmake|\.ninja|\/Makefile|\/package_config\.json|\/project\.assets\.json|\/\.env)$/,
-];
 
 /** As a POSIX shell reads the path. On Windows that is Git Bash. */
 export const shellPathOf = (path: string): string =>
@@ -62,132 +35,40 @@ export function relocate(text: string, moves: readonly Move[]): string {
   return moved;
 }
 
-/** Makes `link` lead to `target`, or to its copy if the original could be written through it. */
-export function linkTo(target: string, link: string, moves: readonly Move[]): void {
-  const real = ifPossible(() => fs.realpathSync.native(target)) ?? target;
-  const move = moves.find(({ from }) => isWithin(real, from) || isWithin(from, real));
-  fs.symlinkSync(move ? resolve(move.to, relative(move.from, real)) : target, link, typeOfLink(target));
+/** Python runs this at start-up. It leads an editable install into the copy, wherever its environment lies. */
+const siteCustomize = ({ from, to }: Move) => `import os, sys
+old, new = ${JSON.stringify(from)}, ${JSON.stringify(to)}
+move = lambda path: new + path[len(old):] if (path + os.sep).startswith(old + os.sep) else path
+sys.path[:] = [move(path) for path in sys.path if path != os.path.dirname(__file__)]
+for mapping in [getattr(sys.modules[name], "MAPPING", {}) for name in list(sys.modules) if name.startswith("__editable__")]:
+    mapping.update({name: move(path) for name, path in mapping.items()})
+this = sys.modules.pop(__name__)
+try: import sitecustomize
+except ImportError: sys.modules[__name__] = this
+`;
+
+/** `folder` is to go on PYTHONPATH. */
+export function leadPython(move: Move, folder: string): void {
+  const script = join(folder, "sitecustomize.py");
+  mkdirSync(folder, { recursive: true });
+  if (!statOf(script)) writeFileSync(script, siteCustomize(move), { flag: "wx" });
 }
 
-/** On Windows a junction needs no privilege. Other systems ignore the type. */
-const typeOfLink = (target: string) => (realDirectory(target) ? "junction" : "file");
-
-const reflink = (): typeof import("@reflink/reflink") => createRequire(import.meta.url)("@reflink/reflink");
-
-/** Whether the file system made a copy that shares the original's blocks. Node cannot ask macOS for one. */
-const clone = (source: string, copy: string): boolean =>
-  !!ifPossible(() => {
-    if (process.platform === "darwin") reflink().reflinkFileSync(source, copy);
-    else fs.copyFileSync(source, copy, fs.constants.COPYFILE_FICLONE_FORCE);
-    return true;
-  });
-
-/** A copy has other inodes and change times than git's index holds, so git would read every file again. */
-const TRUST_MTIME = "\n[core]\n\tcheckStat = minimal\n\ttrustctime = false\n";
-
-async function copyContent(source: string, copy: string, { size }: fs.Stats, moves: readonly Move[]): Promise<void> {
-  const name = shellPathOf(source);
-  const bytes = size <= SMALL_BYTES && RECORDS_PATH.some((kind) => kind.test(name)) && fs.readFileSync(source);
-  if (bytes && isUtf8(bytes) && !bytes.includes(0))
-    return fs.writeFileSync(copy, relocate(`${bytes}`, moves) + (name.endsWith("/.git/config") ? TRUST_MTIME : ""));
-  if (process.platform === "darwin" && clone(source, copy)) return;
-  await (size > SMALL_BYTES ? copyFile : fs.copyFileSync)(source, copy, fs.constants.COPYFILE_FICLONE);
-}
-
-/** Puts a copy of one entry in place of what is at `copy`. A folder keeps its entries. */
-export async function copyEntry(source: string, copy: string, stats: fs.Stats, moves: readonly Move[]): Promise<void> {
-  const old = statOf(copy);
-  if (old && !(old.isDirectory() && stats.isDirectory())) removeTreeSync(copy);
-  try {
-    if (stats.isDirectory()) {
-      if (!old?.isDirectory()) fs.mkdirSync(copy);
-      fs.chmodSync(copy, stats.mode | 0o700);
-    } else if (stats.isSymbolicLink()) {
-      const text = fs.readlinkSync(source);
-      const target = resolve(dirname(source), text);
-      // A link that climbs out of the folder may come back in by its name.
-      const reach = resolve(dirname(source), text.replace(/^((?:\.\.?[\\/])*).*/s, "$1"));
-      const staysInside =
-        !isAbsolute(text) && moves.some(({ from }) => isWithin(reach, from) && isWithin(target, from));
-      if (staysInside) fs.symlinkSync(text, copy, typeOfLink(target));
-      else linkTo(target, copy, moves);
-    } else if (stats.isFile()) {
-      await copyContent(source, copy, stats, moves);
-      fs.chmodSync(copy, stats.mode);
-      // Build tools compare times, so what was built stays built.
-      fs.utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000);
-    }
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    // It has just been removed, or a command could not read it in the project either.
-    if (code !== "ENOENT" && code !== "EACCES") throw code === "ENOSPC" ? new Error("the disk is full") : error;
+/** The variables that a command in the copy needs set. The first move is the project's. */
+export function variablesFor(moves: readonly Move[], pythonFolder: string): Record<string, string> {
+  const variables: Record<string, string> = {};
+  for (const [name, value = ""] of Object.entries(process.env)) {
+    const moved = relocate(value, moves);
+    if (moved !== value && /^(?!(OLD)?PWD$|TMPDIR$)\w+$/.test(name)) variables[name] = moved;
   }
+  variables.PYTHONPATH = [pythonFolder, variables.PYTHONPATH ?? process.env.PYTHONPATH].filter(Boolean).join(delimiter);
+  // Cargo goes by file times, so it would take what one state of the files built for another's.
+  if (process.env.CARGO_TARGET_DIR && moves[0]) variables.CARGO_TARGET_DIR ??= join(moves[0].to, "target");
+  return variables;
 }
 
-/**
- * Gives a function to call for each file that is to be copied to `folder`. It throws once they pass the limit or half
- * of the free space, unless the file system can clone them, which takes no room.
- */
-export function roomIn(
-  folder: string,
-  limit: number,
-  held = 0,
-): (path: string, stats: fs.Stats, replaced?: number) => void {
-  const { bavail, bsize } = fs.statfsSync(folder);
-  let left = Math.min(limit - held, (bavail * bsize) / 2);
-  const cause =
-    left < limit - held
-      ? `the disk is too full for it (${sizeText(bavail * bsize)} are free)`
-      : `it is over the limit of ${sizeText(limit)}, and the file system cannot clone it`;
-  let clonedDevice: number | undefined;
-  return (path, stats, replaced = 0) => {
-    if (!stats.isFile() || stats.dev === clonedDevice) return;
-    left -= stats.size - replaced;
-    if (left >= 0) return;
-    const sample = join(folder, `.clone-${process.pid}`);
-    if (!clone(path, sample)) throw new Error(cause);
-    removeTreeSync(sample);
-    clonedDevice = stats.dev;
-  };
-}
-
-/**
- * Fills the folder `to` with a relocated copy of these files and folders of `from`, named from there. Rejects before it
- * has copied anything if there is no room, or if they pass `limit` bytes and cannot be cloned.
- */
-export async function copyFiles(
-  folders: Move,
-  names: readonly string[],
-  { limit = MAX_COPIED_BYTES, signal }: { limit?: number; signal?: AbortSignal } = {},
-): Promise<void> {
-  const [from, to] = [fs.realpathSync.native(folders.from), fs.realpathSync.native(folders.to)];
-  const count = roomIn(to, limit);
-  const entries = new Map<string, fs.Stats>();
-  for (const name of names) {
-    await walk(resolve(from, name), (tail, stats) => {
-      count(resolve(from, name) + tail, stats);
-      entries.set(join(name, tail), stats);
-    });
-  }
-  for (const [name, stats] of entries) {
-    signal?.throwIfAborted();
-    makeParents(to, name);
-    await copyEntry(resolve(from, name), resolve(to, name), stats, [{ from, to }]);
-  }
-}
-
-/** Makes real folders on the way to `name`, in place of any file or link, so that a write there stays below `root`. */
-export function makeParents(root: string, name: string): void {
-  const path = resolve(root, name);
-  if (!isWithin(dirname(path), root)) throw new Error(`${JSON.stringify(name)} is outside the project`);
-  if (dirname(path) === root || hasRealParent(path)) return;
-  makeParents(root, dirname(name));
-  makeFolder(dirname(path));
-}
-
-/** In place of any file or link. */
-export function makeFolder(path: string): void {
-  if (statOf(path)?.isDirectory()) return;
-  removeTreeSync(path);
-  fs.mkdirSync(path);
+/** The same for a copy that `copyFiles` has filled. It keeps a script in `folder`, which must serve this move alone. */
+export function movedVariables(move: Move, folder: string): Record<string, string> {
+  leadPython(move, folder);
+  return variablesFor([move], folder);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { ABSENT, filesAmong, type Look, MAX_COMPARED_BYTES, MAX_FILES, type Version, versionOf } from "./changes.ts";
 import { gitDirectories, list, removeTree, sizeText, textOf, writeWhole } from "./files.ts";
@@ -19,6 +19,9 @@ export interface TrialState {
 
 /** A file as the trial found it, as it left it, and as it now is in the project. */
 type Compared = { name: string } & Record<"before" | "after" | "real", Version>;
+
+/** The review shows them above the changes, so only the latest are kept. */
+const MAX_DOUBTS = 5;
 
 const MAX_PATCHED_BYTES = 32 * 2 ** 20;
 
@@ -48,11 +51,13 @@ export class Trial {
     this.#look = look;
   }
 
-  async open(fresh: boolean, signal: AbortSignal): Promise<void> {
+  async open(fresh: boolean, signal: AbortSignal, doubt?: string): Promise<void> {
     const isNew = fresh || !this.#place.exists;
     if (isNew) await removeTree(this.#folder);
     await this.#place.open(isNew, signal);
     mkdirSync(join(this.#folder, "bases"), { recursive: true });
+    if (doubt)
+      appendFileSync(join(this.#folder, "doubts"), `# trial: ${doubt.replace(/\p{C}/gu, " ").slice(0, 300)}\n`);
   }
 
   async state(): Promise<TrialState> {
@@ -65,7 +70,7 @@ export class Trial {
     return { differing, more: names.length > MAX_FILES, stale, isBehind: await this.#isBehind() };
   }
 
-  /** For `git apply`, and empty if nothing differs. Lines above it say what it leaves out. */
+  /** For `git apply`, and empty if nothing differs. Lines above it say what it was for, and what it leaves out. */
   async patch(): Promise<Buffer> {
     const names = this.#place.exists ? await this.#files() : [];
     const kept: Compared[] = [];
@@ -79,7 +84,9 @@ export class Trial {
       else kept.push(file);
       size += before.length + after.length;
     }
-    return Buffer.concat([Buffer.from(notes), ...(kept.length > 0 ? [await diff(kept, this.#folder)] : [])]);
+    if (kept.length === 0) return Buffer.from(notes);
+    const doubts = [...new Set(textOf(join(this.#folder, "doubts"))?.split(/^/m))].slice(-MAX_DOUBTS).join("");
+    return Buffer.concat([Buffer.from(doubts + notes), await diff(kept, this.#folder)]);
   }
 
   async #files(): Promise<string[]> {

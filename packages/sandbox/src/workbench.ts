@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { filesAmong, findHidden, type Look, MAX_FILES, remembering, versionOf, writtenInLayer } from "./changes.ts";
+import { copyFiles, MAX_COPIED_BYTES } from "./clone.ts";
 import { Copy } from "./copy.ts";
 import { GIB, hasRealParent, isWithin, list, projectRoot, realDirectory, removeTree, statOf } from "./files.ts";
 import { type Backend, type Layer, type Prepared, prepare } from "./launch.ts";
 import { type Area, hasMountBelow, readMountTable } from "./mounts.ts";
 import { type LaidFile, Layers, layOver, type Place, versionIn } from "./place.ts";
 import { findBash, output, quote, reasonOf } from "./programs.ts";
-import { copyFiles, MAX_COPIED_BYTES } from "./relocate.ts";
 import { RunFolder } from "./run.ts";
 import { ensureOwnFolder, ensureScratch, SPARE_COPY, storeOf } from "./scratch.ts";
 import { TemporaryFiles, temporaryDirectory } from "./temporary.ts";
@@ -30,6 +30,8 @@ export interface RunOptions {
   shell?: string;
   /** `new` empties the trial first. `peek` sees it, and leaves it as it was. */
   trial?: "keep" | "new" | "peek";
+  /** What the experiment is to settle. The trial's patch begins with these. */
+  doubt?: string;
   /** Entries of /tmp, from `TemporaryFiles.entryOf`, that the command is known to write. */
   temporary?: readonly string[];
   /** Where there is no overlay, it runs on the read-only project instead of a copy. */
@@ -177,8 +179,8 @@ export class Workbench {
     return done;
   }
 
-  async #open(place: Place, { trial }: RunOptions, signal: AbortSignal): Promise<void> {
-    if (place === this.#lasting) return this.#trial.open(trial === "new", signal);
+  async #open(place: Place, { trial, doubt }: RunOptions, signal: AbortSignal): Promise<void> {
+    if (place === this.#lasting) return this.#trial.open(trial === "new", signal, doubt);
     await place.open(true, signal).catch((error) => {
       if (trial || signal.aborted) throw error;
       this.#whyNoCopy = reasonOf(error);

@@ -80,6 +80,7 @@ describe.runIf(hasBubblewrap).each(SETUPS)("with $name", (setup) => {
   it("has sockets of its own, and reaches none of the host's wherever and whenever they are opened", async () => {
     const host = new Host(setup);
     // Our folders stand in for the system's: a daemon's, a service's and a settings folder.
+    const srv = import.meta.dirname.startsWith("/srv/") ? "/mnt" : "/srv";
     writeFiles(host.root, { "run/bin/tool": "#!/bin/sh\necho tool", "srv/db/.keep": "", "local/.keep": "" });
     fs.chmodSync(join(host.root, "run/bin/tool"), 0o755);
     host.env.PATH += ":/run/bin";
@@ -90,13 +91,13 @@ describe.runIf(hasBubblewrap).each(SETUPS)("with $name", (setup) => {
     const own = `node -e 'net.createServer((s) => s.end()).listen("own", () => net.connect("own", () => process.exit(console.log("own"))))'`;
     const running = host.run(
       `tool; ${own}; touch $TMPDIR/begun; until [ -e $TMPDIR/go ]; do sleep 0.02; done
-      ${["/run/s", "/srv/db/s", "/usr/local/share/s", "/srv/late"].map((path) => connect({ path })).join("\n")}`,
+      ${["/run/s", `${srv}/db/s`, "/usr/local/share/s", `${srv}/late`].map((path) => connect({ path })).join("\n")}`,
       {
-        mounts:
-          "mount --bind ../run /run; mount --bind ../srv /srv; mount --bind ../local /usr/local/share; mount --bind ../local/s /usr/local/share/s",
+        mounts: `mount --bind ../run /run; mount --bind ../srv ${srv}; mount --bind ../local /usr/local/share; mount --bind ../local/s /usr/local/share/s`,
       },
     );
-    await until(() => fs.existsSync(join(host.scratch, "begun")));
+    const endedEarly = running.then((result) => expect.unreachable(JSON.stringify(result)));
+    await Promise.race([endedEarly, until(() => fs.existsSync(join(host.scratch, "begun")))]);
     servers.push(await listen({ path: join(host.root, "srv/late"), writableAll: true }));
     fs.writeFileSync(join(host.scratch, "go"), "");
     expect((await running).stdout).toMatch(/^tool\nown\nENOENT\n(ECONNREFUSED\n){3}$/);

@@ -1,8 +1,10 @@
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
-import { snapshot, Workspace } from "../../../test/support/index.ts";
-import { copyFiles, relocate } from "../src/relocate.ts";
+import { expect, it, vi } from "vitest";
+import { afterTest, needs, snapshot, Workspace } from "../../../test/support/index.ts";
+import { copyFiles } from "../src/clone.ts";
+import { movedVariables, relocate } from "../src/relocate.ts";
 
 it.each([
   ["cd /a.pp && cat '/a.pp/x' </a.pp/y", "cd /$&/c && cat '/$&/c/x' </$&/c/y"],
@@ -53,4 +55,13 @@ it("copies nothing past the limit, or from outside the project", async () => {
   await expect(copyFiles({ from, to }, ["lib"], { limit: 10 })).rejects.toThrow("over the limit");
   await expect(copyFiles({ from, to }, ["../beside"])).rejects.toThrow("outside the project");
   expect(fs.readdirSync(join(to, ".."), { recursive: true })).toEqual(["one"]);
+});
+
+it.runIf(needs("python3"))("gives variables under which Python imports the copy's code", () => {
+  const { workspace, from, to } = start();
+  workspace.write({ "src/answer.py": "print(41)", [join(to, "src/answer.py")]: "print(42)" });
+  afterTest(() => void vi.unstubAllEnvs());
+  vi.stubEnv("PYTHONPATH", join(from, "src"));
+  const env = { ...process.env, ...movedVariables({ from, to }, join(workspace.root, "python")) };
+  expect(execFileSync("python3", ["-Bc", "import answer"], { env, encoding: "utf8" })).toBe("42\n");
 });

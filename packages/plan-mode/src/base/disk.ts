@@ -134,6 +134,12 @@ export function resolveToolPath(given: string, cwd: string): string {
   return resolve(cwd, path.startsWith("file://") ? fileURLToPath(path) : nativePath(path));
 }
 
-/** A path that the user typed or completed, perhaps in quotes. It names the same file as it would for the model. */
-export const resolveTypedPath = (typed: string, cwd: string): string =>
-  resolveToolPath(typed.trim().replace(/^(@?)(["'])(.*)\2$/s, "$1$3"), cwd);
+/**
+ * A path that the user typed or completed, perhaps in quotes. It names the same file as it would for the model, except
+ * that an `@` before the name of a file that exists is taken for the mark of a mention.
+ */
+export function resolveTypedPath(typed: string, cwd: string): string {
+  const given = typed.trim().replace(/^(@?)(["'])(.*)\2$/s, "$1$3");
+  const [literal, mentioned] = [resolveToolPath(given, cwd), resolveToolPath(given.replace(/^@/, ""), cwd)];
+  return !statIfAny(literal) && statIfAny(mentioned)?.isFile() ? mentioned : literal;
+}

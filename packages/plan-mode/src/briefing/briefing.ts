@@ -4,6 +4,7 @@
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { isComplete, isPlanning, needsConfirmation, retainedPlan, tracksSteps } from "@pi-plan/core/internal";
+import { commitStyle } from "../base/git.ts";
 import { digest, field } from "../base/values.ts";
 import { MESSAGE } from "../pi/names.ts";
 import type { Runtime } from "../session/runtime.ts";
@@ -88,8 +89,8 @@ function wantedMode(rt: Runtime): Note {
   // A later release may number the steps differently, and the model ticks them by number.
   const key = `implementing:${work.approvalId}:${digest(plan.steps.map(({ text }) => text).join("\n"))}`;
   if (tracksSteps(state) && isComplete(plan)) return { key, text: () => ALL_STEPS_DONE };
-  const steps = () => (tracksSteps(state) ? ` ${stepTracking(stepList(plan))}` : "");
-  return { key, text: () => IMPLEMENTING + steps() };
+  const steps = () => (tracksSteps(state) ? ` ${stepTracking(stepList(plan))}\n${commitStyle(rt.ctx.cwd)}` : "");
+  return { key, text: () => (IMPLEMENTING + steps()).trimEnd() };
 }
 
 function otherNotes(rt: Runtime, prompt: string, lastRound: unknown): Note[] {

@@ -90,7 +90,7 @@ function optionsFor(call: Call, verdict: Allowed): RunOptions {
   if (verdict.kind === "run") return {};
   const { network, trial, temporary = [] } = verdict;
   const entries = temporary.flatMap((path) => temporaryEntry(call, path) ?? []);
-  return { network, trial: trial && (trial.fresh ? "new" : "keep"), temporary: entries };
+  return { network, trial: trial && (trial.fresh ? "new" : "keep"), doubt: trial?.doubt, temporary: entries };
 }
 
 /** Gives the reason if an uncontained command cannot write its temporary files now. */

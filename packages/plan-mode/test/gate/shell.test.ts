@@ -237,13 +237,13 @@ test.runIf(process.platform === "linux")("when no sandbox holds, commands ask an
 });
 
 describe("a shell that cannot be contained", () => {
-  test.each([{ config: { sandbox: "off" } }, { tools: ["read", "plan_mode_complete"] }])(
-    "is not offered the trial, with %j",
-    async (options) => {
-      const { requests } = await (await startPlanning(options)).prompt("Look around");
-      expect(requests[0].text).toMatch(/^(?!.*(# trial|sandboxed)).*There is no sandbox/s);
-    },
-  );
+  test.each([
+    { config: { sandbox: "off" } },
+    { tools: ["read", "plan_mode_complete", "plan_mode_question", "plan_step_done", "enter_plan_mode"] },
+  ])("is not offered the trial, with %j", async (options) => {
+    const { requests } = await (await startPlanning(options)).prompt("Look around");
+    expect(requests[0].text).toMatch(/^(?!.*(# trial|sandboxed)).*There is no sandbox/s);
+  });
 
   test("an extension's bash asks where Pi's would be contained, and the user is told why", async () => {
     const pi = await startPlanning(userTools("bash"));

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { afterTest, call, needs, Workspace } from "../../../../test/support/index.ts";
-import { bash, write } from "../fixtures.ts";
+import { bash, planFile, propose, write } from "../fixtures.ts";
 import { attempt, hasSandbox, outcome, readOnlyWorkspace, scratchOf, startPlanning, startServer } from "./support.ts";
 
 const trial = (command) => bash(`# trial: is it 42?\n${command}`);
@@ -13,7 +13,7 @@ describe.runIf(hasSandbox).each([
   { level: "read-only", workspace: readOnlyWorkspace },
 ])("at the $level level", ({ workspace }) => {
   test("the trial is offered, lasts the round and a restart, is seen by nothing else, and ends with the round", async () => {
-    const pi = await startPlanning({ workspace: workspace() });
+    const pi = await startPlanning({ workspace: workspace(), config: { tryChecks: false } });
     const before = pi.snapshot();
     expect((await attempt(pi, bash(PATCH_IT))).text).toMatch(/Its changes to src\/app\.js were thrown away.*# trial:/);
     expect((await attempt(pi, write("src/app.js"))).text).toMatch(/put the change in the plan.*# trial:/);
@@ -37,6 +37,11 @@ describe.runIf(hasSandbox).each([
     ])
       expect((await attempt(pi, look)).text).toContain("= 41");
     expect(pi.snapshot()).toEqual(before);
+
+    await pi.prompt("Propose", propose());
+    const patch = (await planFile(pi)).replace(/md$/, "trial.patch");
+    expect(pi.read(patch)).toMatch(/^# trial: is it 42\?\ndiff --git a\/src\/app\.js/);
+    expect(pi.workspace.git("apply", "--numstat", patch)).toBe("1\t1\tsrc/app.js\n");
 
     pi.workspace.write({ "src/app.js": "mine\n" });
     pi.workspace.git("commit", "-qam", "Mine");

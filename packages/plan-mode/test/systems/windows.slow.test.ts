@@ -45,30 +45,13 @@ async function startOnWindows() {
   return spawnPi({ workspace, extensions, timeoutMs: 120_000, quietMs: 1000 });
 }
 
-const PLAN = `# Answer
+/** Its check fails without the code only if both spellings of the project's path lead into the copy. */
+const planFor = (project) => `# Answer
 
 ## Steps
-1. Correct \`src/app.js\`. Check: \`read -r line < src/app.js && [[ $line == *42* ]]\``;
+1. Correct \`src/app.js\`. Check: \`read -r a < ${inGitBash(project)}/src/app.js && read -r b < '${project.toLowerCase()}\\src\\app.js' && [[ $a$b == *42* ]]\``;
 
 const hasWine = process.platform === "linux" && process.arch === "x64" && needs("wine", NODE, BASH);
-
-/** A proof needs git, and there is none for Wine, so this opens its place directly. */
-function runInCopy(workspace: Workspace, scratch) {
-  const { root, cwd, env } = workspace;
-  const file = `${inGitBash(native(cwd))}/src/app.js`;
-  const steps = {
-    laid: { open: [["src/app.js", "laid\n"]] },
-    first: {
-      approved: `read -r line < ${file}; echo "$line in $PWD"; echo x > '${native(cwd).toLowerCase()}\\README.md'`,
-    },
-    reset: { open: [] },
-    second: { approved: 'read -r a < src/app.js; read -r b < README.md; echo "$a, $b"' },
-  };
-  workspace.write({ "../steps": { bare: true, cwd: native(cwd), scratch, shell: native(BASH), steps } });
-  const driver = native(join(REPOSITORY, "packages/sandbox/test/contain.ts"));
-  spawnSync("sh", ["-c", 'wine "$@" <steps >results 2>>home/wine.log', "sh", NODE, driver], { cwd: root, env });
-  return JSON.parse(fs.readFileSync(join(root, "results"), "utf8") || fs.readFileSync(join(root, "home/wine.log")));
-}
 
 test.runIf(hasWine)(
   "on Windows, paths are read as Pi and Git Bash read them, and the loop runs",
@@ -101,20 +84,13 @@ test.runIf(hasWine)(
     expect((await attempt(pi, write("/tmp/new.txt"))).text).toMatch(/^Plan mode refused(?!.*files in \/tmp)/);
     expect(pi.requests[0].text).not.toContain("# trial:");
 
-    await pi.prompt("Propose", propose(PLAN));
+    await pi.prompt("Propose", propose(planFor(project)));
     expect([footer(pi), snapshot(pi.cwd)]).toEqual(["plan ready", before]);
     const tick = call("plan_step_done", { index: 1 });
     const { toolResults } = await pi.prompt("/plan implement", tick, write("src/app.js", "answer = 42\n"), tick);
     expect(toolResults.find(({ name }) => name === "plan_step_done").text).toMatch(/fail/);
-    // With no git there is no record of the step's code to take back, so it cannot be verified.
-    expect(told(await pi.prompt("/plan steps"))).toMatch(/passing · step 1/);
+    expect(told(await pi.prompt("/plan steps"))).toMatch(/verified · step 1/);
     expect([pi.errors, pi.read("../started")]).toEqual([[], undefined]);
     await pi.stop();
-
-    for (const name of ["git.exe", "status", "rev-parse", "config"]) fs.rmSync(join(pi.cwd, name));
-    const built = snapshot(pi.cwd);
-    const { first, second } = runInCopy(pi.workspace, scratch);
-    expect([first.stdout, second.stdout]).toEqual([`laid in ${inGitBash(project)}\n`, "answer = 42, # Sample\n"]);
-    expect(snapshot(pi.cwd)).toEqual(built);
   },
 );
