@@ -118,7 +118,7 @@ export async function withoutDisplay(command: string): Promise<string> {
     const rest = list.slice(0, -1);
     const program = programOf(last);
     const isDisplay = PIPE.test(previous?.operator ?? "")
-      ? DISPLAYS.test(program) && (isEnd || (program !== "tee" && !last.text.includes(">")))
+      ? DISPLAYS.test(program) && (isEnd || (program !== "tee" && !/>(?!&\d)/.test(last.text)))
       : isEnd && /^;?$/.test(previous?.operator ?? "&") && /^(?:echo|printf)$/.test(program) && rest.some(matters);
     if (previous && isDisplay) return [[previous.span.end, last.span.end], ...cuts(rest, isEnd)];
     return [

@@ -60,6 +60,8 @@ curl -fX POST localhost:3000/a  npm test 'unclosed`)("%s has no known fault", as
 test.each([
   ["npm test 2>&1 | tail -5", "npm test 2>&1"],
   ["npm test |& tee log | head -n 3; echo done", "npm test"],
+  ["a | tail -5 2>&1 && b", "a && b"],
+  ["a | tail > log && b", "a | tail > log && b"],
   ["a | tail && b | cat", "a && b"],
   ["(cd a && npm test | tail)", "(cd a && npm test)"],
   ['npm test\necho "exit: $?"', "npm test"],
