@@ -1,6 +1,6 @@
 // What a review of code means, shared by its terminal form and its dialogs.
 import { parsePatch, type StructuredPatchHunk } from "diff";
-import { type DiffLine, SIGNS, summarize } from "./diff.ts";
+import { type DiffLine, numbered, SIGNS, summarize } from "./diff.ts";
 import type { ChangedFile, ChangeSection, CodeComment } from "./screen.ts";
 import { sanitize } from "./text.ts";
 
@@ -27,20 +27,14 @@ const cut = (text: string) =>
   text.length > MAX_LINE ? `${text.slice(0, MAX_LINE)}… (${text.length - MAX_LINE} more characters)` : text;
 
 function linesOf(hunks: readonly StructuredPatchHunk[]): CodeLine[] {
-  const lines: CodeLine[] = [];
-  for (const hunk of hunks) {
-    let { oldStart: before, newStart: after } = hunk;
-    for (const [index, line] of hunk.lines.entries()) {
-      if (line.startsWith("\\")) {
-        Object.assign(lines.at(-1) ?? {}, { unterminated: true });
-        continue;
-      }
+  const lines = hunks.flatMap(({ lines: signed, oldStart, newStart }) => {
+    const read = signed.flatMap((line, index): Omit<CodeLine, "before" | "after">[] => {
       const kind = line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same";
-      lines.push({ kind, text: line.slice(1), before, after, startsHunk: index === 0 });
-      if (kind !== "added") before++;
-      if (kind !== "removed") after++;
-    }
-  }
+      const unterminated = signed[index + 1]?.startsWith("\\");
+      return line.startsWith("\\") ? [] : [{ kind, text: line.slice(1), startsHunk: index === 0, unterminated }];
+    });
+    return numbered(read, oldStart, newStart);
+  });
   // A carriage return is worth showing only where some lines have one and others do not.
   const crlf = lines.every(({ text, unterminated }) => unterminated || text.endsWith("\r"));
   for (const line of lines) line.text = cut(crlf ? line.text.replace(/\r$/, "") : line.text);

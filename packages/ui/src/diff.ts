@@ -27,27 +27,25 @@ export function diffLines(beforeText: string, afterText: string): Diff {
   while (head + tail < shorter && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
   const [removed, added] = [old.slice(head, old.length - tail), next.slice(head, next.length - tail)];
   const changes = diffArrays(removed, added, { maxEditLength: MAX_EDITS });
-
-  const lines: DiffLine[] = [];
-  let before = 1;
-  let after = 1;
-  const append = (kind: DiffLine["kind"], texts: string[]) => {
-    for (const text of texts) {
-      lines.push({ kind, text, before, after });
-      if (kind !== "added") before++;
-      if (kind !== "removed") after++;
-    }
-  };
-  append("same", old.slice(0, head));
-  if (changes) {
-    for (const change of changes) append(change.added ? "added" : change.removed ? "removed" : "same", change.value);
-  } else {
-    append("removed", removed);
-    append("added", added);
-  }
-  append("same", old.slice(old.length - tail));
+  const of = (kind: DiffLine["kind"], texts: string[]) => texts.map((text) => ({ kind, text }));
+  const middle = changes?.flatMap(({ added, removed, value }) =>
+    of(added ? "added" : removed ? "removed" : "same", value),
+  );
+  const lines = numbered([
+    ...of("same", old.slice(0, head)),
+    ...(middle ?? [...of("removed", removed), ...of("added", added)]),
+    ...of("same", old.slice(old.length - tail)),
+  ]);
   return { lines, simplified: !changes && removed.length > 0 && added.length > 0 };
 }
+
+/** Counts the lines on each side, from these numbers. */
+export const numbered = <Line extends Pick<DiffLine, "kind">>(lines: readonly Line[], before = 1, after = 1) =>
+  lines.map((line) => ({
+    ...line,
+    before: line.kind === "added" ? before : before++,
+    after: line.kind === "removed" ? after : after++,
+  }));
 
 export function summarize({ lines, simplified }: Diff): string {
   const count = (kind: DiffLine["kind"]) => lines.filter((line) => line.kind === kind).length;

@@ -12,29 +12,24 @@ import { implementFresh, implementHere } from "../implement/approve.ts";
 import { fail, notify } from "../pi/output.ts";
 import { leave } from "../planning/start.ts";
 import { CHANGED_UNSEEN, type Runtime } from "../session/runtime.ts";
-import type { ModelChoice } from "../settings/settings.ts";
 import { readFiles } from "../store/sync.ts";
 import { trialPatchOf } from "../store/trial-patch.ts";
 import { secondOpinion } from "./critic.ts";
 import { exportFromReview } from "./export.ts";
 import type { Action, Showing } from "./screen.ts";
 
-interface Answered {
-  state: In<"ready">;
-  answer: ReviewAnswer<Action>;
-  once: ModelChoice | undefined;
-}
-
 /** Returns how the review comes back, if it does. After a failure it stays closed, so that the message can be read. */
 export async function decide(
   app: App,
   ctx: ExtensionCommandContext,
-  { state, answer: { choice }, once }: Answered,
+  { plan }: In<"ready">,
+  { choice }: ReviewAnswer<Action>,
+  { once }: Showing,
 ): Promise<Showing | undefined> {
   const { rt } = app;
   if (choice === "closed") return undefined;
   if ("alternative" in choice) {
-    const alternative = state.plan.alternatives[choice.alternative];
+    const alternative = plan.alternatives[choice.alternative];
     if (alternative)
       await rt.act({ type: "revisionRequested", feedback: alternativeFeedback(alternative), tookAlternative: true });
     return undefined;
@@ -65,7 +60,7 @@ export async function decide(
     case "critique":
       return (await secondOpinion(app)) ? undefined : { once };
     case "trial":
-      return (await showTrialChanges(rt, state.plan)) ? { once } : undefined;
+      return (await showTrialChanges(rt, plan)) ? { once } : undefined;
     case "export":
       return (await exportFromReview(app)) ? undefined : { once };
     case "save":

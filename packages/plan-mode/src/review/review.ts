@@ -12,8 +12,7 @@ import { planCommandName } from "../pi/host.ts";
 import { MESSAGE } from "../pi/names.ts";
 import { fail, notify, output } from "../pi/output.ts";
 import { reopenSaved } from "../planning/library.ts";
-import type { Runtime } from "../session/runtime.ts";
-import { despiteFailure, REFUSALS } from "../session/runtime.ts";
+import { despiteFailure, REFUSALS, type Runtime } from "../session/runtime.ts";
 import { readFiles, readFilesForReview } from "../store/sync.ts";
 import { trialPatchOf } from "../store/trial-patch.ts";
 import { decide } from "./actions.ts";
@@ -136,7 +135,7 @@ async function showOnce(
         stopWatching();
       }
     },
-    (answer) => (typeof answer === "object" ? decide(app, ctx, { state, answer, once: showing.once }) : undefined),
+    (answer) => (typeof answer === "object" ? decide(app, ctx, state, answer, showing) : undefined),
   );
   return edited ? { once: showing.once, notice: "The plan file was edited just now" } : next;
 }

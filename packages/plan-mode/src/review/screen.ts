@@ -8,7 +8,7 @@ import {
   readPlan,
   stateOf,
 } from "@pi-plan/core/internal";
-import type { ReviewAction, ReviewScreen, Comment as ShownComment } from "@pi-plan/ui";
+import type { ReviewScreen, Comment as ShownComment } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { listed, titleOf } from "../base/labels.ts";
 import { answerLine } from "../briefing/plan-for-model.ts";
@@ -20,22 +20,7 @@ import { changedFilesHint, missingPaths } from "../store/grounding.ts";
 import { readState } from "../store/migrations/read.ts";
 import { trialPatchOf } from "../store/trial-patch.ts";
 
-/** In a terminal's order. */
-const ACTIONS = [
-  "here",
-  "fresh",
-  "stepwise",
-  "model",
-  "revise",
-  "edit",
-  "trial",
-  "critique",
-  "export",
-  "save",
-  "stay",
-  "discard",
-] as const;
-export type Action = (typeof ACTIONS)[number];
+export type Action = ReturnType<typeof actions>[number]["id"];
 
 /** What differs between one showing of the review and the next. */
 export interface Showing {
@@ -106,31 +91,26 @@ export const approvals = ({ models }: App, once?: ModelChoice) => ({
   },
 });
 
-function actions(app: App, once: ModelChoice | undefined): ReviewAction<Action>[] {
+function actions(app: App, once: ModelChoice | undefined) {
   const { here, fresh } = approvals(app, once);
   const builder = once ? app.models.expected("here", once) : "another model";
-  const all: ReviewAction<Action>[] = [
+  const all = [
     { id: "here", key: "h", ...here },
     { id: "fresh", key: "n", ...fresh },
+    { id: "stepwise", label: "Implement step by step", description: "Here, with a pause after each step" },
     { id: "model", label: "Change model…", description: `Build with ${builder}, for this once` },
     { id: "revise", key: "r", label: "Revise", description: "Send your comments; with none, say what to change" },
     { id: "edit", role: "edit", label: "Edit", description: "Open the plan in your editor" },
-    {
-      id: "trial",
-      key: "t",
-      label: "View the trial's changes",
-      description: "What was tried. The implementer can see it; none of it is applied",
-    },
+    { id: "trial", key: "t", label: "View the trial's changes", description: "What was tried; none of it is applied" },
+    { id: "critique", label: "Second opinion…", description: "Have another model check the plan against the code" },
     { id: "export", label: "Export plan…", description: "Write Markdown or an HTML page" },
     { id: "save", label: "Save for later", description: "Put the plan aside and leave planning" },
     { id: "stay", role: "dismiss", label: "Stay in Plan mode", description: "Keep the plan and discuss it" },
     { id: "discard", label: "Discard plan and exit", description: "Leave planning; the plan's file stays" },
-    { id: "critique", label: "Second opinion…", description: "Have another model check the plan against the code" },
-    { id: "stepwise", label: "Implement step by step", description: "Here, with a pause after each step" },
-  ];
-  // An RPC client may choose by position, so there the later actions stay at the end.
-  if (app.rt.ctx.mode !== "tui") return all;
-  return all.toSorted((a, b) => ACTIONS.indexOf(a.id) - ACTIONS.indexOf(b.id));
+  ] as const;
+  // An RPC client may choose by position, so there the actions of later releases stay at the end.
+  const later = app.rt.ctx.mode === "tui" ? [] : ["critique", "stepwise"];
+  return all.toSorted((a, b) => later.indexOf(a.id) - later.indexOf(b.id));
 }
 
 const PLAN_BLOCK = /^ {0,3}<proposed_plan>\s*$.*^ {0,3}<\/proposed_plan>\s*$/ims;

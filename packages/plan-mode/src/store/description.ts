@@ -140,11 +140,12 @@ function filesIn(
 function builtLines(plan: Plan, step: PlanStep, sections: readonly Section[]): string[] {
   const files = filesIn(sections.filter((section) => section.steps.includes(step.id)));
   const evidence = step.status.state === "ticked" && step.status.by === "model" && step.status.evidence;
+  const text = stepText(step, plan);
   const details = bullets([
-    files.length > 0 && `Files: ${listed(files, 20)}`,
+    files.some((file) => !text.includes(file)) && `Files: ${listed(files, 20)}`,
     stateOf(step).state === "claimed" && evidence && `The agent reports: ${plain(evidence)}`,
   ]);
-  return [`- Step ${plan.steps.indexOf(step) + 1}: ${stepText(step, plan)}`, ...details.map((line) => `  ${line}`)];
+  return [`- Step ${plan.steps.indexOf(step) + 1}: ${text}`, ...details.map((line) => `  ${line}`)];
 }
 
 function proofLines(plan: Plan): string[] {

@@ -88,7 +88,7 @@ describe.runIf(needs("tmux")).each(["fullscreen", "regular"])("in %s mode", (mod
     it("text that the model put in the file after proposing is named as a draft, and is not approved", async () => {
       await t.propose();
       await t.close();
-      await t.say("Looks fine", editFile(t.planFile(), "Mention it", "Sneak it"), "Thanks");
+      await t.say("Why step 2?", editFile(t.planFile(), "Mention it", "Sneak it"), "Thanks");
       await t.tui.submit("/plan review");
       expect(await t.review()).toMatch(/The model has changed.*2\. Mention it/s);
       await t.choose("h", "Started");

@@ -90,7 +90,6 @@ export function planSubject(screen: ReviewScreen, controls: Controls, listeners:
   const summary = diff ? summarize(diff) : "";
   const unchanged = earlier.filter(({ status }) => status === "unchanged").length;
   const lines = sourceLines(plan);
-  const stepOf = stepFinder(steps, lines.length);
   const margin = marginWidth(steps, lines);
   const reading = new Reading(screen, listeners, () => host.tui.requestRender());
   const counts = lastResult((_version: number) => reading.counts);
@@ -99,7 +98,7 @@ export function planSubject(screen: ReviewScreen, controls: Controls, listeners:
   const showsDiff = () => diff !== undefined && bookmark.showsDiff !== false;
   let layout = planLayout(screen, revisions, host);
 
-  const stepAt = (row: Row | undefined) => reading.steps[stepOf(row) ?? -1];
+  const stepAt = (row: Row | undefined) => stepOf(reading.steps, row);
   /** The check whose row or own line the cursor is on, or else the step. A line that starts a step stands for the step. */
   const itemAt = (row: Row | undefined): ReviewStep | string | undefined => {
     const step = onSkipStep && stepAt(row);
@@ -128,7 +127,7 @@ export function planSubject(screen: ReviewScreen, controls: Controls, listeners:
     margin,
     rows: (width, unfolded, comments) => layout.rows(width, comments, showsDiff(), unfolded),
     remarks: (rows) => layout.remarks(rows, reading, reading.version, showsDiff()),
-    draw: (row) => markedRow(row, stepAt(row), (stepOf(row) ?? 0) + 1, margin, host.theme),
+    draw: (row) => markedRow(row, reading.steps, margin, host.theme),
     facts: () => [
       paintSummary(summary, host.theme),
       ...counts(reading.version).map((count) => host.theme.fg("muted", count)),
@@ -190,7 +189,6 @@ export const STATE_LOOKS: Record<StepState, { sign: string; color: ThemeColor }>
 
 const FACT_COLORS = new Map<string, ThemeColor>([
   ["fails now", "success"],
-  ["passes already", "warning"],
   ["cannot run", "error"],
   ["passes in the trial", "success"],
 ]);
@@ -205,26 +203,22 @@ function marginWidth(steps: readonly ReviewStep[], lines: readonly string[]): nu
   return steps.every((step, index) => ownNumber(step) === `${index + 1}`) ? SIGN_ONLY : `${steps.length}`.length + 2;
 }
 
-/** Returns the index of the step that a row belongs to. Where steps overlap, the one that starts last has the line. */
-function stepFinder(steps: readonly ReviewStep[], lineCount: number) {
-  const byLine = new Array<number | undefined>(lineCount + 1).fill(undefined);
-  for (const [index, { from, to }] of [...steps.entries()].sort(([, a], [, b]) => a.from - b.from)) {
-    byLine.fill(index, from, to + 1);
-  }
-  return (row: Row | undefined): number | undefined =>
-    row?.line === undefined
-      ? undefined
-      : byLine.slice(row.line, (row.lastLine ?? row.line) + 1).find((index) => index !== undefined);
+/** The step that a row belongs to. Where steps overlap, the one that starts last has the line. */
+function stepOf(steps: readonly ReviewStep[], { line, lastLine = line }: Partial<Row> = {}): ReviewStep | undefined {
+  const around = steps.filter(({ from, to }) => line !== undefined && from <= (lastLine ?? line) && line <= to);
+  return around.sort((a, b) => a.from - b.from).at(-1);
 }
 
 const startsStep = (row: Row, step: ReviewStep | undefined): boolean =>
   step !== undefined && row.number !== undefined && row.number <= step.from;
 
 /** The row behind its step's mark. A step that is left out is struck through. */
-function markedRow(row: Row, step: ReviewStep | undefined, number: number, width: number, theme: Theme): string {
+function markedRow(row: Row, steps: readonly ReviewStep[], width: number, theme: Theme): string {
+  const step = stepOf(steps, row);
   if (!step) return " ".repeat(width) + row.text;
   const { sign, color } = STATE_LOOKS[step.state ?? "open"];
-  const mark = startsStep(row, step) ? theme.fg(color, width > SIGN_ONLY ? sign + number : sign) : theme.fg("dim", "┊");
+  const number = width > SIGN_ONLY ? steps.indexOf(step) + 1 : "";
+  const mark = startsStep(row, step) ? theme.fg(color, sign + number) : theme.fg("dim", "┊");
   const struck = () => stripTerminalSequences(row.text).replace(/\S.*/, (text) => theme.strikethrough(text));
   return pad(mark, width) + (isSkipped(step) && !row.remark ? theme.fg("dim", struck()) : row.text);
 }
