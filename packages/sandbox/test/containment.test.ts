@@ -80,7 +80,7 @@ describe.runIf(hasBubblewrap).each(SETUPS)("with $name", (setup) => {
   it("has sockets of its own, and reaches none of the host's wherever and whenever they are opened", async () => {
     const host = new Host(setup);
     // Our folders stand in for the system's: a daemon's, a service's and a settings folder.
-    const srv = import.meta.dirname.startsWith("/srv/") ? "/mnt" : "/srv";
+    const srv = import.meta.dirname.startsWith("/srv/") ? "/media" : "/srv";
     writeFiles(host.root, { "run/bin/tool": "#!/bin/sh\necho tool", "srv/db/.keep": "", "local/.keep": "" });
     fs.chmodSync(join(host.root, "run/bin/tool"), 0o755);
     host.env.PATH += ":/run/bin";
