@@ -1,9 +1,8 @@
 import { isWithin } from "./files.ts";
 import type { Backend, Layer } from "./launch.ts";
-import { type Area, type Mount, planMounts, readMountTable } from "./mounts.ts";
+import { type Area, hideHostSockets, type Mount, planMounts, readMountTable } from "./mounts.ts";
 import { findBash, quote, requireProgram } from "./programs.ts";
 import { seccompFilter } from "./seccomp.ts";
-import { hideHostSockets } from "./sockets.ts";
 
 export interface Bubblewrap {
   program: string;

@@ -2,7 +2,7 @@
 
 export { isScratchUnused, removeAbandoned } from "./cleanup.ts";
 export { copyFiles, MAX_COPIED_BYTES } from "./clone.ts";
-export { ifPossible, projectRoot as repositoryRoot, renameFile } from "./files.ts";
+export { ifPossible, projectRoot as repositoryRoot, renameFile, withParents } from "./files.ts";
 export type { LaidFile } from "./place.ts";
 export { type Proof, prove, seemsToHaveSandbox } from "./probe.ts";
 export { findProgram } from "./programs.ts";

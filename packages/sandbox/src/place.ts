@@ -45,13 +45,8 @@ export async function layOver(place: Place, root: string, files: readonly LaidFi
   const [deleted, needed] = [namesOf(false), withParents([".", ...namesOf(true)])];
   // As git does, the folders that this leaves empty go too, deepest first.
   const folders = [...withParents(deleted.map((name) => dirname(name)))].filter((name) => !needed.has(name));
-  await place.remove([
-    ...deleted,
-    ...folders
-      .sort()
-      .reverse()
-      .map((name) => name + sep),
-  ]);
+  const deepestFirst = folders.sort().reverse();
+  await place.remove([...deleted, ...deepestFirst.map((name) => name + sep)]);
   for (const { path, content, mode } of files) {
     if (!content) continue;
     const file = join(place.pathOf(root), path);

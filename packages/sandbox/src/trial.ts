@@ -37,45 +37,34 @@ export function hasTrial(scratch: string): boolean {
  * The place of a round's experiments. Beside it lies the text that each changed file started from, so that the user's
  * later edits are never taken for the trial's.
  */
-export class Trial {
-  readonly #root: string;
-  readonly #folder: string;
-  readonly #place: Place;
-  readonly #look: Look;
-  #head: { seenAt: number; commit: string } | undefined;
+export function trialIn(root: string, store: string, place: Place, look: Look) {
+  const folder = trialFolder(store);
+  let head: { seenAt: number; commit: string } | undefined;
 
-  constructor(root: string, store: string, place: Place, look: Look) {
-    this.#root = root;
-    this.#folder = trialFolder(store);
-    this.#place = place;
-    this.#look = look;
+  async function open(fresh: boolean, signal: AbortSignal, doubt?: string): Promise<void> {
+    const isNew = fresh || !place.exists;
+    if (isNew) await removeTree(folder);
+    await place.open(isNew, signal);
+    mkdirSync(join(folder, "bases"), { recursive: true });
+    if (doubt) appendFileSync(join(folder, "doubts"), `# trial: ${doubt.replace(/\p{C}/gu, " ").slice(0, 300)}\n`);
   }
 
-  async open(fresh: boolean, signal: AbortSignal, doubt?: string): Promise<void> {
-    const isNew = fresh || !this.#place.exists;
-    if (isNew) await removeTree(this.#folder);
-    await this.#place.open(isNew, signal);
-    mkdirSync(join(this.#folder, "bases"), { recursive: true });
-    if (doubt)
-      appendFileSync(join(this.#folder, "doubts"), `# trial: ${doubt.replace(/\p{C}/gu, " ").slice(0, 300)}\n`);
-  }
-
-  async state(): Promise<TrialState> {
-    const names = await this.#files();
+  async function state(): Promise<TrialState> {
+    const names = await writtenFiles();
     const [differing, stale]: [string[], string[]] = [[], []];
-    for (const { name, before, after, real } of this.#compare(names)) {
+    for (const { name, before, after, real } of compare(names)) {
       if (!after.equals(before)) differing.push(name);
       if (!real.equals(before)) stale.push(name);
     }
-    return { differing, more: names.length > MAX_FILES, stale, isBehind: await this.#isBehind() };
+    return { differing, more: names.length > MAX_FILES, stale, isBehind: await isBehind() };
   }
 
   /** For `git apply`, and empty if nothing differs. Lines above it say what it was for, and what it leaves out. */
-  async patch(): Promise<Buffer> {
-    const names = this.#place.exists ? await this.#files() : [];
+  async function patch(): Promise<Buffer> {
+    const names = place.exists ? await writtenFiles() : [];
     const kept: Compared[] = [];
     let [notes, size] = [names.length > MAX_FILES ? `Left out: all files after the first ${MAX_FILES}\n` : "", 0];
-    for (const file of this.#compare(names)) {
+    for (const file of compare(names)) {
       const { name, before, after } = file;
       if (after.equals(before)) continue;
       const isUnread = [before, after].some((version) => partsOf(version).mode === "unread");
@@ -85,20 +74,20 @@ export class Trial {
       size += before.length + after.length;
     }
     if (kept.length === 0) return Buffer.from(notes);
-    const doubts = [...new Set(textOf(join(this.#folder, "doubts"))?.split(/^/m))].slice(-MAX_DOUBTS).join("");
-    return Buffer.concat([Buffer.from(doubts + notes), await diff(kept, this.#folder)]);
+    const doubts = [...new Set(textOf(join(folder, "doubts"))?.split(/^/m))].slice(-MAX_DOUBTS).join("");
+    return Buffer.concat([Buffer.from(doubts + notes), await diff(kept, folder)]);
   }
 
-  async #files(): Promise<string[]> {
-    return filesAmong(await this.#place.written(), [this.#root, this.#place.pathOf(this.#root)], this.#look);
+  async function writtenFiles(): Promise<string[]> {
+    return filesAmong(await place.written(), [root, place.pathOf(root)], look);
   }
 
-  *#compare(names: readonly string[]): Generator<Compared> {
-    const bases = join(this.#folder, "bases");
+  function* compare(names: readonly string[]): Generator<Compared> {
+    const bases = join(folder, "bases");
     const unused = new Set(list(bases).map(({ name }) => name));
     for (const name of names.slice(0, MAX_FILES)) {
-      const real = versionOf(join(this.#root, name));
-      const after = versionIn(this.#place, this.#root, name);
+      const real = versionOf(join(root, name));
+      const after = versionIn(place, root, name);
       const known = unused.delete(hashOf(name)) ? readFileSync(join(bases, hashOf(name))) : undefined;
       const before = real.equals(after) ? real : (known ?? real);
       if (!known?.equals(before)) writeWhole(join(bases, hashOf(name)), before);
@@ -108,23 +97,24 @@ export class Trial {
   }
 
   /** Whether the project's HEAD has moved since git first wrote in the trial, as even `git status` does. */
-  async #isBehind(): Promise<boolean> {
-    const directories = gitDirectories(this.#root);
-    const hides = (directory: string) =>
-      ["index", "HEAD", "refs"].some((name) => this.#place.hides(join(directory, name)));
+  async function isBehind(): Promise<boolean> {
+    const directories = gitDirectories(root);
+    const hides = (directory: string) => ["index", "HEAD", "refs"].some((name) => place.hides(join(directory, name)));
     const [own, git] = [directories.at(-1), findProgram("git")];
     if (!own || !git || !directories.some(hides)) return false;
 
     // Whatever moves HEAD makes a lock file in this folder.
     const seenAt = statSync(own).mtimeMs;
-    if (this.#head?.seenAt !== seenAt) {
-      const commit = await output(git, ["rev-parse", "HEAD"], { cwd: this.#root }).then(String, () => "none");
-      this.#head = { seenAt, commit };
+    if (head?.seenAt !== seenAt) {
+      const commit = await output(git, ["rev-parse", "HEAD"], { cwd: root }).then(String, () => "none");
+      head = { seenAt, commit };
     }
-    const file = join(this.#folder, "commit");
-    if (!existsSync(file)) writeWhole(file, this.#head.commit);
-    return textOf(file) !== this.#head.commit;
+    const file = join(folder, "commit");
+    if (!existsSync(file)) writeWhole(file, head.commit);
+    return textOf(file) !== head.commit;
   }
+
+  return { open, state, patch };
 }
 
 function partsOf(version: Version): { mode: string; bytes: Buffer } {

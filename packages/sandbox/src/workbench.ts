@@ -11,7 +11,7 @@ import { findBash, output, quote, reasonOf } from "./programs.ts";
 import { RunFolder } from "./run.ts";
 import { ensureOwnFolder, ensureScratch, SPARE_COPY, storeOf } from "./scratch.ts";
 import { TemporaryFiles, temporaryDirectory } from "./temporary.ts";
-import { Trial, type TrialState, trialFolder } from "./trial.ts";
+import { type TrialState, trialFolder, trialIn } from "./trial.ts";
 
 /** What the canary has proven. */
 export interface Fence {
@@ -79,7 +79,7 @@ export class Workbench {
   readonly #scratch: string;
   readonly #store: string;
   readonly #temporary: TemporaryFiles;
-  readonly #trial: Trial;
+  readonly #trial: ReturnType<typeof trialIn>;
   /** The trial's place. */
   readonly #lasting: Place;
   /** For commands whose writes are thrown away, where no overlay can do that. */
@@ -110,7 +110,7 @@ export class Workbench {
       ? new Layers(root, trialFolder(store), look)
       : new Copy(root, join(store, "kept-v1"), limits.copied);
     this.#spare = new Copy(root, join(store, SPARE_COPY), limits.copied);
-    this.#trial = new Trial(root, store, this.#lasting, remembering(look));
+    this.#trial = trialIn(root, store, this.#lasting, remembering(look));
   }
 
   /** Whether a command's new files in /tmp can outlast it. */
@@ -172,10 +172,8 @@ export class Workbench {
 
   #inTurn<T>(place: Place, work: () => Promise<T>): Promise<T> {
     const done = Promise.resolve(this.#turns.get(place)).then(work);
-    this.#turns.set(
-      place,
-      done.catch(() => {}),
-    );
+    const ended = done.catch(() => {});
+    this.#turns.set(place, ended);
     return done;
   }
 
@@ -343,9 +341,8 @@ export class ThrowawayPlace {
   async start(command: string, options: { shell?: string; isPowerShell?: boolean } = {}): Promise<Run> {
     const place = this.#place;
     if (place instanceof Workbench) {
-      const run = (await place.prepare({ shell: options.shell, trial: "keep", network: true, isApproved: true }))(
-        command,
-      );
+      const start = await place.prepare({ shell: options.shell, trial: "keep", network: true, isApproved: true });
+      const run = start(command);
       return { ...run, finish: () => run.finish({ inspect: false }) };
     }
     return {

@@ -1,5 +1,5 @@
-import { type Grant, quote, type Verdict } from "@pi-plan/core";
-import { ask, isPlanning, verdictOf } from "@pi-plan/core/internal";
+import type { Grant, Verdict } from "@pi-plan/core";
+import { ask, isPlanning, quote, verdictOf } from "@pi-plan/core/internal";
 import type { Choice } from "@pi-plan/ui";
 import { createQueue, messageOf } from "../base/values.ts";
 import { notify } from "../pi/output.ts";
@@ -65,34 +65,29 @@ function optionsFor(kind: Grant["kind"], grants: readonly Grant[], shown: string
 }
 
 /** Puts calls to the user one at a time, so that an answer for the round also settles the calls that wait. */
-export class Asker {
-  readonly #rt: Runtime;
-  readonly #inTurn = createQueue();
-
-  constructor(rt: Runtime) {
-    this.#rt = rt;
-  }
+export function createAsker(rt: Runtime) {
+  const inTurn = createQueue();
 
   /** With no `offers` the call can be allowed only this once. The dialog closes with `wanted`, and with the run. */
-  async ask(verdict: Ask, question: Question, wanted: AbortSignal): Promise<Settled> {
-    const run = this.#rt.ctx.signal;
+  async function askInTurn(verdict: Ask, question: Question, wanted: AbortSignal): Promise<Settled> {
+    const run = rt.ctx.signal;
     const signal = run ? AbortSignal.any([run, wanted]) : wanted;
-    const settled = await this.#inTurn(() => {
-      const { state } = this.#rt;
+    const settled = await inTurn(() => {
+      const { state } = rt;
       const now = ask(verdict.why, verdict.offers, isPlanning(state) ? state.round.grants : []);
-      return now.kind === "ask" ? this.#show(now, question, signal) : now;
+      return now.kind === "ask" ? show(now, question, signal) : now;
     });
     const { kind: _ask, why: _why, offers: _offers, ...placement } = verdict;
     return settled.kind === "refuse" ? settled : { ...settled, ...placement };
   }
 
-  async #show({ why, offers }: Ask, { title, shown }: Question, signal: AbortSignal): Promise<Settled> {
+  async function show({ why, offers }: Ask, { title, shown }: Question, signal: AbortSignal): Promise<Settled> {
     const byKind = Map.groupBy(offers, ({ kind }) => kind);
     const options = [...byKind].flatMap(([kind, grants]) => optionsFor(kind, grants, shown));
     const choices = [...(options.length > 0 ? options.map(({ choice }) => choice) : [ONCE]), NO];
     const declined = refuse(`${why} The user did not allow it. Go on without it.`);
 
-    const verdict = await this.#rt.show(
+    const verdict = await rt.show(
       { kind: "menu", title, body: `${shown}\n\n${why.replaceAll("\n", " ")}`, choices, guarded: true },
       async (answer): Promise<Settled> => {
         if (answer === "unavailable")
@@ -101,8 +96,8 @@ export class Asker {
         const option = options.find(({ choice }) => choice.id === answer?.id);
         if (!option) return declined;
         for (const grant of option.duration === "once" ? [] : option.grants) {
-          this.#rt.dispatch({ type: "granted", grant });
-          if (option.duration === "always") await this.#save(grant);
+          rt.dispatch({ type: "granted", grant });
+          if (option.duration === "always") await save(grant);
         }
         return verdictOf(option);
       },
@@ -111,12 +106,14 @@ export class Asker {
     return verdict ?? declined;
   }
 
-  async #save({ kind, value }: Grant): Promise<void> {
+  async function save({ kind, value }: Grant): Promise<void> {
     if (kind === "uncontained") return;
     try {
-      await this.#rt.settings.save({ alwaysAllow: { list: kind, value } });
+      await rt.settings.save({ alwaysAllow: { list: kind, value } });
     } catch (error) {
-      notify(this.#rt.ctx, `${messageOf(error)} It is allowed for this round only.`, "warning");
+      notify(rt.ctx, `${messageOf(error)} It is allowed for this round only.`, "warning");
     }
   }
+
+  return askInTurn;
 }

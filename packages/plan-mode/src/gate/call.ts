@@ -1,8 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import type { ToolCallEvent, ToolInfo, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import type { ToolFacts, Verdict } from "@pi-plan/core";
-import type { Round } from "@pi-plan/core/internal";
-import { isDelegationTool } from "@pi-plan/core/internal";
+import { isDelegationTool, type Round } from "@pi-plan/core/internal";
 import { shellQuote } from "../base/values.ts";
 import { parametersOf } from "../pi/entries.ts";
 import type { Runtime } from "../session/runtime.ts";
@@ -48,15 +47,7 @@ export class OpenCalls {
     for (const listener of listeners) listener();
   }
 
-  onResult(id: string, listener: ResultListener): void {
-    this.#listenersOf(id).onResult.push(listener);
-  }
-
-  onEnd(id: string, listener: () => void): void {
-    this.#listenersOf(id).onEnd.push(listener);
-  }
-
-  #listenersOf(id: string) {
+  listenersOf(id: string) {
     const listeners = this.#calls.get(id) ?? { onResult: [], onEnd: [] };
     this.#calls.set(id, listeners);
     return listeners;
@@ -68,7 +59,7 @@ export class OpenCalls {
     const notes = new Set(lines.flatMap((line) => line ?? []));
     if (notes.size === 0) return undefined;
     // A script gets only the structured result, so the model would never see the note.
-    if (parentToolCallId) for (const note of notes) this.onResult(parentToolCallId, () => note);
+    if (parentToolCallId) for (const note of notes) this.listenersOf(parentToolCallId).onResult.push(() => note);
     return { content: [...content, ...[...notes].map((text) => ({ type: "text" as const, text }))], structuredContent };
   }
 }

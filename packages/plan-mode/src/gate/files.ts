@@ -1,5 +1,5 @@
-import { checkPlanText, quote } from "@pi-plan/core";
-import { planIn } from "@pi-plan/core/internal";
+import { checkPlanText } from "@pi-plan/core";
+import { planIn, quote } from "@pi-plan/core/internal";
 import { ensureScratch } from "@pi-plan/sandbox";
 import { statIfAny } from "../base/disk.ts";
 import { despiteFailure } from "../session/runtime.ts";

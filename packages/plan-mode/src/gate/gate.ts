@@ -5,7 +5,7 @@ import { isOwnTool } from "../pi/names.ts";
 import type { Runtime } from "../session/runtime.ts";
 import type { Containment } from "../workspace/containment.ts";
 import { refusal } from "../workspace/notes.ts";
-import { Asker, grantsOf } from "./ask.ts";
+import { createAsker, grantsOf } from "./ask.ts";
 import { type Call, factsOf, type Input, OpenCalls, ScratchTurns, type Settled } from "./call.ts";
 import { Delegation } from "./delegation/admit.ts";
 import { admitFile } from "./files.ts";
@@ -16,7 +16,7 @@ import { admitShell, admitSsh } from "./shell.ts";
 export class Gate {
   readonly #rt: Runtime;
   readonly #containment: Containment;
-  readonly #asker: Asker;
+  readonly #ask: ReturnType<typeof createAsker>;
   readonly calls = new OpenCalls();
   readonly #turns = new ScratchTurns();
   readonly #delegation = new Delegation();
@@ -24,7 +24,7 @@ export class Gate {
   constructor(rt: Runtime, containment: Containment) {
     this.#rt = rt;
     this.#containment = containment;
-    this.#asker = new Asker(rt);
+    this.#ask = createAsker(rt);
     noteFirstInputs();
   }
 
@@ -66,7 +66,7 @@ export class Gate {
     const rt = this.#rt;
     // A script can end without waiting for its calls, whose dialogs then have no purpose.
     const wanted = new AbortController();
-    if (parent) this.calls.onEnd(parent, () => wanted.abort());
+    if (parent) this.calls.listenersOf(parent).onEnd.push(() => wanted.abort());
     return {
       rt,
       containment: this.#containment,
@@ -76,9 +76,9 @@ export class Gate {
       input: firstInput(event) ?? (event.input as Input),
       tool: rt.pi.getAllTools().find(({ name }) => name === event.toolName),
       settle: async (verdict, question) =>
-        verdict.kind === "ask" ? this.#asker.ask(verdict, question, wanted.signal) : verdict,
-      onResult: (listener) => this.calls.onResult(id, listener),
-      onEnd: (listener) => this.calls.onEnd(id, listener),
+        verdict.kind === "ask" ? this.#ask(verdict, question, wanted.signal) : verdict,
+      onResult: (listener) => void this.calls.listenersOf(id).onResult.push(listener),
+      onEnd: (listener) => void this.calls.listenersOf(id).onEnd.push(listener),
     };
   }
 }

@@ -1,19 +1,14 @@
 import { lstatSync, readdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { quote } from "@pi-plan/core";
+import { quote } from "@pi-plan/core/internal";
+import { ifPossible } from "@pi-plan/sandbox/internal";
 import { nativePath, resolveToolPath, statIfAny } from "../base/disk.ts";
 import { refusal } from "../workspace/notes.ts";
 import type { Call } from "./call.ts";
 
 /** Where a path argument of `write` or `edit` points. Undefined for a file URL that names no local path. */
-export function toolPath(path: string, cwd: string): string | undefined {
-  try {
-    return resolveToolPath(path, cwd);
-  } catch {
-    return undefined;
-  }
-}
+export const toolPath = (path: string, cwd: string): string | undefined => ifPossible(() => resolveToolPath(path, cwd));
 
 /** A path as bash is to get it. With `/`, a Windows path suits Git Bash and native programs alike. */
 export const forShell = (path: string): string => path.replaceAll(sep, "/");
@@ -29,13 +24,7 @@ function realPath(path: string): string {
 }
 
 /** Where a path really leads, or undefined if that cannot be told. */
-export function destination(path: string): string | undefined {
-  try {
-    return realPath(path);
-  } catch {
-    return undefined;
-  }
-}
+export const destination = (path: string): string | undefined => ifPossible(() => realPath(path));
 
 function isBelow(path: string | undefined, folder: string | undefined): boolean {
   if (!path || !folder) return false;

@@ -1,9 +1,8 @@
 import { steeringReason, steersPrograms } from "../environment.ts";
 import { getopt } from "../getopt.ts";
-import { enter, isSink } from "../paths.ts";
 import { judgeCall, type Setting } from "../programs/judge.ts";
 import { grammarOf } from "../programs/spec.ts";
-import { brief, type Input, type Site, spelledAs, targetsOf, unproven } from "../site.ts";
+import { brief, enter, type Input, isSink, type Site, spelledAs, targetsOf, unproven } from "../site.ts";
 import type { ProgramSpec, Span } from "../types.ts";
 import { type Arg, concat, either, is, spanning, toArg, UNKNOWN, type Value } from "../value.ts";
 import { type Assignment, bare, type Redirect, type SimpleCommand, type Word } from "./ast.ts";

@@ -1,6 +1,5 @@
 import { MAX_COMMAND_LENGTH } from "../limits.ts";
-import { PIPE } from "../paths.ts";
-import { type Input, type Site, unproven } from "../site.ts";
+import { type Input, PIPE, type Site, unproven } from "../site.ts";
 import {
   type Arg,
   COUNT,

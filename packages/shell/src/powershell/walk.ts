@@ -1,8 +1,7 @@
 import type { Parse } from "../parser.ts";
-import { enter } from "../paths.ts";
 import { judgeCall } from "../programs/judge.ts";
 import { byName, names } from "../programs/spec.ts";
-import { type Site, spelledAs, targetsOf, unproven } from "../site.ts";
+import { enter, type Site, spelledAs, targetsOf, unproven } from "../site.ts";
 import type { Finding, Span } from "../types.ts";
 import { type Arg, exactly, spanning, startingWith, toArg, UNKNOWN, type Value } from "../value.ts";
 import {
@@ -15,8 +14,7 @@ import {
   RESTORES_LOCATION,
   WEB_REQUEST,
 } from "./cmdlets.ts";
-import { readScript } from "./read.ts";
-import type { Argument, Step } from "./reader.ts";
+import { type Argument, readScript, type Step } from "./read.ts";
 
 type Command = Step & { kind: "command" };
 

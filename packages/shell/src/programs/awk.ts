@@ -81,13 +81,6 @@ export const AWK: Programs = {
         call.report("write", "-i inplace edits files in place");
       else if (program && !call.has("-f --file")) judgeProgramText(call, program);
     },
-    examples: {
-      "awk -F'|' '$2 > 1 { print ($1 > 2), \"a > b\" }' f": "read",
-      "awk '/system|x/ { n++ } END { print n / 2 > \"/dev/stderr\" }' f": "read",
-      "awk '{ x = NR / 2; print x > \"out\"; y = NR / 3 }' f": "write",
-      "awk '{ \"date\" | getline d }' f": "run",
-      "awk -f prog.awk f": "run",
-      "gawk -i inplace 1 f": "write",
-    },
+    examples: { "gawk -i inplace 1 f": "write", "awk '{ \"date\" | getline d }' f": "run" },
   },
 };

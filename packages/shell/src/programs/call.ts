@@ -1,6 +1,5 @@
 import type { Option, ParsedArgs } from "../getopt.ts";
-import { isSink } from "../paths.ts";
-import { type Site, targetsOf } from "../site.ts";
+import { isSink, type Site, targetsOf } from "../site.ts";
 import type { Finding, Span } from "../types.ts";
 import { type Arg, spanning, type Value } from "../value.ts";
 import { names, type Program } from "./spec.ts";
@@ -24,18 +23,12 @@ export class Call {
   readonly site: Site;
   readonly #program: Program;
 
-  constructor(
-    program: Program,
-    name: string,
-    { options, operands, unknown }: ParsedArgs,
-    words: readonly Arg[],
-    site: Site,
-  ) {
+  constructor(program: Program, name: string, parsed: ParsedArgs, words: readonly Arg[], site: Site) {
     this.#program = program;
     this.name = name;
-    this.options = options;
-    this.operands = operands;
-    this.unknown = unknown;
+    this.options = parsed.options;
+    this.operands = parsed.operands;
+    this.unknown = parsed.unknown;
     this.words = words;
     this.site = site;
   }

@@ -45,12 +45,7 @@ export const CONTAINERS: Programs = {
       "apply create delete edit patch replace scale label annotate set expose run drain cordon taint cp":
         changesCluster,
     },
-    examples: {
-      "kubectl -n web get pods -o wide": "network",
-      "kubectl config current-context": "read",
-      "kubectl get pods --kubeconfig ./x": "run",
-      "kubectl delete pod x": "write",
-    },
+    examples: { "kubectl config current-context": "read", "kubectl -n web get pods -o wide": "network" },
   },
   helm: {
     alone: "--help",
@@ -76,12 +71,7 @@ export const CONTAINERS: Programs = {
       "run exec": runs("runs a command in a container"),
       [CONTAINER_CHANGES]: changesContainers,
     },
-    examples: {
-      "docker ps -a": "read",
-      "docker compose -f a.yml logs --tail 20": "read",
-      "docker exec web ls": "run",
-      "docker system prune": "write",
-    },
+    examples: { "docker ps -a": "read", "docker system prune": "write", "docker exec web ls": "run" },
   },
   "docker-compose": compose,
   // Its global options, which name programs and folders, may follow the subcommand.

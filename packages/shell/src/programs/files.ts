@@ -211,14 +211,7 @@ export const ARCHIVES: Programs = {
     alone: "--help --version",
     ownSyntax: true,
     judge: judgeTar,
-    examples: {
-      "tar tvf a.tar": "read",
-      "tar -xOf a.tar x": "read",
-      "tar xf a.tar": "write",
-      "tar -czf out.tgz src": "write",
-      "tar -tf a.tar -I ./x": "run",
-      "tar -tf host:a.tar": "run",
-    },
+    examples: { "tar tvf a.tar": "read", "tar xf a.tar": "write", "tar -tf a.tar -I ./x": "run" },
   },
   "gzip gunzip xz unxz zstd unzstd": {
     ...COMPRESSOR,

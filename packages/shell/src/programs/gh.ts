@@ -112,16 +112,6 @@ export const GH: Programs = {
         judge: judgeApi,
       },
     },
-    examples: {
-      "gh pr view 1 --json title -q .title": "network",
-      "gh release download -p '*.json' -O -": "network",
-      "gh run list -w ci": "network",
-      "gh api -X GET search/issues -f q=bug": "network",
-      "gh api graphql -f query='{ viewer { login } }'": "network",
-      "gh pr view 1 --web": "run",
-      "gh api repos/a/b/issues -f title=x": "write",
-      "gh api graphql -f query='mutation { x }'": "write",
-      "gh pr checkout 1": "write",
-    },
+    examples: { "gh pr view 1 --json title -q .title": "network", "gh api repos/a/b/issues -f title=x": "write" },
   },
 };

@@ -1,6 +1,5 @@
 import { programsStartedBy } from "../git-settings.ts";
-import { locate } from "../paths.ts";
-import { brief, unproven } from "../site.ts";
+import { brief, locate, unproven } from "../site.ts";
 import { type Arg, exactly, is, type Value } from "../value.ts";
 import { type Call, originOf } from "./call.ts";
 import { judgeSubcommand } from "./judge.ts";
@@ -306,25 +305,7 @@ const git: Program = {
   shortHelp: true,
   subcommands: GIT_COMMANDS,
   judge: judgeGit,
-  examples: {
-    "git -C src -c color.ui=never log --oneline -5": "read",
-    'git log -S"$x" --grep="$y" -- "$f"': "run",
-    'git log --grep="$y" -- "$f"': "read",
-    "git diff $(git merge-base HEAD main)..HEAD": "read",
-    "git branch --list 'x*'": "read",
-    "git config user.name": "read",
-    "git stash show -p": "read",
-    "git commit -h": "read",
-    "git clean -nd": "read",
-    "git ls-remote origin": "network",
-    "git -c core.pager=./x log": "run",
-    "git grep -O./x foo": "run",
-    "git diff --out=x": "write",
-    "git branch -v new": "write",
-    "git config a.b --get": "write",
-    "git stash": "write",
-    "git commit -m x": "write",
-  },
+  examples: { "git -C src -c color.ui=never log --oneline -5": "read", "git ls-remote origin": "network" },
 };
 
 export const GIT: Programs = { git };

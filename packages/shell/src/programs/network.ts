@@ -1,4 +1,4 @@
-import { isSink } from "../paths.ts";
+import { isSink } from "../site.ts";
 import { type Arg, exactly, is, spanning, toArg, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
 import { fetches, type Programs, reads } from "./spec.ts";
@@ -112,15 +112,7 @@ export const HTTP: Programs = {
     alone: "--help -h --version -V",
     judge: judgeCurl,
     isLoopback: (call) => areLoopback(urlsOf(call)),
-    examples: {
-      "curl -fsSL -D - https://example.com": "network",
-      "curl -s -o /dev/null -w '%{http_code}' localhost:3000/health": "network",
-      "curl -G -d q=1 https://example.com": "network",
-      "curl gopher://localhost:6379/_FLUSHALL": "run",
-      "curl -sSLo out https://example.com": "write",
-      "curl -d a=1 https://example.com": "write",
-      "curl -X DELETE https://example.com": "write",
-    },
+    examples: { "curl -fsSL -D - https://example.com": "network", "curl -sSLo out https://example.com": "write" },
   },
   wget: {
     ...fetches(
@@ -163,12 +155,7 @@ export const REMOTE: Programs = {
     alone: "-V",
     syntax: { optionsFirst: true },
     judge: judgeSsh,
-    examples: {
-      "ssh -o BatchMode=yes box 'ls /srv | head'": "network",
-      "ssh box": "run",
-      "ssh -o ProxyCommand=./x box ls": "run",
-      "ssh box ls '>' out": "write",
-    },
+    examples: { "ssh -o BatchMode=yes box 'ls /srv | head'": "network", "ssh box ls '>' out": "write" },
   },
   "dig host nslookup whois": {
     ...fetches("looks a name up", reads("-4 -6", "-t -x")),

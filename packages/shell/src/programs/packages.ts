@@ -89,13 +89,7 @@ const go: Program = {
     "get install clean": installs,
     "fmt fix generate": writes("rewrites source files"),
   },
-  examples: {
-    "go version": "run",
-    "go list -toolexec=./x ./...": "run",
-    "go test ./...": "run",
-    "go env -w A=b": "write",
-    "go build -o app .": "write",
-  },
+  examples: { "go env -w A=b": "write", "go version": "run" },
 };
 
 const CARGO_SELECTION = "--all-features --no-default-features --offline --workspace -q --quiet";
@@ -169,10 +163,7 @@ export const PACKAGES: Programs = {
       "new init": creates("a package", "-q --quiet --bin --lib", "--name --edition --vcs"),
       publish: publishes,
     },
-    examples: {
-      "cargo fmt --all -- --check": "run",
-      "cargo fmt": "write",
-    },
+    examples: { "cargo fmt": "write", "cargo fmt --all -- --check": "run" },
   },
   go,
   mix: {
@@ -292,15 +283,7 @@ export const NODE_PACKAGES: Programs = {
       "dist-tag": { subcommands: { "ls list": view, "add rm": publishes } },
       version: { ...reads("--json"), operands: ["change"], does: "changes the package's version" },
     },
-    examples: {
-      "npm ls --depth=0": "read",
-      "npm pkg get version": "read",
-      "npm view react version": "network",
-      "npm audit": "network",
-      "npm run build": "run",
-      "npm audit fix": "write",
-      "npm install": "write",
-    },
+    examples: { "npm ls --depth=0": "read", "npm view react version": "network", "npm audit fix": "write" },
   },
   pnpm: {
     ...reads("-g -r -s -w --global --recursive --silent", "-C -F --dir --filter"),

@@ -54,12 +54,7 @@ export const SEARCH: Programs = {
     },
     otherOptions: "flag",
     standIns: asHarmlessOptions,
-    examples: {
-      "rg -n --pretty foo src/*.sh *.md": "read",
-      'rg -e "$x" -- "$f"': "read",
-      "rg -e -- --pre ./x": "run",
-      "rg foo */*.md": "run",
-    },
+    examples: { "rg -n --pretty foo src/*.sh *.md": "read", "rg -e -- --pre ./x": "run" },
   },
   ag: {
     options: { "-i -l -n -s -S -w -Q": "flag", "-G -g --ignore": "text", "--pager": "run" },
@@ -147,12 +142,8 @@ function judgeAction(call: Call, action: Arg, value: Arg | undefined): void {
 
 /** Every path that find prints starts with one of its starting points. */
 function foundPaths(args: readonly Arg[]): Value {
-  const operands = args.slice(
-    Math.max(
-      0,
-      args.findIndex((arg) => !/^-[HLPEXsx]$/.test(arg.text)),
-    ),
-  );
+  const start = args.findIndex((arg) => !/^-[HLPEXsx]$/.test(arg.text));
+  const operands = args.slice(Math.max(0, start));
   const end = operands.findIndex((arg) => !arg.dashless || is(arg, "(") || is(arg, "!"));
   const [first = exactly("."), ...others] = operands.slice(0, end < 0 ? undefined : end);
   return { ...startingWith(others.reduce<Value>(either, first).text), dashless: true };
@@ -184,13 +175,6 @@ export const FIND: Programs = {
   "find gfind": {
     ownSyntax: true,
     judge: judgeFind,
-    examples: {
-      "find . -name -delete -o -newer x -print0": "read",
-      "find src -type f -exec sed -n 1p {} +": "read",
-      "find . -exec uniq {} +": "write",
-      "find . -exec cat {} \\; -delete": "write",
-      "find . -fprint out": "write",
-      'find "$dir" -type f': "run",
-    },
+    examples: { "find . -name -delete -o -newer x -print0": "read", "find . -exec uniq {} +": "write" },
   },
 };

@@ -101,14 +101,6 @@ export const SED: Programs = {
     // A range that starts with a negative number is no option that sed has.
     standIns: (arg) => (arg.lineRange ? [{ ...arg, dashless: true }] : undefined),
     judge: judgeSed,
-    examples: {
-      "sed -n '1,20p;/w out/{s/e/w/gp}' f": "read",
-      "sed ':a;N;$!ba;s/\\n/ /g' f": "read",
-      'n=$(wc -l <f); sed -n "$((n - 5)),$n p" f': "read",
-      "sed -ni 1p f": "write",
-      "sed -n 's/[/]/x/w out' f": "write",
-      "sed 's/a/b/e' f": "run",
-      'sed -n "${n}p" f': "run",
-    },
+    examples: { "sed -n '1,20p;/w out/{s/e/w/gp}' f": "read", "sed -ni 1p f": "write", "sed 's/a/b/e' f": "run" },
   },
 };

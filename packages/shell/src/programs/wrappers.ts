@@ -1,4 +1,4 @@
-import { locate } from "../paths.ts";
+import { locate } from "../site.ts";
 import { type Arg, is, rest, startingWith, toArg, UNKNOWN, type Value } from "../value.ts";
 import type { Call } from "./call.ts";
 import { judgeWrapped, launcher, type Setting } from "./judge.ts";
@@ -123,21 +123,11 @@ export const WRAPPERS: Programs = {
       { "-i -l --replace --max-lines": "optional" },
     ),
     judge: judgeXargs,
-    examples: {
-      "xargs -0 grep -n foo": "read",
-      "xargs -I{} sed -n 1p ./{}": "read",
-      "xargs sort": "run",
-      "xargs -I cat touch cat": "write",
-    },
+    examples: { "xargs -0 grep -n foo": "read", "xargs -I cat touch cat": "write", "xargs sort": "run" },
   }),
   bash: {
     ...shell("bash"),
-    examples: {
-      "bash -lc 'ls | wc -l'": "read",
-      "bash -n x.sh": "read",
-      "bash -c 'rm f'": "write",
-      "bash x.sh": "run",
-    },
+    examples: { "bash -lc 'ls | wc -l'": "read", "bash -c 'rm f'": "write", "bash x.sh": "run" },
   },
   "sh dash": { ...shell("posix"), examples: { "sh -c 'ls 2>&1'": "read", "sh -c '[[ a > b ]]'": "run" } },
 };

@@ -1,11 +1,10 @@
-import { quote, type Verdict } from "@pi-plan/core";
-import { STATUS_TOOLS } from "@pi-plan/core/internal";
+import type { Verdict } from "@pi-plan/core";
+import { quote, STATUS_TOOLS } from "@pi-plan/core/internal";
 import { messageOf } from "../../base/values.ts";
 import { type Call, type Input, RUN, refuse, type Settled } from "../call.ts";
 import { guardArguments } from "../rewrites.ts";
-import { judgeLaunches, LAUNCHERS } from "./launches.ts";
+import { type DelegationCall, type DelegationVerdict, INSTEAD, judgeLaunches, LAUNCHERS, unsafe } from "./launches.ts";
 import { holdCeiling, judgePiSubagents, originOf } from "./pi-subagents.ts";
-import { type DelegationCall, type DelegationVerdict, INSTEAD, unsafe } from "./verdict.ts";
 
 const ASK: Verdict = { kind: "ask", why: "Each delegation needs consent, even one that can only read.", offers: [] };
 

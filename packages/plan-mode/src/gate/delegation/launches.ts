@@ -1,18 +1,59 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { CONFIG_DIR_NAME, parseFrontmatter } from "@earendil-works/pi-coding-agent";
-import { quote } from "@pi-plan/core";
-import { READERS } from "@pi-plan/core/internal";
+import { basename, join, resolve } from "node:path";
+import { CONFIG_DIR_NAME, parseFrontmatter, type ToolInfo } from "@earendil-works/pi-coding-agent";
+import { quote, READERS } from "@pi-plan/core/internal";
+import { ifPossible, withParents } from "@pi-plan/sandbox/internal";
 import type { Input } from "../call.ts";
-import {
-  checkArguments,
-  type DelegationCall,
-  type DelegationVerdict,
-  INSTEAD,
-  isObject,
-  unsafe,
-  words,
-} from "./verdict.ts";
+
+export interface DelegationCall {
+  tool: ToolInfo;
+  input: Input;
+  cwd: string;
+  agentDir: string;
+  /** Whether `holdCeiling` succeeded for this session. */
+  ceilingHeld: boolean;
+}
+
+export type DelegationVerdict =
+  /** Starts no agent and changes nothing. */
+  | { kind: "query" }
+  /** `summary` names the agents and their tasks, for the ask dialog. */
+  | { kind: "read-only"; summary: string }
+  /** `reason` gives the cause and what would work. */
+  | { kind: "unsafe"; reason: string };
+
+export const INSTEAD = "Explore with your own tools, or delegate after the plan is approved.";
+
+export const unsafe = (reason: string): DelegationVerdict => ({ kind: "unsafe", reason });
+export const words = (list: string) => list.trim().split(/\s+/);
+export const isObject = (value: unknown): value is Input =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const EFFECTS = new Map([
+  ["gate", "runs a shell command"],
+  ["acceptance", "can run shell commands"],
+  ["output", "writes a file"],
+  ["sessionDir", "writes files"],
+  ["worktree", "creates a git worktree"],
+  ["isolation", "creates a git worktree"],
+  ["share", "uploads the session"],
+  ["resume", "continues an agent that may write"],
+  ["cwd", "moves the agent to another directory"],
+  ...["workflow", "workflowScript", "script"].map((name) => [name, "runs a script that can start any agent"] as const),
+]);
+
+/** Refuses the first argument that is not listed as `harmless`, unless its value turns a known effect off. */
+export function checkArguments(input: Input, harmless: readonly string[], cwd: string): DelegationVerdict | undefined {
+  const isOff = (name: string, value: unknown) => {
+    if (name === "cwd") return typeof value === "string" && resolve(cwd, value) === resolve(cwd);
+    return name === "isolation" ? value === "none" : value === false && EFFECTS.has(name);
+  };
+  const given = Object.keys(input).filter((name) => input[name] !== undefined);
+  const name = given.find((name) => !harmless.includes(name) && !isOff(name, input[name]));
+  if (name === undefined) return undefined;
+  const effect = EFFECTS.get(name) ?? "is not known to be free of side effects";
+  return unsafe(`The argument ${quote(name)} ${effect}. Send the call again without it, as one agent and its task.`);
+}
 
 /** A tool that starts agents defined in Markdown files, with no ceiling to hold them. */
 interface Launcher {
@@ -128,7 +169,7 @@ const HARMLESS_FIELDS = words(`
 function agentFiles(name: string, cwd: string, agentDir: string): AgentFile[] {
   const folders = [
     { folder: join(agentDir, "agents"), scope: "user" as const },
-    ...ancestors(cwd)
+    ...[...withParents([cwd])]
       .flatMap((directory) => [join(directory, CONFIG_DIR_NAME, "agents"), join(directory, ".agents/agents")])
       .map((folder) => ({ folder, scope: "project" as const })),
   ];
@@ -138,10 +179,6 @@ function agentFiles(name: string, cwd: string, agentDir: string): AgentFile[] {
       return defines(name, path, text) ? [{ path, scope, objection: objectionTo(text) }] : [];
     }),
   );
-}
-
-function ancestors(directory: string): string[] {
-  return directory === dirname(directory) ? [directory] : [directory, ...ancestors(dirname(directory))];
 }
 
 function markdownIn(folder: string): string[] {
@@ -158,13 +195,7 @@ function defines(name: string, path: string, text: string): boolean {
   return names.some((found) => String(found).trim().toLowerCase() === name.trim().toLowerCase());
 }
 
-function fieldsOf(text: string): Record<string, unknown> | undefined {
-  try {
-    return parseFrontmatter(text).frontmatter;
-  } catch {
-    return undefined;
-  }
-}
+const fieldsOf = (text: string) => ifPossible(() => parseFrontmatter(text).frontmatter);
 
 function objectionTo(text: string): string | undefined {
   const fields = fieldsOf(text);

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
-import { quote } from "@pi-plan/core";
-import { READERS } from "@pi-plan/core/internal";
+import { quote, READERS } from "@pi-plan/core/internal";
+import { withParents } from "@pi-plan/sandbox/internal";
 import type { Input } from "../call.ts";
 import {
   checkArguments,
@@ -13,7 +13,7 @@ import {
   isObject,
   unsafe,
   words,
-} from "./verdict.ts";
+} from "./launches.ts";
 
 const QUERIES = words(`
   list get models guide status children.list mission.list mission.show schedule.list schedule.show schedule.history`);
@@ -179,13 +179,11 @@ export interface Origin {
 export function originOf(tool: ToolInfo): Origin | undefined {
   const { path } = tool.sourceInfo;
   if (!existsSync(path)) return undefined;
-  for (let directory = realpathSync(path); directory !== dirname(directory); directory = dirname(directory)) {
-    const manifest = join(directory, "package.json");
-    if (!existsSync(manifest)) continue;
-    const { name, version } = readJson(manifest);
-    return { manifest, name: String(name), version: String(version) };
-  }
-  return undefined;
+  const manifest = [...withParents([realpathSync(path)])]
+    .map((folder) => join(folder, "package.json"))
+    .find(existsSync);
+  const { name, version } = manifest ? readJson(manifest) : {};
+  return manifest ? { manifest, name: String(name), version: String(version) } : undefined;
 }
 
 /** An absent file counts as empty. Throws if it is not JSON. */
