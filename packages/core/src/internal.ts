@@ -20,5 +20,6 @@ export * from "./machine/state.ts";
 export * from "./machine/steps.ts";
 export { transition } from "./machine/transition.ts";
 export { isReported, withoutResults } from "./machine/work.ts";
+export { MAX_PLAN_BYTES } from "./plan/markdown.ts";
 export { outlineOf, type Section } from "./plan/outline.ts";
 export { readPlan } from "./plan/parse.ts";
