@@ -20,7 +20,7 @@ describe("a revision", () => {
 
   it("that rewords a step with code opens it under the same id, and gives another step a new one", () => {
     const plan = planOf("1. Raise the answer in app.js\n2. Describe it in the manual", { 1: TICKED, 2: TICKED });
-    const checkpoints = [1, 2].map((step) => ({ tree: "0".repeat(40), cause: "step", step }));
+    const checkpoints = [1, 2].map((step) => ({ tree: "0".repeat(40), author: "agent", steps: [step] }));
     const next = revised({ ...plan, checkpoints }, "1. Lift the answer in app.js\n2. Ship a release");
     expect([summary(next), next.retired.map(({ id }) => id)]).toEqual([["1 open", "3 open"], [2]]);
   });

@@ -1,26 +1,25 @@
 // Gives each change its author. What changes while a tool call runs is the agent's, less what git brought; what changes
 // while one of our checks runs is the check's; all else is the user's.
 
-import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, posix, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Checkpoint, isOpen, isPending, type Plan } from "@pi-plan/core/internal";
 import { attempt, statIfAny } from "../base/disk.ts";
-import { entriesOf, realPath, relativePath } from "../base/files.ts";
+import { realPath, relativePath } from "../base/files.ts";
 import { fileChanges, unnamedBy, workOf } from "./history.ts";
-import { incomingChanges } from "./incoming.ts";
-import { contentAt, type GitPath, isFolder, isOutside, parentOf, stampOf, statAt, toGitPath, toText } from "./paths.ts";
+import { doneThroughGit } from "./incoming.ts";
+import { Disk, type GitPath, isFile, isOutside, parentOf, pathsOf, statAt, toGitPath } from "./paths.ts";
 import { isRunning } from "./pending.ts";
 import { branchOf, type GitState, stateReader } from "./repository.ts";
-import { Disk, type Looking, type Snapshot, WorkTree } from "./snapshot.ts";
-import { idOf, type Place, Store } from "./store.ts";
-import { type Change, changesBetween, type Edit, editTree, entryAt, LEFT_OUT, leftOutEntry, modeOf } from "./trees.ts";
+import { type Looking, type Snapshot, WorkTree } from "./snapshot.ts";
+import { type Place, Store } from "./store.ts";
+import { type Change, changesBetween, type Edit, editTree, entryAt, isRecorded } from "./trees.ts";
+import { changedAmong, type Held, hold, pathsIn, uncovered } from "./unrecorded.ts";
 
 /** Time enough for the user to save a file meanwhile. */
 const LONG_MS = 1_000;
 const HEARTBEAT_MS = 50;
-/** Of the unrecorded files that one command names, we keep this many in memory while it runs. */
-const MOST_HELD = 500;
 
 /** A call that can change files. Paths are absolute. */
 export type Call =
@@ -43,18 +42,9 @@ interface Activity {
   isLate?: boolean;
 }
 
-/** An ignored, large or outside file that a command names, as it was before. Without `content` it was not there. */
-interface Held {
-  stamp: string;
-  mode?: string;
-  content?: Buffer;
-  /** Only its folder is named. */
-  isBelow: boolean;
-}
+export type Part = Omit<Checkpoint, "tree"> & { edits: readonly Edit[] };
 
-type Part = Omit<Checkpoint, "tree"> & { edits: readonly Edit[] };
-
-export interface PlanAccess {
+interface PlanAccess {
   plan(): Plan;
   /** `branch` is where the agent worked, if it did. */
   record(checkpoints: readonly Checkpoint[], branch?: string): void;
@@ -84,97 +74,93 @@ export class Recorder {
 
   /** The files as they are, with no word of it in the plan's record. */
   async look(looking?: Looking): Promise<Snapshot> {
-    const { files } = await this.#opened();
-    try {
-      const snapshot = await files.take(looking);
-      this.leftOut = snapshot.leftOut;
-      return snapshot;
-    } catch (error) {
+    const snapshot = await (await this.#opened()).files.take(looking).catch((error) => {
       this.#open = undefined;
       throw error;
-    }
+    });
+    this.leftOut = snapshot.leftOut;
+    return snapshot;
   }
 
-  /** Records whatever has changed, and gives the tree. `first` are files that a call is about to change. */
-  async take({
-    first = [],
-    isPartial = false,
-  }: {
-    first?: readonly GitPath[];
-    isPartial?: boolean;
-  } = {}): Promise<string> {
+  /** Records whatever has changed, and gives the tree. With `only`, it looks at just these files and the calls' own. */
+  async take(only?: readonly GitPath[]): Promise<string> {
     const { store, gitState } = await this.#opened();
-    const plan = this.#access.plan();
-    const last = plan.checkpoints.at(-1)?.tree;
-    const activity = this.#activity;
+    const [activity, last] = [this.#activity, this.lastTree];
     const isCommand = activity?.command !== undefined;
-    const include = [...first, ...(activity && !isCommand ? activity.named : [])];
-    let now = await this.look({ include, isPartial: isPartial && !isCommand, withLarge: activity?.author === "agent" });
-    const hasLast = last !== undefined && store.has(last);
-    let parts: Part[] = [{ author: "user", edits: [] }];
-    if (hasLast) {
-      const found: Edit[] = first
-        .filter(
-          (path) => (entryAt(store, last, path)?.mode ?? LEFT_OUT) === LEFT_OUT && !activity?.named.includes(path),
-        )
+    const isPartial = !!only && !(isCommand && activity.until);
+    const include = [...(only ?? []), ...(activity && !isCommand ? activity.named : [])];
+    let now = await this.look({ include, isPartial, withLarge: activity?.author === "agent" });
+    const checkpoints: Checkpoint[] = [];
+    if (last && store.has(last)) {
+      const found: Edit[] = include
+        .filter((path) => !isRecorded(entryAt(store, last, path)) && !activity?.named.includes(path))
         .map((path) => ({ path, after: entryAt(store, now.tree, path) }));
-      if (isCommand && activity.author === "agent") {
-        const held = this.#heldAndChanged(store, changesBetween(store, last, now.tree));
-        found.push(...held, ...uncovered(store, last, now, held, activity.since));
-        if (held.length > 0) now = await this.look({ include: held.map(({ path }) => path), isPartial: true });
+      if (isCommand && !isPartial && activity.author === "agent") {
+        const changes = changesBetween(store, last, now.tree);
+        const held = changedAmong(store, this.#held, changes);
+        found.push(...held, ...uncovered(now.born, changes, held, activity.since));
+        if (held.length > 0) now = await this.look({ include: pathsOf(held), isPartial: true });
       }
-      const from = edited(store, last, found, now.tree);
+      const edited = (tree: string, edits: readonly Edit[]) =>
+        edits.length === 0 ? tree : editTree(store, tree, edits, (folder) => entryAt(store, now.tree, folder)?.mode);
       // A folder comes and goes with its files.
-      const changes = changesBetween(store, from, now.tree).filter(
-        ({ path, before, after }) => !isFolder(path) || (before && after),
+      const changes = changesBetween(store, edited(last, found), now.tree).filter(
+        (change) => isFile(change) || (change.before && change.after),
       );
-      const git = activity?.git || this.#stashes.length > 0 ? await gitState?.() : undefined;
-      parts = [{ author: "found", edits: found }, ...(await this.#attribute(store, plan, changes, git))];
+      const git = !isPartial && (activity?.git || this.#stashes.length > 0) ? await gitState?.() : undefined;
+      const parts: Part[] = [{ author: "found", edits: found }, ...(await this.#attribute(store, changes, git))];
       if (git) this.#stashes = git.stashes;
-      if (activity?.git) activity.git = git;
-    }
+      if (git && activity?.git) activity.git = git;
+      for (const { edits, ...part } of parts) {
+        const from = checkpoints.at(-1)?.tree ?? last;
+        const tree = edited(from, edits);
+        if (tree !== from || part.staged) checkpoints.push({ ...part, tree });
+      }
+      if ((checkpoints.at(-1)?.tree ?? last) !== now.tree) checkpoints.push({ author: "found", tree: now.tree });
+    } else if (last !== now.tree) checkpoints.push({ author: "user", tree: now.tree });
 
-    let tree = last ?? "";
-    const checkpoints = parts.flatMap(({ edits, ...part }): Checkpoint[] => {
-      const from = tree;
-      tree = hasLast ? edited(store, tree, edits, now.tree) : now.tree;
-      return tree === from && !part.staged ? [] : [{ ...part, tree }];
-    });
-    if (tree !== now.tree) checkpoints.push({ author: "found", tree: now.tree });
-    const { repository } = store.project;
-    const isWork = repository && checkpoints.some(({ author }) => author === "agent");
-    if (checkpoints.length > 0) this.#access.record(checkpoints, isWork ? await this.#branch(store) : undefined);
-    if (activity?.until) this.#forget(store);
-    else if (activity) this.#note(store);
+    const repository = checkpoints.some(({ author }) => author === "agent") ? store.project.repository : undefined;
+    const branch = repository && (activity?.git ? activity.git.branch : await branchOf(repository));
+    if (checkpoints.length > 0) this.#access.record(checkpoints, branch);
+    if (activity?.until) {
+      this.#activity = undefined;
+      this.#held.clear();
+      rmSync(noteFile(store), { force: true });
+    } else if (activity) this.#note(store);
     return now.tree;
   }
 
-  /** Calls that overlap count as one, until `end`. */
+  /** Calls that overlap count as one, until `end`. Gives what the call is known to write. */
   async begin(call: Call, { author = "agent", isChat = false }: Partial<Pick<Activity, "author" | "isChat">> = {}) {
     if (this.#activity?.author === "check" && author === "agent") await this.end();
     const { store, gitState } = await this.#opened();
     const disk = new Disk(store.project.root);
     const toPath = (file: string) => disk.spellingOf(toGitPath(relativePath(store.project.root, followLinks(file))));
-    const temporary = `${toPath(tmpdir())}/`;
-    const isKept = (path: GitPath) => !isOutside(path) || !path.startsWith(temporary);
+    const isKept = (path: GitPath) => !isOutside(path) || !path.startsWith(`${toPath(tmpdir())}/`);
     const named = "file" in call ? [toPath(call.file)] : (call.targets ?? []).map(toPath).filter(isKept);
-    if ("file" in call) await this.take({ first: named, isPartial: !this.#activity?.until });
-    else if (this.#activity?.command === undefined || this.#activity.until) await this.take();
+    if (this.#activity?.until || ("command" in call && this.#activity?.command === undefined)) await this.take();
+    if ("file" in call) await this.take(named);
 
-    const activity = this.#activity ?? { author, isChat, named: [], since: Date.now() };
-    this.#activity = activity;
+    this.#activity ??= { author, isChat, named: [], since: Date.now() };
+    const activity = this.#activity;
     activity.named.push(...named);
-    if ("command" in call) {
-      activity.command = `${activity.command ?? ""}\n${call.command}`;
-      if (author === "agent") {
-        activity.git ??= await gitState?.();
-        const words = pathsIn(call.command, store.project.cwd).map(toPath);
-        this.#hold(store, disk, [...named, ...words.filter((path) => !isOutside(path))], named);
-      }
+    if ("command" in call) activity.command = `${activity.command ?? ""}\n${call.command}`;
+    if ("command" in call && author === "agent" && this.lastTree && store.has(this.lastTree)) {
+      activity.git ??= await gitState?.();
+      const words = pathsIn(call.command, store.project.cwd).map(toPath);
+      hold(store, this.#held, this.lastTree, named, words);
     }
     this.#note(store);
     const beat = () => statIfAny(noteFile(store)) && utimesSync(noteFile(store), new Date(), new Date());
     this.#heartbeat ??= setInterval(beat, HEARTBEAT_MS).unref();
+    return named;
+  }
+
+  /** One call has written its file while others go on. A later change to that file is no longer surely the agent's. */
+  async wrote(path: GitPath): Promise<void> {
+    await this.take([path]);
+    const at = this.#activity?.named.indexOf(path) ?? -1;
+    if (at !== -1) this.#activity?.named.splice(at, 1);
   }
 
   /** If it fails, the next checkpoint makes up for it. */
@@ -183,7 +169,7 @@ export class Recorder {
     const activity = this.#activity;
     if (!activity) return;
     activity.until ??= Date.now();
-    await this.take({ isPartial: true }).finally(() => Object.assign(activity, { isLate: true }));
+    await this.take([]).finally(() => Object.assign(activity, { isLate: true }));
   }
 
   stop(): void {
@@ -191,201 +177,66 @@ export class Recorder {
     this.#heartbeat = undefined;
   }
 
+  get lastTree(): string | undefined {
+    return this.#access.plan().checkpoints.at(-1)?.tree;
+  }
+
   async #opened() {
     if (this.#open && !this.#open.files.isStale) return this.#open;
-    const { id, checkpoints } = this.#access.plan();
-    const last = checkpoints.at(-1)?.tree;
-    const store = await Store.open(this.#place, id);
+    const store = await Store.open(this.#place, this.#access.plan().id);
     const { repository } = store.project;
-    this.#open = { store, files: new WorkTree(store, last), gitState: repository && stateReader(repository) };
-    this.#activity ??= killedActivity(store, last);
+    this.#open = { store, files: new WorkTree(store, this.lastTree), gitState: repository && stateReader(repository) };
+    this.#activity ??= killedActivity(store, this.lastTree);
     return this.#open;
   }
 
-  async #branch({ project: { repository } }: Store): Promise<string | undefined> {
-    return this.#activity?.git ? this.#activity.git.branch : repository && branchOf(repository);
-  }
-
   #note(store: Store): void {
-    const note = {
-      version: 1,
-      pid: process.pid,
-      tree: this.#access.plan().checkpoints.at(-1)?.tree,
-      activity: this.#activity,
-    };
-    attempt(`write ${noteFile(store)}`, () => writeFileSync(noteFile(store), JSON.stringify(note), { mode: 0o600 }));
+    const note = JSON.stringify({ version: 1, pid: process.pid, tree: this.lastTree, activity: this.#activity });
+    attempt(`write ${noteFile(store)}`, () => writeFileSync(noteFile(store), note, { mode: 0o600 }));
   }
 
-  #forget(store: Store): void {
-    this.#activity = undefined;
-    this.#held.clear();
-    rmSync(noteFile(store), { force: true });
-  }
-
-  async #attribute(store: Store, plan: Plan, changes: Change[], git: GitState | undefined): Promise<Part[]> {
-    const activity = this.#activity;
-    const { root, repository } = store.project;
+  async #attribute(store: Store, changes: Change[], git: GitState | undefined): Promise<Part[]> {
+    const [activity, plan, { root }] = [this.#activity, this.#access.plan(), store.project];
     const stash = git && this.#stashes.find((id) => !git.stashes.includes(id));
     if (!activity) return [{ author: "user", edits: changes, stash }];
-    const { command, since, until = Date.now(), isLate = false } = activity;
-    const named = new Set(activity.named);
+    const { command, named, since, until = Date.now(), isLate = false } = activity;
     const isUnsure = command !== undefined && (isLate || until - since > LONG_MS);
+    const isNamed = (path: GitPath) => named.some((name) => path === name || path.startsWith(`${name}/`));
+    // A write can land a while after the last heartbeat of a busy Pi.
     const isAfterwards = (path: GitPath) =>
-      isLate && ((statAt(root, path) ?? statAt(root, parentOf(path)))?.ctimeMs ?? 0) > until;
-    const [own, users] = split(
-      changes,
-      ({ path }) => named.has(path) || (command !== undefined && !isAfterwards(path)),
-    );
-    const parts: Part[] = [{ author: "user", edits: users }];
+      ((statAt(root, path) ?? statAt(root, parentOf(path)))?.ctimeMs ?? 0) > until + (isNamed(path) ? LONG_MS : 0);
+    // A check that runs for long seldom edits the work, but the user who waits for it may.
+    const work = activity.author === "check" && isUnsure && changes.length > 0 ? workOf(store, plan, "all") : [];
+    const edited = new Set(pathsOf(work.filter(({ unsure }) => !unsure)));
+    const isUsers = ({ path }: Change) =>
+      (command === undefined && !isNamed(path)) || (isLate && isAfterwards(path)) || edited.has(path);
+    const own = changes.filter((change) => !isUsers(change));
+    const parts: Part[] = [{ author: "user", edits: changes.filter(isUsers) }];
+    if (activity.author === "check") return [...parts, { author: "check", edits: own }];
 
-    if (activity.author === "check") {
-      // A check that runs for long seldom edits the work, but the user who waits for it may.
-      const work = new Set(
-        isUnsure ? workOf(store, plan, "all").flatMap(({ path, unsure }) => (unsure ? [] : path)) : [],
-      );
-      const [edited, left] = split(own, ({ path }) => work.has(path));
-      return [...parts, { author: "user", edits: edited }, { author: "check", edits: left }];
-    }
-
-    const states = activity.git && git && { before: activity.git, after: git, command: command ?? "" };
-    const mayBeGits = own.filter(({ path }) => !isFolder(path));
-    const incoming =
-      repository && states && own.length > 0 ? await incomingChanges(store, repository, mayBeGits, states) : [];
-    // Until its stash is applied, a push is the agent's: an undo gives the user their lines back.
-    parts.push(
-      ...incoming.map(({ edits, stash, isPush }): Part => ({ author: isPush ? "agent" : "git", edits, stash })),
-    );
-
+    if (activity.git && git && command)
+      parts.push(...(await doneThroughGit(store, own, { before: activity.git, after: git, command, isUnsure })));
     const aside = new Set(activity.isChat ? unrelated(store, plan, own) : []);
-    const isNamed = (path: GitPath) => named.has(path) || activity.named.some((name) => path.startsWith(`${name}/`));
     const flagsOf = ({ path }: Change) => ({
       unsure: (isUnsure && !isNamed(path)) || undefined,
       aside: aside.has(path) || undefined,
     });
     for (const edits of Map.groupBy(own, (change) => JSON.stringify(flagsOf(change))).values())
-      parts.push({ author: "agent", ...(edits[0] && flagsOf(edits[0])), edits });
-    const staged = states ? stagedBetween(states.before, states.after) : [];
-    if (staged.length > 0)
-      parts.push({ author: "agent", edits: [], staged: store.write(Buffer.from(JSON.stringify(staged))) });
+      parts.push({ author: "agent", ...flagsOf(edits[0] as Change), edits });
     return parts;
   }
-
-  /** A command's words need not be files that it changes, so nothing is stored unless it does. */
-  #hold(store: Store, disk: Disk, named: readonly GitPath[], targets: readonly GitPath[]): void {
-    const { root } = store.project;
-    const last = this.#access.plan().checkpoints.at(-1)?.tree;
-    let room = store.limits.changedFileBytes;
-    const queue = named.map((path) => ({ path, isBelow: false }));
-    for (const { path, isBelow } of queue) {
-      if (!path || this.#held.has(path) || !last || !store.has(last) || /(?:^|\/)\.git(?:\/|$)/.test(path)) continue;
-      if ((isBelow || targets.includes(path)) && disk.folderAt(`${path}/`)) {
-        const names = entriesOf(resolve(root, toText(path))).slice(
-          0,
-          Math.max(0, named.length + MOST_HELD - queue.length),
-        );
-        queue.push(...names.map(({ name }) => ({ path: `${path}/${toGitPath(name)}`, isBelow: true })));
-      } else if ((entryAt(store, last, path)?.mode ?? LEFT_OUT) === LEFT_OUT) {
-        const stats = disk.fileAt(path);
-        const content = stats && stats.size <= room ? contentAt(root, path, stats) : undefined;
-        room -= content?.length ?? 0;
-        if (content || !stats)
-          this.#held.set(path, { stamp: stampOf(stats), mode: stats && modeOf(stats), content, isBelow });
-      }
-    }
-  }
-
-  /** The held files that the command changed, as they were. One in a folder, or a new one, counts only if it was moved. */
-  #heldAndChanged(store: Store, changes: readonly Change[]): Edit[] {
-    const disk = new Disk(store.project.root);
-    const [came, went] = [
-      new Set(changes.map(({ after }) => after?.id)),
-      new Set(changes.map(({ before }) => before?.id)),
-    ];
-    return [...this.#held].flatMap(([path, held]): Edit[] => {
-      const { stamp, mode, content, isBelow } = held;
-      const stats = disk.fileAt(path);
-      if (stampOf(stats) === stamp) return [];
-      held.stamp = stampOf(stats);
-      if (content && mode) {
-        const isMoved = !stats && came.has(idOf(content));
-        if (isBelow && !isMoved) return [];
-        this.#held.delete(path);
-        went.add(idOf(content));
-        return [{ path, after: { mode, id: store.write(content) } }];
-      }
-      const present =
-        stats && stats.size <= store.limits.changedFileBytes && contentAt(store.project.root, path, stats);
-      return present && present.length > 0 && went.has(idOf(present)) ? [{ path, after: undefined }] : [];
-    });
-  }
 }
-
-function split<T>(items: readonly T[], test: (item: T) => boolean): [T[], T[]] {
-  const sides = Map.groupBy(items, test);
-  return [sides.get(true) ?? [], sides.get(false) ?? []];
-}
-
-const edited = (store: Store, tree: string, edits: readonly Edit[], like: string): string =>
-  edits.length === 0 ? tree : editTree(store, tree, edits, (folder) => entryAt(store, like, folder)?.mode);
 
 /** The real path, also of a file that is not there yet. */
-function followLinks(file: string): string {
-  const parent = resolve(file, "..");
-  try {
-    return statIfAny(file) || parent === file ? realPath(file) : join(followLinks(parent), relativePath(parent, file));
-  } catch {
-    return file;
-  }
-}
-
-/** The words of a command, as the files that they would name. */
-function pathsIn(command: string, cwd: string): string[] {
-  const quoted = command.match(/(?<=")[^"\n]+(?=")|(?<=')[^'\n]+(?=')/g) ?? [];
-  const words = [...new Set([...(command.match(/[^\s\0;&|<>()`'"=,]+/g) ?? []), ...quoted])].slice(0, MOST_HELD);
-  return words.flatMap((word) => {
-    const { dir, base } = posix.parse(word);
-    if (!/^[^*]*\*[^*]*$/.test(base)) return resolve(cwd, word);
-    const matches = entriesOf(resolve(cwd, dir)).filter(({ name }) => posix.matchesGlob(name, base));
-    return matches.slice(0, MOST_HELD).map(({ name }) => resolve(cwd, dir, name));
-  });
-}
-
-/**
- * Files that seem new but are older than the command: they were ignored until now, or came from a place that we do not
- * record. Their earlier state is unknown, so undo and commit leave them alone.
- */
-function uncovered(store: Store, last: string, { tree, born }: Snapshot, held: readonly Edit[], since: number): Edit[] {
-  // A file's times lag the clock by up to a tick of the kernel, and some disks keep only whole seconds.
-  const older = [...born].filter(([, time]) => time < since - (time % 1000 ? 20 : 2_000)).map(([path]) => path);
-  if (older.length === 0) return [];
-  const gone = changesBetween(store, last, tree).map(({ before }) => before?.id);
-  const moved = new Set([...gone, ...held.map(({ after }) => after?.id)]);
-  return older
-    .filter((path) => !moved.has(entryAt(store, tree, path)?.id) && !held.some((edit) => edit.path === path))
-    .map((path) => ({ path, after: leftOutEntry({ size: 0, mtimeMs: 0 }) }));
-}
+const followLinks = (file: string): string =>
+  existsSync(file) || dirname(file) === file ? realPath(file) : join(followLinks(dirname(file)), basename(file));
 
 /** The files that neither the step under way names, nor its work so far has touched. */
 function unrelated(store: Store, plan: Plan, changes: readonly Change[]): GitPath[] {
   const next = plan.steps.find(isOpen);
   if (!next) return [];
-  const begun = new Set(fileChanges(store, plan, (each) => isPending(each) && !each.aside).map(({ path }) => path));
-  const paths = changes.map(({ path }) => path).filter((path) => !begun.has(path));
-  return unnamedBy(store, plan, [next.id], paths);
-}
-
-/** How the index changed. An entry is `{}` for a staged deletion, and absent where the index is as HEAD is. */
-export type StagedChange = { path: GitPath; before?: Partial<Edit["after"]>; after?: Partial<Edit["after"]> };
-
-export const stagedEntries = (staged: readonly Change[]) =>
-  new Map(staged.map(({ path, after }) => [path, after ?? {}]));
-
-function stagedBetween(before: GitState, after: GitState): StagedChange[] {
-  const [was, is] = [stagedEntries(before.staged), stagedEntries(after.staged)];
-  // What a commit took out of the index is not to be put back.
-  const paths = new Set([...(before.head === after.head ? was.keys() : []), ...is.keys()]);
-  const changes = Array.from(paths, (path) => ({ path, before: was.get(path), after: is.get(path) }));
-  return changes.filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
+  const begun = new Set(pathsOf(fileChanges(store, plan, (each) => isPending(each) && !each.aside)));
+  return unnamedBy(store, plan, [next.id], pathsOf(changes)).filter((path) => !begun.has(path));
 }
 
 const noteFile = ({ folder }: Store) => join(folder, "running.json");

@@ -4,15 +4,7 @@ import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { ToolCallEvent } from "@earendil-works/pi-coding-agent";
-import {
-  FILE_TOOLS,
-  KNOWN_READERS,
-  type Plan,
-  READERS,
-  recordedPlan,
-  stepsName,
-  tracksSteps,
-} from "@pi-plan/core/internal";
+import { FILE_TOOLS, KNOWN_READERS, type Plan, READERS, recordedPlan, tracksSteps } from "@pi-plan/core/internal";
 import { resolveToolPath, statIfAny } from "../base/disk.ts";
 import { entriesOf } from "../base/files.ts";
 import { listed } from "../base/labels.ts";
@@ -22,11 +14,11 @@ import { notify } from "../pi/output.ts";
 import { despiteFailure, type Runtime } from "../session/runtime.ts";
 import { type Call, Recorder } from "./attribution.ts";
 import { finishCommit, followHead } from "./commit.ts";
-import { changedPaths, isWorkOf, type Steps, stepsGone } from "./history.ts";
-import { shownPath } from "./paths.ts";
-import { branchOf } from "./repository.ts";
+import { changedPaths, isWorkOf, type Steps, warningFor } from "./history.ts";
+import { type GitPath, shownPath } from "./paths.ts";
 import { hasArrived, keepCopies, notesOf, putBack } from "./restore.ts";
 import { type Place, pruneStores, Store } from "./store.ts";
+import { reversed } from "./trees.ts";
 import { filesFor, type Wanted } from "./undo.ts";
 
 /** Work goes on without checkpoints, and the user is told of each trouble once. */
@@ -36,8 +28,8 @@ export class Checkpointer {
   readonly #rt: Runtime;
   readonly #told = new Set<string>();
   readonly #queue = createQueue();
-  /** The ids of the calls that may be changing files. */
-  readonly #running = new Set<string | symbol>();
+  /** The calls that may be changing files, by id; an `edit` or `write` with its file. */
+  readonly #running = new Map<string | symbol, GitPath | undefined>();
   #last: { plan: Plan; recorder: Recorder } | undefined;
 
   constructor(rt: Runtime) {
@@ -52,23 +44,18 @@ export class Checkpointer {
   /** The project's files now, or undefined if they cannot be recorded. An approved plan's record gets what has changed. */
   take(plan: Plan | undefined = recordedPlan(this.#rt.state)): Promise<string | undefined> {
     if (!plan) return Promise.resolve(undefined);
-    const isRecorded = () => recordedPlan(this.#rt.state)?.id === plan.id;
-    return this.#attempt(plan, async (recorder) => (isRecorded() ? recorder.take() : (await recorder.look()).tree));
+    return this.#attempt(plan, async (recorder) =>
+      this.#recorded(plan) ? recorder.take() : (await recorder.look()).tree,
+    );
   }
 
   /** What changes while `work` runs is no step's, and never in the way of an undo. Gives the files afterwards. */
   async during(author: "check", plan: Plan, work: () => Promise<unknown>): Promise<string | undefined> {
     const id = Symbol(author);
-    this.#running.add(id);
+    this.#running.set(id, undefined);
     await this.#attempt(plan, (recorder) => recorder.begin({ command: "" }, { author }));
-    try {
-      await work();
-    } finally {
-      await this.afterCall(id);
-    }
-    return this.#running.size > 0 || this.trouble
-      ? this.take(plan)
-      : recordedPlan(this.#rt.state)?.checkpoints.at(-1)?.tree;
+    await work().finally(() => this.afterCall(id));
+    return this.#running.size > 0 || this.trouble ? this.take(plan) : this.#recorded(plan)?.checkpoints.at(-1)?.tree;
   }
 
   async beforeCall(event: ToolCallEvent): Promise<undefined> {
@@ -78,19 +65,22 @@ export class Checkpointer {
       return;
     const call = await callOf(this.#rt, event);
     if (!call || ("file" in call && call.file === state.plan.file)) return;
-    this.#running.add(event.toolCallId);
+    this.#running.set(event.toolCallId, undefined);
     const isChat = state.work.run.kind === "free" && tracksSteps(state);
-    await this.#attempt(state.plan, (recorder) => recorder.begin(call, { isChat }));
+    const named = await this.#attempt(state.plan, (recorder) => recorder.begin(call, { isChat }));
+    if ("file" in call && this.#running.has(event.toolCallId)) this.#running.set(event.toolCallId, named?.[0]);
   }
 
   async afterCall(id: string | symbol): Promise<void> {
-    if (this.#running.delete(id) && this.#running.size === 0 && this.#last)
-      await this.#attempt(this.#last.plan, (recorder) => recorder.end());
+    const file = this.#running.get(id);
+    if (!this.#running.delete(id) || !this.#last) return;
+    if (this.#running.size === 0) await this.#attempt(this.#last.plan, (recorder) => recorder.end());
+    else if (file) await this.#attempt(this.#last.plan, (recorder) => recorder.wrote(file));
   }
 
   async runEnded(): Promise<void> {
     const rt = this.#rt;
-    for (const id of this.#running) if (typeof id === "string") await this.afterCall(id);
+    for (const id of this.#running.keys()) if (typeof id === "string") await this.afterCall(id);
     if (rt.state.phase === "implementing") await this.take();
     if (recordedPlan(rt.state)?.checkpoints.some(({ aside }) => aside))
       despiteFailure(rt, () => rt.dispatch({ type: "chatEnded" }));
@@ -119,35 +109,21 @@ export class Checkpointer {
   /** From the working directory. Undefined for a step whose work is not recorded, or is undone. */
   async filesOfStep(plan: Plan, id: number): Promise<string[] | undefined> {
     if (!plan.checkpoints.some(isWorkOf(plan, [id]))) return undefined;
-    return this.changedPaths(plan, [id]).then(
-      (files) => files.map(({ shown }) => shown),
-      () => undefined,
-    );
+    return (await this.changedPaths(plan, [id]).catch(() => undefined))?.map(({ shown }) => shown);
   }
 
   /** The files to lay over the user's folder for a proof, or the reason why there are none. */
   async filesFor(plan: Plan, wanted: Wanted) {
     const tree = await this.take(plan);
-    const { state } = this.#rt;
-    const { checkpoints } = recordedPlan(state)?.id === plan.id ? (recordedPlan(state) ?? plan) : plan;
+    const { checkpoints } = this.#recorded(plan) ?? plan;
     if (!tree || checkpoints.at(-1)?.tree !== tree) return "the project's files could not be recorded";
     return filesFor(await this.store(plan), { ...plan, checkpoints }, wanted).catch(messageOf);
   }
 
-  /** Says so if another branch is checked out than the plan was built on, or if its work has left the files. */
-  async warning(plan: Plan): Promise<{ text: string; isGone: boolean } | undefined> {
+  /** The `warningFor` the files as they are now, if they can be recorded. */
+  async warning(plan: Plan): ReturnType<typeof warningFor> {
     if (plan.checkpoints.length < 2 || !(await this.take(plan))) return undefined;
-    const store = await this.store(plan);
-    if (!plan.checkpoints.every(({ tree }) => store.has(tree))) return undefined;
-    const gone = stepsGone(store, recordedPlan(this.#rt.state) ?? plan);
-    const branch = store.project.repository && plan.branch && (await branchOf(store.project.repository));
-    const sentences = [
-      plan.branch &&
-        branch !== plan.branch &&
-        `This plan was built on ${plan.branch}, but ${branch ? `${branch} is` : "no branch is"} checked out.`,
-      gone.length > 0 && `The work of ${stepsName(plan, gone)} is no longer in the files.`,
-    ].filter(Boolean);
-    return sentences.length > 0 ? { text: sentences.join(" "), isGone: gone.length > 0 } : undefined;
+    return warningFor(await this.store(plan), this.#recorded(plan) ?? plan).catch(() => undefined);
   }
 
   /** Completes or takes back an undo or a commit that a killed Pi left half done. */
@@ -156,15 +132,19 @@ export class Checkpointer {
     if (told.length > 0) this.#warn(told.join("\n"));
   }
 
+  /** The plan as it is now, if its changes are being recorded. */
+  #recorded({ id }: Plan): Plan | undefined {
+    return [recordedPlan(this.#rt.state)].find((plan) => plan?.id === id);
+  }
+
   #recorderOf(plan: Plan): Recorder {
     const rt = this.#rt;
     if (this.#last?.plan.id === plan.id) return Object.assign(this.#last, { plan }).recorder;
     this.close();
-    const recorded = () => [recordedPlan(rt.state)].find((each) => each?.id === plan.id);
     const recorder: Recorder = new Recorder(rt.place, {
-      plan: () => recorded() ?? last.plan,
+      plan: () => this.#recorded(plan) ?? last.plan,
       record: (checkpoints, branch) =>
-        recorded() && despiteFailure(rt, () => rt.dispatch({ type: "checkpointed", checkpoints, branch })),
+        this.#recorded(plan) && despiteFailure(rt, () => rt.dispatch({ type: "checkpointed", checkpoints, branch })),
     });
     const last = { plan, recorder };
     this.#last = last;
@@ -206,15 +186,10 @@ async function callOf({ pi, ctx: { cwd } }: Runtime, { toolName, input }: ToolCa
     if (!queries && findings.every(({ effect }) => effect === "network")) return undefined;
     return { command, targets: findings.flatMap(({ targets = [] }) => targets).map((target) => resolve(cwd, target)) };
   }
-  const tool = pi.getAllTools().find(({ name }) => name === toolName);
+  if (pi.getAllTools().find(({ name }) => name === toolName)?.annotations?.readOnlyHint) return undefined;
   // Any text of another tool's may name a file, as a patch does.
-  return tool?.annotations?.readOnlyHint
-    ? undefined
-    : {
-        command: Object.values(input)
-          .filter((value) => typeof value === "string")
-          .join("\n"),
-      };
+  const texts = Object.values(input).filter((value) => typeof value === "string");
+  return { command: texts.join("\n") };
 }
 
 /** For a missing file, Pi's `edit` tries other spellings of quotes, spaces and accents. */
@@ -247,16 +222,9 @@ export async function recover(place: Place): Promise<string[]> {
     } else if (store.exists && note.kind === "restore") {
       const changes = note.changes.map(({ path, before, after }) => ({ path, before, after }));
       const edited = await putBack(store, changes);
-      const copies = keepCopies(
-        store,
-        "stopped",
-        edited.map(({ path, before }) => ({ path, after: before })),
-      );
-      const rest =
-        edited.length > 0
-          ? ` Those that have been edited since stay, and their earlier versions are in ${copies}.`
-          : "";
-      told.push(`Pi was stopped during /plan ${note.cause}. The files are back as they were before it.${rest}`);
+      const copies = keepCopies(store, "stopped", edited.map(reversed));
+      told.push(`Pi was stopped during /plan ${note.cause}. The files are back as they were before it.`);
+      if (edited.length > 0) told.push(`Those edited since stay, and their earlier versions are in ${copies}.`);
     } else if (store.exists && repository && note.kind === "commit") {
       // The killed Pi's git may still be running a hook, so the note stays until the branch has moved.
       if (!(await finishCommit(store, repository, note))) continue;

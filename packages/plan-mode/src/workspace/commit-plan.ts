@@ -1,42 +1,36 @@
 // Works out the commits for a plan's work. Each file starts as HEAD has it and takes on the agent's changes in turn, so
 // the user's lines never get in. It goes by content, so anyone's commits, a reset and a rebase are all understood.
 
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { groupOf, isWork, type Plan } from "@pi-plan/core/internal";
 import { attempt, replaceFile } from "../base/disk.ts";
 import { digest } from "../base/values.ts";
 import { type FileChange, fileChanges, gather } from "./history.ts";
 import { carryOver, hunksOf, linesOf, withHunks, writeLines } from "./merge.ts";
-import { foldersOf, type GitPath, isFolder, statAt } from "./paths.ts";
+import { foldersOf, type GitPath, isFile, isOutside, pathsOf, statAt } from "./paths.ts";
+import type { Repository } from "./repository.ts";
 import {
   checkedOut,
   commitNamed,
-  coreSettings,
   diffCommits,
   GITLINK,
   ignoredAmong,
-  type Repository,
+  stagedSince,
+  untrustedModes,
 } from "./repository.ts";
 import type { Store } from "./store.ts";
-import {
-  blobsOf,
-  type Change,
-  entryAt,
-  gitModeOf,
-  isLeftOut,
-  netOf,
-  SYMLINK,
-  sameEntry,
-  type Version,
-} from "./trees.ts";
+import type { Change, Version } from "./trees.ts";
+import { blobsIn, blobsOf, entryAt, gitModeOf, isLeftOut, netOf, reversed, sameEntry } from "./trees.ts";
 
 /** A change to one file of a commit. Its versions are as they would be on disk. */
-export interface Piece extends FileChange {
+interface Piece extends FileChange {
   /** It takes back work that was committed and then undone. */
   isRevert?: boolean;
   /** It cannot be parted from changes that are not to be committed. */
   isEntangled?: boolean;
+  /** It lacks some of the work, which someone has since removed. */
+  hasRemovals?: boolean;
 }
 
 export interface PlannedCommit {
@@ -45,6 +39,8 @@ export interface PlannedCommit {
   steps: number[];
   changes: Change[];
   pieces: Piece[];
+  /** Those that the disk cannot show. */
+  modes: Map<GitPath, string>;
 }
 
 export interface CommitPlan {
@@ -55,7 +51,7 @@ export interface CommitPlan {
   leftOut: Record<"nested" | "unrecorded" | "removed", GitPath[]>;
 }
 
-export interface Choices {
+interface Choices {
   isFinished(change: FileChange): boolean;
   /** Files to commit as they are now, whoever changed them. */
   whole?: ReadonlySet<GitPath>;
@@ -69,22 +65,20 @@ export async function planCommits(
   choices: Choices,
 ): Promise<CommitPlan> {
   const head = await commitNamed(repository, "HEAD");
-  const [listing, settings] = await Promise.all([diffCommits(repository, undefined, head), coreSettings(repository)]);
+  const [listing, isUntrusted] = await Promise.all([
+    diffCommits(repository, undefined, head),
+    untrustedModes(repository),
+  ]);
   const committed = new Map(listing.map(({ path, after }) => [path, after]));
-  const plain = (entry: Version): Version => {
-    const isUntrusted = settings.get(entry?.mode === SYMLINK ? "symlinks" : "filemode") === "false";
-    return entry && { id: entry.id, mode: isUntrusted && entry.mode !== GITLINK ? "100644" : gitModeOf(entry) };
-  };
+  const plain = (entry: Version): Version =>
+    entry && { id: entry.id, mode: isUntrusted(entry.mode) ? "100644" : gitModeOf(entry) };
   const all = fileChanges(store, plan)
-    .filter(({ path }) => !isFolder(path))
+    .filter(isFile)
     .map((change) => ({ ...change, before: plain(change.before), after: plain(change.after) }));
   const { histories, leftOut } = await committable(store, all, committed);
-  const unfamiliar = [...histories]
-    .filter(
-      ([path, history]) =>
-        !history.some(({ before, after }) => [before?.id, after?.id].includes(committed.get(path)?.id)),
-    )
-    .map(([path]) => ({ path, after: committed.get(path) }));
+  const unfamiliar = listing.filter(
+    ({ path, after }) => histories.has(path) && !blobsIn(histories.get(path) ?? []).includes(after?.id ?? ""),
+  );
   const onDisk = await checkedOut(store, repository, unfamiliar);
 
   const pieces: Piece[] = [];
@@ -95,23 +89,32 @@ export async function planCommits(
     const present = plain(entryAt(store, plan.checkpoints.at(-1)?.tree ?? "", path));
     if (sameEntry(inHead, present)) continue;
     const own = await piecesOf(store, history, { start, through: noted?.through ?? 0, present }, choices);
-    pieces.push(...own.pieces);
-    if (own.hasRemovals) leftOut.removed.push(path);
+    pieces.push(...own.map((piece, at) => ({ ...piece, before: at === 0 ? start : own[at - 1]?.after })));
+    if (own.some(({ hasRemovals }) => hasRemovals)) leftOut.removed.push(path);
+  }
+
+  // Where the disk cannot tell an executable or a link, git's word stands: the index's, or that on the file that moved.
+  const modes = new Map<GitPath, string>();
+  for (const { path, after } of [...listing, ...(await stagedSince(repository, head))])
+    if (after && histories.has(path) && isUntrusted(after.mode)) modes.set(path, after.mode);
+  const removed = new Map(
+    pieces.filter(({ after }) => !after).map(({ path, before }) => [before?.id, modes.get(path)]),
+  );
+  for (const { path, after } of pieces) {
+    const mode = after && (modes.get(path) ?? removed.get(after.id));
+    if (mode) modes.set(path, mode);
   }
 
   const stepsOf = ({ steps = [] }: Piece) => (steps[0] ? groupOf(plan, steps[0]) : []);
   const keyOf = (piece: Piece) => `${piece.isRevert} ${piece.steps ? stepsOf(piece) : piece.author}`;
   const commits: PlannedCommit[] = [];
-  for (const group of gather(
-    pieces.toSorted((a, b) => a.at - b.at),
-    keyOf,
-  )) {
+  for (const group of gather(pieces, keyOf)) {
     const [first, changes] = [group[0] as Piece, netOf(group)];
-    const paths = group.filter(({ isEntangled }) => isEntangled).map(({ path }) => path);
+    const paths = [...new Set(pathsOf(group.filter(({ isEntangled }) => isEntangled)))];
     if (paths.length > 0) return { head, commits, leftOut, stop: { steps: stepsOf(first), paths } };
     const isLater = commits.some(({ pieces }) => keyOf(pieces[0] as Piece) === keyOf(first));
     const kind = first.isRevert ? "revert" : isLater || first.author === "fix" ? "fix" : "work";
-    if (changes.length > 0) commits.push({ kind, steps: stepsOf(first), changes, pieces: group });
+    if (changes.length > 0) commits.push({ kind, steps: stepsOf(first), changes, pieces: group, modes });
   }
   return { head, commits, leftOut };
 }
@@ -120,36 +123,31 @@ const isOurs = ({ author }: FileChange) => author === "agent" || author === "fix
 
 /** The history of each file that the agent changed and that this repository can take. */
 async function committable(store: Store, all: readonly FileChange[], committed: ReadonlyMap<GitPath, Version>) {
+  const { root } = store.project;
   const histories = new Map([...Map.groupBy(all, ({ path }) => path)].filter(([, history]) => history.some(isOurs)));
-  const paths = [...histories.keys()];
-  const isRepository = (folder: GitPath) =>
-    committed.get(folder.slice(0, -1))?.mode === GITLINK ||
-    (!folder.startsWith("../") && statAt(store.project.root, `${folder}.git`));
-  const untracked = paths.filter((path) => !committed.has(path));
-  const ignored = await ignoredAmong(store, untracked);
-  const creatorOf = (path: GitPath) => {
-    const first = histories.get(path)?.find((change) => isOurs(change) || change.after);
-    return first && !first.before ? first.author : "user";
-  };
+  const untracked = [...histories.keys()].filter((path) => !committed.has(path));
+  const unrecorded = await ignoredAmong(store, untracked);
   // What the user never committed stays out under a new name too, and so does what a check made.
-  const moved = untracked.filter((path) => creatorOf(path) === "user" || creatorOf(path) === "found");
-  const secret = new Set(
-    moved.flatMap((path) =>
-      blobsOf(histories.get(path)?.map(({ before, after }) => (after ? undefined : before)) ?? []),
-    ),
-  );
-  const isUnrecorded = (path: GitPath) =>
-    histories
-      .get(path)
-      ?.some(
-        (change) => isOurs(change) && (isLeftOut(change) || (!change.before && secret.has(change.after?.id ?? ""))),
-      );
-  const nested = paths.filter((path) => foldersOf(path).some(isRepository));
-  const unrecorded = paths.filter((path) => ignored.has(path) || isUnrecorded(path));
-  for (const path of [...nested, ...unrecorded, ...untracked.filter((path) => creatorOf(path) === "check")])
-    histories.delete(path);
-  const isThere = (path: GitPath) => !!statAt(store.project.root, path);
-  return { histories, leftOut: { nested, unrecorded: unrecorded.filter(isThere), removed: [] as GitPath[] } };
+  const uncommitted = new Set<string | undefined>();
+  for (const path of untracked) {
+    const history = histories.get(path) ?? [];
+    const [first] = history.filter((change) => isOurs(change) || change.after);
+    if (first?.author === "check" && !first.before) unrecorded.add(path);
+    else if (first && (first.before || !isOurs(first)))
+      for (const { before, after } of history) if (!after) uncommitted.add(before?.id);
+  }
+  for (const change of all.filter(isOurs))
+    if (isLeftOut(change) || (!change.before && uncommitted.has(change.after?.id))) unrecorded.add(change.path);
+  const isRepository = (folder: GitPath) =>
+    committed.get(folder.slice(0, -1))?.mode === GITLINK || (!isOutside(folder) && statAt(root, `${folder}.git`));
+  const nested = [...histories.keys()].filter((path) => foldersOf(path).some(isRepository));
+  for (const path of [...nested, ...unrecorded]) histories.delete(path);
+  const leftOut: CommitPlan["leftOut"] = {
+    nested,
+    unrecorded: [...unrecorded].filter((path) => statAt(root, path)),
+    removed: [],
+  };
+  return { histories, leftOut };
 }
 
 interface File {
@@ -164,54 +162,31 @@ interface File {
 async function piecesOf(store: Store, history: readonly FileChange[], file: File, { isFinished, whole }: Choices) {
   const { start, through, present } = file;
   const done = history.filter((change) => isOurs(change) && isWork(change) && isFinished(change));
-  const reverts = history
-    .filter((change) => isOurs(change) && (change.undoneBy ?? 0) > through)
-    .toReversed()
-    .map(
-      (change): Piece => ({
-        ...change,
-        before: change.after,
-        after: change.before,
-        at: change.undoneBy ?? 0,
-        isRevert: true,
-      }),
-    );
+  // An earlier version of it could hold what the user has written over.
+  if (whole?.has(history[0]?.path ?? "")) return done.slice(-1).map((last): Piece => ({ ...last, after: present }));
+  const undone = history.filter((change) => isOurs(change) && (change.undoneBy ?? 0) > through).toReversed();
+  const reverts = undone.map((change): Piece => ({ ...reversed(change), at: change.undoneBy ?? 0, isRevert: true }));
+  const due = [...done, ...reverts].sort((a, b) => a.at - b.at);
   const lastMatch = (changes: readonly FileChange[]) =>
     changes.findLast(({ after }) => sameEntry(after, start))?.at ?? 0;
   // After a redo, HEAD may lack a change that is older than those it has.
-  const hasUndo = history.some(({ author }) => author === "undo");
-  const starts = [hasUndo ? 0 : Math.max(through, lastMatch(done)), through, lastMatch(history)];
+  const first = history.some(({ author }) => author === "undo") ? 0 : Math.max(through, lastMatch(done));
   let pieces: Piece[] = [];
-  for (const [attempt, from] of starts.entries()) {
-    if (attempt > 0 && from <= (starts[0] ?? 0)) continue;
-    const due = [...done, ...reverts].filter(({ at }) => at > from).sort((a, b) => a.at - b.at);
-    pieces = await replay(store, due, start);
+  for (const from of [first, ...[through, lastMatch(history)].filter((at) => at > first)]) {
+    const rest = due.filter(({ at }) => at > from);
+    pieces = await replay(store, rest, start);
     if (!pieces.at(-1)?.isEntangled) break;
   }
-
-  const last = pieces.at(-1);
-  if (last && whole?.has(last.path)) {
-    const rest = done.filter(({ at }) => at > last.at);
-    const versions = [...pieces, ...rest].map((piece): Piece => ({ ...piece, isEntangled: false }));
-    return {
-      pieces: chained(versions.with(-1, { ...(versions.at(-1) as Piece), after: present }), start),
-      hasRemovals: false,
-    };
-  }
-  const kept: Piece[] = [];
-  for (const piece of pieces) {
+  for (const piece of pieces.filter(({ isEntangled }) => !isEntangled)) {
     const later = history.filter(({ at }) => at > piece.at);
-    const after = piece.isEntangled ? "rewritten" : await lessRemoved(store, file, piece.after, later);
-    kept.push(after === "rewritten" ? { ...piece, isEntangled: true } : { ...piece, after });
+    const after = await lessRemoved(store, file, piece.after, later);
+    Object.assign(
+      piece,
+      after === "rewritten" ? { isEntangled: true } : { after, hasRemovals: !sameEntry(after, piece.after) },
+    );
   }
-  return {
-    pieces: chained(kept, start),
-    hasRemovals: kept.some(({ after }, at) => !sameEntry(after, pieces[at]?.after)),
-  };
+  return pieces;
 }
-
-const chained = (pieces: readonly Piece[], start: Version): Piece[] =>
-  pieces.map((piece, at) => ({ ...piece, before: at === 0 ? start : pieces[at - 1]?.after }));
 
 /** Makes each change in turn, up to the first that builds on lines that are not there. Those it has already drop out. */
 async function replay(store: Store, due: readonly Piece[], start: Version): Promise<Piece[]> {
@@ -236,9 +211,9 @@ async function lessRemoved(store: Store, { start, present }: File, version: Vers
   if (agents.length === later.length || sameEntry(version, present)) return version;
   if (!version) return present && !agents.some(({ before }) => !before) ? start : version;
   if (!present && !agents.some(({ after }) => !after)) return start;
-  const versions = [start, version, present, ...agents.flatMap(({ before, after }) => [before, after])];
-  await store.fetch(blobsOf(versions));
-  if (versions.some((entry) => entry && !store.has(entry.id))) return "rewritten";
+  const ids = [...blobsOf([start, version, present]), ...blobsIn(agents)];
+  await store.fetch(ids);
+  if (!ids.every((id) => store.has(id))) return "rewritten";
 
   const [old, lines, now] = [linesOf(store, start), linesOf(store, version), linesOf(store, present)];
   const [removedByAgent, familiar] = [new Set<string>(), new Set(old)];
@@ -256,13 +231,14 @@ async function lessRemoved(store: Store, { start, present }: File, version: Vers
     for (const [at, line] of lines.slice(hunk.from, hunk.to).entries())
       if (!removedByAgent.has(line) && !hunk.lines.includes(`${line}\n`)) gone.set(hunk.from + at, isRewritten);
   }
-  const [ours, changedNow] = [hunksOf(old, lines), hunksOf(old, now)];
-  if (ours.some(({ at, lines }) => lines.some((_, line) => gone.get(at + line)))) return "rewritten";
-  const hunks = ours.flatMap((hunk) => {
-    const kept = hunk.lines.filter((_, line) => !gone.has(hunk.at + line));
-    const isPutBack = !changedNow.some(({ from, to }) => from < hunk.to && to > hunk.from);
-    return kept.length === 0 && isPutBack ? [] : { ...hunk, lines: kept };
-  });
+  const [changedNow, hunks] = [hunksOf(old, now), hunksOf(old, lines)];
+  for (const hunk of hunks) {
+    const { from, to, at } = hunk;
+    const isPutBack = from < to && !changedNow.some((other) => other.from < to && other.to > from);
+    if (!isPutBack && hunk.lines.some((_, line) => gone.get(at + line))) return "rewritten";
+    hunk.lines = hunk.lines.filter((_, line) => !gone.has(at + line));
+    if (isPutBack && hunk.lines.length === 0) hunk.to = from;
+  }
   return { mode: version.mode, id: writeLines(store, withHunks(old, hunks)) };
 }
 
@@ -271,22 +247,21 @@ async function lessRemoved(store: Store, { start, present }: File, version: Vers
 const noteFile = ({ folder }: Store, path: GitPath, blob: string) =>
   join(folder, `committed-${digest(`${blob} ${path}`)}.json`);
 
-/** `blob` is what the repository got for the piece's version. */
-export function noteCommit(store: Store, plan: Plan, { path, after, at }: Piece, blob: string): void {
-  const note = { version: 1, id: after?.id, through: at, tree: plan.checkpoints[at]?.tree };
-  attempt(`write to ${store.folder}`, () => replaceFile(noteFile(store, path, blob), JSON.stringify(note), 0o600));
+/** `changes` are what the repository got for the pieces. */
+export function noteCommit(store: Store, plan: Plan, pieces: readonly Piece[], changes: readonly Change[]): void {
+  const last = new Map(pieces.map((piece) => [piece.path, piece]));
+  for (const { path, after } of changes) {
+    const { at = 0, after: version } = last.get(path) ?? {};
+    const tree = plan.checkpoints[at]?.tree ?? "";
+    if (!after || !version || after.id === entryAt(store, tree, path)?.id) continue;
+    const note = JSON.stringify({ version: 1, id: version.id, through: at, tree });
+    attempt(`write to ${store.folder}`, () => replaceFile(noteFile(store, path, after.id), note, 0o600));
+  }
 }
 
-function notedCommit(
-  store: Store,
-  plan: Plan,
-  path: GitPath,
-  committed: Version,
-): { id: string; through: number } | undefined {
-  try {
-    const { version, id, through, tree } = JSON.parse(readFileSync(noteFile(store, path, committed?.id ?? ""), "utf8"));
-    return version === 1 && plan.checkpoints[through]?.tree === tree && store.has(id) ? { id, through } : undefined;
-  } catch {
-    return undefined;
-  }
+function notedCommit(store: Store, plan: Plan, path: GitPath, committed: Version) {
+  const file = noteFile(store, path, committed?.id ?? "");
+  const { version, id, through, tree } = existsSync(file) && JSON.parse(readFileSync(file, "utf8"));
+  const isValid = version === 1 && plan.checkpoints[through]?.tree === tree && store.has(id);
+  return isValid ? { id: String(id), through: Number(through) } : undefined;
 }

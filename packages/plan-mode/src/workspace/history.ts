@@ -1,7 +1,8 @@
 // The list of changes: what each checkpoint did to each file, and who did it. Diff, undo, commit and proof all read it.
 
-import { type Checkpoint, groupOf, isWork, type Plan, readPlan } from "@pi-plan/core/internal";
-import { type GitPath, isFolder, shownPath, toText } from "./paths.ts";
+import { type Checkpoint, groupOf, isWork, type Plan, readPlan, stepsName } from "@pi-plan/core/internal";
+import { type GitPath, isFile, pathsOf, shownPath, toText } from "./paths.ts";
+import { branchOf } from "./repository.ts";
 import type { Store } from "./store.ts";
 import { type Change, changesBetween, entryAt, netOf, sameToGit, statusOf } from "./trees.ts";
 import { unplannedFiles } from "./unplanned.ts";
@@ -35,7 +36,7 @@ export function isWorkOf(plan: Plan, steps: Steps): (change: Omit<Checkpoint, "t
 
 export function workOf(store: Store, plan: Plan, steps: Steps): FileChange[] {
   const isWanted = isWorkOf(plan, steps);
-  return fileChanges(store, plan, isWanted).filter((change) => isWanted(change) && !isFolder(change.path));
+  return fileChanges(store, plan, isWanted).filter((change) => isWanted(change) && isFile(change));
 }
 
 /** `path` is from the project's root, and `shown` from the working directory. */
@@ -52,30 +53,23 @@ export function unnamedBy(store: Store, plan: Plan, ids: readonly number[], path
   const lines = plan.text.split("\n");
   const steps = readPlan(plan.text).steps.filter((_, at) => ids.includes(plan.steps[at]?.id ?? 0));
   const text = ids.length === 0 ? plan.text : steps.flatMap(({ from, to }) => lines.slice(from - 1, to)).join("\n");
-  const unnamed = new Set(
-    unplannedFiles(
-      paths.map((path) => shownPath(store.project, path)),
-      text,
-    ),
-  );
-  return paths.filter((path) => unnamed.has(shownPath(store.project, path)));
+  const byName = new Map(paths.map((path) => [shownPath(store.project, path), path]));
+  return unplannedFiles([...byName.keys()], text).flatMap((name) => byName.get(name) ?? []);
 }
 
 export const MARK = "may be yours: changed while a command ran";
 
-/** The files among these changes that may be the user's, since nothing but the time links them to the step. */
+/**
+ * The files among these changes that may be the user's, since only the time links the change to the step: it does not
+ * name the file, or the agent edits that file by other means.
+ */
 export function markedPaths(store: Store, plan: Plan, changes: readonly FileChange[]): Set<GitPath> {
-  const unsure = changes.filter(({ unsure, path }) => unsure && !isFolder(path));
-  return new Set(
-    [...Map.groupBy(unsure, ({ at }) => at).values()].flatMap((each) =>
-      unnamedBy(
-        store,
-        plan,
-        each[0]?.steps ?? [],
-        each.map(({ path }) => path),
-      ),
-    ),
+  const unsure = changes.filter((change) => change.unsure && isFile(change));
+  const edited = new Set(pathsOf(changes.filter((change) => !change.unsure && change.author === "agent")));
+  const unnamed = [...Map.groupBy(unsure, ({ at }) => at).values()].flatMap((each) =>
+    unnamedBy(store, plan, each[0]?.steps ?? [], pathsOf(each)),
   );
+  return new Set([...unnamed, ...pathsOf(unsure).filter((path) => edited.has(path))]);
 }
 
 /** The steps whose every file someone else has since removed, or put back as it was. */
@@ -86,9 +80,8 @@ export function stepsGone(store: Store, plan: Plan): number[] {
   const first = new Map(work.toReversed().map(({ path, before }) => [path, before]));
   const isGone = ({ path, before }: Change) => {
     const present = entryAt(store, now, path);
-    return (
-      !sameToGit(present, left.get(path)) && [undefined, before, first.get(path)].some((old) => sameToGit(present, old))
-    );
+    const isOld = [undefined, before, first.get(path)].some((old) => sameToGit(present, old));
+    return isOld && !sameToGit(present, left.get(path));
   };
   return plan.steps.flatMap(({ id }) => {
     const own = netOf(work.filter(({ steps }) => steps?.includes(id)));
@@ -96,18 +89,26 @@ export function stepsGone(store: Store, plan: Plan): number[] {
   });
 }
 
+/** Says so if another branch is checked out than the plan was built on, or if its work has left the files. */
+export async function warningFor(store: Store, plan: Plan): Promise<{ text: string; isGone: boolean } | undefined> {
+  const [gone, { repository }] = [stepsGone(store, plan), store.project];
+  const branch = repository && plan.branch && (await branchOf(repository));
+  const sentences = gone.length > 0 ? [`The work of ${stepsName(plan, gone)} is no longer in the files.`] : [];
+  if (plan.branch && branch !== plan.branch)
+    sentences.unshift(`This plan was built on ${plan.branch}, but ${branch || "no branch"} is checked out.`);
+  return sentences.length > 0 ? { text: sentences.join(" "), isGone: gone.length > 0 } : undefined;
+}
+
 /**
  * Gathers the changes that have one key into the first of them, as far as that leaves each file's changes in their
  * order. A checkpoint that builds on another key's work in between starts a group of its own.
  */
-export function gather<T extends { at: number; path: GitPath }>(
-  changes: readonly T[],
-  keyOf: (change: T) => string,
-): T[][] {
+export function gather<T extends FileChange>(changes: readonly T[], keyOf: (change: T) => string): T[][] {
+  const ordered = changes.toSorted((a, b) => a.at - b.at);
   const groups: T[][] = [];
   const lastOfKey = new Map<string, number>();
   const lastTouched = new Map<GitPath, number>();
-  for (const piece of Map.groupBy(changes, (change) => `${change.at} ${keyOf(change)}`).values()) {
+  for (const piece of Map.groupBy(ordered, (change) => `${change.at} ${keyOf(change)}`).values()) {
     const key = keyOf(piece[0] as T);
     let at = lastOfKey.get(key) ?? -1;
     if (at === -1 || piece.some(({ path }) => (lastTouched.get(path) ?? -1) > at)) at = groups.length;

@@ -87,9 +87,3 @@ export async function carryOver(
   const merged = mergeLines(linesOf(store, base), linesOf(store, current), linesOf(store, target));
   return merged ? { mode, id: writeLines(store, merged) } : "conflict";
 }
-
-/** Whether `current` has the change from `base` to `target` already. */
-export async function hasChange(store: Store, base: Version, target: Version, current: Version): Promise<boolean> {
-  const merged = await carryOver(store, base, target, current);
-  return merged !== "conflict" && sameEntry(merged, current);
-}

@@ -8,7 +8,7 @@ import { realPath } from "../base/files.ts";
 import { GitError, git, splitNul, unlessNo } from "../base/git.ts";
 import { contentAt, type GitPath, isOutside, nulJoined, stampOf, statAt } from "./paths.ts";
 import type { Store } from "./store.ts";
-import type { Change, Edit, Entry, Version } from "./trees.ts";
+import { type Change, type Edit, type Entry, reversed, SYMLINK } from "./trees.ts";
 
 export interface Repository {
   root: string;
@@ -63,14 +63,11 @@ export const commitNamed = (repository: Repository, name: string): Promise<strin
 export const branchOf = async (repository: Repository): Promise<string | undefined> =>
   (await ask(repository, "symbolic-ref", "--quiet", "HEAD"))?.replace(/^refs\/heads\//, "");
 
-/** The `core.*` settings, by their lower-case names. One that is switched off reads "false". */
-export async function coreSettings(repository: Repository): Promise<Map<string, string>> {
-  const pairs = splitNul((await ask(repository, "config", "-z", "--get-regexp", "^core\\.")) ?? "");
-  return new Map(
-    pairs
-      .map((pair) => pair.slice("core.".length).split("\n"))
-      .map(([name = "", value = "true"]) => [name, value.replace(/^(?:false|no|off|0|)$/i, "false")]),
-  );
+/** Tells the modes that the disk cannot show, going by `core.fileMode` and `core.symlinks`. */
+export async function untrustedModes(repository: Repository): Promise<(mode: string) => boolean> {
+  const off = (await ask(repository, "config", "--bool", "--get-regexp", "^core\\.(filemode|symlinks)$")) ?? "";
+  const settings = new Map(off.split("\n").map((line) => line.split(" ") as [string, string]));
+  return (mode) => mode !== GITLINK && settings.get(mode === SYMLINK ? "core.symlinks" : "core.filemode") === "false";
 }
 
 const EMPTY_TREES = {
@@ -85,8 +82,7 @@ export const emptyTreeOf = ({ isSha1 }: Repository): string => EMPTY_TREES[isSha
 export async function rawDiff(root: string, [command = "", ...args]: string[], index?: string): Promise<Change[]> {
   const settings = ["-c", "core.trustctime=true", "-c", "core.checkStat=default"];
   const format = ["--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=all"];
-  const env = index ? { GIT_INDEX_FILE: index } : undefined;
-  const raw = await git([...settings, command, ...format, ...args, "--"], { cwd: root, env });
+  const raw = await git([...settings, command, ...format, ...args, "--"], { cwd: root, index });
   const entry = (mode = "", id = "") => (mode === "000000" ? undefined : { mode, id });
   const records = raw.toString("latin1").matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g);
   return Array.from(records, ([, oldMode, newMode, oldId, newId, path = ""]) => ({
@@ -103,6 +99,13 @@ export const diffCommits = (repository: Repository, from?: string, to?: string):
 export const stagedSince = (repository: Repository, commit?: string, index?: string): Promise<Change[]> =>
   rawDiff(repository.root, ["diff-index", "--cached", commit ?? emptyTreeOf(repository)], index);
 
+/** The two letters that `git status` has for each file that it lists. */
+export async function statusIn(cwd: string, index?: string): Promise<Map<GitPath, string>> {
+  const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
+  const lines = splitNul((await git(args, { cwd, index })).toString("latin1"));
+  return new Map(lines.map((line) => [line.slice(3), line.slice(0, 2)]));
+}
+
 /** What a command can change in a repository, beside the files. */
 export interface GitState {
   head?: string;
@@ -115,27 +118,19 @@ export interface GitState {
 export function stateReader(repository: Repository): () => Promise<GitState> {
   const { gitDir, commonDir } = repository;
   const stashFiles = ["logs/refs/stash", "reftable/tables.list"].map((name) => join(commonDir, name));
-  const files = [
-    ...stashFiles,
-    ...["HEAD", "logs/HEAD", "index", "reftable/tables.list"].map((name) => join(gitDir, name)),
-  ];
+  const files = ["HEAD", "logs/HEAD", "index", "reftable/tables.list"].map((name) => join(gitDir, name));
   let last: { stamp: string; state: GitState } | undefined;
   return async () => {
-    const stamp = files.map((file) => stampOf(statIfAny(file))).join();
+    const stamp = [...files, ...stashFiles].map((file) => stampOf(statIfAny(file))).join();
     if (last?.stamp === stamp) return last.state;
-    const [head, branch, stashes] = await Promise.all([
+    const [head, branch, list] = await Promise.all([
       commitNamed(repository, "HEAD"),
       branchOf(repository),
       stashFiles.some((file) => existsSync(file)) ? ask(repository, "stash", "list", "--format=%H") : "",
     ]);
-    const state = {
-      head,
-      branch,
-      stashes: stashes?.match(/^\w{40,}$/gm) ?? [],
-      staged: await stagedSince(repository, head),
-    };
-    last = { stamp, state };
-    return state;
+    const stashes = list?.match(/^\w{40,}$/gm) ?? [];
+    last = { stamp, state: { head, branch, stashes, staged: await stagedSince(repository, head) } };
+    return last.state;
   };
 }
 
@@ -156,60 +151,51 @@ export async function updateIndex(repository: Repository, edits: readonly Edit[]
   const ordered = edits.toSorted((a, b) => Number(!!a.after) - Number(!!b.after));
   const input = nulJoined(ordered.map(({ path, after = none }) => `${after.mode} ${after.id}\t${path}`));
   const own = index ? [...NO_HOOKS, "-c", "core.splitIndex=false"] : [];
-  const env = index ? { GIT_INDEX_FILE: index } : undefined;
-  await git([...own, "-c", "core.ignoreCase=false", "update-index", "-z", "--index-info"], {
-    cwd: repository.root,
-    env,
-    input,
-  });
-}
-
-/** Runs git on an index that has only these files. `work` gets the folder of that index. */
-function withIndexOf<T>(
-  store: Store,
-  repository: Repository,
-  files: readonly Edit[],
-  work: (run: (...args: string[]) => Promise<Buffer>, folder: string) => Promise<T>,
-): Promise<T> {
-  return store.withScratch(async (folder) => {
-    const env = { GIT_INDEX_FILE: join(folder, "index") };
-    await updateIndex(repository, files, env.GIT_INDEX_FILE);
-    return work((...args) => git([...NO_HOOKS, ...args], { cwd: repository.root, env }), folder);
-  });
+  const args = [...own, "-c", "core.ignoreCase=false", "update-index", "-z", "--index-info"];
+  await git(args, { cwd: repository.root, index, input });
 }
 
 /** A repository holds files after its filters and line-ending rules. This stores them as they would be on disk. */
-export async function checkedOut(
-  store: Store,
-  repository: Repository,
-  files: readonly Edit[],
-): Promise<Map<GitPath, Entry>> {
+export async function checkedOut(store: Store, repository: Repository, files: readonly Edit[]) {
   const present = files.filter(({ after }) => after && after.mode !== GITLINK);
-  if (present.length === 0) return new Map();
-  return withIndexOf(store, repository, present, async (run, folder) => {
-    const root = join(folder, "files");
-    await run("checkout-index", "--all", "--force", `--prefix=${root}/`);
-    const entries = present.flatMap(({ path, after }): [GitPath, Entry][] => {
+  const entries = new Map<GitPath, Entry>();
+  if (present.length === 0) return entries;
+  return store.withScratch(async (folder) => {
+    const [index, root] = [join(folder, "index"), join(folder, "files")];
+    await updateIndex(repository, present, index);
+    await git([...NO_HOOKS, "checkout-index", "--all", "--force", `--prefix=${root}/`], {
+      cwd: repository.root,
+      index,
+    });
+    for (const { path, after } of present) {
       const stats = statAt(root, path);
       const content = stats && contentAt(root, path, stats);
-      return after && content ? [[path, { mode: after.mode, id: store.write(content) }]] : [];
-    });
-    return new Map(entries);
+      if (after && content) entries.set(path, { mode: after.mode, id: store.write(content) });
+    }
+    return entries;
   });
+}
+
+/** Changes between commits, with both versions `checkedOut`. */
+export async function onDiskForm(store: Store, repository: Repository, changes: readonly Change[]) {
+  const old = await checkedOut(store, repository, changes.map(reversed));
+  const next = await checkedOut(store, repository, changes);
+  return new Map(changes.map(({ path }) => [path, { path, before: old.get(path), after: next.get(path) }]));
 }
 
 /** Those of the paths that git would not add. Unlike `check-ignore`, it never looks at the files. */
 export async function ignoredAmong(store: Store, paths: readonly GitPath[]): Promise<Set<GitPath>> {
   const { repository } = store.project;
-  const isForeign = (path: GitPath) => isOutside(path) || /(?:^|\/)\.git\//i.test(path);
-  const inside = paths.filter((path) => !isForeign(path));
-  if (!repository || inside.length === 0) return new Set(paths.filter(isForeign));
-  const after: Version = { mode: "100644", id: emptyTreeOf(repository) };
-  const listing = await withIndexOf(
-    store,
-    repository,
-    inside.map((path) => ({ path, after })),
-    (run) => run("ls-files", "-z", "--cached", "--ignored", "--exclude-standard"),
-  );
-  return new Set([...paths.filter(isForeign), ...splitNul(listing.toString("latin1"))]);
+  const foreign = new Set(paths.filter((path) => isOutside(path) || /(?:^|\/)\.git\//i.test(path)));
+  if (!repository || foreign.size === paths.length) return foreign;
+  const after = { mode: "100644", id: emptyTreeOf(repository) };
+  return store.withScratch(async (folder) => {
+    const [index, inside] = [
+      join(folder, "index"),
+      paths.flatMap((path) => (foreign.has(path) ? [] : { path, after })),
+    ];
+    await updateIndex(repository, inside, index);
+    const args = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+    return new Set([...foreign, ...splitNul((await git(args, { cwd: repository.root, index })).toString("latin1"))]);
+  });
 }

@@ -1,28 +1,17 @@
 // The only code that writes to the project's files. It makes all the changes or none, also if Pi is killed.
 
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { attempt, replaceFile, statIfAny } from "../base/disk.ts";
 import { digest, messageOf } from "../base/values.ts";
 import { carryOver } from "./merge.ts";
-import {
-  contentAt,
-  foldersOf,
-  type GitPath,
-  isFolder,
-  isOutside,
-  onDisk,
-  parentOf,
-  statAt,
-  toGitPath,
-  toText,
-} from "./paths.ts";
+import type { GitPath } from "./paths.ts";
+import { contentAt, Disk, foldersOf, isFile, isFolder, isOutside, onDisk, parentOf, statAt, toText } from "./paths.ts";
 import { isRunning, pendingFolder, pendingNotes } from "./pending.ts";
 import { commitNamed } from "./repository.ts";
-import { Disk } from "./snapshot.ts";
 import { idOf, type Store } from "./store.ts";
-import { blobsOf, type Change, type Edit, modeOf, permissionsOf, SYMLINK, sameEntry, type Version } from "./trees.ts";
+import { blobsIn, type Change, type Edit, modeOf, permissionsOf, SYMLINK, sameEntry, type Version } from "./trees.ts";
 
 /** A file is written under this name, in its own folder, and then renamed. */
 const DRAFT = ".pi-plan-restoring";
@@ -48,15 +37,11 @@ const noteSchema = z.discriminatedUnion("kind", [
     files: z.array(z.object({ path: z.string(), restage: z.boolean() })),
   }),
 ]);
-export type Note = z.infer<typeof noteSchema>;
+type Note = z.infer<typeof noteSchema>;
 type Noted<Kind> = Omit<Extract<Note, { kind: Kind }>, keyof typeof common>;
 
 /** Keeps a note for as long as `work` runs, so that the next Pi can clear up after this one. */
-export async function withNote<T>(
-  store: Store,
-  what: Noted<"restore"> | Noted<"commit">,
-  work: () => Promise<T>,
-): Promise<T> {
+export async function withNote<T>(store: Store, what: Noted<"restore"> | Noted<"commit">, work: () => Promise<T>) {
   const { agentDir, planId, project } = store;
   const file = join(pendingFolder(agentDir), `${digest(planId)}-${what.kind}.json`);
   if (notesOf(agentDir, project.cwd).some((other) => other.file === file && other.isRunning))
@@ -65,11 +50,7 @@ export async function withNote<T>(
     fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     replaceFile(file, JSON.stringify({ ...what, version: 1, planId, root: project.root, pid: process.pid }), 0o600);
   });
-  try {
-    return await work();
-  } finally {
-    fs.rmSync(file, { force: true });
-  }
+  return work().finally(() => fs.rmSync(file, { force: true }));
 }
 
 export const notesOf = (agentDir: string, cwd: string) =>
@@ -94,7 +75,7 @@ function filesBelow(root: string, path: GitPath): GitPath[] {
 /** The paths that cannot be changed without destroying something that the changes do not know of. */
 export function obstacles(root: string, all: readonly Change[]): GitPath[] {
   const disk = new Disk(root);
-  const changes = all.filter(({ path }) => !isFolder(path));
+  const changes = all.filter(isFile);
   const removed = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
   const written = new Set(changes.filter(({ after }) => after).map(({ path }) => `${path}/`));
   const isBlocked = ({ path, before }: Change) => {
@@ -113,7 +94,7 @@ export function obstacles(root: string, all: readonly Change[]): GitPath[] {
 /** Makes changes that have no `obstacles`. Each file is replaced whole. */
 function writeChanges(store: Store, changes: readonly Change[]): void {
   const { root } = store.project;
-  const files = changes.filter(({ path }) => !isFolder(path));
+  const files = changes.filter(isFile);
   const folders = new Map(
     changes.flatMap(({ path, after }) => (isFolder(path) && after ? [[path, permissionsOf(after)]] : [])),
   );
@@ -148,7 +129,7 @@ function writeChanges(store: Store, changes: readonly Change[]): void {
 /** As git does, apart from the folder that Pi runs in. */
 function removeEmptyFolders({ project: { root, cwd } }: Store, path: GitPath): void {
   for (const folder of isOutside(path) ? [] : foldersOf(path).toReversed()) {
-    if (onDisk(root, folder).toString("latin1") === toGitPath(cwd)) return;
+    if (resolve(root, toText(folder)) === cwd) return;
     try {
       fs.rmdirSync(onDisk(root, folder));
     } catch {
@@ -165,7 +146,7 @@ export async function restore<T>(
   next: () => Promise<T>,
   head?: Noted<"restore">["head"],
 ) {
-  await store.fetch(blobsOf(changes.flatMap(({ before, after }) => [before, after])));
+  await store.fetch(blobsIn(changes));
   const [moved] = obstacles(store.project.root, changes);
   if (moved) throw new Error(`${toText(moved)} has just changed, so nothing was done. Try again.`);
   return withNote(store, { kind: "restore", cause, head, changes: [...changes] }, async () => {
@@ -189,7 +170,7 @@ export const hasArrived = async ({ project: { repository } }: Store, head: Noted
  */
 export async function putBack(store: Store, changes: readonly Change[], isForced = false): Promise<Change[]> {
   const { root } = store.project;
-  for (const { path } of changes.filter(({ path }) => !isFolder(path))) {
+  for (const { path } of changes.filter(isFile)) {
     if (statAt(root, parentOf(path) + DRAFT)) fs.unlinkSync(onDisk(root, parentOf(path) + DRAFT));
     if (!statAt(root, path)) removeEmptyFolders(store, path);
   }
@@ -204,10 +185,8 @@ export async function putBack(store: Store, changes: readonly Change[], isForced
     if (!sameEntry(present, wanted)) reversed.push({ path, before: present, after: wanted });
   }
   const blocked = new Set(obstacles(root, reversed));
-  writeChanges(
-    store,
-    reversed.filter(({ path }) => !blocked.has(path)),
-  );
+  const possible = reversed.filter(({ path }) => !blocked.has(path));
+  writeChanges(store, possible);
   return conflicts;
 }
 

@@ -1,35 +1,16 @@
 // A plan's changes as diffs, by whose work they are. The screen, a script's diff, the report and the export show these.
 
 import { isUtf8 } from "node:buffer";
-import {
-  type Checkpoint,
-  groupOf,
-  hasFailed,
-  isWork,
-  type Plan,
-  type PlanStep,
-  stateOf,
-  stepsName,
-} from "@pi-plan/core/internal";
+import type { Checkpoint, Plan, PlanStep } from "@pi-plan/core/internal";
+import { groupOf, hasFailed, isWork, stateOf, stepsName } from "@pi-plan/core/internal";
 import type { ChangedFile, ChangeSection } from "@pi-plan/ui";
 import { shorten } from "../base/labels.ts";
-import { type FileChange, fileChanges, gather, isWorkOf, MARK, markedPaths, type Steps } from "./history.ts";
-import { type GitPath, isFolder, shownPath } from "./paths.ts";
+import { type FileChange, fileChanges, gather, isWorkOf, MARK, markedPaths, type Steps, unnamedBy } from "./history.ts";
+import { byPath, type GitPath, isFile, pathsOf, shownPath } from "./paths.ts";
 import { ignoredAmong } from "./repository.ts";
 import { inMiB, type Place, Store } from "./store.ts";
-import {
-  blobsOf,
-  type Change,
-  editTree,
-  gitModeOf,
-  isLeftOut,
-  netOf,
-  permissionsOf,
-  SYMLINK,
-  sameToGit,
-  statusOf,
-} from "./trees.ts";
-import { unplannedFiles } from "./unplanned.ts";
+import type { Change } from "./trees.ts";
+import { blobsIn, editTree, gitModeOf, isLeftOut, netOf, reversed, SYMLINK, sameToGit, statusOf } from "./trees.ts";
 
 /** A larger file is one line. */
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -47,14 +28,6 @@ export const NO_CHECKPOINTS = "No changes are recorded for this plan: its work h
 /** A step that an amendment dropped keeps its work. */
 export const stepWithId = ({ steps, retired }: Plan, id: number | undefined): PlanStep | undefined =>
   [...steps, ...retired].find((step) => step.id === id);
-
-/** Each check of a step, with how it went if that is known. */
-export const checksOf = ({ checks }: Pick<PlanStep, "checks">): { command: string; result?: string }[] =>
-  checks.map((check) => ({ command: check.command, result: check.last && (hasFailed(check) ? "failed" : "passed") }));
-
-export function evidenceOf({ status }: PlanStep): string | undefined {
-  return status.state === "open" ? undefined : (status.state === "skipped" ? status.why : status.evidence) || undefined;
-}
 
 /** The checkpoint that a section begins with. Stored comments have these ids, which count from the second. */
 export const checkpointOf = ({ checkpoints }: Plan, section: string): Checkpoint | undefined =>
@@ -77,9 +50,8 @@ export async function sectionsOf(place: Place, plan: Plan, wanted: Wanted = {}):
   const { steps: only, withPatches = true, isPrivate, hasEnded } = wanted;
   const store = await Store.open(place, plan.id);
   const shown = (path: GitPath) => shownPath(store.project, path);
-  const isWanted = only
-    ? isWorkOf(plan, only)
-    : (change: FileChange) => isWork(change) || ["user", "git"].includes(change.author);
+  const isShown = (change: FileChange) => isWork(change) || ["user", "git"].includes(change.author);
+  const isWanted = only ? isWorkOf(plan, only) : isShown;
   // A tick with no change has its section too.
   const ticks = plan.checkpoints.flatMap((checkpoint, at): FileChange[] =>
     checkpoint.steps && checkpoint.author === "agent"
@@ -87,23 +59,15 @@ export async function sectionsOf(place: Place, plan: Plan, wanted: Wanted = {}):
       : [],
   );
   const changes = fileChanges(store, plan)
-    .filter((change) => !isFolder(change.path) && !plan.exported.includes(shown(change.path)))
+    .filter((change) => isFile(change) && !plan.exported.includes(shown(change.path)))
     .filter((change) => isWork(change) || !sameToGit(change.before, change.after));
-  const secret =
-    isPrivate || !withPatches ? undefined : await ignoredAmong(store, [...new Set(changes.map(({ path }) => path))]);
+  const secret = isPrivate || !withPatches ? undefined : await ignoredAmong(store, [...new Set(pathsOf(changes))]);
   const stepsOf = ({ steps = [] }: FileChange) => (steps[0] && only !== "all" ? groupOf(plan, steps[0]) : []);
-  const keyOf = (change: FileChange) => {
-    if (only === "all" && isWork(change)) return "all";
-    return isWork(change) && ["agent", "hook"].includes(change.author)
-      ? `steps ${stepsOf(change)}`
-      : `${change.author} ${change.at}`;
-  };
+  const isJoined = (change: FileChange) => isWork(change) && (only === "all" || /agent|hook/.test(change.author));
+  const keyOf = (change: FileChange) => (isJoined(change) ? `steps ${stepsOf(change)}` : `${change.at}`);
 
   const sections: Section[] = [];
-  for (const group of gather(
-    [...ticks, ...changes].sort((a, b) => a.at - b.at),
-    keyOf,
-  )) {
+  for (const group of gather([...ticks, ...changes], keyOf)) {
     const first = group[0] as FileChange;
     const [net, steps] = [netOf(group), stepsOf(first)];
     if (!isWanted(first) || (net.length === 0 && steps.length === 0)) continue;
@@ -113,38 +77,26 @@ export async function sectionsOf(place: Place, plan: Plan, wanted: Wanted = {}):
     const files = withPatches
       ? await patchesOf(store, net, notes)
       : net.map((change): ChangedFile => ({ path: change.path, status: statusOf(change) }));
-    const unplanned = new Set(
-      isWork(first)
-        ? unplannedFiles(
-            files.map(({ path }) => shown(path)),
-            plan.text,
-          )
-        : [],
-    );
+    const unplanned = new Set(isWork(first) ? unnamedBy(store, plan, [], pathsOf(files)) : []);
     const marked = markedPaths(store, plan, group);
     const isContinued = sections.some((earlier) => earlier.author === author && `${earlier.steps}` === `${steps}`);
     const isAfterwards = !!hasEnded && !plan.checkpoints.slice(first.at).some(isWork);
+    const head = only === "all" ? { title: "The whole change" } : headOf(plan, author, steps, isAfterwards);
+    if (isContinued && author === "agent") head.title = head.title.replace(/:|$/, ", continued$&");
     sections.push({
-      ...(only === "all" ? { title: "The whole change" } : headOf(plan, author, steps, isAfterwards)),
+      ...head,
       ...{ id: String(first.at - 1), author, steps },
       files: files.map(({ path, oldPath, note, ...file }) => ({
         ...{ ...file, path: shown(path), oldPath: oldPath && shown(oldPath) },
         note: [note, marked.has(path) && MARK].filter(Boolean).join("; ") || undefined,
-        unplanned: unplanned.has(shown(path)) || undefined,
+        unplanned: unplanned.has(path) || undefined,
       })),
     });
-    const section = sections.at(-1) as Section;
-    if (isContinued && author === "agent") section.title = section.title.replace(/:|$/, ", continued$&");
   }
   return sections;
 }
 
-function headOf(
-  plan: Plan,
-  author: Section["author"],
-  ids: readonly number[],
-  isAfterwards: boolean,
-): Omit<ChangeSection, "id" | "files"> {
+function headOf(plan: Plan, author: Section["author"], ids: readonly number[], isAfterwards: boolean) {
   if (author === "user") return { title: isAfterwards ? "Changed since the plan ended" : "Your edits" };
   if (author === "git") return { title: "Came with other commits, a branch or a stash" };
   if (author === "chat") return { title: "Other work that you asked for" };
@@ -156,32 +108,33 @@ function headOf(
     return { title: plan.checkpoints.some(({ steps }) => steps) ? "Work since the last tick" : "The agent's work" };
   const name = stepsName(plan, ids).replace(/^./, (letter) => letter.toUpperCase());
   const isLong = steps.length > 1 || step.text.length > 160;
+  const evidenceOf = ({ status }: PlanStep) =>
+    status.state === "ticked" ? status.evidence : status.state === "skipped" && status.why;
+  const checks = steps.flatMap((each) => each.checks);
   return {
     title: `${name}: ${isLong ? shorten(step.text, 44) : step.text}`,
     text: isLong ? steps.map(({ text }) => text).join("\n\n") : undefined,
     state: stateOf(step).state,
-    checks: steps.flatMap(checksOf),
-    evidence: steps.flatMap((each) => evidenceOf(each) ?? []).join(" ") || undefined,
+    checks: checks.map((each) => ({
+      command: each.command,
+      result: each.last && (hasFailed(each) ? "failed" : "passed"),
+    })),
+    evidence: steps.flatMap((each) => evidenceOf(each) || []).join(" ") || undefined,
   };
 }
 
 /** By path, which is still a `GitPath`. A file that has a note already is not compared. */
-async function patchesOf(
-  store: Store,
-  changes: readonly Change[],
-  notes: ReadonlyMap<GitPath, string>,
-): Promise<ChangedFile[]> {
-  const idsOf = ({ before, after }: Change) => blobsOf([before, after]);
-  await store.fetch(changes.filter(({ path }) => !notes.has(path)).flatMap(idsOf));
+async function patchesOf(store: Store, changes: readonly Change[], notes: ReadonlyMap<GitPath, string>) {
+  await store.fetch(blobsIn(changes.filter(({ path }) => !notes.has(path))));
   const [compared, listed]: [Change[], ChangedFile[]] = [[], []];
   let total = 0;
   function whyNotCompared(change: Change): string | undefined {
-    const { before, after } = change;
+    const [{ before, after }, ids] = [change, blobsIn([change])];
     if (isLeftOut(change)) return "not recorded: too large, unreadable, or ignored until then";
     if (before && after && sameToGit(before, after))
-      return `permissions ${permissionsOf(before).toString(8)} → ${permissionsOf(after).toString(8)}`;
-    if (!idsOf(change).every((id) => store.has(id))) return "its content is no longer in the repository";
-    const size = Math.max(...idsOf(change).map((id) => store.read(id).length));
+      return `permissions ${before.mode.slice(-3)} → ${after.mode.slice(-3)}`;
+    if (!ids.every((id) => store.has(id))) return "its content is no longer in the repository";
+    const size = Math.max(...ids.map((id) => store.read(id).length));
     if (size > MAX_FILE_BYTES) return `too large: ${inMiB(size)}`;
     total += size;
     return total > MAX_TOTAL_BYTES ? "not shown: too many changes" : undefined;
@@ -191,23 +144,17 @@ async function patchesOf(
     if (note) listed.push({ path: change.path, status: statusOf(change), note });
     else compared.push(change);
   }
-  return [...(await compare(store, compared)), ...listed].sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...(await compare(store, compared)), ...listed].sort(byPath);
 }
 
 /** The changes need not be all that lie between two checkpoints, so each side gets a small tree of its own. */
 async function compare(store: Store, changes: readonly Change[]): Promise<ChangedFile[]> {
   if (changes.length === 0) return [];
-  const trees = (["before", "after"] as const).map((side) =>
-    editTree(
-      store,
-      undefined,
-      changes.map(({ path, [side]: entry }) => ({ path, after: entry && { ...entry, mode: gitModeOf(entry) } })),
-    ),
-  );
+  const plain = ({ path, after }: Change) => ({ path, after: after && { ...after, mode: gitModeOf(after) } });
+  const trees = [changes.map(reversed), changes].map((side) => editTree(store, undefined, side.map(plain)));
   const settings = ["-c", "diff.suppressBlankEmpty=false", "-c", "core.quotePath=false", "-c", "core.attributesFile="];
-  const output = (await store.git([...settings, "diff-tree", "-r", "-M", "-z", "--raw", "--patch", ...trees])).toString(
-    "latin1",
-  );
+  const args = [...settings, "diff-tree", "-r", "-M", "-z", "--raw", "--patch", ...trees];
+  const output = (await store.git(args)).toString("latin1");
   const gap = output.indexOf("\0\0");
   const patches = decoded(output.slice(gap + 2)).split(/(?<=\n)(?=diff --git )/);
   const records = output.slice(0, gap + 1).matchAll(/:(\d+) (\d+) \w+ \w+ (?:R\d+\0([^\0]+)|([ADMT]))\0([^\0]+)\0/g);

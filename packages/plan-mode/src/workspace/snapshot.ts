@@ -1,8 +1,7 @@
 // Records the project's files as a tree. Git finds the files that may have changed, against a copy of the user's
 // index. Those are watched from then on, and are looked at here: git sees neither permissions nor fractions of a second.
 
-import { existsSync, readdirSync, rmSync, type Stats, utimesSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync, rmSync, type Stats, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { statIfAny } from "../base/disk.ts";
@@ -11,24 +10,23 @@ import { git, splitNul } from "../base/git.ts";
 import { digest } from "../base/values.ts";
 import {
   contentAt,
+  Disk,
   type GitPath,
   isFolder,
   isOutside,
-  onDisk,
   parentOf,
   stampOf,
   statAt,
   toGitPath,
   toText,
 } from "./paths.ts";
-import { copyIndex, coreSettings, findRepository, GITLINK, type Repository, rawDiff } from "./repository.ts";
+import { copyIndex, findRepository, GITLINK, type Repository, rawDiff } from "./repository.ts";
 import { idOf, inMiB, type Store } from "./store.ts";
+import type { Edit, Entry } from "./trees.ts";
 import {
   blobsOf,
   changesBetween,
-  type Edit,
   EMPTY_TREE,
-  type Entry,
   editTree,
   entryAt,
   LEFT_OUT,
@@ -75,8 +73,8 @@ export interface Snapshot {
   born: Map<GitPath, number>;
 }
 
-const indexStamp = ({ gitDir }: Repository, copy: string) =>
-  [copy, join(gitDir, "info/sparse-checkout")].map((file) => stampOf(statIfAny(file))).join();
+const indexStamp = ({ gitDir, root }: Repository, copy: string) =>
+  `${stampOf(statIfAny(copy))} ${stampOf(statIfAny(join(gitDir, "info/sparse-checkout")))} ${existsSync(`${root}/.git`)}`;
 
 /** After an error it is of no more use. */
 export class WorkTree {
@@ -97,21 +95,16 @@ export class WorkTree {
   constructor(store: Store, last: string | undefined) {
     const { root, repository } = store.project;
     if (!repository && !store.exists && !walk(root).complete) {
-      const limit = MAX_WALKED_ENTRIES.toLocaleString("en");
-      throw new Error(
-        `${root} is not a git repository and has over ${limit} files. Run git init, or work in a subfolder.`,
-      );
+      const size = `over ${MAX_WALKED_ENTRIES.toLocaleString("en")} files`;
+      throw new Error(`${root} is not a git repository and has ${size}. Run git init, or work in a subfolder.`);
     }
     store.create();
     if (!repository) writeFileSync(join(store.folder, "began-outside-git"), "");
     this.#store = store;
     this.#root = root;
     const agentDir = toGitPath(relativePath(root, realPath(store.agentDir)));
-    const parts = ["checkpoints/", "plans/", "sessions/", "auth.json"];
-    this.#ours =
-      agentDir && !isOutside(agentDir)
-        ? [`${agentDir}/`]
-        : parts.map((part) => `${agentDir}/${part}`.replace(/^\//, ""));
+    const parts = agentDir && !isOutside(agentDir) ? [""] : ["checkpoints/", "plans/", "sessions/", "auth.json"];
+    this.#ours = parts.map((part) => `${agentDir}/${part}`.replace(/^\//, ""));
     this.#tree = last && store.has(last) ? last : EMPTY_TREE;
     for (const { path, after } of changesBetween(store, undefined, this.#tree))
       if (after && !isFolder(path)) this.#files.set(path, after);
@@ -121,10 +114,7 @@ export class WorkTree {
   get isStale(): boolean {
     const { repository } = this.#store.project;
     if (!this.#store.exists || existsSync(join(this.#root, ".git")) !== !!repository) return true;
-    return [...this.#indexes].some(
-      ([folder, { repository, copy, stamp }]) =>
-        !statAt(this.#root, `${folder}.git`) || stamp !== indexStamp(repository, copy),
-    );
+    return [...this.#indexes.values()].some(({ repository, copy, stamp }) => stamp !== indexStamp(repository, copy));
   }
 
   async take({ include = [], isPartial = false, withLarge = false }: Looking = {}): Promise<Snapshot> {
@@ -173,12 +163,7 @@ export class WorkTree {
         store.write(content);
       }
       const entry = id && (stats.size <= limit || !isNews) ? { mode: modeOf(stats), id } : absent;
-      found.set(path, {
-        ...entry,
-        ino: stats.ino,
-        size: stats.size,
-        stamp: isRecent(stats) ? undefined : stampOf(stats),
-      });
+      found.set(path, { ...entry, ino: stats.ino, size: stats.size, stamp: settledStamp(stats) });
       if (!known) born.set(path, stats.birthtimeMs || stats.mtimeMs);
     }
 
@@ -198,7 +183,7 @@ export class WorkTree {
 
     for (const [folder, stats] of disk.folders) {
       if (!stats || isOutside(folder)) continue;
-      if (isWhole || !this.#folders.has(folder)) this.#folders.set(folder, isRecent(stats) ? "" : stampOf(stats));
+      if (isWhole || !this.#folders.has(folder)) this.#folders.set(folder, settledStamp(stats));
       const recorded = entryAt(store, this.#tree, folder);
       if (recorded && recorded.mode !== modeOf(stats))
         edits.push({ path: folder, after: { ...recorded, mode: modeOf(stats) } });
@@ -207,11 +192,8 @@ export class WorkTree {
     if (edits.length > 0 || this.#isNew) this.#tree = editTree(store, this.#tree, edits, folderMode);
     if (this.#isNew) utimesSync(store.folder, new Date(), new Date());
     this.#isNew = false;
-    return {
-      tree: this.#tree,
-      born,
-      leftOut: [...this.#watched].filter((path) => this.#files.get(path)?.mode === LEFT_OUT),
-    };
+    const leftOut = [...this.#watched].filter((path) => this.#files.get(path)?.mode === LEFT_OUT);
+    return { tree: this.#tree, born, leftOut };
   }
 
   /** Has the disk look at every folder. Git does not notice a name whose case has changed, but its folder's time does. */
@@ -228,11 +210,7 @@ export class WorkTree {
   }
 
   /** Watches what git finds changed or new. `tracked` gets the files of a repository that is seen for the first time. */
-  async #findSuspects(
-    folder: GitPath,
-    repository: Repository | undefined,
-    tracked: Map<GitPath, string>,
-  ): Promise<void> {
+  async #findSuspects(folder: GitPath, repository: Repository | undefined, tracked: Map<GitPath, string>) {
     const store = this.#store;
     const index = this.#indexes.get(folder) ?? (repository && (await this.#openIndex(folder, repository, tracked)));
     const patterns = folder ? [] : this.#ours.map((path) => `/${toText(path).replace(/[*?[\\]/g, "\\$&")}`);
@@ -242,11 +220,8 @@ export class WorkTree {
     const args = ["ls-files", "-z", "--others", "--exclude-standard", ...patterns.map((text) => `--exclude=${text}`)];
     const [others, modified] = await Promise.all([
       index
-        ? git(args, { cwd: index.repository.root, env: { GIT_INDEX_FILE: index.copy } })
-        : store.git(args, {
-            cwd: this.#root,
-            env: { GIT_WORK_TREE: this.#root, GIT_INDEX_FILE: join(store.folder, "none") },
-          }),
+        ? git(args, { cwd: index.repository.root, index: index.copy })
+        : store.git(args, { cwd: this.#root, env: { GIT_WORK_TREE: this.#root }, index: join(store.folder, "none") }),
       index?.needsDiff ? rawDiff(index.repository.root, ["diff-files"], index.copy) : [],
     ]);
     const paths = [...splitNul(others.toString("latin1")), ...modified.map(({ path }) => path)];
@@ -269,41 +244,32 @@ export class WorkTree {
     // Git would run the user's filters on files that are as new as the index. They are watched instead.
     if (writtenAt) utimesSync(copy, new Date(), new Date(Date.now() + RECENT_MS));
     if (isSha1) this.#store.alternates.add(objects);
-    const listing = await git(["ls-files", "-z", "--stage", "-v"], { cwd: root, env: { GIT_INDEX_FILE: copy } });
+    const listing = (await git(["ls-files", "-z", "--stage", "-v"], { cwd: root, index: copy })).toString("latin1");
     const submodules: GitPath[] = [];
     const clean = new Map<GitPath, { id: string; size: number }>();
-    for (const [, tag, mode, id = "", path = ""] of listing
-      .toString("latin1")
-      .matchAll(/(.) (\d+) (\w+) \d\t([^\0]+)\0/g)) {
+    for (const [, tag, mode, id = "", path = ""] of listing.matchAll(/(.) (\d+) (\w+) \d\t([^\0]+)\0/g)) {
       const stats = mode === GITLINK ? undefined : statAt(root, path);
       if (mode === GITLINK) submodules.push(`${path}/`);
       else if (isSha1) tracked.set(folder + path, id);
       // Any other tag is a conflict, or a file that git was told not to look at.
-      if (stats && isSha1 && tag === "H" && stats.mtimeMs < writtenAt && !isRecent(stats))
+      if (stats && isSha1 && tag === "H" && stats.mtimeMs < writtenAt && settledStamp(stats))
         clean.set(path, { id, size: stats.size });
       else if (stats || tag !== "S") this.#watched.add(folder + path);
     }
-    if (clean.size > 0) for (const path of await convertedAmong(repository, clean)) this.#watched.add(folder + path);
+    if (clean.size > 0) for (const path of await convertedAmong(root, clean)) this.#watched.add(folder + path);
     const index = { repository, copy, stamp: indexStamp(repository, copy), submodules, needsDiff: clean.size > 0 };
     this.#indexes.set(folder, index);
     return index;
   }
 }
 
-const isRecent = ({ mtimeMs, ctimeMs }: Stats) => Math.max(mtimeMs, ctimeMs) > Date.now() - RECENT_MS;
+/** Empty for a file that changed too lately to be known by its stamp. */
+const settledStamp = (stats: Stats) =>
+  Math.max(stats.mtimeMs, stats.ctimeMs) > Date.now() - RECENT_MS ? "" : stampOf(stats);
 
 /** The files whose bytes may not be those that git has. A change of line endings shows in the size; a filter need not. */
-async function convertedAmong(repository: Repository, files: ReadonlyMap<GitPath, { id: string; size: number }>) {
-  const { root: cwd, commonDir } = repository;
-  const settings = await coreSettings(repository);
-  const ownAttributes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "attributes");
-  const mayConvert =
-    (settings.get("autocrlf") ?? "false") !== "false" ||
-    settings.has("attributesfile") ||
-    [join(commonDir, "info/attributes"), ownAttributes, join(cwd, ".gitattributes")].some((file) => existsSync(file)) ||
-    [...files.keys()].some((path) => path.endsWith(".gitattributes"));
-  if (!mayConvert) return [];
-  const input = Buffer.from(Array.from(files.values(), ({ id }) => `${id}\n`).join(""));
+async function convertedAmong(cwd: string, files: ReadonlyMap<GitPath, { id: string; size: number }>) {
+  const input = Array.from(files.values(), ({ id }) => `${id}\n`).join("");
   const [listed, filtered] = await Promise.all([
     git(["cat-file", "--batch-check=%(objectsize)", "--buffer"], { cwd, input }),
     git(["ls-files", "-z", "--", ":(exclude,attr:!filter !working-tree-encoding)"], { cwd }),
@@ -311,49 +277,4 @@ async function convertedAmong(repository: Repository, files: ReadonlyMap<GitPath
   const sizes = String(listed).split("\n");
   const resized = [...files].filter(([, { size }], at) => String(size) !== sizes[at]).map(([path]) => path);
   return [...resized, ...splitNul(filtered.toString("latin1"))];
-}
-
-/** The project's files as git would see them. It remembers folders, so it is for one look. */
-export class Disk {
-  /** Those that were asked about; undefined for one that is not there. */
-  readonly folders = new Map<GitPath, Stats | undefined>();
-  readonly ignoresCase: boolean;
-  readonly #root: string;
-  readonly #names = new Map<GitPath, Map<string, string>>();
-
-  constructor(root: string) {
-    this.#root = root;
-    const names = readdirSync(root, "latin1");
-    const other = names.find((name) => /^[ -~]*[a-z][ -~]*$/.test(name))?.toUpperCase();
-    this.ignoresCase = !!other && !names.includes(other) && !!statAt(root, other);
-  }
-
-  /** Git does not follow a link to a folder, but `lstat` follows all but the last. */
-  folderAt(folder: GitPath): Stats | undefined {
-    if (!this.folders.has(folder)) {
-      const stats =
-        folder === "" || isOutside(folder) || this.folderAt(parentOf(folder)) ? statAt(this.#root, folder) : undefined;
-      this.folders.set(folder, stats?.isDirectory() ? stats : undefined);
-    }
-    return this.folders.get(folder);
-  }
-
-  fileAt(path: GitPath): Stats | undefined {
-    const stats = this.folderAt(parentOf(path)) && statAt(this.#root, path);
-    return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
-  }
-
-  /** The path in the case that the disk has. */
-  spellingOf(path: GitPath): GitPath {
-    if (!this.ignoresCase || path === "" || isOutside(path)) return path;
-    const [folder, name] = [this.spellingOf(parentOf(path)), path.slice(parentOf(path).length).replace("/", "")];
-    const folded = (text: GitPath) => toText(text).normalize().toLowerCase();
-    if (!this.#names.has(folder)) {
-      const names = this.folderAt(folder) ? readdirSync(onDisk(this.#root, folder), "latin1") : [];
-      this.#names.set(folder, new Map(names.map((each) => [folded(each), each])));
-    }
-    const real = this.#names.get(folder)?.get(folded(name)) ?? name;
-    // macOS may hold an accent in another form than git reports.
-    return folder + (toText(real).normalize() === toText(name).normalize() ? name : real) + (isFolder(path) ? "/" : "");
-  }
 }

@@ -6,7 +6,7 @@ import * as fs from "node:fs";
 import { rm } from "node:fs/promises";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
-import { attempt, replaceFile, statIfAny } from "../base/disk.ts";
+import { attempt, renameFile, replaceFile, statIfAny } from "../base/disk.ts";
 import { entriesOf } from "../base/files.ts";
 import { type GitOptions, git } from "../base/git.ts";
 import { digest } from "../base/values.ts";
@@ -113,7 +113,7 @@ export class Store {
       try {
         fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
         fs.writeFileSync(draft, packed, { mode: 0o600 });
-        fs.renameSync(draft, file);
+        renameFile(draft, file);
       } catch (error) {
         fs.rmSync(draft, { force: true });
         throw error;
@@ -133,9 +133,7 @@ export class Store {
   async fetch(ids: readonly string[]): Promise<void> {
     const wanted = [...new Set(ids)].filter((id) => !this.has(id));
     if (wanted.length === 0) return;
-    const output = await this.git(["cat-file", "--batch", "--buffer"], {
-      input: Buffer.from(`${wanted.join("\n")}\n`),
-    });
+    const output = await this.git(["cat-file", "--batch", "--buffer"], { input: `${wanted.join("\n")}\n` });
     for (let at = 0; at < output.length; ) {
       const start = output.indexOf("\n", at) + 1;
       const size = output.toString("latin1", at, start - 1).split(" ")[2];
@@ -145,24 +143,17 @@ export class Store {
   }
 
   /** Runs a reading git command on the store. */
-  git(args: readonly string[], { input, env, cwd = this.folder }: Partial<GitOptions> = {}): Promise<Buffer> {
+  git(args: readonly string[], options: Partial<GitOptions> = {}): Promise<Buffer> {
     const present = [...this.alternates].filter((path) => fs.existsSync(path));
     const alternates = present.map((path) => `"${path.replace(/["\\]/g, "\\$&")}"`).join(delimiter);
-    return git(args, {
-      cwd,
-      input,
-      env: { GIT_DIR: this.folder, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates, ...env },
-    });
+    const env = { GIT_DIR: this.folder, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates, ...options.env };
+    return git(args, { cwd: this.folder, ...options, env });
   }
 
   /** Gives `work` an empty folder for as long as it runs. */
-  async withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
     const folder = fs.mkdtempSync(join(this.folder, "draft-"));
-    try {
-      return await work(folder);
-    } finally {
-      fs.rmSync(folder, { recursive: true, force: true });
-    }
+    return work(folder).finally(() => fs.rmSync(folder, { recursive: true, force: true }));
   }
 
   #fileOf(id: string): string {

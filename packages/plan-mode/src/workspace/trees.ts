@@ -1,7 +1,7 @@
 // Git trees, in which a mode holds all the permissions of a file or folder. Git reads them as its usual three.
 
 import type { Stats } from "node:fs";
-import { type GitPath, isFolder } from "./paths.ts";
+import { byPath, type GitPath, isFolder } from "./paths.ts";
 import { idOf, type Store } from "./store.ts";
 
 /** One version of a file. A folder's has only a mode. */
@@ -45,6 +45,10 @@ export const leftOutEntry = ({ size, mtimeMs }: Pick<Stats, "size" | "mtimeMs">)
   id: idOf(Buffer.from(`${size} ${mtimeMs}`)),
 });
 
+export const isRecorded = (entry: Version): entry is Entry => !!entry && entry.mode !== LEFT_OUT;
+
+export const reversed = <T extends Change>(change: T): T => ({ ...change, before: change.after, after: change.before });
+
 export const isLeftOut = ({ before, after }: Change): boolean => before?.mode === LEFT_OUT || after?.mode === LEFT_OUT;
 
 export const statusOf = ({ before, after }: Change) => (before ? (after ? "modified" : "deleted") : "added");
@@ -52,13 +56,14 @@ export const statusOf = ({ before, after }: Change) => (before ? (after ? "modif
 export const blobsOf = (versions: readonly Version[]): string[] =>
   versions.flatMap((entry) => (entry?.id && entry.mode !== LEFT_OUT ? entry.id : []));
 
+export const blobsIn = (changes: readonly Change[]): string[] =>
+  changes.flatMap(({ before, after }) => blobsOf([before, after]));
+
 /** What changes that follow one another come to, by path. */
 export function netOf(changes: readonly Change[]): Change[] {
   const net = new Map<GitPath, Change>();
   for (const { path, before, after } of changes) net.set(path, { ...(net.get(path) ?? { path, before }), after });
-  return [...net.values()]
-    .filter(({ before, after }) => !sameEntry(before, after))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...net.values()].filter(({ before, after }) => !sameEntry(before, after)).sort(byPath);
 }
 
 /** By name. A folder's name has its slash, which is also how git sorts it. */
@@ -71,12 +76,9 @@ function listingOf(store: Store, tree = EMPTY_TREE): Listing {
   listings.set(store, known);
   const cached = known.get(tree);
   if (cached) return cached;
-  const records = store
-    .read(tree)
-    .toString("latin1")
-    .matchAll(/(\d+) ([^\0]*)\0(.{20})/gs);
+  const records = store.read(tree).toString("latin1");
   const listing = new Map<string, Entry>();
-  for (const [, mode = "", name = "", id = ""] of records)
+  for (const [, mode = "", name = "", id = ""] of records.matchAll(/(\d+) ([^\0]*)\0(.{20})/gs))
     listing.set(mode.startsWith("4") ? `${name}/` : name, { mode, id: Buffer.from(id, "latin1").toString("hex") });
   known.set(tree, listing);
   return listing;

@@ -2,25 +2,25 @@
 
 import type { Checkpoint, Plan } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
-import { type Recorder, type StagedChange, stagedEntries } from "./attribution.ts";
+import type { Recorder } from "./attribution.ts";
 import { type FileChange, fileChanges, isWorkOf, type Steps } from "./history.ts";
+import { type StagedChange, stagedBy, stagedEntries } from "./incoming.ts";
 import { carryOver } from "./merge.ts";
-import { type GitPath, isFolder, isOutside, toText } from "./paths.ts";
+import { byPath, type GitPath, isFile, isFolder, isOutside, pathsOf, toText } from "./paths.ts";
 import { commitNamed, stagedSince, updateIndex } from "./repository.ts";
 import { keepCopies, obstacles, restore } from "./restore.ts";
 import type { Store } from "./store.ts";
+import type { Change, Edit, Version } from "./trees.ts";
 import {
-  blobsOf,
-  type Change,
+  blobsIn,
   changesBetween,
-  type Edit,
   editTree,
   entryAt,
   gitModeOf,
   isLeftOut,
+  reversed,
   SYMLINK,
   sameEntry,
-  type Version,
 } from "./trees.ts";
 
 interface Reversal {
@@ -67,12 +67,8 @@ async function reverse(store: Store, changes: readonly FileChange[], isChosen: T
     if (after === "conflict" || (isMovedOn && !isFolder(path))) reversal.conflicts.set(path, others);
     else if (!sameEntry(before, after)) reversal.changes.push({ path, before, after });
   }
-  const versions = ({ before, after }: Change) => blobsOf([before, after]);
-  await store.fetch(reversal.changes.flatMap(versions));
-  reversal.changes.sort((a, b) => (a.path < b.path ? -1 : 1));
-  reversal.lost = reversal.changes
-    .filter((change) => versions(change).some((id) => !store.has(id)))
-    .map(({ path }) => path);
+  await store.fetch(blobsIn(reversal.changes.sort(byPath)));
+  reversal.lost = pathsOf(reversal.changes.filter((change) => blobsIn([change]).some((id) => !store.has(id))));
   return reversal;
 }
 
@@ -96,26 +92,21 @@ export async function planUndo(store: Store, plan: Plan, indexes: readonly numbe
   return { ...reversal, chosen: changes.filter(isChosen), ...(await unstage(store, staging)) };
 }
 
-export const stagedBy = (store: Store, checkpoints: readonly Checkpoint[]): StagedChange[] =>
-  checkpoints.flatMap(({ staged }) => (staged ? JSON.parse(String(store.read(staged))) : []));
-
 /** An entry that has been committed or staged anew since stays as it is. */
 async function unstage(store: Store, checkpoints: readonly Checkpoint[]): Promise<Pick<Undo, "staged" | "index">> {
   const { repository } = store.project;
   const history = stagedBy(store, checkpoints).toReversed();
   if (!repository || history.length === 0) return { staged: [], index: [] };
   const now = await stagedSince(repository, await commitNamed(repository, "HEAD"));
-  const [present, wanted] = [stagedEntries(now), new Map<GitPath, StagedChange["before"]>(stagedEntries(now))];
-  const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-  for (const { path, before, after } of history) if (isSame(wanted.get(path), after)) wanted.set(path, before);
-  const staged = Array.from(wanted, ([path, after]) => ({ path, before: present.get(path), after })).filter(
-    ({ before, after }) => !isSame(before, after),
-  );
+  const [present, wanted] = [stagedEntries(now), stagedEntries(now)];
+  for (const { path, before, after } of history) if (wanted.get(path) === after) wanted.set(path, before);
+  const all = Array.from(wanted, ([path, after]) => ({ path, before: present.get(path), after }));
+  const staged = all.filter(({ before, after }) => before !== after);
   const committed = new Map(now.map(({ path, before }) => [path, before]));
-  const index = staged.map(({ path, after }) => ({
-    path,
-    after: after?.mode && after.id ? { mode: after.mode, id: after.id } : after ? undefined : committed.get(path),
-  }));
+  const index = staged.map(({ path, after }) => {
+    const [mode, id] = after?.split(" ") ?? [];
+    return { path, after: after === undefined ? committed.get(path) : mode && id ? { mode, id } : undefined };
+  });
   return { staged, index };
 }
 
@@ -128,13 +119,9 @@ export async function applyUndo(
 ): Promise<void> {
   const store = await recorder.store();
   const { repository } = store.project;
-  keepCopies(
-    store,
-    String(at),
-    changes.map(({ path, before }) => ({ path, after: before })),
-  );
+  keepCopies(store, String(at), changes.map(reversed));
   await restore(store, cause, changes, async () => {
-    const { tree } = await recorder.look({ include: changes.map(({ path }) => path), isPartial: true });
+    const { tree } = await recorder.look({ include: pathsOf(changes), isPartial: true });
     const stored = staged.length > 0 ? store.write(Buffer.from(JSON.stringify(staged))) : undefined;
     if (repository) await updateIndex(repository, index);
     record({ tree, staged: stored });
@@ -157,37 +144,26 @@ export interface Wanted {
 }
 
 /** What turns the last checkpoint's files into `tree` without those steps' changes; or why that cannot be. */
-export async function filesFor(
-  store: Store,
-  plan: Plan,
-  { tree, without, only = () => true }: Wanted,
-): Promise<LaidFile[] | string> {
+export async function filesFor(store: Store, plan: Plan, wanted: Wanted): Promise<LaidFile[] | string> {
+  const { tree, without, only = () => true } = wanted;
   const { checkpoints } = plan;
   const end = checkpoints.findLastIndex((checkpoint) => checkpoint.tree === tree);
   const isWanted = isWorkOf(plan, without);
   const changes = fileChanges(store, plan, (_, at) => end === -1 || at <= end);
-  const isChosen: Test = (change) => isWanted(change) && !isFolder(change.path) && only(toText(change.path));
+  const isChosen: Test = (change) => isWanted(change) && isFile(change) && only(toText(change.path));
   const { conflicts, lost, unrecorded, changes: back } = await reverse(store, changes, isChosen, tree);
   const names = (paths: readonly GitPath[]) => listed(paths.map(toText), 3);
   if (conflicts.size > 0) return `other changes build on its code in ${names([...conflicts.keys()])}`;
-  const outside = back.filter(({ path }) => isOutside(path)).map(({ path }) => path);
-  if (outside.length > 0) return `it changed ${names(outside)}, outside the project`;
-  const laid = changesBetween(store, checkpoints.at(-1)?.tree, editTree(store, tree, back)).filter(
-    ({ path }) => !isFolder(path) && !isOutside(path),
-  );
-  await store.fetch(blobsOf(laid.map(({ after }) => after)));
-  const unknown = [
-    ...lost,
-    ...unrecorded,
-    ...laid.filter(({ after }) => after && !store.has(after.id)).map(({ path }) => path),
-  ];
+  if (back.length > 0 && pathsOf(back).every(isOutside))
+    return `it changed ${names(pathsOf(back))}, outside the project`;
+  const differing = changesBetween(store, checkpoints.at(-1)?.tree, editTree(store, tree, back));
+  const laid = differing.filter((change) => isFile(change) && !isOutside(change.path));
+  await store.fetch(blobsIn(laid));
+  const unknown = [...lost, ...unrecorded, ...pathsOf(laid.filter(({ after }) => after && !store.has(after.id)))];
   if (unknown.length > 0) return `the earlier content of ${names(unknown)} is not recorded`;
   // A file that came into the record after `tree` was there all along.
-  const found = new Map(
-    fileChanges(store, plan, ({ author }, at) => author === "found" && end !== -1 && at > end)
-      .toReversed()
-      .map(({ path, after }) => [path, after]),
-  );
+  const later = fileChanges(store, plan, ({ author }, at) => author === "found" && end !== -1 && at > end);
+  const found = new Map(later.toReversed().map(({ path, after }) => [path, after]));
   return laid.map(({ path, after = found.get(path) }) => ({
     path: toText(path),
     content: after && store.has(after.id) ? store.read(after.id) : undefined,

@@ -1,5 +1,6 @@
 // `/plan changes`: the review screen, on code.
 
+import type { Plan } from "@pi-plan/core/internal";
 import {
   groupOf,
   implementedPlan,
@@ -7,7 +8,6 @@ import {
   isOpen,
   isWork,
   lastTicked,
-  type Plan,
   planAtHand,
   recordedPlan,
   stepsName,
@@ -41,22 +41,14 @@ export async function showChanges(app: App, typed = "", notice?: string): Promis
   const plan = await planAsItStands(app);
   if (plan.checkpoints.length === 0 && checkpoints.trouble) return fail(rt.ctx, checkpoints.trouble);
   const steps = typed ? namedSteps(typed, plan) : undefined;
-  const sections = await sectionsOf(rt.place, plan, {
-    steps,
-    isPrivate: rt.ctx.hasUI,
-    hasEnded: rt.state.phase === "off",
-  });
+  const hasEnded = rt.state.phase === "off";
+  const sections = await sectionsOf(rt.place, plan, { steps, isPrivate: rt.ctx.hasUI, hasEnded });
   if (rt.closed) return undefined;
-  const hints = [
-    ...(notice ? [notice] : []),
-    ...undoneSteps(plan),
-    ...(checkpoints.trouble ? [`The latest changes may be missing. ${checkpoints.trouble}`] : []),
-  ];
+  const trouble = checkpoints.trouble && `The latest changes may be missing. ${checkpoints.trouble}`;
+  const hints = [notice, undoneSteps(plan), trouble].flatMap((hint) => hint || []);
   if (sections.length === 0) {
-    const nothing = steps
-      ? `No changes are recorded for ${stepsName(plan, steps === "all" ? [] : steps)}.`
-      : "No change is recorded since approval.";
-    return notify(rt.ctx, [nothing, ...hints].join(" "));
+    const scope = Array.isArray(steps) ? `for ${stepsName(plan, steps)}` : "since approval";
+    return notify(rt.ctx, [`No change is recorded ${scope}.`, ...hints].join(" "));
   }
   if (!rt.ctx.hasUI) {
     if (hints.length > 0) notify(rt.ctx, hints.join("\n"));
@@ -99,10 +91,10 @@ export async function showChanges(app: App, typed = "", notice?: string): Promis
   );
 }
 
-function undoneSteps(plan: Plan): string[] {
+function undoneSteps(plan: Plan): string | undefined {
   const workOn = (id: number) => plan.checkpoints.filter(({ steps }) => steps?.includes(id));
   const ids = plan.steps.map(({ id }) => id).filter((id) => workOn(id).length > 0 && !workOn(id).some(isWork));
-  return ids.length > 0 ? [`Undone, so not shown: ${stepsName(plan, ids)}.`] : [];
+  return ids.length > 0 ? `Undone, so not shown: ${stepsName(plan, ids)}.` : undefined;
 }
 
 /** The agent's newest work, if that answers comments or the user is taking one step at a time. */

@@ -1,22 +1,14 @@
 // `/plan undo` and `/plan redo`.
 
-import {
-  groupOf,
-  isOpen,
-  isPending,
-  isWork,
-  lastTicked,
-  type Plan,
-  stepsName,
-  undoToRedo,
-} from "@pi-plan/core/internal";
+import type { Plan } from "@pi-plan/core/internal";
+import { groupOf, isOpen, isPending, isWork, lastTicked, stepsName, undoToRedo } from "@pi-plan/core/internal";
 import type { App } from "../../app.ts";
 import { shorten } from "../../base/labels.ts";
 import { MESSAGE } from "../../pi/names.ts";
 import { fail, notify } from "../../pi/output.ts";
 import { REFUSALS } from "../../session/runtime.ts";
 import { isWorkOf, MARK, markedPaths, type Steps } from "../../workspace/history.ts";
-import { type GitPath, isFolder } from "../../workspace/paths.ts";
+import { type GitPath, isFile, pathsOf } from "../../workspace/paths.ts";
 import { copiesFolder } from "../../workspace/restore.ts";
 import { stepWithId } from "../../workspace/sections.ts";
 import type { Store } from "../../workspace/store.ts";
@@ -24,7 +16,7 @@ import { applyUndo, planUndo, type Undo } from "../../workspace/undo.ts";
 import { stepNumbers } from "../pace.ts";
 import { choose, fileName, fileNames, LEAVE_OUT, leaveOut, planAtRest } from "./at-rest.ts";
 
-const ONLY_FILES = "Only files are restored: not commits, or what a command did elsewhere.";
+const ONLY_FILES = "Only files are restored: not commits, or ignored files that a command did not name.";
 const MOST_LISTED = 200;
 
 interface Target {
@@ -56,9 +48,7 @@ function workToUndo(plan: Plan, named: Steps): Target {
     return { cause: "undo", name: named === "all" ? "all the work" : stepsName(plan, steps), steps, indexes };
   if (named === "all" || named.length === 0)
     throw new Error("No ticked step has work to undo. /plan changes shows what has changed.");
-  throw new Error(
-    `There is nothing to undo in ${stepsName(plan, named)}: it was not ticked here, or is undone already.`,
-  );
+  throw new Error(`There is nothing to undo in ${stepsName(plan, named)}: it was not ticked here, or is undone.`);
 }
 
 /** `steps` is as typed, or their ids. */
@@ -72,51 +62,38 @@ export const redoStep = (app: App): Promise<unknown> =>
     const at = undoToRedo(plan);
     const steps = plan.checkpoints[at]?.steps;
     if (steps) return { cause: "redo", name: stepsName(plan, steps), steps, indexes: [at] };
-    const replaced = plan.checkpoints.findLastIndex(
-      ({ author, undoneBy }) => author === "undo" && undoneBy === undefined,
-    );
-    const copies =
-      replaced === -1 ? "" : ` The files that the last undo took away are in ${copiesFolder(store, String(replaced))}.`;
+    const last = plan.checkpoints.findLastIndex(({ author, undoneBy }) => author === "undo" && !undoneBy);
+    const copies = last === -1 ? "" : ` What the last undo took away is in ${copiesFolder(store, String(last))}.`;
     throw new Error(`There is nothing to redo: no step is undone and not done anew.${copies}`);
   });
 
 async function takeBack(app: App, targetIn: (plan: Plan, store: Store) => Target): Promise<unknown> {
   const { rt, checkpoints } = app;
-  const warning = await checkpoints.warning((await planAtRest(app)).plan);
-  const { plan, store } = await planAtRest(app);
+  const { plan, store, warning } = await planAtRest(app);
   const { cause, name, steps, indexes } = targetIn(plan, store);
   const undo = await planUndo(store, plan, indexes);
-  const paths = undo.changes.filter(({ path, before }) => !isFolder(path) || before).map(({ path }) => path);
-  const marked = new Set(
-    [...markedPaths(store, plan, undo.chosen)].filter((path) => paths.includes(path) || undo.conflicts.has(path)),
-  );
+  const changes = undo.changes.filter((change) => isFile(change) || change.before);
+  const [paths, doubtful] = [pathsOf(changes), markedPaths(store, plan, undo.chosen)];
+  const marked = new Set([...paths, ...undo.conflicts.keys()].filter((path) => doubtful.has(path)));
   const remarks = [
-    warning?.text,
-    steps.some((id) => groupOf(plan, id).length > 1) &&
-      "Steps that were ticked with no work between them share one change.",
-    undo.unrecorded.length > 0 &&
-      `Left as they are, as they were too large or ignored: ${fileNames(store, undo.unrecorded)}`,
-    undo.staged.length > 0 &&
-      `What is staged changes too: ${fileNames(
-        store,
-        undo.staged.map(({ path }) => path),
-      )}`,
+    warning,
+    steps.some((id) => groupOf(plan, id).length > 1) && "Steps ticked with no work between them share one change.",
+    undo.unrecorded.length > 0 && `Left as they are, being too large or ignored: ${fileNames(store, undo.unrecorded)}`,
+    undo.staged.length > 0 && `What is staged changes too: ${fileNames(store, pathsOf(undo.staged))}`,
   ].flatMap((remark) => remark || []);
 
   const refusal = whyNot(store, plan, undo, cause === "redo" ? indexes[0] : undefined);
   const refused = refusal && `Cannot ${cause} ${name}, so nothing was changed. ${refusal}`;
   const mayResolve = [...undo.conflicts.keys()].some((path) => marked.has(path));
-  if (refused && !(rt.ctx.hasUI && mayResolve)) return fail(rt.ctx, [refused, warning?.text ?? []].flat().join("\n"));
+  if (refused && !(rt.ctx.hasUI && mayResolve)) return fail(rt.ctx, [refused, warning ?? []].flat().join("\n"));
   if (rt.ctx.hasUI) {
     const label = `${cause === "undo" ? "Undo" : "Redo"} ${name}`;
     const text = steps.length === 1 ? `: ${shorten(stepWithId(plan, steps[0])?.text ?? "", 100)}` : "";
     const lines = refused
       ? [refused, `${fileNames(store, marked)} ${MARK}.`]
-      : [...preview(store, undo, marked), "", ...remarks, ONLY_FILES];
-    const choice = await choose(app, label + text, lines, [
-      ...(refused ? [] : [{ id: "yes", label }]),
-      ...(marked.size > 0 ? [LEAVE_OUT] : []),
-    ]);
+      : [...preview(store, changes, marked), "", ...remarks, ONLY_FILES];
+    const choices = [refused ? [] : { id: "yes", label }, marked.size > 0 ? LEAVE_OUT : []].flat();
+    const choice = await choose(app, label + text, lines, choices);
     if (!choice) return undefined;
     if (choice === LEAVE_OUT.id) await leaveOut(app, store, marked);
     // What the user confirmed must be what happens, and files can change while a dialog is up.
@@ -127,11 +104,8 @@ async function takeBack(app: App, targetIn: (plan: Plan, store: Store) => Target
   const at = plan.checkpoints.length;
   await checkpoints.inTurn(plan, (recorder) =>
     applyUndo(recorder, undo, { cause, at }, (restored) => {
-      const result = rt.dispatch(
-        cause === "undo"
-          ? { type: "undone", steps, indexes, restored }
-          : { type: "redone", undo: indexes[0] ?? 0, restored },
-      );
+      const redone = { type: "redone", undo: indexes[0] ?? 0, restored } as const;
+      const result = rt.dispatch(cause === "undo" ? { type: "undone", steps, indexes, restored } : redone);
       if ("refused" in result) throw new Error(REFUSALS[result.refused]);
     }),
   );
@@ -140,13 +114,11 @@ async function takeBack(app: App, targetIn: (plan: Plan, store: Store) => Target
   const outcome = cause === "undo" ? `undid ${name}, which is to do again` : `brought back the undone work of ${name}`;
   const content = `The user ${outcome}. Read a file again before you edit it. ${files}`;
   rt.pi.sendMessage({ customType: MESSAGE.note, content, display: false }, { triggerTurn: false });
-  const undone = hasEffect
-    ? `Undid ${name}. /plan continue does it again, and /plan redo brings it back.`
-    : `Reopened ${name}.`;
-  const copies =
-    marked.size > 0 ? [`${fileNames(store, marked)} ${MARK}. Copies are in ${copiesFolder(store, String(at))}.`] : [];
-  const summary = cause === "undo" ? undone : `Brought back ${name}.`;
-  return notify(rt.ctx, [summary, files, ...copies, ...(rt.ctx.hasUI ? [] : [...remarks, ONLY_FILES])].join("\n"));
+  const undid = `Undid ${name}. /plan continue does it again, and /plan redo brings it back.`;
+  const lines = [cause === "redo" ? `Brought back ${name}.` : hasEffect ? undid : `Reopened ${name}.`, files];
+  if (marked.size > 0)
+    lines.push(`${fileNames(store, marked)} ${MARK}. Copies are in ${copiesFolder(store, `${at}`)}.`);
+  return notify(rt.ctx, [...lines, ...(rt.ctx.hasUI ? [] : [...remarks, ONLY_FILES])].join("\n"));
 }
 
 /** `undo` is the checkpoint that a redo takes back. */
@@ -156,24 +128,17 @@ function whyNot(store: Store, plan: Plan, { conflicts, lost }: Undo, undo: numbe
   if (conflicts.size === 0) return undefined;
   const later = [...conflicts.values()].flat().filter(isWork);
   const steps = [...new Set(later.flatMap(({ steps = [] }) => steps))];
-  const remedy =
-    steps.length > 0
-      ? `Undo ${stepsName(plan, steps)} too`
-      : later.length > 0
-        ? "Use /plan undo all"
-        : "Take those changes out first";
-  const otherwise =
-    undo === undefined
-      ? "ask the agent to make the change"
-      : `take the files from ${copiesFolder(store, String(undo))}`;
+  const general = later.length > 0 ? "Use /plan undo all" : "Take those changes out first";
+  const isNumbered = steps.length > 0 && steps.every((id) => plan.steps.some((step) => step.id === id));
+  const remedy = isNumbered ? `Undo ${stepsName(plan, steps)} too` : general;
+  const otherwise = undo ? `take the files from ${copiesFolder(store, `${undo}`)}` : "ask the agent to make the change";
   return `Later changes are in the way in ${fileNames(store, conflicts.keys())}. ${remedy}, or ${otherwise}.`;
 }
 
 /** The marked files come first, so that a long list does not hide them. */
-function preview(store: Store, { changes }: Undo, marked: ReadonlySet<GitPath>): string[] {
+function preview(store: Store, changes: Undo["changes"], marked: ReadonlySet<GitPath>): string[] {
   const lines = changes
-    .filter(({ path, before }) => !isFolder(path) || before)
-    .sort((a, b) => Number(marked.has(b.path)) - Number(marked.has(a.path)))
+    .toSorted((a, b) => Number(marked.has(b.path)) - Number(marked.has(a.path)))
     .map(({ path, before, after }) => {
       const line = `${after ? (before ? "change" : "create") : "delete"}  ${fileName(store, path)}`;
       return marked.has(path) ? `${line}  ! ${MARK}` : line;
