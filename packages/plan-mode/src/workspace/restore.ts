@@ -10,8 +10,18 @@ import type { GitPath } from "./paths.ts";
 import { contentAt, Disk, foldersOf, isFile, isFolder, isOutside, onDisk, parentOf, statAt, toText } from "./paths.ts";
 import { isRunning, pendingFolder, pendingNotes } from "./pending.ts";
 import { commitNamed } from "./repository.ts";
-import { idOf, type Store } from "./store.ts";
-import { blobsIn, type Change, type Edit, modeOf, permissionsOf, SYMLINK, sameEntry, type Version } from "./trees.ts";
+import type { Store } from "./store.ts";
+import {
+  blobsIn,
+  type Change,
+  type Edit,
+  idOf,
+  modeOf,
+  permissionsOf,
+  SYMLINK,
+  sameEntry,
+  type Version,
+} from "./trees.ts";
 
 /** A file is written under this name, in its own folder, and then renamed. */
 const DRAFT = ".pi-plan-restoring";

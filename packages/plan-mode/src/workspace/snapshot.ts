@@ -21,7 +21,7 @@ import {
   toText,
 } from "./paths.ts";
 import { copyIndex, findRepository, GITLINK, type Repository, rawDiff } from "./repository.ts";
-import { idOf, inMiB, type Store } from "./store.ts";
+import { inMiB, type Store } from "./store.ts";
 import type { Edit, Entry } from "./trees.ts";
 import {
   blobsOf,
@@ -29,6 +29,7 @@ import {
   EMPTY_TREE,
   editTree,
   entryAt,
+  idOf,
   LEFT_OUT,
   leftOutEntry,
   modeOf,

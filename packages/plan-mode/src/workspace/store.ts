@@ -1,7 +1,7 @@
 // One plan's private git object store. Objects are read and written here rather than by git, since a checkpoint
 // follows every tool call and starting a process costs more than all the rest of it.
 
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { rm } from "node:fs/promises";
 import { delimiter, dirname, join, resolve } from "node:path";
@@ -11,6 +11,7 @@ import { entriesOf } from "../base/files.ts";
 import { type GitOptions, git } from "../base/git.ts";
 import { digest } from "../base/values.ts";
 import { findProject, type Project } from "./repository.ts";
+import { headerOf, idOf } from "./trees.ts";
 
 const MIB = 1024 * 1024;
 const HOUR = 60 * 60 * 1000;
@@ -43,11 +44,6 @@ export const GONE =
 const homeOf = (agentDir: string) => resolve(agentDir, "checkpoints", "v1");
 
 export const storeFolder = (agentDir: string, planId: string): string => join(homeOf(agentDir), digest(planId));
-
-const headerOf = (type: string, content: Buffer) => Buffer.from(`${type} ${content.length}\0`);
-
-export const idOf = (content: Buffer, type = "blob"): string =>
-  createHash("sha1").update(headerOf(type, content)).update(content).digest("hex");
 
 /**
  * It holds every tree, and the exact bytes of every file that changed between two checkpoints. Files that never did

@@ -1,8 +1,9 @@
 // Git trees, in which a mode holds all the permissions of a file or folder. Git reads them as its usual three.
 
+import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
 import { byPath, type GitPath, isFolder } from "./paths.ts";
-import { idOf, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
 /** One version of a file. A folder's has only a mode. */
 export interface Entry {
@@ -18,6 +19,11 @@ export interface Change {
   before: Version;
   after: Version;
 }
+
+export const headerOf = (type: string, content: Buffer) => Buffer.from(`${type} ${content.length}\0`);
+
+export const idOf = (content: Buffer, type = "blob"): string =>
+  createHash("sha1").update(headerOf(type, content)).update(content).digest("hex");
 
 /** The mode of a file that was left out. Submodules are recorded file by file, so theirs is free for it. */
 export const LEFT_OUT = "160000";

@@ -4,8 +4,8 @@
 import { posix, resolve } from "node:path";
 import { entriesOf } from "../base/files.ts";
 import { contentAt, Disk, type GitPath, isOutside, stampOf, toGitPath, toText } from "./paths.ts";
-import { idOf, type Store } from "./store.ts";
-import { type Change, type Edit, entryAt, isRecorded, leftOutEntry, modeOf } from "./trees.ts";
+import type { Store } from "./store.ts";
+import { type Change, type Edit, entryAt, idOf, isRecorded, leftOutEntry, modeOf } from "./trees.ts";
 
 /** Of the words of one command, and again of the files in the folders that it writes. */
 const MOST_HELD = 500;

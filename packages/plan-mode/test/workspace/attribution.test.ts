@@ -35,6 +35,23 @@ it("marks what changed during a long command that is not known to write it", asy
   expect([project.read("a"), project.read("notes")]).toEqual(["", "mine"]);
 });
 
+it("marks a file that the agent wrote, and that changed again while a command beside the write ran", async () => {
+  const project = checkpointed({ A: lines() });
+  project.plan = { ...project.plan, text: project.plan.text.replace("part A", "part `A`") };
+  await project.recorder.begin({ file: project.at("A") });
+  await project.recorder.begin({ command: "make" });
+  project.write({ A: lines({ 1: "one" }) });
+  await project.recorder.wrote("A");
+  await sleep(1_050);
+  project.write({ A: lines({ 1: "one", 9: "mine" }) });
+  await project.recorder.end();
+  project.tick(1);
+  expect(await marked(project)).toEqual(["A"]);
+  project.plan = { ...project.plan, disowned: ["A"] };
+  await project.undo(1);
+  expect(project.read("A")).toBe(lines({ 9: "mine" }));
+});
+
 it("gives a killed command what it had written, and the user what came later", async () => {
   const project = checkpointed({ a: "" });
   await project.recorder.begin({ command: "make" });
@@ -120,6 +137,7 @@ describe("files that git does not record", () => {
     ["mv .env local.env"],
     ["cp .env local.env && rm .env"],
     ["mv .env .env.old"],
+    ["cd secrets && rm key && touch ../done"],
     ["mv a a.bak"],
     ["rm .env*"],
     ["echo more >> .env"],
@@ -194,6 +212,27 @@ describe("what git brings", () => {
     await project.run(1, command);
     await project.undo(1);
     expect(project.read("shared")).toBe(THEIRS);
+  });
+
+  it("leaves the user the lines of a commit that a step's reset has uncommitted", async () => {
+    const project = start();
+    project.sh("echo mine >> own; git commit -qam Mine");
+    await project.run(1, "git reset -q HEAD~; echo step >> own");
+    await project.undo(1);
+    expect(project.read("own")).toBe("own\nmine\n");
+  });
+
+  it("does not take in what the step stages after a pull", async () => {
+    const project = start();
+    await project.run(1, "git pull -q --ff-only; echo step >> own; git add own");
+    expect(await project.changed()).toEqual(["own"]);
+  });
+
+  it("stays staged for the merge that a step began", async () => {
+    const project = start();
+    await project.run(1, "git merge -q --no-ff --no-commit other; echo step >> own");
+    await project.undo(1);
+    expect(project.git("status", "--porcelain")).toBe("M  shared\nA  theirs\n");
   });
 
   it("is no step's where git converts line endings", async () => {

@@ -83,6 +83,15 @@ it.each([
   expect([project.git("status", "--porcelain"), project.git("log", "-p").includes("token")]).toEqual(["", false]);
 });
 
+it("commits no earlier version of a file that the user has included", async () => {
+  const project = checkpointed({ a: lines() });
+  await project.run(1, "echo token >> a");
+  await project.run(2, "echo two >> a");
+  project.sh("sed s/token/mine/ a > x; mv x a");
+  await project.commit((await project.commit()).stop?.paths);
+  expect([project.log(), project.git("log", "-p").includes("token")]).toEqual([["Step 2: a"], false]);
+});
+
 it("never commits what the user has since removed, nor a file that they had kept out of git", async () => {
   const project = checkpointed({ a: lines(), kept: "kept\n", b: "b\n", ".gitignore": ".env\n" });
   project.write({ ".env": "token", notes: "token too" });

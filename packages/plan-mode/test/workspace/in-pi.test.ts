@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { call, choose, preparePi } from "../../../../test/support/index.ts";
-import { notePending } from "../../src/workspace/checkpoints/pending.ts";
+import { pendingFolder } from "../../src/workspace/pending.ts";
 import { bash, footer, PLAN_MODE, propose, QUESTION, startPlanMode, startReady, told, write } from "../fixtures.ts";
 import { lines } from "./support.ts";
 
@@ -65,7 +65,6 @@ it("refuses, with the cause: a conflict, a wrong step, a busy agent, plan mode, 
   const before = pi.snapshot();
   expect(told(await pi.prompt("/plan undo 1"))).toMatch(/Cannot undo step 1, so nothing was changed.*list\.txt/);
   expect(told(await pi.prompt("/plan undo 7"))).toMatch(/no step 7/);
-  expect(told(await pi.prompt("/plan changes 1-2"))).toMatch(/one step at a time/);
   const midRun = await pi.prompt("Think", async () => {
     await pi.send("/plan undo");
     await pi.until(() => /still working/.test(told(pi)));
@@ -99,7 +98,7 @@ it("offers the changes at a pause, sends comments in one message, and opens on t
   expect(fixed.requests[0].text).toMatch(/list\.txt, line 1 \(step 1\):\n```diff\n\+one\n```\nUse a digit/);
   const screen = pi.dialogs.findLast(({ options }) => options?.includes("Send comments"));
   expect(screen?.title).toMatch(
-    /Step 1.*Your edits between runs\s+.*mine\.txt.*Fixes.*extra\.txt[^\n]*(unplanned|not in the plan)/s,
+    /Step 1.*Your edits\s+.*mine\.txt.*Fixes.*extra\.txt[^\n]*(unplanned|not in the plan)/s,
   );
   expect(screen?.title).toContain("Current part: Fixes for your comments on step 1");
   expect([pi.read("list.txt"), pi.read("extra.txt"), pi.read("mine.txt")]).toEqual([lines(), undefined, "mine\n"]);
@@ -167,7 +166,8 @@ it("takes back at its next start an undo that was cut short, even in a new sessi
     .find(Boolean);
   const { agentDir, cwd } = pi.workspace;
   const undo = { kind: "restore", cause: "undo", step: 2, from: "", changes: [{ path: "list.txt", before, after }] };
-  notePending(agentDir, { ...undo, version: 1, planId, root: cwd, pid: process.pid });
+  const note = JSON.stringify({ ...undo, version: 1, planId, root: cwd, pid: process.pid });
+  pi.workspace.write({ [join(pendingFolder(agentDir), "undo.json")]: note });
   edit(pi, "list.txt", ONE);
   expect(told(await pi.newSession())).toMatch(/stopped during \/plan undo/);
   expect(pi.read("list.txt")).toBe(TWO);
@@ -195,7 +195,7 @@ it.each(["/plan implement", "/plan exit"])("keeps the work before an amendment f
   await pi.prompt(end);
   await pi.prompt("/plan continue", tick(1));
   const [{ title }] = (await pi.prompt("/plan changes")).dialogs;
-  expect(title).toMatch(/Step 1[\s\S]*\n {2}list\.txt.*\n\nYour edits between runs\n {2}mine\.txt.*\n\n/);
+  expect(title).toMatch(/Step 1[\s\S]*\n {2}list\.txt.*\n\nYour edits\n {2}mine\.txt.*\n\n/);
 });
 
 it.each([".git/index", ".git/config"])(

@@ -86,7 +86,8 @@ export async function showChanges(app: App, typed = "", notice?: string): Promis
       if (action === "undo") return undoStep(app, read?.length ? read : typed);
       if (action === "leaveOut") return leaveOutMarked(app, plan).then(() => showChanges(app, typed));
       if (action === "commit") return commitSteps(app);
-      return shown.comments.length > 0 && notify(rt.ctx, "Your comments are kept, not sent. /plan changes has them.");
+      const hasOwn = shown.comments.some(({ suggested }) => !suggested);
+      return hasOwn && notify(rt.ctx, "Your comments are kept, not sent. /plan changes has them.");
     },
   );
 }
@@ -114,7 +115,7 @@ function actionsFor({ rt }: App, plan: Plan, sections: readonly Section[]): Revi
     ...(plan.steps.some(isOpen) ? [{ id: "continue", label: "Continue", key: "n" } as const] : []),
     ...(lastTicked(plan).length > 0 ? [{ id: "undo", label: "Undo step…", key: "z" } as const] : []),
     ...(canCommit ? [{ id: "commit", label: "Commit…", key: "i" } as const] : []),
-    ...(hasMarks ? [{ ...LEAVE_OUT, key: "o" }] : []),
+    ...(hasMarks ? [{ ...LEAVE_OUT, key: "l" }] : []),
     close,
   ];
 }

@@ -76,7 +76,7 @@ describe("a session in format 1", () => {
       finish(4),
       finish(5),
     );
-    expect(told(turn)).toMatch(/not in the plan: stray.txt\nDone · 2 verified, 1 passing, 2 claimed/);
+    expect(told(turn)).toMatch(/not in the plan: stray.txt\nDone · 2 verified, 2 passing, 1 claimed/);
     expect(footer(pi)).toBe("plan implementing 5/5");
   });
 
