@@ -108,7 +108,7 @@ it("checks a finished plan again after its fixes, and commits them with their st
   const pi = await finished();
   pi.onDialog = choose("Add a comment", "list.txt", "5", "Shorter", "Send comments");
   const fixed = await pi.prompt("/plan changes 2", write("list.txt", lines({ 1: "one", 5: "5" })), tick(2), "Fixed");
-  expect([told(fixed), footer(pi)]).toEqual([expect.stringMatching(/Plan report.*1 verified/), undefined]);
+  expect([told(fixed), footer(pi)]).toEqual([expect.stringMatching(/1 verified/), undefined]);
 
   pi.onDialog = choose("Commit the finished steps…", "Make 2 commits");
   const { dialogs } = await pi.prompt("/plan");
@@ -143,7 +143,7 @@ it("writes the report and the page with no model call, and with every text as te
 
   expect((await pi.prompt("/plan report out/PR.md")).requests).toEqual([]);
   expect(pi.read("out/PR.md")).toMatch(
-    /^# Number the lines\n\nReaders lose.*Step 1: .*Files: `list.txt`.*`grep -q one list.txt` passed.*\\<i\\>Seen.*does not name\n\n- `<b>.txt`.*\*\*Warm\*\*/s,
+    /^# Number the lines\n\nReaders lose.*Step 1: .*\\<i\\>Seen.*`grep -q one list.txt` passed.*not in the plan\n\n- `<b>.txt`.*\*\*Warm\*\*/s,
   );
   expect(told(await pi.prompt("/plan report out/PR.md"))).toMatch(/already exists/);
   edit(pi, "private.txt", "mine");
@@ -205,7 +205,7 @@ it.each([".git/index", ".git/config"])(
     edit(pi, file, "[damaged");
     pi.onDialog = choose("Implement here");
     await pi.prompt("/plan number them", propose(`${PLAN} as \`src/missing.ts\` does`), STEP_1, STEP_2, "Done");
-    expect([pi.read("list.txt"), await states(pi)]).toEqual([TWO, ["verified", "claimed"]]);
+    expect([pi.read("list.txt"), await states(pi)]).toEqual([TWO, ["passing", "claimed"]]);
     for (const name of ["changes", "undo", "commit"])
       expect(told(await pi.prompt(`/plan ${name}`))).toMatch(/Cannot record the project's files: git .* failed/);
     expect(told(await pi.prompt("/plan report"))).toMatch(/## What was built.*Unknown/s);
@@ -225,7 +225,7 @@ it("undoes the unticked work of the step under way, and a redo brings back the w
   await pi.prompt("/plan undo");
   expect([pi.read("half.txt"), await report()]).toEqual([
     undefined,
-    expect.stringContaining("five list.txt` has not run"),
+    expect.stringMatching(/Not run again.*five list.txt/),
   ]);
   await pi.prompt("/plan redo");
   expect(await report()).toBe(whole);

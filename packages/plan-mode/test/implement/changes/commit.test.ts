@@ -41,11 +41,18 @@ it("joins the steps in one commit, and comes back for a message that a hook refu
   expect(sh(LOG)).toBe("SHOP-1 Add parts\na.txt\nb.txt\nc.txt\n");
 });
 
-it("takes a message with -m, and neither plans nor commits for one without it", async () => {
+it("makes one commit with the message that a script gives", async () => {
   const pi = await preparePi({ extensions: [PLAN_MODE], agentFiles: { "pi-plan-mode.json": QUIET } });
-  const prompts = ["/plan add them", "/plan implement", "/plan commit feat: add", `/plan commit -m "feat: it's $HOME"`];
-  const { stderr } = await pi.script(propose(THREE), ...WORK, "Done").print(...prompts);
-  expect([shIn(pi, LOG), stderr]).toEqual(["feat: it's $HOME\na.txt\nb.txt\nc.txt\n", expect.stringContaining("-m")]);
+  const prompts = ["/plan add them", "/plan implement", `/plan commit -m "feat: it's $HOME"`];
+  const { code } = await pi.script(propose(THREE), ...WORK, "Done").print(...prompts);
+  expect([shIn(pi, LOG), code]).toEqual(["feat: it's $HOME\na.txt\nb.txt\nc.txt\n", 0]);
+});
+
+it("takes a conventional subject after /plan commit for the message, and not for a task", async () => {
+  const { pi, sh, ask } = await ready();
+  await pi.prompt("/plan implement", ...WORK, "Done");
+  await ask("/plan commit feat: add parts");
+  expect(sh("git log -1 --format=%s")).toBe("feat: add parts\n");
 });
 
 it("leaves out a file that the user deleted, and offers to include a line that they rewrote", async () => {
