@@ -17,6 +17,7 @@ import { completions } from "./commands/subcommands.ts";
 import { perform } from "./effects.ts";
 import { Gate } from "./gate/gate.ts";
 import { registerHooks } from "./hooks.ts";
+import { noticeBranches } from "./implement/branch.ts";
 import { renderCard } from "./pi/card.ts";
 import { fail, notify } from "./pi/output.ts";
 import { agentDirOf } from "./pi/program.ts";
@@ -133,6 +134,7 @@ export function createPlanMode(host: Omit<Host, "settings">) {
     },
     restore: (reason: RestoreReason) => forUser(() => restore(app, reason)),
     recover: () => forUser(() => app.checkpoints.recover()),
+    noticeBranches: () => forUser(() => noticeBranches(app)),
     judge: (event: ToolCallEvent) => gate.judge(event),
     toolRows: toolRows((id) => rt.journal.textOf(id)),
     renderCard: renderCard((id) => rt.journal.textOf(id)),

@@ -17,6 +17,7 @@ import { agentDirOf } from "./pi/program.ts";
 import { hasMistakes, readShortcut } from "./settings/source.ts";
 import { registerTools } from "./tools/definitions.ts";
 import { mayNeedRecovery } from "./workspace/pending.ts";
+import { branchAt, branchesAround } from "./workspace/plan-branches.ts";
 
 export default function planMode(pi: ExtensionAPI): void {
   checkHostVersion();
@@ -84,6 +85,7 @@ export default function planMode(pi: ExtensionAPI): void {
     if (hasPlanned(ctx)) await (await load(ctx)).restore(reason);
     else if (ctx.sessionManager.getEntries().some(isOursToDraw) || (await hasMistakes(agentDir))) await load(ctx);
     if (mayNeedRecovery(agentDir, ctx.cwd)) await (await load(ctx)).recover();
+    if (branchesAround(agentDir, ctx.cwd).length > 0) await (await load(ctx)).noticeBranches();
     if (pi.getFlag("plan") && (reason === "startup" || reason === "new")) await (await load(ctx)).startByFlag(reason);
     for (const request of earlyStarts.splice(0)) await (await load(ctx)).startRequested(request);
   }
@@ -95,6 +97,11 @@ export default function planMode(pi: ExtensionAPI): void {
     return starting;
   }
 
+  // A plan's work tree is a copy of a project that the user has already decided on.
+  pi.on("project_trust", ({ cwd }) => {
+    const branch = branchAt(getAgentDir(), cwd);
+    return { trusted: branch ? (branch.isTrusted ? "yes" : "no") : "undecided" };
+  });
   pi.on("session_start", ({ reason }, ctx) => {
     starting = start(reason, ctx);
     return starting;

@@ -39,7 +39,9 @@ export async function restore(app: App, reason: RestoreReason): Promise<void> {
   if (stored.notice) notify(rt.ctx, stored.notice, "warning");
   const own = isOwn || stored.writer === undefined ? upgraded : forked(rt, upgraded);
   const isBehindBreak = !branch.some((entry) => isEntry(entry, ENTRY.state));
-  const state = isBehindBreak ? withGateClosed(rt, own) : reason === "new" ? own : withoutRun(own);
+  // The session of a work tree is handed over as a file, so Pi resumes it.
+  const isHandoff = reason === "new" || branch.findLast(isHandoffOrMessage)?.type === "custom";
+  const state = isBehindBreak ? withGateClosed(rt, own) : isHandoff ? own : withoutRun(own);
   if (!adoptOrStepAside(rt, state)) {
     if (reason === "tree") followBranchAside(rt, state);
     return;
@@ -52,15 +54,17 @@ export async function restore(app: App, reason: RestoreReason): Promise<void> {
   dropLostReservation(rt);
   if (reason === "tree") followBranch(rt);
   // A handoff's approval happened in no session's runtime, so nothing has stored it yet.
-  if (reason === "new") storeRecord(rt, "plan");
+  if (isHandoff) storeRecord(rt, "plan");
   readFiles(rt);
 
   const missing = isPlanning(rt.state) && missingToolsNotice(rt);
   if (missing) notify(rt.ctx, `${missing} Writes stay refused until /plan exit.`, "warning");
   if (rt.state.phase !== "implementing") return;
-  if (reason === "new") await applyHandoffModel(app.models, branch);
+  if (isHandoff) await applyHandoffModel(app.models, branch);
   announce(rt);
 }
+
+const isHandoffOrMessage = (entry: SessionEntry) => entry.type === "message" || isEntry(entry, ENTRY.handoff);
 
 /** A run does not outlive its process, so neither a retry nor a reminder is owed to it. */
 function withoutRun(state: State): State {

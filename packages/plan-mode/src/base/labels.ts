@@ -1,7 +1,13 @@
 import { parsePlan } from "@pi-plan/core";
 
+/** Cut after a word, where one ends near the limit. */
 export const shorten = (text: string, limit: number): string =>
-  text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
+  text.length > limit
+    ? `${text
+        .slice(0, limit)
+        .replace(/ \S{0,20}$|.$/s, "")
+        .toWellFormed()}…`
+    : text;
 
 export const titleOf = (plan: string): string => shorten(parsePlan(plan).title ?? "Untitled plan", 120);
 

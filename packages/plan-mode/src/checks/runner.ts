@@ -84,7 +84,8 @@ export const throwAwayPlace = (
     if ((await run.finish()).stoppedAt !== undefined) throw new Error("it writes more than the sandbox holds");
     const refusal = result.isError && /^(?:sandbox: not run, because|bwrap:) (.*)/.exec(outputOf(result))?.[1];
     if (refusal) throw new Error(refusal);
-    return result;
+    const output = field(result.structuredContent, "output") ?? outputOf(result);
+    return { ...result, structuredContent: { ...Object(result.structuredContent), output: run.show(`${output}`) } };
   },
 });
 

@@ -1,13 +1,14 @@
 // Subcommands that act on the current plan.
 
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { currentPlan, isPlanning } from "@pi-plan/core/internal";
+import { currentPlan, implementedPlan, isPlanning, planAtHand } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
-import { implementFresh, implementHere } from "../implement/approve.ts";
+import { implementFresh, implementHere, implementOnBranch } from "../implement/approve.ts";
+import { goToBranch, otherBranches } from "../implement/branch.ts";
 import { continuePlan, skipSteps } from "../implement/pace.ts";
 import { verifyPlan } from "../implement/verify.ts";
 import { fail, notify } from "../pi/output.ts";
-import { browsePlans, openByName } from "../planning/library.ts";
+import { browsePlans, findByName, openStored } from "../planning/library.ts";
 import { leave } from "../planning/start.ts";
 import { editPlan, UNCHANGED } from "../review/actions.ts";
 import { bringUpPlan, review } from "../review/review.ts";
@@ -15,14 +16,15 @@ import { entering } from "../session/round.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { CHANGED_UNSEEN, REFUSALS } from "../session/runtime.ts";
 import { holdBackPrompts } from "../session/turn.ts";
+import { unfinishedPlan } from "../store/library.ts";
 import { readFiles } from "../store/sync.ts";
 
-/** `argument` is `fresh` or `here`, step numbers, or both. */
+/** `argument` is a place, step numbers, or both. */
 export async function implement(app: App, ctx: ExtensionCommandContext, argument: string): Promise<unknown> {
-  const steps = argument.replace(/fresh|here/i, "").trim();
-  const isFresh = /fresh/i.test(argument);
-  if (app.rt.state.phase === "implementing" && !isFresh) return continuePlan(app.rt, steps);
-  const result = await (isFresh ? implementFresh(app, ctx, { steps }) : implementHere(app, { steps }));
+  const steps = argument.replace(/fresh|here|worktree/i, "").trim();
+  const handOff = /fresh/i.test(argument) ? implementFresh : /worktree/i.test(argument) && implementOnBranch;
+  if (app.rt.state.phase === "implementing" && !handOff) return goOn(app, ctx, steps);
+  const result = await (handOff ? handOff(app, ctx, { steps }) : implementHere(app, { steps }));
   return result === "unseen" && review(app, ctx, { notice: CHANGED_UNSEEN });
 }
 
@@ -56,9 +58,24 @@ export async function edit(app: App, ctx: ExtensionCommandContext): Promise<unkn
 
 /** Without a name, the user picks from the list. */
 export async function open(app: App, ctx: ExtensionCommandContext, name: string): Promise<void> {
-  const opened = await (name ? openByName(app.rt, name) : browsePlans(app.rt));
-  if (opened) await review(app, ctx);
+  const stored = await (name ? findByName(app.rt, name) : browsePlans(app.rt));
+  const branch = stored && otherBranches(app.rt).find(({ planFile }) => planFile === stored.file);
+  if (branch) await goToBranch(branch, ctx);
+  else if (stored && (await openStored(app.rt, stored))) await review(app, ctx);
   else if (name) holdBackPrompts(app.rt);
+}
+
+/** `/plan continue`. In a session with no plan, it brings up the one that was left unfinished. */
+export async function goOn(app: App, ctx: ExtensionCommandContext, steps: string): Promise<unknown> {
+  const { state, place } = app.rt;
+  const hasNone = state.phase === "off" && !planAtHand(state);
+  const file = hasNone && (otherBranches(app.rt)[0]?.planFile ?? unfinishedPlan(place)?.file);
+  if (file && ctx.hasUI) return open(app, ctx, file);
+  const plan = ctx.isIdle() ? implementedPlan(state) : undefined;
+  const warning = plan && (await app.checkpoints.warning(plan));
+  if (warning?.isGone) return fail(ctx, `${warning.text} Switch back, or reopen those steps with /plan undo <steps>.`);
+  if (warning) notify(ctx, warning.text, "warning");
+  return continuePlan(app.rt, steps);
 }
 
 export async function showDiff(rt: Runtime): Promise<void> {

@@ -1,7 +1,9 @@
 import type { ExtensionCommandContext, InputEventResult } from "@earendil-works/pi-coding-agent";
+import { planAtHand } from "@pi-plan/core/internal";
 import { diffChars } from "diff";
 import type { App } from "../app.ts";
 import { messageOf } from "../base/values.ts";
+import { goToBranch, otherBranches } from "../implement/branch.ts";
 import type { StrayCommand } from "../pi/host.ts";
 import { fail } from "../pi/output.ts";
 import { startPlanning } from "../planning/start.ts";
@@ -27,10 +29,13 @@ export async function runCommand(app: App, args: string, ctx: ExtensionCommandCo
     case "task":
       await startPlanning(app, parsed);
       break;
-    case "menu":
-      if (ctx.hasUI) await openMenu(app, ctx, (text) => runCommand(app, text, ctx));
-      else refuse(`The /plan menu ${NO_UI}`);
+    case "menu": {
+      const branch = otherBranches(app.rt).find(({ planId }) => planId === planAtHand(app.rt.state)?.id);
+      if (!ctx.hasUI) refuse(`The /plan menu ${NO_UI}`);
+      else if (branch) await goToBranch(branch, ctx);
+      else await openMenu(app, ctx, (text) => runCommand(app, text, ctx));
       break;
+    }
     case "subcommand":
       if (parsed.argument && parsed.subcommand.argument?.isMeant?.(app.rt, parsed.argument) === false)
         await startPlanning(app, { task: args.trim() });
@@ -118,7 +123,7 @@ const mistake = (message: string): Parsed => ({ kind: "mistake", message });
 
 function nearMiss(name: string, rest: string): string | undefined {
   if (name.startsWith("--") && nearest(name, [ISOLATED.flag])) return `${ISOLATED.flag} <task>`;
-  if (rest) return nearest(`${name} ${rest}`, ["implement fresh"]);
+  if (rest) return nearest(`${name} ${rest}`, ["implement fresh", "implement worktree"]);
   return SYNONYMS.get(name) ?? nearest(name.replace(/^--/, ""), Object.keys(SUBCOMMANDS));
 }
 

@@ -4,12 +4,14 @@ import { currentPlan, implementedPlan, isOpen, planAtHand } from "@pi-plan/core/
 import { sanitize } from "@pi-plan/ui";
 import { choiceOf, meansModel, selectableModels } from "../agents/candidates.ts";
 import type { App } from "../app.ts";
+import { branchHere } from "../implement/branch.ts";
 import { showPlan, showSteps } from "../implement/cards.ts";
 import { commitSteps } from "../implement/changes/commit.ts";
 import { writeReport } from "../implement/changes/report.ts";
 import { showChanges } from "../implement/changes/show.ts";
 import { redoStep, undoStep } from "../implement/changes/undo.ts";
-import { continuePlan, markDone } from "../implement/pace.ts";
+import { mergeCommand } from "../implement/merge.ts";
+import { markDone } from "../implement/pace.ts";
 import { showTable } from "../pi/card.ts";
 import { save, startPlanning } from "../planning/start.ts";
 import { secondOpinion } from "../review/critic.ts";
@@ -18,7 +20,7 @@ import { review } from "../review/review.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { modelName } from "../settings/settings.ts";
 import { planNames } from "../store/library.ts";
-import { edit, exit, finalize, implement, open, showDiff, skip, verify } from "./plan.ts";
+import { edit, exit, finalize, goOn, implement, open, showDiff, skip, verify } from "./plan.ts";
 import { chooseModel, chooseProfile, chooseTools, openSettingsScreen } from "./preferences.ts";
 import { showStatus } from "./status.ts";
 
@@ -88,18 +90,18 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, name) => secondOpinion(app, name),
   },
   implement: {
-    summary: "Approve: here, or in a fresh session",
+    summary: "Approve: here, afresh or on a branch",
     argument: {
-      usage: "[fresh] [steps]",
-      fits: new RegExp(`^(?:(?:fresh|here)(?:\\s+${STEPS})?|${STEPS}(?:\\s+(?:fresh|here))?)$`, "i"),
-      values: () => ["fresh"],
+      usage: "[fresh|worktree] [steps]",
+      fits: new RegExp(`^(?:(?:fresh|here|worktree)(?:\\s+${STEPS})?|${STEPS}(?:\\s+(?:fresh|here|worktree))?)$`, "i"),
+      values: () => ["fresh", "worktree"],
     },
     run: implement,
   },
   continue: {
     summary: "Go on with the approved plan",
     argument: stepsArgument("[steps]"),
-    run: ({ rt }, _ctx, steps) => continuePlan(rt, steps),
+    run: goOn,
   },
   skip: {
     summary: "Leave steps out, as in 2,4 or 1-3",
@@ -134,6 +136,15 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       freeForm: true,
     },
     run: (app, _ctx, path) => writeReport(app, path),
+  },
+  merge: {
+    summary: "Bring a branch's work into your folder",
+    argument: {
+      usage: "[keep|discard]",
+      fits: /^(?:keep|discard|resolve)$/i,
+      values: () => ["keep", "discard", "resolve"],
+    },
+    run: (app, ctx, how) => mergeCommand(app, ctx, how.toLowerCase()),
   },
   save: { summary: "Put the plan aside and leave planning", run: ({ rt }) => save(rt) },
   list: { summary: "Browse this project's stored plans", run: open },
@@ -188,10 +199,11 @@ const LIKELY = {
 };
 
 /** The names that apply now, and the rest. */
-function byLikelihood({ state }: Runtime): [now: string[], rest: string[]] {
+function byLikelihood(rt: Runtime): [now: string[], rest: string[]] {
+  const { state } = rt;
   const plan = planAtHand(state);
   const stage = state.phase !== "off" || !plan ? state.phase : plan === state.saved ? "saved" : "finished";
-  const now = LIKELY[stage].split(" ");
+  const now = [...(stage === "finished" && branchHere(rt) ? ["merge"] : []), ...LIKELY[stage].split(" ")];
   return [now, Object.keys(SUBCOMMANDS).filter((name) => !now.includes(name))];
 }
 

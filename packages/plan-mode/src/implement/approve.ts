@@ -5,9 +5,11 @@ import {
   currentPlan,
   type EventOf,
   hasSeen,
+  isComplete,
   isPlanning,
   modelSettingSchema,
   ownedBy,
+  type Plan,
   type State,
   transition,
   type Work,
@@ -30,6 +32,7 @@ import { reportFailedTurn, sendPrompt } from "../session/turn.ts";
 import { type ModelChoice, modelName } from "../settings/settings.ts";
 import { changedFilesHint } from "../store/grounding.ts";
 import { readFilesForReview } from "../store/sync.ts";
+import { branchHere, makeBranch, newSessionIn, otherBranches } from "./branch.ts";
 import { stepNumbers } from "./pace.ts";
 import { kickoff } from "./requests.ts";
 
@@ -55,6 +58,17 @@ export const implementHere = (app: App, choice: Choice = {}): Promise<Result> =>
 export const implementFresh = (app: App, ctx: ExtensionCommandContext, choice: Choice = {}): Promise<Result> =>
   approve(app, "fresh", choice, (approval) => handOff(app.rt, ctx, approval));
 
+export const implementOnBranch = (app: App, ctx: ExtensionCommandContext, choice: Choice = {}): Promise<Result> =>
+  approve(app, "branch", choice, async ({ event, model }, plan) => {
+    if (branchHere(app.rt)) return fail(ctx, "This session is on a plan's branch already. Use /plan implement.");
+    if (plan.checkpoints.length > 0 && !isComplete(plan))
+      return fail(ctx, "This plan's work has begun in your folder, so it goes on there. Use /plan implement.");
+    const branch = await makeBranch(app, plan);
+    if (!branch) return fail(ctx, KEPT);
+    const newSession = newSessionIn(branch, app, ctx);
+    return handOff(app.rt, ctx, { event: { ...event, tree: branch.start?.tree }, model }, newSession);
+  });
+
 async function startHere({ rt, models }: App, { event, model }: Approval): Promise<unknown> {
   const approving = rt.dispatch(event);
   if ("refused" in approving) return fail(rt.ctx, REFUSALS[approving.refused]);
@@ -68,9 +82,9 @@ async function startHere({ rt, models }: App, { event, model }: Approval): Promi
 /** Does all that can wait or fail first, so that `commit` starts from a plan that is still the one approved. */
 async function approve(
   app: App,
-  where: Destination,
+  where: Destination | "branch",
   { once, pace, steps: typed }: Choice,
-  commit: (approval: Approval) => Promise<unknown>,
+  commit: (approval: Approval, plan: Plan) => Promise<unknown>,
 ): Promise<Result> {
   const { rt, models, checkpoints } = app;
   const refuse = (message: string): Result => {
@@ -84,23 +98,42 @@ async function approve(
   if (!takeFileAsSeen(rt)) return "unseen";
   const plan = rt.state.phase === "planning" ? undefined : currentPlan(rt.state);
   if (!plan) return refuse(whyNoPlan(rt.state));
+  const elsewhere = otherBranches(rt).find(({ planId }) => planId === plan.id);
+  if (elsewhere) return refuse(`This plan is being built on ${elsewhere.name}. /plan goes there.`);
+  const here = branchHere(rt);
+  if (here && here.planId !== plan.id)
+    return refuse(`This work tree is for “${here.title}”. Amend that plan, or end it first with /plan merge.`);
   const steps = typed ? stepNumbers(typed, plan) : undefined;
   if (typeof steps === "string") return refuse(steps);
 
   await rt.task(
-    () => Promise.all([models.resolve(where, once), checkpoints.take(plan)]),
+    () =>
+      Promise.all([
+        models.resolve(where === "here" ? where : "fresh", once),
+        where === "branch" ? undefined : checkpoints.take(plan),
+      ]),
     ([model, tree]) => {
       const problem = loginProblem(app, model);
-      if (problem) return refuse(`${problem} Nothing is approved, and the plan is kept.`);
+      if (problem) return refuse(`${problem} ${KEPT}`);
+      if (where !== "here" && model.loginFailed)
+        return refuse(
+          `Authentication with ${model.setting.model?.provider} failed: use /login, or another model. ${KEPT}`,
+        );
       if (isPlanning(rt.state) && rt.state.round.draft) notify(rt.ctx, DRAFT_LEFT_OUT, "warning");
       const changed = changedFilesHint(rt, plan);
       if (changed) notify(rt.ctx, changed, "warning");
       checkpoints.prune();
       const { retention } = rt.settings.current;
-      return commit({
-        event: { type: "approved", text: plan.text, approvalId: randomUUID(), retention, pace, steps, tree },
-        model,
-      });
+      const event = {
+        type: "approved",
+        text: plan.text,
+        approvalId: randomUUID(),
+        retention,
+        pace,
+        steps,
+        tree,
+      } as const;
+      return commit({ event, model }, plan);
     },
   );
   return "done";
@@ -137,15 +170,15 @@ export const STARTS_AGAIN = "Every step of this plan was done before, so it star
 const KEPT = "Nothing is approved, and the plan is kept.";
 
 /** Implements in a new linked session. This session is never changed, so it holds its plan whatever fails. */
-export async function handOff(rt: Runtime, ctx: ExtensionCommandContext, approval: Approval): Promise<void> {
-  const { event, model } = approval;
+export async function handOff(
+  rt: Runtime,
+  ctx: ExtensionCommandContext,
+  { event, model }: Approval,
+  newSession = ctx.newSession,
+): Promise<void> {
   const outcome = transition(rt.state, event, rt.env);
   if ("refused" in outcome) {
     fail(ctx, REFUSALS[outcome.refused]);
-    return;
-  }
-  if (model.loginFailed) {
-    fail(ctx, `Authentication with ${model.setting.model?.provider} failed: use /login, or another model. ${KEPT}`);
     return;
   }
   const { state } = outcome;
@@ -154,7 +187,7 @@ export async function handOff(rt: Runtime, ctx: ExtensionCommandContext, approva
   const scratch = isPlanning(rt.state) && rt.state.round.scratch;
   const source = ctx.sessionManager.getSessionFile();
 
-  const { cancelled } = await ctx.newSession({
+  const { cancelled } = await newSession({
     // Pi stores no session that has had no prompt, as after `/plan open`.
     parentSession: source && existsSync(source) ? source : undefined,
     async setup(session) {

@@ -32,6 +32,7 @@ import { REFUSALS } from "../session/runtime.ts";
 import type { Checkpointer } from "../workspace/checkpointer.ts";
 import { isOutside } from "../workspace/paths.ts";
 import { unplannedFiles } from "../workspace/unplanned.ts";
+import { branchHere } from "./branch.ts";
 
 interface Report {
   title: string;
@@ -144,7 +145,7 @@ export async function showReport(
     ...editedTestRows(plan),
     ...(await unplannedRow(checkpoints, plan)),
     ...readPlan(plan.text).manual.map((test) => ({ text: `Left for you: ${oneLine(test, 300)}` })),
-    verdictRow(plan, steps, causes, rt.ctx.hasUI),
+    verdictRow(plan, steps, causes, rt.ctx.hasUI && (branchHere(rt) ? "merge" : "commit")),
   );
   if (rt.closed) return;
   const report = { title: "Plan report", summary: titleOf(plan.text), rows, isFolded: true };
@@ -153,7 +154,7 @@ export async function showReport(
   else notify(rt.ctx, asText(report));
 }
 
-function verdictRow(plan: Plan, steps: readonly PlanStep[], causes: readonly string[], withNext: boolean): CardRow {
+function verdictRow(plan: Plan, steps: readonly PlanStep[], causes: readonly string[], next: string | false): CardRow {
   const states = steps.map((step) => stateOf(step).state);
   const tally = (["verified", "passing", "claimed", "skipped", "failed", "open"] as const)
     .filter((state) => states.includes(state))
@@ -167,8 +168,8 @@ function verdictRow(plan: Plan, steps: readonly PlanStep[], causes: readonly str
     whole === "passing" && "nothing broke",
   ].filter(Boolean);
   const verdict = causes.length > 0 ? `Not done: ${causes.join(", and ")}` : "Done";
-  const next = causes.length > 0 ? "/plan goes on" : "/plan to review or commit";
-  const text = [verdict, ...facts, ...(withNext ? [next] : [])].join(" · ");
+  const offer = causes.length > 0 ? "/plan goes on" : `/plan to review or ${next}`;
+  const text = [verdict, ...facts, ...(next ? [offer] : [])].join(" · ");
   return { text, tone: causes.length > 0 ? "warning" : "success" };
 }
 

@@ -12,7 +12,7 @@ import {
   stateOf,
 } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
-import { listed, shorten } from "../base/labels.ts";
+import { listed, shorten, titleOf } from "../base/labels.ts";
 import { planCommandName } from "../pi/host.ts";
 import { fail, notify } from "../pi/output.ts";
 import type { Runtime } from "../session/runtime.ts";
@@ -45,7 +45,10 @@ export async function continuePlan(rt: Runtime, typed = "", pace?: Work["pace"])
   const result = rt.dispatch({ type: "continued", steps, pace });
   if (!("refused" in result)) return rt.state.phase === "implementing" && sendPrompt(rt, goOnRequest(rt.state));
   if (result.refused !== "noOpenStep" || steps) return fail(rt.ctx, REFUSALS[result.refused]);
-  return notify(rt.ctx, "No step of the plan is open. /plan verify runs its checks again.");
+  const other = rt.state.saved
+    ? ` /plan implement takes up “${titleOf(rt.state.saved.text)}”, which is put aside.`
+    : "";
+  return notify(rt.ctx, `No step of “${titleOf(plan.text)}” is open. /plan verify runs its checks again.${other}`);
 }
 
 function notRunning(state: State): string {

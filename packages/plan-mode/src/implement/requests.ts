@@ -19,7 +19,6 @@ import { field } from "../base/values.ts";
 import { dossier, notesOf, stepList } from "../briefing/plan-for-model.ts";
 import { isEntry, textOf } from "../pi/entries.ts";
 import { ENTRY } from "../pi/names.ts";
-import { trialPatchNote } from "../store/trial-patch.ts";
 
 const numbers = ({ plan }: In<"implementing">, steps: readonly PlanStep[]) =>
   listed(
@@ -40,10 +39,7 @@ function extent(state: In<"implementing">): string {
 
 /** `known` says that the conversation already holds the exact text. */
 export const kickoff = (state: In<"implementing">, known: boolean): string =>
-  [
-    `Implement the plan${extent(state)}`,
-    ...(known ? [...notesOf(state.plan), ...trialPatchNote(state.plan)] : [dossier(state.plan)]),
-  ].join("\n\n");
+  [`Implement the plan${extent(state)}`, ...(known ? notesOf(state.plan) : [dossier(state.plan)])].join("\n\n");
 
 export const IF_CHECK_IS_WRONG =
   "If a test or the check itself seems wrong, do not work around it: ask the user with plan_mode_question, or amend the plan.";

@@ -109,28 +109,29 @@ export async function refreshChecks(app: App): Promise<void> {
   if (plan && stale.length > 0 && (await checkAgain(app, plan, checks))) await proveAtRest(app);
 }
 
-/** `/plan verify` */
-export async function verifyPlan(app: App): Promise<unknown> {
+/** `/plan verify`. True if the plan is done. */
+export async function verifyPlan(app: App): Promise<boolean> {
   const { rt } = app;
   const approved = implementedPlan(rt.state);
   if (!approved) return fail(rt.ctx, isPlanning(rt.state) ? NOT_YET : REFUSALS.notImplementing);
   if (!rt.ctx.isIdle()) return fail(rt.ctx, REFUSALS.busy);
   const runs = await checkAgain(app, approved, finalChecks(approved, { withGivenUp: true }));
-  if (!runs) return undefined;
+  if (!runs) return false;
   await proveAtRest(app, true);
   const { state } = rt;
   const plan = implementedPlan(state);
-  if (!plan) return undefined;
+  if (!plan) return false;
 
   const todos = todoList(rt);
   const withSteps = state.phase !== "implementing" || state.work.tracker === "us";
   const causes = [...(todos === "open" ? ["steps are open"] : []), ...whyNotDone(plan, { withSteps })];
   await showReport(app, plan, { withSteps, runs, causes, asOutput: true });
-  if (rt.closed) return undefined;
+  if (rt.closed) return false;
   // In a terminal the card's last line has said so.
   if (causes.length > 0 && rt.ctx.mode !== "tui") fail(rt.ctx, `The plan is not done: ${causes.join(", and ")}.`);
   const hasEnded = todos !== "open" && isComplete(withSteps ? plan : { ...plan, steps: [] });
-  return hasEnded && rt.act({ type: "settled", completed: true, todos, reported: true });
+  if (hasEnded) await rt.act({ type: "settled", completed: true, todos, reported: true });
+  return causes.length === 0;
 }
 
 const NOT_YET =

@@ -23,19 +23,26 @@ import { findPlans, listPlans, pageOfPlans, type StoredPlan, storedCopyOf } from
 import { readPlanFile } from "../store/plan-file.ts";
 import { readRecord } from "../store/record-file.ts";
 import { catchUp, readFiles } from "../store/sync.ts";
+import { branchesAround } from "../workspace/plan-branches.ts";
 
-const countOf = ({ done, total }: StoredPlan) => (total > 0 ? `${done}/${total}` : "");
+/** How far it has come, and on which branch if it has its own. */
+function standingOf({ place }: Runtime): (plan: StoredPlan) => string {
+  const branches = branchesAround(place.agentDir, place.cwd).filter(({ stage }) => stage === "working");
+  return ({ file, done, total }) => {
+    const branch = branches.find(({ planFile }) => planFile === file);
+    return [total > 0 && `${done}/${total}`, branch && `on ${branch.name}`].filter(Boolean).join(" ");
+  };
+}
 
-const lineOf = (plan: StoredPlan) =>
-  [plan.name, plan.date, countOf(plan), plan.title].map((column) => column.replace(/\p{Cc}/gu, " ")).join("\t");
+type Picked = Promise<StoredPlan | false | undefined>;
 
-/** Each of these makes a plan the ready one, and says whether it did. */
+/** Whether a plan was made the ready one. */
 type Opened = Promise<boolean | undefined>;
 
 const PAGE = 100;
 const OLDER = "older";
 
-export async function browsePlans(rt: Runtime, from = 0): Opened {
+export async function browsePlans(rt: Runtime, from = 0): Picked {
   const { plans, total } = rt.ctx.hasUI ? pageOfPlans(rt.place, from, PAGE) : { plans: listPlans(rt.place), total: 0 };
   if (plans.length === 0 && total === 0) {
     const elsewhere = `Those of other folders are below ${join(rt.place.agentDir, "plans")}, for /plan open <path>.`;
@@ -43,7 +50,9 @@ export async function browsePlans(rt: Runtime, from = 0): Opened {
     return false;
   }
   if (!rt.ctx.hasUI) {
-    await output(rt.ctx, plans.map(lineOf).join("\n"));
+    const standing = standingOf(rt);
+    const rows = plans.map((plan) => [plan.name, plan.date, standing(plan), plan.title]);
+    await output(rt.ctx, rows.map((row) => row.map((cell) => cell.replace(/\p{Cc}/gu, " ")).join("\t")).join("\n"));
     return false;
   }
   if (total <= PAGE) return pick(rt, plans);
@@ -52,31 +61,31 @@ export async function browsePlans(rt: Runtime, from = 0): Opened {
   return pick(rt, plans, title, to < total ? () => browsePlans(rt, to) : undefined);
 }
 
-export async function openByName(rt: Runtime, name: string): Opened {
+export async function findByName(rt: Runtime, name: string): Picked {
   const [first, ...others] = findPlans(rt.place, name);
   if (!first) return fail(rt.ctx, `No stored plan matches ${quote(name)}. See them with /plan list.`);
-  if (others.length === 0) return openStored(rt, first);
+  if (others.length === 0) return first;
   if (rt.ctx.hasUI) return pick(rt, [first, ...others]);
   return fail(rt.ctx, `Several plans match; name one: ${listed([first, ...others].map((plan) => plan.name))}`);
 }
 
-function pick(rt: Runtime, plans: readonly StoredPlan[], title = "Stored plans", showOlder?: () => Opened): Opened {
-  const width = Math.max(...plans.map((plan) => countOf(plan).length));
+function pick(rt: Runtime, plans: readonly StoredPlan[], title = "Stored plans", showOlder?: () => Picked): Picked {
+  const standing = standingOf(rt);
+  const width = Math.max(...plans.map((plan) => standing(plan).replace(/ .*/, "").length));
   // The title comes last, because it is what a narrow terminal cuts.
   const rows = plans.map((plan) => ({
     id: plan.file,
-    label: `${plan.date}  ${countOf(plan).padStart(width)}  ${plan.title}`,
+    label: `${plan.date}  ${standing(plan).padStart(width)}  ${plan.title}`,
     description: plan.name,
   }));
   const more = showOlder ? [{ id: OLDER, label: "Older plans…" }] : [];
   return rt.show({ kind: "picker", title, rows: [...rows, ...more] }, (shown) => {
-    if (typeof shown === "object" && shown.ids[0] === OLDER) return showOlder?.();
-    const plan = typeof shown === "object" && plans.find(({ file }) => file === shown.ids[0]);
-    return plan ? openStored(rt, plan) : false;
+    const id = typeof shown === "object" && shown.ids[0];
+    return id === OLDER ? showOlder?.() : plans.find(({ file }) => file === id);
   });
 }
 
-async function openStored(rt: Runtime, stored: StoredPlan): Opened {
+export async function openStored(rt: Runtime, stored: StoredPlan): Opened {
   const source = (!isInPlanFolder(rt.place, stored.file) && storedCopyOf(rt.place, stored.file)) || stored.file;
   const slot = (["plan", "saved"] as const).find((slot) => planIn(rt.state, slot)?.file === source);
   if (slot) catchUp(rt, slot, { isOpening: true });

@@ -6,6 +6,7 @@ import * as z from "zod";
 import { attempt, refuseLinkedFolder, replacePrivateFile, statIfAny } from "../base/disk.ts";
 import { entriesOf, realPath, shortDigest } from "../base/files.ts";
 import { gitHint, gitSync, projectRoot } from "../base/git.ts";
+import { branchAt } from "../workspace/plan-branches.ts";
 
 export type PlanLocation = "user" | "project" | "git";
 
@@ -59,7 +60,7 @@ export function makePlanFolder({ cwd, agentDir }: Place, location: PlanLocation)
     const folder = userFolder(agentDir, projectRoot(cwd));
     return make(folder, () => markFolder({ cwd, agentDir }, folder));
   }
-  if (location === "project") return make(projectFolder(cwd));
+  if (location === "project") return make(projectFolders({ cwd, agentDir })[0] ?? "");
   // A linked work tree's own git directory is deleted with it.
   const gitDir = gitSync(cwd, "rev-parse", "--git-common-dir");
   if (gitDir) return make(resolve(realPath(cwd), gitDir, GIT_FOLDER));
@@ -73,14 +74,14 @@ export function makePlanFolder({ cwd, agentDir }: Place, location: PlanLocation)
 export function planFolders({ cwd, agentDir }: Place): string[] {
   const root = projectRoot(cwd);
   const gitDirs = gitHint(cwd, "rev-parse", "--git-dir", "--git-common-dir")?.split("\n") ?? [];
+  const workTrees = gitHint(cwd, "worktree", "list", "--porcelain")?.match(/(?<=^worktree ).*/gm) ?? [];
   const folders = [
-    userFolder(agentDir, root),
+    ...[root, ...workTrees].map((folder) => userFolder(agentDir, realPath(folder))),
     // The folder that the plans went to before `git init` ran further up.
     userFolder(agentDir, realPath(cwd)),
     ...foldersLeftBehind({ cwd, agentDir }),
     resolve(agentDir, "plans"),
-    projectFolder(cwd),
-    projectFolder(root),
+    ...projectFolders({ cwd, agentDir }),
     ...gitDirs.map((gitDir) => resolve(realPath(cwd), gitDir, GIT_FOLDER)),
     ...[temporaryFolder(realPath(cwd)), ...foreignTemporaryFolders(root)].filter(isOurs),
   ];
@@ -91,8 +92,14 @@ export function planFolders({ cwd, agentDir }: Place): string[] {
 export function isInPlanFolder(place: Place, file: string): boolean {
   const folder = dirname(file);
   const isLinkedHere = (link: string) => realFolder(link).includes(folder) && link !== folder;
-  const projectFolders = [realPath(place.cwd), projectRoot(place.cwd)].map(projectFolder);
-  return planFolders(place).includes(folder) && !projectFolders.some(isLinkedHere);
+  return planFolders(place).includes(folder) && !projectFolders(place).some(isLinkedHere);
+}
+
+/** Those of a plan's work tree are only copies. */
+function projectFolders({ cwd, agentDir }: Place): string[] {
+  const branch = branchAt(agentDir, cwd);
+  const folders = branch ? [join(branch.origin, branch.directory), branch.origin] : [realPath(cwd), projectRoot(cwd)];
+  return folders.map(projectFolder);
 }
 
 /** Another extension ends the name at random; a name that ends in our digest belongs to one project only. */

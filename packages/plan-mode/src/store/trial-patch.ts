@@ -34,6 +34,6 @@ export function trialPatchNote(plan: Plan): string[] {
   const path = trialPatchOf(plan)?.path;
   if (!path) return [];
   return [
-    `An experiment made while planning is in ${path}, as a patch from the project's root. It is not applied and not approved: use it as a reference, and follow the plan where they differ.`,
+    `An experiment made while planning is in ${path}: the doubts that it was for, then a patch from the project's root. It is not applied, and may be a dead end that the plan rejects. Build from the plan.`,
   ];
 }

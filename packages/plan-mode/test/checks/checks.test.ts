@@ -1,8 +1,7 @@
-import { execFile } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { call, piCommand, preparePi } from "../../../../test/support/index.ts";
+import { call, preparePi } from "../../../../test/support/index.ts";
 import { bash, footer, PLAN_MODE, told, write } from "../fixtures.ts";
-import { edit, finish, startImplementing, startRevisable, states, tick } from "../implement/support.ts";
+import { edit, finish, printIn, startImplementing, startRevisable, states, tick } from "../implement/support.ts";
 
 const planOf = (...checks: string[]) =>
   `# Checks\n\n## Steps\n${checks.map((check, at) => `${at + 1}. Do part ${at + 1}. Check: \`${check}\``).join("\n")}`;
@@ -103,15 +102,9 @@ describe("a step's check", () => {
   it("runs in the folder where the plan was made", async () => {
     const pi = await startImplementing([], {}, planOf("test -f README.md", "true"));
     const script = await preparePi({ extensions: [PLAN_MODE], workspace: pi.workspace });
-    const [program, ...words] = piCommand();
     script.script(tick(1));
-    const stderr = await new Promise((resolve) => {
-      const args = [...words, ...script.args(), "-p", "/plan open checks", "/plan implement 1"];
-      execFile(program, args, { cwd: `${pi.cwd}/src`, env: script.workspace.env }, (_error, _stdout, stderr) =>
-        resolve(stderr),
-      ).stdin.end();
-    });
-    expect(stderr).toMatch(/Its checks run in .*verified · step 1/s);
+    const { stderr } = await printIn(script, `${pi.cwd}/src`, "/plan open checks", "/plan implement 1");
+    expect(stderr).toMatch(/Its checks run in .*passing · step 1/s);
   });
 });
 
@@ -172,10 +165,11 @@ describe("/plan verify", () => {
     const verifying = await pi.prompt("/plan verify");
     expect([verifying.requests, await states(pi)]).toEqual([
       [],
-      ["verified", "verified", "failed", "claimed", "verified"],
+      ["verified", "passing", "failed", "claimed", "verified"],
     ]);
     await pi.prompt("/plan continue", finish(3));
-    expect([footer(pi), (await states(pi))[2]]).toEqual([undefined, "verified"]);
+    expect(footer(pi)).toBeUndefined();
+    expect(told(await pi.prompt("/plan steps"))).toMatch(/passing · step 3.*other changes build on its code/s);
   });
 
   it("makes a script fail unless the work is done, after a reminder and a report", async () => {
@@ -207,7 +201,7 @@ it("a step with a test that fails first can be mended after a later step broke i
   expect(await states(pi)).toEqual(["verified", "open"]);
   const turn = await pi.prompt("Go on", [write("one.txt", "0"), ...finish(2)], finish(1));
   await pi.prompt("/plan verify");
-  expect(await states(pi), turn.toolResults.map(({ text }) => text).join("\n")).toEqual(["verified", "verified"]);
+  expect(await states(pi), turn.toolResults.map(({ text }) => text).join("\n")).toEqual(["passing", "verified"]);
 });
 
 it.each([

@@ -35,7 +35,7 @@ describe.runIf(hasSandbox)("before approval", () => {
   test("each check is marked, changes nothing, goes along with Revise, and runs again only on other files", async () => {
     const pi = await startPlanMode({ files });
     const before = pi.snapshot();
-    const plan = planWith(FIXED, "sh count.sh", "./no-such-script.sh", "ls absent | tail -1", "test -f README.md");
+    const plan = planWith(FIXED, "sh count.sh", "./no-such-script.sh", "ls absent", "test -f README.md");
     await pi.prompt("/plan fix the answer", TRY_FIX, propose(plan));
     const runs = async () => pi.read(`${await scratchOf(pi)}/runs`);
     await stepsOnce(pi, "passes already (fails in the trial)");
@@ -43,7 +43,7 @@ describe.runIf(hasSandbox)("before approval", () => {
       `\`${FIXED}\`: fails now, passes in the trial`,
       "`sh count.sh`: passes already",
       "`./no-such-script.sh`: cannot run (no such program)",
-      "`ls absent | tail -1`: fails now",
+      "`ls absent`: fails now",
       "`test -f README.md`: passes already (fails in the trial)",
     ];
     for (const line of lines) expect(await steps(pi)).toContain(line);
@@ -57,7 +57,7 @@ describe.runIf(hasSandbox)("before approval", () => {
     const { requests } = await pi.prompt("/plan review");
     for (const line of lines)
       expect(requests[0].messages.map((message) => JSON.stringify(message)).join()).toContain(line);
-    await stepsOnce(pi, "`test -d lib`: fails now (fails");
+    await stepsOnce(pi, "`test -d lib`: fails now");
     expect(await runs()).toBe("\n\n");
     pi.workspace.write({ "lib/a": "" });
     await stepsOnce(pi, "`test -d lib`: passes already");
@@ -68,7 +68,7 @@ describe.runIf(hasSandbox)("before approval", () => {
     const pi = await startPlanMode({ config: { checkTimeout: 1 } });
     await pi.prompt("/plan fix the answer", propose(planWith("sleep 30")));
     await stepsOnce(pi, "cannot run");
-    expect(await steps(pi)).toContain("`sleep 30`: cannot run (timed out after 1 s)");
+    expect(await steps(pi)).toContain("`sleep 30`: cannot run (did not end within 1 s (checkTimeout))");
   });
 
   test("a check that is still running ends when the model goes to work, and at approval", async () => {
@@ -121,21 +121,21 @@ describe.runIf(hasSandbox)("before approval", () => {
 describe.runIf(hasSandbox)("the trial's patch", () => {
   const config = { tryChecks: false, keepGoing: false };
 
-  test.each(["/plan implement", "/plan implement fresh"])(
-    "reaches the implementer after %s, unapplied",
-    async (approve) => {
-      const pi = await startPlanMode({ config });
-      await pi.prompt("/plan fix the answer", TRY_FIX, propose(planWith(FIXED)));
-      const patch = (await planFile(pi)).replace(/\.md$/, ".trial.patch");
-      await pi.prompt("/plan save");
-      await pi.restart();
-      const { requests } = await pi.prompt(approve);
-      expect(requests[0].text).toContain(`An experiment made while planning is in ${patch}`);
-      expect(pi.read("src/app.js")).toContain("41");
-      pi.workspace.git("apply", patch);
-      expect([pi.read("src/app.js"), pi.read("é b.bin")]).toEqual(["export const answer = 42;\n", "\0"]);
-    },
-  );
+  test.each([
+    ["/plan implement", false],
+    ["/plan implement fresh", true],
+  ])("stays unapplied after %s, and is named only to an implementer who did not see it", async (approve, isNamed) => {
+    const pi = await startPlanMode({ config });
+    await pi.prompt("/plan fix the answer", TRY_FIX, propose(planWith(FIXED)));
+    const patch = (await planFile(pi)).replace(/\.md$/, ".trial.patch");
+    await pi.prompt("/plan save");
+    await pi.restart();
+    const { requests } = await pi.prompt(approve);
+    expect(requests[0].text.includes(`An experiment made while planning is in ${patch}`)).toBe(isNamed);
+    expect(pi.read("src/app.js")).toContain("41");
+    pi.workspace.git("apply", patch);
+    expect([pi.read("src/app.js"), pi.read("é b.bin")]).toEqual(["export const answer = 42;\n", "\0"]);
+  });
 
   test("can be read from the review, follows the trial, and is no longer trusted once someone changes it", async () => {
     const pi = await startPlanMode({ config, onDialog: () => LEAVE_OPEN });

@@ -64,7 +64,7 @@ describe("the closing card", () => {
       ...["  Did step 1", "  `test -f one.txt` passed, and fails without the code", "  Changed one.txt"],
       expect.stringMatching(/open · step 2: Create/),
       expect.stringMatching(/failed · step 3: Raise/),
-      "  `grep -q 42 src/app.js` failed with exit code 1",
+      ...["  `grep -q 42 src/app.js` failed with exit code 1", "  Changed one.txt"],
       expect.stringMatching(/claimed · step 4: Describe/),
       ...["  Did step 4", "  It has no check", "  Changed one.txt"],
       expect.stringMatching(/verified · step 5: Create/),

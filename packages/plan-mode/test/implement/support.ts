@@ -1,5 +1,6 @@
+import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { call, type InProcessPi, type ModelRequest } from "../../../../test/support/index.ts";
+import { call, type InProcessPi, type ModelRequest, piCommand } from "../../../../test/support/index.ts";
 import { occurrences, startReady, told, write } from "../fixtures.ts";
 
 export const FIVE = `# Build the shop
@@ -52,3 +53,14 @@ export const shownPlan = async (pi: Pick<InProcessPi, "prompt">) =>
 export const listing = async (pi: InProcessPi) => (await pi.prompt("/plan list")).dialogs[0].options.join("\n");
 
 export const states = async (pi) => told(await pi.prompt("/plan steps")).match(/\w+(?= · step)/g);
+
+/** `pi -p` in another folder than the project's. */
+export function printIn(pi, cwd: string, ...prompts: string[]) {
+  const [program, ...words] = piCommand();
+  return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
+    const args = [...words, ...pi.args(), "-p", ...prompts];
+    execFile(program, args, { cwd, env: pi.workspace.env }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    ).stdin.end();
+  });
+}
