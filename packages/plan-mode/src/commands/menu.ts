@@ -14,6 +14,7 @@ import {
 import type { Choice, MenuScreen } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { shorten, titleOf } from "../base/labels.ts";
+import { branchChoices } from "../implement/branch.ts";
 import { workOffers } from "../implement/changes/offers.ts";
 import { continuePlan, lastStepSummary } from "../implement/pace.ts";
 import { lastReply, textOf } from "../pi/entries.ts";
@@ -89,27 +90,31 @@ async function menuFor(app: App): Promise<MenuScreen> {
       SETTINGS,
     ]);
   }
+  const branches = branchChoices(app);
   if (state.saved && planAtHand(state) === state.saved) {
     const { here, fresh } = approvals(app);
     const all = [
       { id: "review", label: "Review plan" },
       { id: "implement", ...here },
       { id: "implement fresh", ...fresh },
+      ...branches,
       ...ANY_PLAN,
       { id: "exit", label: "Clear saved plan" },
     ];
     return menu(`${titleOf(state.saved.text)} · plan saved`, all, ["review", "implement", "implement fresh", "new"]);
   }
   const stored = unfinishedPlan(place);
-  const unfinished = (stored ? [stored] : []).map(({ file, title, done, total }) => ({
+  const isOnBranch = branches.some(({ id }) => id === OPEN + stored?.file);
+  const unfinished = (stored && !isOnBranch ? [stored] : []).map(({ file, title, done, total }) => ({
     id: OPEN + file,
     label: `Go on with “${shorten(title, 60)}”`,
     description: `${done}/${total} steps are done`,
   }));
-  if (!state.finished) return menu("Plan mode is off", [START, ...unfinished, TOOLS, STORED, SETTINGS, HELP]);
+  if (!state.finished) return menu("Plan mode is off", [...branches, START, ...unfinished, TOOLS, STORED, SETTINGS, HELP]);
   const code = codeChoices(state.finished, true);
   const all = [
     ...code,
+    ...branches,
     { id: "steps", label: "Show the last plan's steps" },
     START,
     ...(state.saved ? [{ id: "review", label: `Review “${shorten(titleOf(state.saved.text), 60)}”` }] : []),
@@ -118,7 +123,7 @@ async function menuFor(app: App): Promise<MenuScreen> {
     TOOLS,
     HELP,
   ];
-  const likely = code.length > 0 ? ["changes", "commit", "report", "critique", "start"] : ["steps", "start"];
+  const likely = code.length > 0 ? ["merge", "changes", "commit", "report", "critique", "start"] : ["merge", "steps", "start"];
   return menu(titleOf(state.finished.text), all, likely);
 }
 
@@ -140,11 +145,12 @@ async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen
     ...(isIdle ? [{ id: "verify", label: "Run the checks" }] : []),
     ...(editedTests(plan).some(({ concern }) => concern) ? [{ id: "done", label: "Accept the edited tests" }] : []),
     { id: "start", label: "Amend the plan", description: "Plan again, keeping the finished steps" },
+    ...(isIdle ? branchChoices(app) : []),
     ...ANY_PLAN,
     { id: "exit", label: "Clear plan" },
   ];
   const likely = isEnded
-    ? ["changes", "done", "verify", "commit", "start"]
+    ? [...(whyNotDone(plan).length > 0 ? [] : ["merge"]), "changes", "done", "verify", "commit", "start"]
     : ["continue", "changes", "undo", isStepwise ? "throughout" : "steps", "start"];
   // With every step ticked, nothing else would say why the plan is still running.
   const causes = isEnded ? [...plan.checks.filter(hasFailed).map(resultLine), ...whyNotDone(plan)] : [];

@@ -8,7 +8,7 @@ import type { ChangedFile, ReviewAnswer } from "@pi-plan/ui";
 import { parsePatch } from "diff";
 import { pickModel } from "../agents/candidates.ts";
 import type { App } from "../app.ts";
-import { implementFresh, implementHere } from "../implement/approve.ts";
+import { implementFresh, implementHere, implementOnBranch } from "../implement/approve.ts";
 import { fail, notify } from "../pi/output.ts";
 import { leave } from "../planning/start.ts";
 import { CHANGED_UNSEEN, type Runtime } from "../session/runtime.ts";
@@ -37,11 +37,12 @@ export async function decide(
   switch (choice.action) {
     case "here":
     case "stepwise":
-    case "fresh": {
-      const pace = choice.action === "stepwise" ? "stepByStep" : undefined;
-      const result = await (choice.action === "fresh"
-        ? implementFresh(app, ctx, { once })
-        : implementHere(app, { once, pace }));
+    case "fresh":
+    case "branch": {
+      const { action } = choice;
+      const result = await (action === "here" || action === "stepwise"
+        ? implementHere(app, { once, pace: action === "stepwise" ? "stepByStep" : undefined })
+        : (action === "fresh" ? implementFresh : implementOnBranch)(app, ctx, { once }));
       return result === "unseen" ? { once, notice: CHANGED_UNSEEN } : undefined;
     }
     case "model": {
@@ -141,19 +142,22 @@ function changedFile(patch: string): ChangedFile {
   };
 }
 
+const DOUBT = /^# *(?:new )?trial: */i;
+
 /** False if the screen was overtaken by a change of state. */
 async function showTrialChanges(rt: Runtime, plan: Plan): Promise<boolean> {
   const found = trialPatchOf(plan);
   if (!found) return true;
   const parts = `${found.patch}`.split(/(?<=^|\n)(?=diff --git )/);
   const isFile = (part: string) => part.startsWith("diff --git ");
-  const leftOut = parts.flatMap((part) => (isFile(part) ? [] : part.trimEnd().split("\n")));
+  const remarks = parts.flatMap((part) => (isFile(part) ? [] : part.trimEnd().split("\n")));
+  const text = remarks.flatMap((line) => (DOUBT.test(line) ? line.replace(DOUBT, "- ") : [])).join("\n");
   const shown = await rt.show(
     {
       kind: "changes",
       title: "The trial's changes",
-      sections: [{ id: "trial", title: "Tried while planning", files: parts.filter(isFile).map(changedFile) }],
-      hints: ["Nothing here is applied", ...leftOut],
+      sections: [{ id: "trial", title: "Tried while planning", text, files: parts.filter(isFile).map(changedFile) }],
+      hints: ["Nothing here is applied", ...remarks.filter((line) => line && !DOUBT.test(line))],
       actions: [{ id: "back", role: "dismiss", label: "Back to the plan" }],
     },
     (answer) => (typeof answer === "object" ? answer.comments : []),

@@ -13,6 +13,7 @@ import type { App } from "../app.ts";
 import { listed, titleOf } from "../base/labels.ts";
 import { answerLine } from "../briefing/plan-for-model.ts";
 import { checksFolder } from "../checks/runner.ts";
+import { branchHere } from "../implement/branch.ts";
 import { textOf } from "../pi/entries.ts";
 import { DRAFT_LEFT_OUT, type Runtime } from "../session/runtime.ts";
 import type { ModelChoice } from "../settings/settings.ts";
@@ -77,6 +78,7 @@ export function reviewScreen(app: App, state: In<"ready">, { once, selected, not
     checksLeftOut: plan.checksLeftOut,
     actions: actions(app, once)
       .filter(({ id }) => id !== "stepwise" || plan.steps.filter(isOpen).length > 1)
+      .filter(({ id }) => id !== "branch" || !(state.amending || branchHere(app.rt)))
       .filter(({ id }) => id !== "trial" || hasPatch),
     selected,
   };
@@ -98,6 +100,7 @@ function actions(app: App, once: ModelChoice | undefined) {
     { id: "here", key: "h", ...here },
     { id: "fresh", key: "n", ...fresh },
     { id: "stepwise", label: "Implement step by step", description: "Here, with a pause after each step" },
+    { id: "branch", label: "Implement on a branch", description: "Your folder does not change until you merge" },
     { id: "model", label: "Change model…", description: `Build with ${builder}, for this once` },
     { id: "revise", key: "r", label: "Revise", description: "Send your comments; with none, say what to change" },
     { id: "edit", role: "edit", label: "Edit", description: "Open the plan in your editor" },
@@ -109,7 +112,7 @@ function actions(app: App, once: ModelChoice | undefined) {
     { id: "discard", label: "Discard plan and exit", description: "Leave planning; the plan's file stays" },
   ] as const;
   // An RPC client may choose by position, so there the actions of later releases stay at the end.
-  const later = app.rt.ctx.mode === "tui" ? [] : ["critique", "stepwise"];
+  const later = app.rt.ctx.mode === "tui" ? [] : ["critique", "stepwise", "branch"];
   return all.toSorted((a, b) => later.indexOf(a.id) - later.indexOf(b.id));
 }
 
