@@ -110,7 +110,8 @@ async function menuFor(app: App): Promise<MenuScreen> {
     label: `Go on with “${shorten(title, 60)}”`,
     description: `${done}/${total} steps are done`,
   }));
-  if (!state.finished) return menu("Plan mode is off", [...branches, START, ...unfinished, TOOLS, STORED, SETTINGS, HELP]);
+  if (!state.finished)
+    return menu("Plan mode is off", [...branches, START, ...unfinished, TOOLS, STORED, SETTINGS, HELP]);
   const code = codeChoices(state.finished, true);
   const all = [
     ...code,
@@ -123,7 +124,8 @@ async function menuFor(app: App): Promise<MenuScreen> {
     TOOLS,
     HELP,
   ];
-  const likely = code.length > 0 ? ["merge", "changes", "commit", "report", "critique", "start"] : ["merge", "steps", "start"];
+  const likely =
+    code.length > 0 ? ["merge", "changes", "commit", "report", "critique", "start"] : ["merge", "steps", "start"];
   return menu(titleOf(state.finished.text), all, likely);
 }
 

@@ -80,5 +80,8 @@ async function ask(rt: Runtime, questions: readonly Question[], signal: AbortSig
     },
     signal,
   );
-  return outcome ?? unanswered("cancelled", messages.cancelled, questions);
+  // Some RPC clients cancel every text dialog, so the chat is their only way to a typed answer.
+  const inChat =
+    !rt.closed && rt.ctx.mode === "rpc" && messages === NO_ANSWER ? " To ask again, ask in your reply." : "";
+  return outcome ?? unanswered("cancelled", messages.cancelled + inChat, questions);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { choose } from "../../../../test/support/index.ts";
-import { footer, PLAN, propose, startReady, told, write } from "../fixtures.ts";
+import { call, choose } from "../../../../test/support/index.ts";
+import { footer, PLAN, propose, QUESTION, startReady, told, write } from "../fixtures.ts";
 import { REVISED } from "./steps.ts";
 
 describe("at a ready plan", () => {
@@ -41,6 +41,12 @@ describe("at a ready plan", () => {
     expect([turn.dialogs.length, told(turn)]).toEqual([2, expect.stringContaining("what should change")]);
     expect((await pi.prompt("Shorter", propose(REVISED))).toolResults).toMatchObject([{ isError: false }]);
   });
+});
+
+it("a question whose text dialog the client cancels can be asked in the chat", async () => {
+  const pi = await startReady({ onDialog: choose("Other…") });
+  const { toolResults } = await pi.prompt("Which?", call("plan_mode_question", { questions: [QUESTION] }));
+  expect(toolResults[0].text).toContain("ask in your reply");
 });
 
 it("the review warns of a check that cannot work, and one that is left out never runs", async () => {
