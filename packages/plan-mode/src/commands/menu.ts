@@ -125,7 +125,7 @@ async function menuFor(app: App): Promise<MenuScreen> {
     HELP,
   ];
   const likely =
-    code.length > 0 ? ["merge", "changes", "commit", "report", "critique", "start"] : ["merge", "steps", "start"];
+    code.length > 0 ? ["changes", "commit", "merge", "report", "critique", "start"] : ["merge", "steps", "start"];
   return menu(titleOf(state.finished.text), all, likely);
 }
 
@@ -152,7 +152,7 @@ async function workMenu(app: App, state: In<"implementing">): Promise<MenuScreen
     { id: "exit", label: "Clear plan" },
   ];
   const likely = isEnded
-    ? [...(whyNotDone(plan).length > 0 ? [] : ["merge"]), "changes", "done", "verify", "commit", "start"]
+    ? ["changes", "done", "verify", "commit", "merge", "start"]
     : ["continue", "changes", "undo", isStepwise ? "throughout" : "steps", "start"];
   // With every step ticked, nothing else would say why the plan is still running.
   const causes = isEnded ? [...plan.checks.filter(hasFailed).map(resultLine), ...whyNotDone(plan)] : [];

@@ -20,7 +20,7 @@ it("at a pause, repeats the whole of the agent's question", async () => {
   expect(dialogs.at(-1)?.options?.slice(0, 3).join()).toMatch(/^Continue.*,Review the changes,Undo step 1/);
 });
 
-it("leads from the review to a branch, from the user's folder back to it, and there offers the merge first", async () => {
+it("leads from the review to a branch, from the user's folder back to it, and there offers the merge", async () => {
   const pi = await startReady({ onDialog: choose("Implement on a branch") });
   const home = pi.sessionFile;
   await pi.prompt("/plan", greet(1), greet(2), "Done");
@@ -32,7 +32,7 @@ it("leads from the review to a branch, from the user's folder back to it, and th
   const [{ options }] = (await pi.prompt("/plan")).dialogs;
   expect(options?.slice(0, 2)).toEqual(["Go to “Add a greeting”", "Start Plan mode"]);
 
-  pi.onDialog = (dialog) => dialog.options?.[0];
-  await pi.prompt("/plan");
+  pi.onDialog = choose("Merge");
+  expect((await pi.prompt("/plan")).dialogs[0].options?.[2]).toBe("Merge into your folder");
   expect(pi.read("hello.txt")).toBe("hello\n");
 });

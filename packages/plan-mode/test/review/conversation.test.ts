@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { call, choose } from "../../../../test/support/index.ts";
-import { footer, PLAN, propose, QUESTION, startReady, told, write } from "../fixtures.ts";
+import { bash, footer, PLAN, propose, QUESTION, QUIET, startPlanMode, startReady, told, write } from "../fixtures.ts";
+import { hasSandbox } from "../gate/support.ts";
 import { REVISED } from "./steps.ts";
 
 describe("at a ready plan", () => {
@@ -66,4 +67,11 @@ it("with no sandbox the review says that the checks were not tried", async () =>
   const pi = await startReady({ config: { sandbox: "off", tryChecks: true } });
   await pi.prompt("/plan steps");
   expect((await pi.prompt("/plan")).dialogs[0].title).toContain("test -f hello.txt · not tried: no sandbox");
+});
+
+it.runIf(hasSandbox)("the trial's changes come with the doubts that they were for", async () => {
+  const pi = await startPlanMode({ config: QUIET, onDialog: choose("View the trial's changes", "Read the changes") });
+  const { dialogs } = await pi.prompt("/plan greet", bash("# trial: is it read?\necho >> README.md"), propose());
+  expect(dialogs[1].title).not.toContain("is it read?");
+  expect(dialogs[2].prefill).toContain("Tried while planning\n\n- is it read?");
 });
