@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { choose, needs, piCommand, preparePi, startPi } from "../../../../test/support/index.ts";
 import { bash, PLAN_MODE, propose, QUIET, told, write } from "../fixtures.ts";
@@ -97,6 +97,8 @@ it("two plans run at once beside the user's edits, and merge cleanly and through
   await first.start();
   await first.prompt("/plan say red", propose(planOf("red")));
   await first.prompt("/plan implement worktree", [edit("a.txt", "1", "red"), tick(1)]);
+  // It names the first Pi's model server.
+  rmSync(join(first.workspace.agentDir, "models.json"));
   const second = await startPi({ extensions: [PLAN_MODE], workspace: first.workspace });
   expect(told(await second.prompt("/plan open red"))).toContain("Another Pi is building “Say red”");
   await second.prompt("/plan say blue", propose(planOf("blue")));
