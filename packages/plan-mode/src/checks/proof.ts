@@ -1,7 +1,7 @@
 // Proof: a passing check is run again without the code that it is for, and with edited tests as they were.
 
 import type { Check, Plan, Proof } from "@pi-plan/core/internal";
-import { failureOf, finalChecks, hasFailed, implementedPlan, isChecked, proofOf } from "@pi-plan/core/internal";
+import { failureOf, finalChecks, hasFailed, implementedPlan, isChecked, proofOf, quote } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { digest, messageOf } from "../base/values.ts";
 import type { Steps } from "../workspace/history.ts";
@@ -126,7 +126,13 @@ async function withoutCode(checks: readonly Check[], code: Steps, run: RunWithou
 }
 
 /** `runs` spares a second run of one command on the same files. */
-function runnerFor(app: App, plan: Plan, tree: string, runs: Map<string, Run>, running: Running): RunWithout {
+function runnerFor(
+  app: App,
+  plan: Plan,
+  tree: string,
+  runs: Map<string, Run>,
+  { signal, onProgress }: Running,
+): RunWithout {
   const { rt, checkpoints, containment } = app;
   return async (check, without, only) => {
     if (!containment.isBashHere()) throw new Error("an extension runs commands on another machine");
@@ -137,11 +143,12 @@ function runnerFor(app: App, plan: Plan, tree: string, runs: Map<string, Run>, r
     const known = runs.get(key);
     if (known) return known;
 
-    running.onProgress?.(check.command, "");
-    const place = await containment.openPlace(plan.id, { files, signal: running.signal });
+    // Its output is not shown: a failure is what we hope for here, and would only alarm.
+    onProgress?.(`proving ${quote(check.command)}`, "");
+    const place = await containment.openPlace(plan.id, { files, signal });
     const shell = shellOf(rt);
     const start = (command: string) => place.start(command, { isPowerShell: shell === "powershell" });
-    const options = { ...running, plan, cwd: rt.ctx.cwd, timeout: rt.settings.current.checkTimeout };
+    const options = { signal, plan, cwd: rt.ctx.cwd, timeout: rt.settings.current.checkTimeout };
     const run = await runCheck(check, throwAwayPlace(rt, start, shell), options);
     runs.set(key, run);
     return run;

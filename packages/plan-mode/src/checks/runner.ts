@@ -6,6 +6,7 @@ import { join, relative } from "node:path";
 import type { AgentToolResult } from "@earendil-works/pi-agent-core";
 import { createBashTool, createPowerShellTool, type ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import type { Check, CheckResult, Plan } from "@pi-plan/core/internal";
+import { quote } from "@pi-plan/core/internal";
 import type { Run as Started } from "@pi-plan/sandbox/internal";
 import { realPath } from "../base/files.ts";
 import { projectRoot } from "../base/git.ts";
@@ -36,7 +37,8 @@ export interface Run extends CheckResult {
 
 export interface Running {
   signal: AbortSignal;
-  onProgress?(command: string, output: string): void;
+  /** `doing` is a few words, such as "checking `npm test`". */
+  onProgress?(doing: string, output: string): void;
 }
 
 /** The folder in which a plan's checks run, if it is not the working directory. */
@@ -103,9 +105,10 @@ export async function runCheck(
   const line = folder ? `${changeFolder(`./${relative(realPath(cwd), folder)}`, place)}\n${bare}` : bare;
   const limit = AbortSignal.timeout(timeout * 1000);
   const startedAt = performance.now();
-  onProgress?.(command, "");
+  const doing = `checking ${quote(command)}`;
+  onProgress?.(doing, "");
   const result = await place
-    .run(line, AbortSignal.any([signal, limit]), (partial) => onProgress?.(command, tailOf(outputOf(partial))))
+    .run(line, AbortSignal.any([signal, limit]), (partial) => onProgress?.(doing, tailOf(outputOf(partial))))
     .catch((error): ShellResult => ({ content: [{ type: "text", text: messageOf(error) }], isError: true }));
   signal.throwIfAborted();
 

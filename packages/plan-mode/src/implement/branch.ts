@@ -17,6 +17,7 @@ import type { Runtime } from "../session/runtime.ts";
 import { slug } from "../store/folders.ts";
 import { branchAt, branchesAround, isBusy, isWithin, type PlanBranch } from "../workspace/plan-branches.ts";
 import { fillWorkTree, removeWorkTree, reserveBranch, saveBranch, supportFolder } from "../workspace/worktree.ts";
+import { addCard } from "./cards.ts";
 import { choose } from "./changes/at-rest.ts";
 import { atRest } from "./verify.ts";
 
@@ -118,7 +119,6 @@ export async function goToBranch(branch: PlanBranch, ctx: ExtensionCommandContex
     return fail(ctx, `The session of “${title}” is gone. To go on, ${byHand} and /plan open it.`);
   return ctx.switchSession(session, {
     async withSession(there) {
-      notify(there, `On ${branch.name}. Your folder does not change until /plan merge.`);
       if (command) await there.sendUserMessage(command, { expandPromptTemplates: true });
     },
   });
@@ -129,17 +129,19 @@ export async function noticeBranches({ rt }: App): Promise<void> {
   const here = branchHere(rt);
   if (here) return settleIn(rt, here);
   const { agentDir, cwd } = rt.place;
-  const told: string[] = [];
+  const unfinished: string[] = [];
   for (const branch of branchesAround(agentDir, cwd).filter((branch) => !isBusy(branch))) {
-    const { stage, title, name, root } = branch;
+    const { stage, title, name, root, outcome = `The work tree of “${title}” was removed.` } = branch;
     if (stage === "working" && existsSync(root)) {
-      told.push(`“${title}” is unfinished, on ${name}. /plan goes to it.`);
+      unfinished.push(`“${title}” is unfinished, on ${name}. /plan goes to it.`);
       continue;
     }
-    if (stage === "working") told.push(`The work tree of “${title}” was removed. /plan list still has the plan.`);
-    told.push(...(await removeWorkTree(branch, agentDir)));
+    const lines = [outcome, ...(await removeWorkTree(branch, agentDir))];
+    // In a terminal, Pi's own notice of the switch would take the place of ours.
+    if (rt.ctx.mode === "tui") addCard(rt, { title: "Branch", summary: name, rows: lines.map((text) => ({ text })) });
+    else notify(rt.ctx, lines.join("\n"));
   }
-  if (told.length > 0) notify(rt.ctx, told.join("\n"));
+  if (unfinished.length > 0) notify(rt.ctx, unfinished.join("\n"));
 }
 
 function settleIn(rt: Runtime, branch: PlanBranch): void {

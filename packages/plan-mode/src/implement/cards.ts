@@ -32,7 +32,6 @@ import { REFUSALS } from "../session/runtime.ts";
 import type { Checkpointer } from "../workspace/checkpointer.ts";
 import { isOutside } from "../workspace/paths.ts";
 import { unplannedFiles } from "../workspace/unplanned.ts";
-import { branchHere } from "./branch.ts";
 
 interface Report {
   title: string;
@@ -50,7 +49,7 @@ const asText = ({ title, summary, rows }: Report): string =>
     ]),
   ].join("\n");
 
-const addCard = ({ pi }: Runtime, card: Report | { title: string; summary: string; textId: string }): void =>
+export const addCard = ({ pi }: Runtime, card: Report | { title: string; summary: string; textId: string }): void =>
   pi.appendEntry<Card>(ENTRY.card, { version: 1, ...card });
 
 const oneLine = (text: string, limit: number) => shorten(text.replace(/\s+/g, " "), limit);
@@ -144,8 +143,10 @@ export async function showReport(
     ...failureRows(plan, runs),
     ...editedTestRows(plan),
     ...(await unplannedRow(checkpoints, plan)),
-    ...readPlan(plan.text).manual.map((test) => ({ text: `Left for you: ${oneLine(test, 300)}` })),
-    verdictRow(plan, steps, causes, rt.ctx.hasUI && (branchHere(rt) ? "merge" : "commit")),
+    ...readPlan(plan.text).manual.map((test) => ({
+      text: `Left for you: ${oneLine(test.replace(/^manual(?:ly)?: */i, ""), 300)}`,
+    })),
+    verdictRow(plan, steps, causes, rt.ctx.hasUI),
   );
   if (rt.closed) return;
   const report = { title: "Plan report", summary: titleOf(plan.text), rows, isFolded: true };
@@ -154,7 +155,7 @@ export async function showReport(
   else notify(rt.ctx, asText(report));
 }
 
-function verdictRow(plan: Plan, steps: readonly PlanStep[], causes: readonly string[], next: string | false): CardRow {
+function verdictRow(plan: Plan, steps: readonly PlanStep[], causes: readonly string[], withNext: boolean): CardRow {
   const states = steps.map((step) => stateOf(step).state);
   const tally = (["verified", "passing", "claimed", "skipped", "failed", "open"] as const)
     .filter((state) => states.includes(state))
@@ -168,8 +169,7 @@ function verdictRow(plan: Plan, steps: readonly PlanStep[], causes: readonly str
     whole === "passing" && "nothing broke",
   ].filter(Boolean);
   const verdict = causes.length > 0 ? `Not done: ${causes.join(", and ")}` : "Done";
-  const offer = causes.length > 0 ? "/plan goes on" : `/plan to review or ${next}`;
-  const text = [verdict, ...facts, ...(next ? [offer] : [])].join(" · ");
+  const text = [verdict, ...facts, ...(withNext ? ["next: /plan"] : [])].join(" · ");
   return { text, tone: causes.length > 0 ? "warning" : "success" };
 }
 

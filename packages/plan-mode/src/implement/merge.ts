@@ -85,11 +85,15 @@ async function merge(
     head = await combinedHead(sides, !!say);
   });
   await bringHome(sides, changes, head);
-  const merged = saveBranch({ ...sides.branch, stage: "merged" });
   const commits = Number(await ask(sides.repository, "rev-list", "--count", "--no-merges", `${sides.head}..${head}`));
   const news = commits > 0 ? `, with ${commits} commit${commits > 1 ? "s" : ""}.` : ". /plan commit commits the work.";
   const finished = { ...done, branch: await branchOf(sides.repository) };
-  return comeBack(app, ctx, merged, `Merged “${branch.title}” into your folder${news}`, finished);
+  return comeBack(
+    app,
+    ctx,
+    { ...sides.branch, stage: "merged", outcome: `Merged “${branch.title}” into your folder${news}` },
+    finished,
+  );
 }
 
 const resolve = ({ rt }: App, store: Store, paths: readonly GitPath[]) =>
@@ -106,19 +110,20 @@ async function keep(app: App, ctx: ExtensionCommandContext, branch: PlanBranch):
       `The branch lacks changes to ${listed(uncommitted)}. Commit them with /plan commit, or take them back with git.`,
     );
   const name = (await ask(branch, "branch", "--show-current")) || branch.name;
-  const news = `The work is on the branch ${name}, for you to push. ${UNCHANGED}`;
-  return comeBack(app, ctx, saveBranch({ ...branch, stage: "kept" }), news);
+  const outcome = `The work is on the branch ${name}, for you to push. ${UNCHANGED}`;
+  return comeBack(app, ctx, { ...branch, stage: "kept", outcome });
 }
 
 async function discard(app: App, ctx: ExtensionCommandContext, branch: PlanBranch): Promise<unknown> {
   const lines = [`All work on ${branch.name} is removed, committed or not. The plan's text stays.`];
   const choices = [{ id: "discard", label: "Discard the work" }];
   if (ctx.hasUI && !(await choose(app, `Discard “${branch.title}”?`, lines, choices, "cancel"))) return undefined;
-  return comeBack(app, ctx, saveBranch({ ...branch, stage: "discarded" }), `Discarded ${branch.name}. ${UNCHANGED}`);
+  return comeBack(app, ctx, { ...branch, stage: "discarded", outcome: `Discarded ${branch.name}. ${UNCHANGED}` });
 }
 
 /** The conversation goes on in the user's folder. That session's start removes the work tree. */
-async function comeBack({ rt }: App, ctx: ExtensionCommandContext, branch: PlanBranch, news: string, finished?: Plan) {
+async function comeBack({ rt }: App, ctx: ExtensionCommandContext, branch: PlanBranch, finished?: Plan) {
+  const { outcome } = saveBranch(branch);
   const cwd = [join(branch.origin, branch.directory)].find(existsSync) ?? branch.origin;
   const source = [ctx.sessionManager.getSessionFile() ?? ""].find(existsSync) ?? branch.session ?? "";
   const session = SessionManager.forkFrom(source, cwd, sessionDirOf(ctx));
@@ -128,9 +133,8 @@ async function comeBack({ rt }: App, ctx: ExtensionCommandContext, branch: PlanB
     after: finished ? undefined : "cleared",
     finished: finished && ownedBy(finished, id),
   });
-  session.appendCustomMessageEntry(MESSAGE.note, `${news} The work tree is gone, and you are now in ${cwd}.`, false);
-  const withSession = async (home: ExtensionCommandContext) => notify(home, news);
-  const { cancelled } = await ctx.switchSession(session.getSessionFile() ?? "", { withSession });
+  session.appendCustomMessageEntry(MESSAGE.note, `${outcome} The work tree is gone, and you are now in ${cwd}.`, false);
+  const { cancelled } = await ctx.switchSession(session.getSessionFile() ?? "");
   if (cancelled)
-    notify(rt.ctx, `${news} Another extension keeps this session here, so start Pi again in ${cwd}.`, "warning");
+    notify(rt.ctx, `${outcome} Another extension keeps this session here, so start Pi again in ${cwd}.`, "warning");
 }

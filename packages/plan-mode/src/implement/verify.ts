@@ -36,13 +36,9 @@ export async function atRest<T>(
   app.checking?.abort();
   app.checking = stop;
   const stopWatching = pi.on("agent_start", () => stop.abort());
-  const onProgress = (command: string, output: string) => {
+  const onProgress = (doing: string, output: string) => {
     if (rt.closed || !ctx.hasUI) return;
-    const parts = [
-      interruptKey(ctx) && `${interruptKey(ctx)} cancels`,
-      shorten(command, 60),
-      output.split("\n").at(-1),
-    ];
+    const parts = [interruptKey(ctx) && `${interruptKey(ctx)} cancels`, shorten(doing, 60), output.split("\n").at(-1)];
     setLine(ctx, WIDGET.check, {
       label,
       parts: parts.flatMap((part) => part || []),
@@ -67,7 +63,7 @@ export async function atRest<T>(
 async function checkAgain(app: App, plan: Plan, checks = finalChecks(plan)): Promise<Runs | undefined> {
   const { rt } = app;
   app.checks.forget();
-  const ran = await atRest(app, "Checking", (running) => app.checks.run(plan, checks, running));
+  const ran = await atRest(app, "Plan", (running) => app.checks.run(plan, checks, running));
   if (rt.closed) return undefined;
   if (ran) rt.dispatch({ type: "checked", results: resultsOf(ran.runs) });
   else fail(rt.ctx, "The checks were stopped, and no step has changed its state. /plan verify runs them again.");
@@ -95,8 +91,8 @@ export async function checkAfterRun(app: App, todos: "open" | "closed" | undefin
 export async function proveAtRest(app: App, again = false): Promise<void> {
   const { state, ctx } = app.rt;
   const isMidway = state.phase === "implementing" && tracksSteps(state) && state.plan.steps.some(isOpen);
-  await atRest(app, "Proving", (running) => prove(app, { ...running, again, withWholePlan: !isMidway })).catch(
-    (error) => fail(ctx, messageOf(error)),
+  await atRest(app, "Plan", (running) => prove(app, { ...running, again, withWholePlan: !isMidway })).catch((error) =>
+    fail(ctx, messageOf(error)),
   );
   if (state.phase === "off" && state.finished) await app.containment.removePlaces(state.finished.id);
 }

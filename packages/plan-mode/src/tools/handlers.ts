@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import type { AgentToolUpdateCallback, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
-import { checkPlanText, quote } from "@pi-plan/core";
+import { checkPlanText } from "@pi-plan/core";
 import { type Alternative, isPlanning, needsConfirmation, type Plan } from "@pi-plan/core/internal";
 import { diffSummary } from "@pi-plan/ui";
 import type { App } from "../app.ts";
@@ -108,9 +108,9 @@ export async function stepDone(app: App, input: StepDoneInput, { ctx, signal, on
   app.checks.tool = ctx;
   const { text, summary, isPaused, closed, output } = await tickStep(app, input, {
     signal: signal ?? new AbortController().signal,
-    onProgress(command, output) {
+    onProgress(summary, output) {
       const detail = output && asCode(output.split("\n").slice(-LIVE_LINES).join("\n"));
-      onUpdate?.(toolResult(output, { summary: `checking ${quote(command)}`, detail }));
+      onUpdate?.(toolResult(output, { summary, detail }));
     },
   });
   const detail = [input.evidence?.trim(), output && asCode(output)].filter(Boolean).join("\n\n");

@@ -8,6 +8,8 @@ export interface PlanBranch {
   version: 1;
   /** After `working`, only the work tree is left to remove. */
   stage: "making" | "working" | "merged" | "kept" | "discarded";
+  /** How it ended, for the user. */
+  outcome?: string;
   /** The branch, and the commit that it began at. */
   name: string;
   base: string;

@@ -122,11 +122,10 @@ export async function removeWorkTree(branch: PlanBranch, agentDir: string): Prom
   const isSpent = !!tip && (stage === "discarded" || tip === base || (await isAncestor(origin, tip, "HEAD")));
   const isDeleted = isSpent && stage !== "kept" && !!(await run("branch", "-D", name).catch(() => undefined));
   rmSync(noteOf(branch), { force: true });
-  const tops = [...new Set(left.map((file) => file.split(/[\\/]/)[0] ?? file))];
   return [
     ...(tip && !isDeleted && stage !== "kept" ? [`The branch ${name} stays, with its commits.`] : []),
     ...(left.length > 0
-      ? [`What else changed in the work tree (${listed(tops, 5)}) is kept for ${LIMITS.days} days in ${copies}`]
+      ? [`What else changed in the work tree (${listed(left, 3)}) is kept for ${LIMITS.days} days in ${copies}`]
       : []),
   ];
 }

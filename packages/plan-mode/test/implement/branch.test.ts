@@ -38,7 +38,7 @@ it("builds and proves a plan away from the user's folder, and merges it", async 
   pi.workspace.write({ "list.txt": LIST.replace("five", "mine"), "notes.txt": "mine" });
   const before = pi.snapshot();
   const turn = await pi.prompt("/plan implement worktree", SHOUT);
-  expect(told(turn)).toContain("Done · 1 verified · /plan to review or merge");
+  expect(told(turn)).toContain("Done · 1 verified · next: /plan");
   const root = rootOf(pi);
   const isGits = ([name]) => !name.startsWith(".git");
   expect(Object.entries(pi.snapshot()).filter(isGits)).toEqual(Object.entries(before).filter(isGits));
