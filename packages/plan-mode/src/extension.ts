@@ -8,7 +8,7 @@ import type { KeyId } from "@earendil-works/pi-tui";
 import { createWorkflowMutex } from "@pi-plan/mutex";
 import type { PlanMode } from "./app.ts";
 import { PLAN_START } from "./index.ts";
-import type { Card } from "./pi/card.ts";
+import { registerDrawing } from "./pi/drawing.ts";
 import { historyOf, isEntry, isOursToDraw } from "./pi/entries.ts";
 import { catchStrayCommands, checkHostVersion, registerPlanFlag, rivalNotice } from "./pi/host.ts";
 import { COMMAND_DESCRIPTION, ENTRY } from "./pi/names.ts";
@@ -47,7 +47,7 @@ export default function planMode(pi: ExtensionAPI): void {
   const hasPlanned = (ctx: ExtensionContext) => historyOf(ctx).some((entry) => isEntry(entry, ENTRY.state));
 
   const flagNotice = registerPlanFlag(pi);
-  pi.registerEntryRenderer<Card>(ENTRY.card, (...entry) => loaded?.renderCard(...entry));
+  registerDrawing(pi, () => loaded);
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
     getArgumentCompletions: async (prefix) => (session ? (await load(session)).completions(prefix) : null),
@@ -75,7 +75,7 @@ export default function planMode(pi: ExtensionAPI): void {
     session = ctx;
     mutex.bind(ctx.sessionManager);
     // Registered at load, a tool that a rival plan mode also has would stop Pi.
-    registerTools(pi, load, () => loaded);
+    registerTools(pi, load);
     catchStrayCommands(pi, reason === "startup", async (command, ctx) => (await load(ctx)).stray(command));
 
     for (const notice of [...flagNotice, ...rivalNotice(pi)]) notify(ctx, notice, "warning");

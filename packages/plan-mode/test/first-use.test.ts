@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { call, needs, preparePi, spawnPi, startTui } from "../../../test/support/index.ts";
-import { footer, PLAN_MODE, startPlanMode, write } from "./fixtures.ts";
+import { footer, PLAN_MODE, propose, startPlanMode, write } from "./fixtures.ts";
 
 test("a write that is sent while the first /plan loads the code is refused", async () => {
   // Sent from outside, the command would race the model's reply to Pi.
@@ -28,4 +28,16 @@ test.runIf(needs("tmux"))("our rows are drawn in a session that has never planne
   await first.waitFor(/Phase: +off/);
   await first.stop();
   await (await startTui(pi, { args: ["--continue"] })).waitFor(/plan step · .*Phase: +off/s);
+});
+
+test.runIf(needs("tmux"))("our rows and cards are drawn in a session that Pi switches to, and expand", async () => {
+  const pi = await preparePi({ extensions: [PLAN_MODE] });
+  await pi.script(propose()).print("/plan add a greeting", "/plan save");
+  const tui = await startTui(pi, { args: ["--continue"], rows: 70 });
+  await tui.submit("/plan status");
+  await tui.waitFor(/Phase:/);
+  await tui.submit("/clone");
+  expect(await tui.waitFor(/greeting · plan proposed.*Phase:.*Cloned/s)).not.toMatch(/plan_mode_complete|Mention it/);
+  await tui.keys("C-o");
+  await tui.waitFor("Mention it in");
 });

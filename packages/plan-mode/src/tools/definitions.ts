@@ -1,8 +1,7 @@
 // Declared in every request, so every word here costs each user of Pi. The handlers load on first use.
 
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { Container, Text } from "@earendil-works/pi-tui";
-import { questionsSchema, sanitize } from "@pi-plan/ui/internal";
+import { questionsSchema } from "@pi-plan/ui/internal";
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
 import type { PlanMode } from "../app.ts";
 import { TOOL } from "../pi/names.ts";
@@ -36,22 +35,12 @@ export type CompleteInput = Static<typeof complete>;
 export type EnterInput = Static<typeof enter>;
 export type StepDoneInput = Static<typeof stepDone>;
 
-export function registerTools(
-  pi: ExtensionAPI,
-  load: (ctx: ExtensionContext) => Promise<PlanMode>,
-  loaded: () => PlanMode | undefined,
-): void {
+export function registerTools(pi: ExtensionAPI, load: (ctx: ExtensionContext) => Promise<PlanMode>): void {
   /** `prepareArguments` must fit them to the schema: Pi's own error would echo them all, a whole plan among them. */
   function register<P extends TSchema>(
     tool: ToolDefinition<P> & Required<Pick<ToolDefinition<P>, "prepareArguments">>,
   ): void {
-    const rows = () => loaded()?.toolRows[tool.name];
     pi.registerTool({
-      // Before plan mode has loaded, there is only a call that is still arriving, or the error about its arguments.
-      renderCall: (...row) => rows()?.renderCall?.(...row) ?? new Container(),
-      renderResult: (...row) =>
-        rows()?.renderResult?.(...row) ??
-        new Text(sanitize(row[0].content.map((part) => (part.type === "text" ? part.text : "")).join("\n")), 0, 0),
       // A sibling call is then judged after ours has changed the phase, and not beside it.
       executionMode: "sequential",
       // Without this, Codex makes the model fill in every optional field.
