@@ -47,6 +47,7 @@ fi
 
 missing=()
 for pair in "${programs[@]}"; do has "${pair%:*}" || missing+=("${pair#*:}"); done
+compgen -G "/usr/share/python-wheels/wheel-*" >/dev/null || missing+=(python3-{venv,setuptools-whl,wheel-whl})
 if ((${#missing[@]})); then
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -1,12 +1,15 @@
 // Real toolchains in a copy. Each project's test passes only once `41` has become `42` there.
+
 import { execFileSync } from "node:child_process";
+import { globSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { needs, snapshot } from "../../../test/support/index.ts";
 import { COPIES, Host, hasBubblewrap } from "./host.ts";
 import { env } from "./samples.ts";
 
-/** pip fetches setuptools to build with. */
-const registries = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith("PIP_")));
+/** pip needs setuptools to build with. Where Debian's is installed, it asks no registry. */
+const WHEELS = "/usr/share/python-wheels";
+const pip = globSync(`${WHEELS}/{setuptools,wheel}-*`).length > 1 ? { PIP_NO_INDEX: "1", PIP_FIND_LINKS: WHEELS } : {};
 
 const NODE_TEST = 'require("node:assert").equal(require("lib"), 42); require("node:fs").writeFileSync("ran", "");';
 const nodeLibrary = {
@@ -89,7 +92,7 @@ const SETUPS = [{ name: "no sandbox", bare: true }, ...(hasBubblewrap ? [COPIES[
 
 describe.each(Object.entries(PROJECTS))("%s", (_, { needs: programs, files, install, code, test }) => {
   it.runIf(needs(...programs)).each(SETUPS)("sees the copy's code, with $name", { timeout: 600_000 }, async (setup) => {
-    const host = new Host(setup, { files, env: { ...env, ...registries } });
+    const host = new Host(setup, { files, env: { ...env, ...pip } });
     execFileSync("bash", ["-c", install], { cwd: host.cwd, env: host.env, stdio: "pipe" });
     // With no fence, a tool may write to its real cache.
     const disk = () => (setup.bare ? snapshot(host.cwd) : host.disk());

@@ -29,7 +29,8 @@ describe.runIf(hasSandbox).each([
     const texts = toolResults.map(({ text }) => text.replace(/\n+/g, "\n"));
     expect([texts, dialogs]).toEqual([expect.arrayContaining([`export const answer = 42;\n${note}`]), []]);
     await pi.restart();
-    expect((await attempt(pi, trial("cat src/app.js"))).text).toContain("= 42");
+    const byFullPath = trial(`mkdir -p ~/.cache/x && cd ${pi.cwd}/src && cat app.js && pwd`);
+    expect((await attempt(pi, byFullPath)).text).toContain(`= 42;\n${pi.cwd}/src\n`);
     for (const look of [
       bash("cat src/app.js"),
       bash("sh -c 'cat src/app.js; :' | node -e 'process.stdin.pipe(process.stdout)'"),

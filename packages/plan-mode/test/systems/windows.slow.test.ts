@@ -89,6 +89,8 @@ test.runIf(hasWine)(
     const tick = call("plan_step_done", { index: 1 });
     const { toolResults } = await pi.prompt("/plan implement", tick, write("src/app.js", "answer = 42\n"), tick);
     expect(toolResults.find(({ name }) => name === "plan_step_done").text).toMatch(/fail/);
+    // On a busy machine the proof is too slow for the tick, and this waits for it.
+    await pi.prompt("/plan verify");
     expect(told(await pi.prompt("/plan steps"))).toMatch(/verified · step 1/);
     expect([pi.errors, pi.read("../started")]).toEqual([[], undefined]);
     await pi.stop();
