@@ -10,7 +10,7 @@ import { removeScratch, scratchPath } from "../packages/sandbox/src/index.ts";
 import { Workbench } from "../packages/sandbox/src/internal.ts";
 import { requireProgram } from "../packages/sandbox/src/programs.ts";
 
-const [FOLDERS, FILES_EACH, FILE_BYTES, ROUNDS] = [2500, 7, 16_000, 21];
+const [FOLDERS, FILES_EACH, FILE_BYTES, ROUNDS] = [2500, 7, 16_000, 11];
 
 function makeProject(root: string): void {
   for (let n = 0; n < FOLDERS; n++) {
@@ -54,6 +54,7 @@ try {
   console.log(
     `The first copy: ${first.toFixed(0)} ms of CPU, and ${((freeBefore - free()) / 2 ** 20).toFixed(0)} MiB of disk`,
   );
+  await run("sleep 1");
   const ways = [() => statWalk(cwd), () => run("true", true), () => run("true"), () => run("touch new")];
   const samples = ways.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++)

@@ -10,6 +10,7 @@ import {
   ifPossible,
   isWithin,
   list,
+  namesIn,
   projectFolders,
   realDirectory,
   removeTree,
@@ -26,6 +27,11 @@ import { leadPython, type Move, relocate, shellPathOf, variablesFor } from "./re
 
 type Stamp = Pick<Stats, "mode" | "size" | "mtimeMs" | "ctimeMs">;
 
+type Differences = Map<string, Stats | undefined>;
+
+/** The places in a pair of stamps. */
+const [ORIGINAL, COPY] = [0, 1] as const;
+
 const stampOf = ({ mode, size, mtimeMs, ctimeMs }: Stamp): Stamp => ({ mode, size, mtimeMs, ctimeMs });
 
 const isAsStamped = (now: Stats, then: Stamp | undefined) =>
@@ -34,6 +40,18 @@ const isAsStamped = (now: Stats, then: Stamp | undefined) =>
 
 /** File times advance in ticks, so a file this young can change again and keep its stamp. FAT's last two seconds. */
 const tickMs = ({ ctimeMs }: Stats) => (ctimeMs % 1000 === 0 ? 2020 : 20);
+
+/** A folder's change time moves with its entries, so it need not be listed again. FAT's does not always. */
+function rememberingNames(): (folder: string, stats: Stats) => string[] {
+  const listings = new Map<string, { ino: number; ctimeMs: number; names: string[] }>();
+  return (folder, { ino, ctimeMs }) => {
+    const known = listings.get(folder);
+    if (known?.ino === ino && known.ctimeMs === ctimeMs) return known.names;
+    const [isSettled, names] = [ctimeMs % 1000 !== 0 && ctimeMs < Date.now() - 1000, namesIn(folder)];
+    if (isSettled) listings.set(folder, { ino, ctimeMs, names });
+    return names;
+  };
+}
 
 /** A larger folder above the project, such as /tmp, gets no links. */
 const MAX_LINKS = 500;
@@ -49,11 +67,12 @@ export class Copy implements Place {
   readonly #root: string;
   readonly #limit: number;
   readonly moves: Move[];
+  readonly #namesOf = rememberingNames();
   readonly #home = realDirectory(homedir());
   /** By the project's path: the stamps of the original and of its copy, when that was made. */
   #copied: Map<string, [Stamp | undefined, Stamp]> | undefined;
   /** By the project's path, what commands have changed: its state in the copy, unless it is gone. */
-  #written: Map<string, Stats | undefined> | undefined;
+  #written: Differences | undefined;
 
   constructor(root: string, folder: string, limit: number) {
     this.folder = folder;
@@ -89,7 +108,7 @@ export class Copy implements Place {
   }
 
   async written(): Promise<string[]> {
-    this.#written = await this.#findWritten();
+    this.#written = await this.#differences(COPY);
     const paths = [...this.#written.keys()].filter((path) => isWithin(path, this.#root));
     return paths.map((path) => relative(this.#root, path));
   }
@@ -142,43 +161,48 @@ export class Copy implements Place {
     return this.#copied;
   }
 
-  async #findWritten(): Promise<Map<string, Stats | undefined>> {
+  /** By the project's path, what one side holds that is not as it was stamped. An entry that is gone has no stats. */
+  async #differences(side: 0 | 1, onFound?: (path: string, stats: Stats) => void): Promise<Differences> {
     const stamps = this.#stamps;
-    const written = new Map<string, Stats | undefined>();
-    const seen = new Set<string>();
-    for (const { from, to } of this.moves.filter(({ to }) => hasRealParent(to))) {
-      await walk(to, (tail, stats) => {
+    const found: Differences = new Map();
+    const seen: unknown[] = [];
+    for (const { from, to } of this.moves.filter(({ to }) => side === ORIGINAL || hasRealParent(to))) {
+      const visit = (tail: string, stats: Stats) => {
         const path = from + tail;
-        seen.add(path);
-        if (!isAsStamped(stats, stamps.get(path)?.[1])) written.set(path, stats);
-      });
+        const known = stamps.get(path);
+        if (known) seen.push(known);
+        if (isAsStamped(stats, known?.[side])) return true;
+        // The project may be the temporary directory itself.
+        if (side === ORIGINAL && tail.startsWith(`${sep}pi-plan-scratch-`)) return false;
+        onFound?.(path, stats);
+        return found.set(path, stats);
+      };
+      await walk(side === ORIGINAL ? from : to, visit, this.#namesOf);
     }
-    for (const path of stamps.keys()) if (!seen.has(path)) written.set(path, undefined);
-    return written;
+    if (seen.length === stamps.size) return found;
+    const present = new Set(seen);
+    for (const [path, known] of stamps) if (!present.has(known)) found.set(path, undefined);
+    return found;
   }
 
   async #update(fresh: boolean, signal?: AbortSignal): Promise<void> {
     this.#linkSurroundings(fresh);
     const stamps = this.#stamps;
-    const written = this.#written ?? (await this.#findWritten());
-    const kept = withParents(fresh ? [] : written.keys());
+    const written = this.#written ?? (await this.#differences(COPY));
     const held = [...stamps.values()].reduce((sum, [, { size }]) => sum + size, 0);
-    const count = roomIn(this.folder, this.#limit, held);
-    const [stale, present, now] = [new Map<string, Stats>(), new Set<string>(), Date.now()];
-    for (const { from } of this.moves) {
-      await walk(from, (tail, stats) => {
-        signal?.throwIfAborted();
-        // The project may be the temporary directory itself.
-        if (tail.startsWith(`${sep}pi-plan-scratch-`) || stats.isSocket() || stats.isFIFO()) return false;
-        const path = from + tail;
-        const known = stamps.get(path);
-        present.add(path);
-        if (kept.has(path) || (!written.has(path) && isAsStamped(stats, known?.[0]))) return true;
-        count(path, stats, known?.[1].size);
-        return stale.set(path, stats);
-      });
+    const [count, now] = [roomIn(this.folder, this.#limit, held), Date.now()];
+    const changed = await this.#differences(ORIGINAL, (path, stats) => {
+      signal?.throwIfAborted();
+      count(path, stats, stamps.get(path)?.[COPY].size);
+    });
+    const kept = withParents(fresh ? [] : written.keys());
+    const [stale, extra] = [new Map<string, Stats>(), new Set<string>()];
+    for (const path of [...changed.keys(), ...written.keys()].filter((path) => !kept.has(path)).sort()) {
+      // Only the walk can tell that a name is gone: a disk that ignores case still answers to it.
+      const stats = changed.has(path) || !stamps.has(path) ? changed.get(path) : statOf(path);
+      if (stats && !stats.isSocket() && !stats.isFIFO()) stale.set(path, stats);
+      else if (stamps.has(path) || written.has(path)) extra.add(path);
     }
-    const extra = [...written.keys(), ...stamps.keys()].filter((path) => !present.has(path) && !kept.has(path));
     // A command may have put a link to the real project in the way.
     const isInReach = (path: string) => hasRealParent(this.pathOf(path));
     for (const path of extra) {
@@ -194,7 +218,7 @@ export class Copy implements Place {
       if (copy) stamps.set(path, [isSettled ? stampOf(stats) : undefined, stampOf(copy)]);
       else stamps.delete(path);
     }
-    if (stale.size + extra.length > 0) writeWhole(join(this.folder, "stamps.json"), JSON.stringify([...stamps]));
+    if (stale.size + extra.size > 0) writeWhole(join(this.folder, "stamps.json"), JSON.stringify([...stamps]));
     signal?.throwIfAborted();
   }
 

@@ -61,16 +61,22 @@ export function writeWhole(path: string, content: string | Buffer): void {
   renameFile(`${path}.new`, path);
 }
 
+export const namesIn = (folder: string): string[] => ifPossible(() => fs.readdirSync(folder)) ?? [];
+
 /** The event loop gets a turn after this many entries. */
 const WALKED_AT_ONCE = 2000;
 
 /** Visits `root` and all below it, parents first, following no link. `root + tail` is the entry; false skips a folder. */
-export async function walk(root: string, visit: (tail: string, stats: fs.Stats) => unknown): Promise<void> {
+export async function walk(
+  root: string,
+  visit: (tail: string, stats: fs.Stats) => unknown,
+  namesOf: (folder: string, stats: fs.Stats) => string[] = namesIn,
+): Promise<void> {
   const tails = [""];
   for (const [count, tail] of tails.entries()) {
     const stats = statOf(root + tail);
     if (stats && visit(tail, stats) !== false && stats.isDirectory())
-      for (const name of ifPossible(() => fs.readdirSync(root + tail)) ?? []) tails.push(tail + sep + name);
+      for (const name of namesOf(root + tail, stats)) tails.push(tail + sep + name);
     if ((count + 1) % WALKED_AT_ONCE === 0) await setImmediate();
   }
 }

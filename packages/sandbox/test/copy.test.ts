@@ -98,6 +98,18 @@ it("copies again only what differs, also after a restart", async () => {
   expect(born()[1]).toBeGreaterThan(app);
 });
 
+it("sees entries come and go in a folder that had long been still", async () => {
+  const host = new Host();
+  const { copy, root } = copyOf(host);
+  await copy.open(true);
+  await new Promise((resolve) => setTimeout(resolve, 1100));
+  await copy.open(true);
+  fs.renameSync(join(host.cwd, "src/app.js"), join(host.cwd, "src/mine.js"));
+  fs.writeFileSync(join(root, "src/theirs.js"), "");
+  await copy.open(true);
+  expect(fs.readdirSync(join(root, "src"))).toEqual(["mine.js"]);
+});
+
 it("equals the project and leaves it alone, whatever the user and a command did", async () => {
   const host = new Host();
   const { copy, root } = copyOf(host);

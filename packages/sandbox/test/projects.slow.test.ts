@@ -9,7 +9,10 @@ import { env } from "./samples.ts";
 
 /** pip needs setuptools to build with. Where Debian's is installed, it asks no registry. */
 const WHEELS = "/usr/share/python-wheels";
-const pip = globSync(`${WHEELS}/{setuptools,wheel}-*`).length > 1 ? { PIP_NO_INDEX: "1", PIP_FIND_LINKS: WHEELS } : {};
+const pip =
+  globSync(`${WHEELS}/{setuptools,wheel}-*`).length > 1
+    ? { PIP_NO_INDEX: "1", PIP_COMPILE: "0", PIP_FIND_LINKS: WHEELS }
+    : {};
 
 const NODE_TEST = 'require("node:assert").equal(require("lib"), 42); require("node:fs").writeFileSync("ran", "");';
 const nodeLibrary = {
@@ -26,7 +29,7 @@ const python = (layout, environment, test) => ({
     // A package under another folder's name is installed through an import hook, and not through a path.
     ...(layout ? {} : { "setup.cfg": "[options]\npackages = lib\n" }),
   },
-  install: `python3 -m venv ${environment} && ${environment}/bin/pip install --quiet --editable .`,
+  install: `python3 -m venv --without-pip ${environment} && python3 -m pip --python ${environment} install --quiet --editable .`,
   code: `${layout}lib/__init__.py`,
   test,
 });
@@ -88,26 +91,27 @@ const PROJECTS = {
   },
 };
 
-const SETUPS = [{ name: "no sandbox", bare: true }, ...(hasBubblewrap ? [COPIES[0]] : [])];
-
 describe.each(Object.entries(PROJECTS))("%s", (_, { needs: programs, files, install, code, test }) => {
-  it.runIf(needs(...programs)).each(SETUPS)("sees the copy's code, with $name", { timeout: 600_000 }, async (setup) => {
-    const host = new Host(setup, { files, env: { ...env, ...pip } });
+  it.runIf(needs(...programs))("sees the copy's code, with a fence and without", { timeout: 600_000 }, async () => {
+    const host = new Host(hasBubblewrap ? COPIES[0] : {}, { files, env: { ...env, ...pip } });
     execFileSync("bash", ["-c", install], { cwd: host.cwd, env: host.env, stdio: "pipe" });
-    // With no fence, a tool may write to its real cache.
-    const disk = () => (setup.bare ? snapshot(host.cwd) : host.disk());
-    const before = disk();
-    const seen = await host.take({
-      withCode: { open: [[code, host.read(code).replace("41", "42")]] },
-      passing: { approved: test },
-      without: { open: [] },
-      failing: { approved: test },
-      ...(!setup.bare && { contained: { command: `sed -i s/41/42/ ${code} && ${test}` } }),
-    });
-    const output = ({ stdout, stderr }) => stdout + stderr;
-    for (const run of [seen.passing, seen.contained ?? seen.passing]) expect(run.status, output(run)).toBe(0);
-    expect([0, 126, 127], output(seen.failing)).not.toContain(seen.failing.status);
-    expect(output(seen.passing) + output(seen.failing)).not.toContain("pi-plan-scratch");
-    expect(disk()).toEqual(before);
+    for (const bare of hasBubblewrap ? [false, true] : [true]) {
+      // With no fence, a tool may write to its real cache.
+      const disk = () => (bare ? snapshot(host.cwd) : host.disk());
+      const before = disk();
+      const steps = {
+        withCode: { open: [[code, host.read(code).replace("41", "42")]] },
+        passing: { approved: test },
+        without: { open: [] },
+        failing: { approved: test },
+        ...(!bare && { contained: { command: `sed -i s/41/42/ ${code} && ${test}` } }),
+      };
+      const seen = await host.take(steps, { bare });
+      const output = ({ stdout, stderr }) => stdout + stderr;
+      for (const run of [seen.passing, seen.contained ?? seen.passing]) expect(run.status, output(run)).toBe(0);
+      expect([0, 126, 127], output(seen.failing)).not.toContain(seen.failing.status);
+      expect(output(seen.passing) + output(seen.failing)).not.toContain("pi-plan-scratch");
+      expect(disk()).toEqual(before);
+    }
   });
 });

@@ -89,9 +89,10 @@ test.runIf(hasWine)(
     const tick = call("plan_step_done", { index: 1 });
     const { toolResults } = await pi.prompt("/plan implement", tick, write("src/app.js", "answer = 42\n"), tick);
     expect(toolResults.find(({ name }) => name === "plan_step_done").text).toMatch(/fail/);
-    // On a busy machine the proof is too slow for the tick, and this waits for it.
-    await pi.prompt("/plan verify");
-    expect(told(await pi.prompt("/plan steps"))).toMatch(/verified · step 1/);
+    // On a busy machine the proof is too slow for the tick, and follows it.
+    const steps = async () => told(await pi.prompt("/plan steps"));
+    await expect.poll(steps, { timeout: 90_000 }).toMatch(/verified · step 1|not proven|without the code too/);
+    expect(await steps()).toContain("verified · step 1");
     expect([pi.errors, pi.read("../started")]).toEqual([[], undefined]);
     await pi.stop();
   },
