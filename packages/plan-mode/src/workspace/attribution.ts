@@ -139,7 +139,8 @@ export class Recorder {
     const isKept = (path: GitPath) => !isOutside(path) || !path.startsWith(`${toPath(tmpdir())}/`);
     const named = "file" in call ? [toPath(call.file)] : (call.targets ?? []).map(toPath).filter(isKept);
     if (this.#activity?.until || ("command" in call && this.#activity?.command === undefined)) await this.take();
-    if ("file" in call) await this.take(named);
+    const files = "file" in call ? named : named.filter((path) => disk.fileAt(path));
+    if (files.length > 0) await this.take(files);
 
     this.#activity ??= { author, isChat, named: [], since: Date.now() };
     const activity = this.#activity;

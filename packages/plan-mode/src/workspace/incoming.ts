@@ -48,7 +48,7 @@ export async function doneThroughGit(store: Store, changes: readonly Change[], r
         if (again === "conflict" || again?.id !== file.after?.id) continue;
         next = await carryOver(store, change.before, change.after, file.before);
         // Git overwrote uncommitted lines, as `reset --hard` does. Only an undo of the step can bring them back.
-        if (next === "conflict" && file.after?.id === change.after?.id && !part.stash) continue;
+        if (next === "conflict" && file.before && file.after?.id === change.after?.id && !part.stash) continue;
       }
       if (next === "conflict" || next?.id === file.after?.id) next = file.after;
       files.set(file.path, { ...file, before: next });

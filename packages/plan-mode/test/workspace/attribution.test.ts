@@ -156,6 +156,17 @@ describe("files that git does not record", () => {
     expect(all(project)).toEqual(after);
   });
 
+  it("come back after a command that was killed", async () => {
+    const project = await start();
+    await project.recorder.begin({ command: "mv .env moved", targets: [project.at(".env")] });
+    project.sh("mv .env moved");
+    await sleep(60);
+    project.restart();
+    await project.take();
+    await project.undo("all");
+    expect([project.read(".env"), existsSync(project.at("moved"))]).toEqual(["KEY=1\n", false]);
+  });
+
   it("stay where a script has moved them, and out of the commit", async () => {
     const project = await start();
     await project.run(1, "sh move.sh");
@@ -220,6 +231,13 @@ describe("what git brings", () => {
     await project.run(1, "git reset -q HEAD~; echo step >> own");
     await project.undo(1);
     expect(project.read("own")).toBe("own\nmine\n");
+  });
+
+  it("is no step's where it brings back a file that the step had removed", async () => {
+    const project = start();
+    await project.run(1, "rm shared");
+    await project.run(1, "git switch -q other");
+    expect([(await project.undo(1)).conflicts, project.read("shared")]).toEqual([["shared"], THEIRS]);
   });
 
   it("does not take in what the step stages after a pull", async () => {

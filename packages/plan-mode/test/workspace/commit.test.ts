@@ -1,9 +1,12 @@
+import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { needs } from "../../../../test/support/needs.ts";
 import { storyOf } from "./story.ts";
 import { checkpointed, contentsOf, lines } from "./support.ts";
+
+const hasReftable = spawnSync("git", ["init", "-h"], { encoding: "utf8" }).stdout.includes("ref-format");
 
 it("commits each step once, and leaves the user's dirty, staged and later work as it was", async () => {
   const project = checkpointed({ a: lines(), dirty: "", staged: "", old: "old" });
@@ -234,6 +237,18 @@ it("says why it cannot commit in a merge, or where jj has the working copy", asy
   project.write({ ".git/MERGE_HEAD": project.git("rev-parse", "HEAD") });
   await expect(project.commit()).rejects.toThrow(/A merge is in progress/);
 });
+
+it.each(hasReftable ? ["files", "reftable"] : ["files"])(
+  "refuses in the middle of a cherry-pick (%s)",
+  async (format) => {
+    const project = checkpointed({ a: "a\n" }, { repository: false });
+    project.sh(`GIT_DEFAULT_REF_FORMAT=${format} git init -q; git add a; git commit -qm Start; git switch -qc other`);
+    project.sh("echo theirs > a; git commit -qam Theirs; git switch -q -; echo mine > a; git commit -qam Mine");
+    await project.run(1, "touch b");
+    project.sh("git cherry-pick other || git add a");
+    await expect(project.commit()).rejects.toThrow(/A cherry-pick is in progress/);
+  },
+);
 
 it.each(["sha1", "sha256"])("makes a repository's first commit, without what became ignored (%s)", async (format) => {
   const project = checkpointed({}, { repository: false });

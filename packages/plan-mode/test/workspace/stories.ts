@@ -97,6 +97,9 @@ export async function play(template: string, moves): Promise<string[]> {
   const foreign = new Set(wordsIn(expected));
   const seen = new Set<string>();
   let step = 0;
+  const stashLog = join(cwd, ".git/logs/refs/stash");
+  const stashes = () => (fs.existsSync(stashLog) && fs.readFileSync(stashLog, "utf8").match(/(?<= )\w{40}/g)) || [];
+  const undoneStashes: string[] = [];
 
   function byUser(kind: string, file: string, number: number, word: string): void {
     const name = kind === "userCreate" ? `new${word.slice(1, -1)}` : file;
@@ -146,7 +149,7 @@ export async function play(template: string, moves): Promise<string[]> {
     if (!isDone) assert.deepEqual(after, before, `a refused ${cause} changes nothing`);
     const lost = wordsIn(before).filter((word) => !wordsIn(after).includes(word));
     if (cause === "undo") assert.deepEqual(lost, [], "an undo takes out no word of another's");
-    if (isDone && sh("git stash list")) seen.add("undone while stashed");
+    if (isDone && cause === "undo") undoneStashes.push(...stashes());
     if (isDone) seen.add(cause);
     return isDone;
   }
@@ -202,8 +205,8 @@ export async function play(template: string, moves): Promise<string[]> {
     await assertNothingIsGone();
     const has = (...kinds: string[]) => moves.some(({ kind }) => kinds.includes(kind));
     // Git's conflict markers, and work that left or came back with a branch or a stash, are nobody's to predict.
-    const isCarried = has("gitCommit", "commit") && has("switch", "switchBack");
-    if (seen.has("git conflict") || isCarried || (seen.has("undone while stashed") && has("pop")))
+    const isCarried = (has("gitCommit") || seen.has("committed")) && has("switch");
+    if (seen.has("git conflict") || isCarried || undoneStashes.some((id) => !stashes().includes(id)))
       return ["unpredictable", ...seen];
     if (hasWork && !isDone) {
       assert.ok(seen.has("disrupted"), "undo all is refused only where changes collide");

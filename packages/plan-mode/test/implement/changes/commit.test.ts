@@ -1,12 +1,10 @@
 import { expect, it } from "vitest";
 import { choose, preparePi } from "../../../../../test/support/index.ts";
 import { PLAN_MODE, propose, QUIET, told, write } from "../../fixtures.ts";
-import { ready, shIn, THREE, tick } from "./support.ts";
+import { hook, ready, shIn, THREE, tick } from "./support.ts";
 
 const WORK = ["a", "b", "c"].map((name, at) => [write(`${name}.txt`), tick(at + 1, `feat: add ${name}`)]);
 const LOG = "git log --reverse --format=%s --name-only main@{1}.. | grep .";
-const hook = (name: string, script: string) =>
-  `mkdir -p .git/hooks; printf '#!/bin/sh\\n%s\\n' '${script}' > .git/hooks/${name}; chmod +x .git/hooks/${name}`;
 
 /** Answers each dialog in turn: with the choice that has the text, or with the text. */
 const answering =

@@ -11,6 +11,10 @@ export const THREE = `# Add three parts
 
 export const tick = (index: number, subject?: string) => call("plan_step_done", { index, evidence: "Done", subject });
 
+/** The command that installs a git hook. */
+export const hook = (name: string, script: string) =>
+  `mkdir -p .git/hooks; printf '#!/bin/sh\\n%s\\n' '${script}' > .git/hooks/${name}; chmod +x .git/hooks/${name}`;
+
 /** Runs a command in the project, as the user. */
 export const shIn = ({ workspace: { cwd, env } }, command: string) =>
   execFileSync("sh", ["-ec", command], { cwd, env, stdio: "pipe", encoding: "utf8" });
