@@ -1,32 +1,20 @@
-// What a checkpoint costs beside `git status`, and how the store grows. Run: node bench/checkpoints.ts [files]
+// What checkpoints add to a tool call beside `git status`, and how they grow. Run: node bench/checkpoints.ts [files]
 import { execFileSync } from "node:child_process";
-import { randomBytes } from "node:crypto";
-import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { openCheckpoints, vaultFolder } from "../packages/plan-mode/src/workspace/checkpoints/store.ts";
+import { blankPlan, type Plan, withCheckpoint, withTick } from "../packages/core/src/internal.ts";
+import { type Call, Recorder } from "../packages/plan-mode/src/workspace/attribution.ts";
 
 const FILES = Number(process.argv[2] ?? 100_000);
-const ROUNDS = 9;
-const EDITS = 10;
+const ROUNDS = 7;
+const STEPS = 200;
 const TARGET = 3;
 
 const base = mkdtempSync(join(tmpdir(), "pi-plan-bench-"));
-const [cwd, agentDir] = [join(base, "project"), join(base, "agent")];
-const git = (...args: string[]) =>
-  execFileSync("git", ["-c", "user.name=Bench", "-c", "user.email=bench@example.test", "-c", "gc.auto=0", ...args], {
-    cwd,
-  });
-const folderOf = (number: number) =>
-  join(cwd, `package-${Math.floor(number / 2000)}`, `src-${Math.floor(number / 100)}`);
-const fileOf = (number: number) => join(folderOf(number), `file-${number}.ts`);
+const SETTINGS = ["-c", "user.name=Bench", "-c", "user.email=bench@example.test", "-c", "gc.auto=0"];
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-
-const bytesIn = (folder: string) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .reduce((sum, entry) => sum + statSync(join(entry.parentPath, entry.name)).size, 0);
 
 async function timed(work: () => unknown): Promise<number> {
   const start = performance.now();
@@ -34,48 +22,72 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-async function compare(label: string, prepare: (round: number) => string): Promise<void> {
-  const rounds: { status: number; take: number }[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const plan = prepare(round);
-    const status = await timed(() => git("--no-optional-locks", "status", "--porcelain"));
-    rounds.push({ status, take: await timed(() => openCheckpoints({ cwd, agentDir }).take(plan)) });
+async function makeProject(files: number) {
+  const cwd = join(base, `project-${files}`);
+  const git = (...args: string[]) => execFileSync("git", [...SETTINGS, ...args], { cwd });
+  const folderOf = (at: number) => join(cwd, `package-${Math.floor(at / 2000)}`, `src-${Math.floor(at / 100)}`);
+  const fileOf = (at: number) => join(folderOf(at % files), `file-${at % files}.ts`);
+  for (let at = 0; at < files; at++) {
+    if (at % 100 === 0) mkdirSync(folderOf(at), { recursive: true });
+    writeFileSync(fileOf(at), `export const value = ${at};\n`.repeat(20));
   }
-  const ratio = median(rounds.map(({ status, take }) => take / status));
-  console.log(`  ${label}: ${ratio.toFixed(2)}× (${median(rounds.map(({ take }) => take)).toFixed(0)} ms)`);
-  if (ratio > TARGET) process.exitCode = 1;
-}
-
-try {
-  for (let number = 0; number < FILES; number++) {
-    if (number % 100 === 0) mkdirSync(folderOf(number), { recursive: true });
-    writeFileSync(fileOf(number), `export const value = ${number};\n`.repeat(20));
-  }
-  // Git rereads a file that is as new as its index, which would slow the baseline.
-  await setTimeout(1100);
+  // Git and the checkpoints both reread a file that has just been written.
+  await setTimeout(2200);
   git("init", "-q");
   git("-c", "core.bigFileThreshold=1", "add", "-A");
   git("commit", "-q", "-m", "Start");
-  git("repack", "-q", "-d");
+  const state: { plan: Plan } = { plan: blankPlan(cwd) };
+  const recorder = new Recorder(
+    { cwd, agentDir: join(base, "agent") },
+    {
+      plan: () => state.plan,
+      record(checkpoints) {
+        state.plan = { ...state.plan, checkpoints: checkpoints.reduce(withCheckpoint, state.plan.checkpoints) };
+      },
+    },
+  );
+  /** The time that recording adds to a call which changes these files. */
+  async function call(what: Call, changed: readonly string[]): Promise<number> {
+    const before = await timed(() => recorder.begin(what));
+    for (const file of changed) appendFileSync(file, "// More\n");
+    return before + (await timed(() => recorder.end()));
+  }
+  return { state, recorder, fileOf, call, status: () => timed(() => git("--no-optional-locks", "status", "--porcelain")) };
+}
 
-  console.log(`A checkpoint of ${FILES} files to git status, median of ${ROUNDS} rounds (target: ${TARGET}×)`);
-  await compare("a plan's first", (round) => `plan ${round}`);
-  await compare("nothing changed", () => "plan 0");
-  const first = bytesIn(vaultFolder(agentDir, "plan 0"));
-  let written = 0;
-  await compare(`${EDITS} files changed`, (round) => {
-    for (let edit = 0; edit < EDITS; edit++) {
-      const file = fileOf((round * 7919 + edit * 10_007) % FILES);
-      appendFileSync(file, randomBytes(2048).toString("hex"));
-      written += statSync(file).size;
-    }
-    return "plan 0";
-  });
-  const growth = bytesIn(vaultFolder(agentDir, "plan 0")) - first;
-  writeFileSync(join(cwd, ".gitattributes"), "* text=auto\n");
-  await compare("a plan's first, where git may convert files", (round) => `converting plan ${round}`);
-  console.log(`The store after a plan's first checkpoint: ${(first / FILES).toFixed(0)} bytes for each file`);
-  console.log(`Its growth, to the size of the files that changed: ${(growth / written).toFixed(2)}×`);
+try {
+  const { recorder, fileOf, call, status } = await makeProject(FILES);
+  console.log(`Added to a call in ${FILES} files, to git status, median of ${ROUNDS} rounds (target: ${TARGET}×)`);
+  const first = await timed(() => recorder.take());
+  const tenFiles = (round: number) => Array.from({ length: 10 }, (_, at) => fileOf(round * 7919 + at * 10_007));
+  const calls = {
+    "a command that changes nothing": () => call({ command: "npm test" }, []),
+    "a command that changes 10 files": (round: number) => call({ command: "npm run fix" }, tenFiles(round)),
+    "an edit": (round: number) => call({ file: fileOf(round) }, [fileOf(round)]),
+  };
+  for (const [label, run] of Object.entries(calls)) {
+    const ratios: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) ratios.push((await run(round)) / (await status()));
+    console.log(`  ${label}: ${median(ratios).toFixed(2)}×`);
+    if (median(ratios) > TARGET) process.exitCode = 1;
+  }
+  console.log(`The first checkpoint, once at approval: ${(first / (await status())).toFixed(1)}× (${first.toFixed(0)} ms)`);
+
+  const small = await makeProject(1000);
+  const store = await small.recorder.take().then(() => small.recorder.store());
+  const totals = [{ time: 0, store: store.bytes, record: 0 }];
+  for (let step = 1, time = 0; step <= STEPS; step++) {
+    time += await small.call({ command: "npm run fix" }, [small.fileOf(step * 7)]);
+    small.state.plan = withTick(small.state.plan, step);
+    totals.push({ time, store: store.bytes, record: JSON.stringify(small.state.plan).length });
+  }
+  console.log(`${STEPS} steps to ${STEPS / 2} (2× is linear)`);
+  for (const key of ["time", "store", "record"] as const) {
+    const upTo = (step: number) => (totals[step]?.[key] ?? 0) - (totals[0]?.[key] ?? 0);
+    const growth = upTo(STEPS) / upTo(STEPS / 2);
+    console.log(`  ${key}: ${growth.toFixed(2)}×`);
+    if (growth > 2.5) process.exitCode = 1;
+  }
 } finally {
   rmSync(base, { recursive: true, force: true });
 }

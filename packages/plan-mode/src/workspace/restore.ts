@@ -7,7 +7,7 @@ import { attempt, replaceFile, statIfAny } from "../base/disk.ts";
 import { digest, messageOf } from "../base/values.ts";
 import { carryOver } from "./merge.ts";
 import type { GitPath } from "./paths.ts";
-import { contentAt, Disk, foldersOf, isFile, isFolder, isOutside, onDisk, parentOf, statAt, toText } from "./paths.ts";
+import { contentAt, Disk, foldersOf, isFile, isFolder, isOutside, onDisk, parentOf, pathsOf, statAt, toText } from "./paths.ts";
 import { isRunning, pendingFolder, pendingNotes } from "./pending.ts";
 import { commitNamed } from "./repository.ts";
 import type { Store } from "./store.ts";
@@ -110,9 +110,14 @@ function writeChanges(store: Store, changes: readonly Change[]): void {
   );
   const setMode = (file: Buffer, mode: number) =>
     (fs.statSync(file).mode & 0o7777) !== mode && fs.chmodSync(file, mode);
-  for (const { path } of files.filter(({ after }) => !after)) {
-    attempt(`remove ${toText(path)}`, () => fs.unlinkSync(onDisk(root, path)));
-    removeEmptyFolders(store, path);
+  const removed = pathsOf(files.filter(({ after }) => !after));
+  for (const path of removed) attempt(`remove ${toText(path)}`, () => fs.unlinkSync(onDisk(root, path)));
+  // On a disk that ignores case, a folder whose files come back under another spelling is the same folder.
+  const [disk, left] = [new Disk(root), new Set(removed.flatMap(foldersOf))];
+  for (const folder of new Set(pathsOf(files.filter(({ after }) => after)).flatMap(foldersOf))) {
+    const present = disk.spellingOf(folder);
+    if (present !== folder && left.has(present))
+      attempt(`rename ${toText(present)}`, () => fs.renameSync(onDisk(root, present), onDisk(root, folder)));
   }
   for (const { path, after } of files) {
     if (!after) continue;
@@ -131,6 +136,7 @@ function writeChanges(store: Store, changes: readonly Change[]): void {
       fs.renameSync(draft, file);
     });
   }
+  for (const path of removed) removeEmptyFolders(store, path);
   for (const [folder, mode] of folders)
     if (mode && statAt(root, folder)?.isDirectory())
       attempt(`change ${toText(folder)}`, () => setMode(onDisk(root, folder), mode));

@@ -42,7 +42,7 @@ const COMMANDS = {
 const DISRUPTING = ["write", "move", "gitMove", "remove", "removeFolder", "discard", "stash"];
 const KINDS = {
   ...Object.fromEntries(Object.keys(COMMANDS).map((kind) => [kind, 1])),
-  ...{ edit: 5, write: 2, append: 2, pull: 2, tick: 4, amend: 1, undo: 2, redo: 1, commit: 1 },
+  ...{ edit: 5, write: 2, append: 2, pull: 2, tick: 4, amend: 1, undo: 2, redo: 1, commit: 3 },
   ...{ userEdit: 4, userAppend: 2, userCreate: 1, userChmod: 1 },
 };
 
@@ -154,6 +154,13 @@ export async function play(template: string, moves): Promise<string[]> {
     return isDone;
   }
 
+  async function undoAndRedo(): Promise<void> {
+    const before = filesIn(cwd);
+    const wasUndone = await takeBack("undo", () => story.undo("all"));
+    await takeBack("redo", story.redo);
+    if (wasUndone) assert.deepEqual(filesIn(cwd), before, "a redo brings back just what the undo took");
+  }
+
   async function commit(): Promise<void> {
     const [before, head] = [filesIn(cwd), sh("git rev-parse HEAD").trim()];
     const made = await story.commit().catch((error) => assert.match(error.message, /unresolved|in progress/));
@@ -191,7 +198,7 @@ export async function play(template: string, moves): Promise<string[]> {
       else if (kind === "amend")
         story.plan = withText(story.plan, story.plan.text.replace(/^\d\. Do (.*)\n/m, number ? "1. Make $1\n" : ""));
       else if (kind === "undo") await takeBack(kind, () => story.undo(Math.max(1, step - number)));
-      else if (kind === "redo") await takeBack(kind, story.redo);
+      else if (kind === "redo") await undoAndRedo();
       else if (kind === "commit") await commit();
       else await byAgent(each, `<a${at}>`);
       if (DISRUPTING.includes(kind)) seen.add("disrupted");

@@ -77,7 +77,7 @@ describe.runIf(needs("tmux"))("in the terminal", () => {
     await tui.submit("/plan add them", propose(THREE));
     await tui.waitForGuarded("Implement here");
     pi.script(...work);
-    await tui.keys("Enter");
+    await tui.keys("h", "Enter");
     return tui;
   }
 
@@ -90,7 +90,7 @@ describe.runIf(needs("tmux"))("in the terminal", () => {
       gpgconf --kill gpg-agent`);
     try {
       const tui = await approved(pi, [write("a.txt"), tick(1)], [write("b.txt"), tick(2)], "Stopped");
-      await tui.waitFor("step 3 is open");
+      await tui.waitFor("Not done");
       await tui.submit("/plan commit");
       await tui.waitForGuarded("Make 2 commits");
       await tui.keys("Enter");
@@ -115,17 +115,16 @@ describe.runIf(needs("tmux"))("in the terminal", () => {
     const tui = await approved(pi, [edit("list", "line 1", "one"), write("a.txt")], thinking, tick(1), "Stopped");
     await pi.until(() => pi.read("../began") !== undefined && pi.read("list").includes("five"));
     sh("sleep 1.1; echo too >> list; echo mine > notes; touch ../go");
-    await tui.waitFor("steps 2");
+    await tui.waitFor("Not done");
     await tui.submit("/plan undo");
-    const screens = [await tui.waitForGuarded("Leave out marked files")];
+    const preview = await tui.waitForGuarded("Leave out marked files");
     await tui.keys("Down", "Enter");
-    screens.push(await tui.waitForGuarded("Which of these did you change?"));
+    await tui.waitForGuarded("Which of these did you change?");
     await tui.keys("Enter");
-    screens.push(await tui.waitForGuarded("Only files are restored"));
+    await tui.waitForGuarded("Only files are restored");
     await tui.keys("Enter");
-    screens.push(await tui.waitFor("Undid step 1"));
-    (await import("node:fs")).writeFileSync("/tmp/changes-tools/screens.txt", screens.join("\n=========\n"));
-    expect(screens[0]).toMatch(/change +list +! may be yours.*delete +notes +! may be yours/s);
+    await tui.waitFor("Undid step 1");
+    expect(preview).toMatch(/change +list +! may be yours.*delete +notes +! may be yours/s);
     expect(pi.read("list")).toBe(`${lines()}mine\ntoo\n`);
     expect(sh("git status --porcelain")).toBe(" M README.md\n M list\n?? notes\n");
   });
@@ -145,7 +144,7 @@ it.runIf(hasExfat)(
     await pi.prompt("/plan implement", [bash(rename), tick(1)], [write("BUTTON.js", "better\n"), tick(2)], "Stopped");
     pi.onDialog = ({ options }) => options[0];
     const names = () => sh("ls | grep -v -e README -e src | sort -f | xargs");
-    await pi.prompt("/plan undo all");
+    expect(told(await pi.prompt("/plan undo all"))).toMatch(/^Undid all/);
     expect([names(), sh("cat button.js; git status --short")]).toEqual(["button.js parts run.sh\n", "button\n"]);
     await pi.prompt("/plan redo");
     await pi.prompt("/plan commit");

@@ -1,4 +1,4 @@
-// v2-checkpoints/ holds a session, a plan and a checkpoint store as the second release wrote them. Never change them.
+// v2/checkpoints/ holds a session, a plan and a checkpoint store as the second release wrote them. Never change them.
 // Steps 1 to 3 were ticked, the user edited the last line of list.txt before step 3, and step 2 was undone.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { shIn } from "../../implement/changes/support.ts";
 import { states } from "../../implement/support.ts";
 import { lines } from "../../workspace/support.ts";
 
-const fixture = (name: string) => readFileSync(join(import.meta.dirname, "v2-checkpoints", name), "utf8");
+const fixture = (name: string) => readFileSync(join(import.meta.dirname, "v2/checkpoints", name), "utf8");
 
 it.each(["its session", "its progress file"])(
   "checkpoints of format 2 are shown, redone, committed and undone from %s",
