@@ -52,7 +52,13 @@ async function makeProject(files: number) {
     for (const file of changed) appendFileSync(file, "// More\n");
     return before + (await timed(() => recorder.end()));
   }
-  return { state, recorder, fileOf, call, status: () => timed(() => git("--no-optional-locks", "status", "--porcelain")) };
+  return {
+    state,
+    recorder,
+    fileOf,
+    call,
+    status: () => timed(() => git("--no-optional-locks", "status", "--porcelain")),
+  };
 }
 
 try {
@@ -71,7 +77,9 @@ try {
     console.log(`  ${label}: ${median(ratios).toFixed(2)}×`);
     if (median(ratios) > TARGET) process.exitCode = 1;
   }
-  console.log(`The first checkpoint, once at approval: ${(first / (await status())).toFixed(1)}× (${first.toFixed(0)} ms)`);
+  console.log(
+    `The first checkpoint, once at approval: ${(first / (await status())).toFixed(1)}× (${first.toFixed(0)} ms)`,
+  );
 
   const small = await makeProject(1000);
   const store = await small.recorder.take().then(() => small.recorder.store());

@@ -7,7 +7,19 @@ import { attempt, replaceFile, statIfAny } from "../base/disk.ts";
 import { digest, messageOf } from "../base/values.ts";
 import { carryOver } from "./merge.ts";
 import type { GitPath } from "./paths.ts";
-import { contentAt, Disk, foldersOf, isFile, isFolder, isOutside, onDisk, parentOf, pathsOf, statAt, toText } from "./paths.ts";
+import {
+  contentAt,
+  Disk,
+  foldersOf,
+  isFile,
+  isFolder,
+  isOutside,
+  onDisk,
+  parentOf,
+  pathsOf,
+  statAt,
+  toText,
+} from "./paths.ts";
 import { isRunning, pendingFolder, pendingNotes } from "./pending.ts";
 import { commitNamed } from "./repository.ts";
 import type { Store } from "./store.ts";

@@ -7,7 +7,7 @@ import { type FileChange, fileChanges, isWorkOf, type Steps } from "./history.ts
 import { type StagedChange, stagedBy, stagedEntries } from "./incoming.ts";
 import { carryOver } from "./merge.ts";
 import { byPath, type GitPath, isFile, isFolder, isOutside, pathsOf, toText } from "./paths.ts";
-import { commitNamed, stagedSince, updateIndex } from "./repository.ts";
+import { commitNamed, ignoredAmong, stagedSince, updateIndex } from "./repository.ts";
 import { keepCopies, obstacles, restore } from "./restore.ts";
 import type { Store } from "./store.ts";
 import type { Change, Edit, Version } from "./trees.ts";
@@ -87,6 +87,10 @@ export async function planUndo(store: Store, plan: Plan, indexes: readonly numbe
   const wanted = new Set(indexes);
   const isChosen: Test = ({ at, author }) => wanted.has(at) && author !== "user";
   const reversal = await reverse(store, changes, isChosen, checkpoints.at(-1)?.tree ?? "");
+  // An ignored file that the work removed, and that someone has made anew, is most likely a build's.
+  const remade = changes.filter((change) => isChosen(change) && !change.after && reversal.conflicts.has(change.path));
+  for (const path of await ignoredAmong(store, [...new Set(pathsOf(remade))]))
+    if (reversal.conflicts.delete(path)) reversal.unrecorded.push(path);
   for (const path of obstacles(store.project.root, reversal.changes)) reversal.conflicts.set(path, []);
   const staging = checkpoints.filter((_, at) => wanted.has(at));
   return { ...reversal, chosen: changes.filter(isChosen), ...(await unstage(store, staging)) };

@@ -2,8 +2,8 @@
 // Its words need not be files that it changes, so they are held in memory, and stored only if it does.
 
 import { posix, resolve } from "node:path";
-import { entriesOf } from "../base/files.ts";
-import { contentAt, Disk, type GitPath, isOutside, stampOf, toGitPath, toText } from "./paths.ts";
+import { entriesOf, NOT_SOURCE } from "../base/files.ts";
+import { contentAt, Disk, type GitPath, isOutside, parentOf, stampOf, toGitPath, toText } from "./paths.ts";
 import type { Store } from "./store.ts";
 import { type Change, type Edit, entryAt, idOf, isRecorded, leftOutEntry, modeOf } from "./trees.ts";
 
@@ -38,12 +38,14 @@ export function hold(store: Store, held: Map<GitPath, Held>, tree: string, targe
   const disk = new Disk(root);
   const queue = [...targets, ...words.filter((path) => !isOutside(path))];
   const named = new Set(queue);
+  const isTooMany = () => queue.length > named.size + MOST_HELD;
   let room = store.limits.changedFileBytes;
   for (const path of queue) {
     if (!path || held.has(path) || /(?:^|\/)\.git(?:\/|$)/.test(path)) continue;
+    if (!named.has(path) && isTooMany()) break;
     if ((!named.has(path) || targets.includes(path)) && disk.folderAt(`${path}/`)) {
-      for (const { name } of entriesOf(resolve(root, toText(path))))
-        if (queue.length < named.size + MOST_HELD) queue.push(`${path}/${toGitPath(name)}`);
+      if (NOT_SOURCE.has(posix.basename(path))) continue;
+      for (const { name } of entriesOf(resolve(root, toText(path)))) queue.push(`${path}/${toGitPath(name)}`);
     } else if (!isRecorded(entryAt(store, tree, path))) {
       const stats = disk.fileAt(path);
       const content = stats && stats.size <= room ? contentAt(root, path, stats) : undefined;
@@ -52,20 +54,24 @@ export function hold(store: Store, held: Map<GitPath, Held>, tree: string, targe
       if (file || !stats) held.set(path, { stamp: stampOf(stats), file, isBelow: !named.has(path) });
     }
   }
+  // Half a folder is of no use.
+  if (isTooMany()) for (const path of queue) if (!named.has(path)) held.delete(path);
 }
 
-/** The held files that the command changed, as they were. One in a folder, or a new one, counts only if it was moved. */
+/**
+ * The held files that the command changed, as they were. A new one counts only if it was moved there, and one in a
+ * named folder only if that is gone, since a build that is made anew is no work to undo.
+ */
 export function changedAmong(store: Store, held: Map<GitPath, Held>, changes: readonly Change[]): Edit[] {
   const { root } = store.project;
   const disk = new Disk(root);
-  const came = new Set(changes.map(({ after }) => after?.id));
   const went = new Set(changes.map(({ before }) => before?.id));
   return [...held].flatMap(([path, { stamp, file, isBelow }]): Edit[] => {
     const stats = disk.fileAt(path);
     if (stampOf(stats) === stamp) return [];
     held.delete(path);
     if (file) {
-      if (isBelow && (stats || !came.has(idOf(file.content)))) return [];
+      if (isBelow && disk.folderAt(parentOf(path))) return [];
       went.add(idOf(file.content));
       return [{ path, after: { mode: file.mode, id: store.write(file.content) } }];
     }

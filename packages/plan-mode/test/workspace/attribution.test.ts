@@ -144,6 +144,7 @@ describe("files that git does not record", () => {
     ["mv large other"],
     ["echo more >> tracked"],
     ["mv secrets config", ["secrets", "config"]],
+    ["rm -r secrets", ["secrets"]],
     ["echo step > ../lib/conf.js", ["../lib/conf.js"]],
   ])("come back after: %s", async (command, targets) => {
     const project = await start();
@@ -165,6 +166,16 @@ describe("files that git does not record", () => {
     await project.take();
     await project.undo("all");
     expect([project.read(".env"), existsSync(project.at("moved"))]).toEqual(["KEY=1\n", false]);
+  });
+
+  it("are no step's in a folder that it builds anew, and do not stop an undo once the user has", async () => {
+    const project = await start();
+    await project.run(1, "rm -r secrets; mkdir secrets; echo built > secrets/key", ["secrets"]);
+    expect(await project.changed()).toEqual([]);
+    await project.run(1, "rm -r secrets; echo step > a", ["secrets"]);
+    project.write({ "secrets/key": "mine" });
+    expect(await project.undo(1)).toMatchObject({ isDone: true, unrecorded: ["secrets/key"] });
+    expect([project.read("a"), project.read("secrets/key")]).toEqual(["a", "mine"]);
   });
 
   it("stay where a script has moved them, and out of the commit", async () => {
