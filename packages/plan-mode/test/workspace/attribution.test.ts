@@ -170,7 +170,7 @@ describe("files that git does not record", () => {
 
   it("are no step's in a folder that it builds anew, and do not stop an undo once the user has", async () => {
     const project = await start();
-    await project.run(1, "rm -r secrets; mkdir secrets; echo built > secrets/key", ["secrets"]);
+    await project.run(1, "rm -r secrets; mkdir secrets; echo built > secrets/k\\ey", ["secrets"]);
     expect(await project.changed()).toEqual([]);
     await project.run(1, "rm -r secrets; echo step > a", ["secrets"]);
     project.write({ "secrets/key": "mine" });

@@ -116,7 +116,7 @@ it("checks a finished plan again after its fixes, and commits them with their st
     /Change its fifth line\s+<b>\.txt, list\.txt\s+! Not in the plan: <b>\.txt\s.*Nothing is pushed/s,
   );
   expect(gitIn(pi, "log", "-2", "--reverse", "--format=%s").split("\n")).toEqual([
-    "Change the first line of list.txt.",
+    "Change the first line of list.txt",
     "Change its fifth line",
     "",
   ]);
