@@ -37,7 +37,7 @@ Limit each API key to **100 requests a minute**. Counts are kept in memory.
 1. Create \`src/limits.js\` with \`take(key)\`, and a new \`test/limits.test.js\`.
    Check: \`node test/limits.test.js\`
 2. Call it from \`src/server.js\`, and answer 429 over the limit.
-   Check: \`grep -q 429 src/server.js && node test/server.test.js\`
+   Check: \`node test/server.test.js\`
 3. Describe the limit in \`README.md\`.
 
 ## Risks
@@ -116,13 +116,17 @@ try {
   await untilReviewListens(tui);
   await tui.keys("/", "answer 429", "Escape", "c", "Send Retry-After too", "Enter", "h");
   await tui.waitFor("1 comment");
-  await tui.waitFor(/fails now.*fails now/s);
+  await tui.waitFor(/fails now.*passes already/s);
   await shoot("review");
 
   await tui.keys("Enter");
-  await tui.waitFor("Plan report");
-  await shoot("result", { first: "Plan report", last: "No file outside" });
+  await tui.waitFor("Done · ");
+  await tui.resize(COLUMNS, 36);
+  await tui.keys("C-o");
+  await tui.waitFor("passes without the code too");
+  await shoot("result", { first: "Plan report", last: "Done · " });
 
+  await tui.resize(COLUMNS, 18);
   await tui.submit("/plan changes 2");
   await tui.waitFor("import { take }");
   await shoot("changes");
