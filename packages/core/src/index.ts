@@ -1,12 +1,11 @@
 export type { ShellFacts, ShellPolicy } from "./gate/shell.ts";
 export { judgeShell } from "./gate/shell.ts";
 export { judgeTool, type ToolFacts } from "./gate/tool.ts";
-export { quote, type Verdict, verdictOf } from "./gate/verdict.ts";
+export type { Verdict } from "./gate/verdict.ts";
 export type { Effect, Env, Outcome, PlanEvent, Refusal } from "./machine/events.ts";
 export { blankPlan, type Plan } from "./machine/record.ts";
-export { isApprovalPhrase } from "./machine/review.ts";
 export type { Grant, ModelSetting, Round, RoundTools, State } from "./machine/state.ts";
 export { transition } from "./machine/transition.ts";
-export { checkPlanText, MAX_PLAN_BYTES, proposedPlanBlock } from "./plan/markdown.ts";
+export { checkPlanText, proposedPlanBlock } from "./plan/markdown.ts";
 export { type NamedPath, namedPaths, type ParsedPlan, parsePlan, type Step } from "./plan/parse.ts";
 export { pathMayMean } from "./plan/paths.ts";

@@ -3,7 +3,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Api, getSupportedThinkingLevels, type Model } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type ModelSetting, quote } from "@pi-plan/core";
+import type { ModelSetting } from "@pi-plan/core";
+import { quote } from "@pi-plan/core/internal";
 import { listed } from "../base/labels.ts";
 import type { Runtime } from "../session/runtime.ts";
 import { type ModelChoice, modelName, parseModelName, THINKING_LEVELS } from "../settings/settings.ts";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { judgeTool, quote } from "@pi-plan/core";
+import { judgeTool } from "@pi-plan/core";
 import type { Check, In, Plan } from "@pi-plan/core/internal";
-import { failureOf, isOpen } from "@pi-plan/core/internal";
+import { failureOf, isOpen, quote } from "@pi-plan/core/internal";
 import type { ReviewCheck } from "@pi-plan/ui";
 import type { Runtime } from "../session/runtime.ts";
 import { digestOfPatch } from "../store/trial-patch.ts";

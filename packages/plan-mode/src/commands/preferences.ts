@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { ToolInfo } from "@earendil-works/pi-coding-agent";
-import { judgeTool, quote, type RoundTools, type ToolFacts } from "@pi-plan/core";
-import { isPlanning } from "@pi-plan/core/internal";
+import { judgeTool, type RoundTools, type ToolFacts } from "@pi-plan/core";
+import { isPlanning, quote } from "@pi-plan/core/internal";
 import { lookUp, modelNamed, pickModel, selectableModels } from "../agents/candidates.ts";
 import type { App } from "../app.ts";
 import { grantsOf } from "../gate/ask.ts";

@@ -1,6 +1,5 @@
 // A plan, its steps and its closing report, as cards in a terminal and as text elsewhere.
 
-import { quote } from "@pi-plan/core";
 import type { Plan, PlanStep } from "@pi-plan/core/internal";
 import {
   type Check,
@@ -12,6 +11,7 @@ import {
   isPlanning,
   planAtHand,
   progressOf,
+  quote,
   readPlan,
   resultLine,
   staleChecks,

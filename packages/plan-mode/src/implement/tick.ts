@@ -1,6 +1,5 @@
 // `plan_step_done`: run the step's check, record the step, and tell the model what comes next.
 
-import { quote } from "@pi-plan/core";
 import type { Check, In, Plan, PlanStep } from "@pi-plan/core/internal";
 import {
   editedTests,
@@ -10,6 +9,7 @@ import {
   isOpen,
   isPlanning,
   progressOf,
+  quote,
   resultLine,
   stateOf,
   stepsToDo,

@@ -1,5 +1,4 @@
-import { quote } from "@pi-plan/core";
-import { isPlanning, readPlan } from "@pi-plan/core/internal";
+import { isPlanning, quote, readPlan } from "@pi-plan/core/internal";
 import { faultOf } from "../checks/faults.ts";
 import type { Runtime } from "../session/runtime.ts";
 

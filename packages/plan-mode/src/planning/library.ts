@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { quote } from "@pi-plan/core";
 import type { Plan, PlanRecord } from "@pi-plan/core/internal";
 import {
   blankPlan,
@@ -8,6 +7,7 @@ import {
   finalChecks,
   isComplete,
   planIn,
+  quote,
   revised,
   sameData,
   withRecord,

@@ -2,8 +2,8 @@
 
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { InputEvent, InputEventResult } from "@earendil-works/pi-coding-agent";
-import { isApprovalPhrase, proposedPlanBlock } from "@pi-plan/core";
-import { type In, isPlanning, mayRepropose } from "@pi-plan/core/internal";
+import { proposedPlanBlock } from "@pi-plan/core";
+import { type In, isApprovalPhrase, isPlanning, mayRepropose } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { messageOf } from "../base/values.ts";
 import { implementHere } from "../implement/approve.ts";

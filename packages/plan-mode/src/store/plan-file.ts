@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { checkPlanText, MAX_PLAN_BYTES } from "@pi-plan/core";
+import { checkPlanText } from "@pi-plan/core";
+import { MAX_PLAN_BYTES } from "@pi-plan/core/internal";
 import { attempt, createFile, readText, replacePrivateFile, statIfAny } from "../base/disk.ts";
 import { makePlanFolder, type Place, type PlanLocation, slug } from "./folders.ts";
 
