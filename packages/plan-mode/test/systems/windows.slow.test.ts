@@ -45,11 +45,27 @@ async function startOnWindows() {
   return spawnPi({ workspace, extensions, timeoutMs: 120_000, quietMs: 1000 });
 }
 
-/** Its check fails without the code only if both spellings of the project's path lead into the copy. */
-const planFor = (project) => `# Answer
+const PLAN = `# Answer
 
 ## Steps
-1. Correct \`src/app.js\`. Check: \`read -r a < ${inGitBash(project)}/src/app.js && read -r b < '${project.toLowerCase()}\\src\\app.js' && [[ $a$b == *42* ]]\``;
+1. Correct \`src/app.js\`. Check: \`read -r line < src/app.js && [[ $line == *42* ]]\``;
+
+/** A proof needs git, and there is none for Wine, so this opens a proof's place directly. */
+function runInCopy(workspace, scratch) {
+  const { root, cwd, env } = workspace;
+  const [file, readme] = [`${inGitBash(native(cwd))}/src/app.js`, `${native(cwd).toLowerCase()}\\README.md`];
+  const steps = {
+    laid: { open: [["src/app.js", "laid\n"]] },
+    first: { approved: `read -r line < ${file}; echo "$line in $PWD"; echo x > '${readme}'` },
+    reset: { open: [] },
+    second: { approved: 'read -r a < src/app.js; read -r b < README.md; echo "$a, $b"' },
+  };
+  workspace.write({ "../steps": { bare: true, cwd: native(cwd), scratch, shell: native(BASH), steps } });
+  const driver = native(join(REPOSITORY, "packages/sandbox/test/contain.ts"));
+  spawnSync("sh", ["-c", 'wine "$@" <steps >results 2>errors', "sh", NODE, driver], { cwd: root, env });
+  expect(workspace.read("../results"), workspace.read("../errors")).toContain("second");
+  return JSON.parse(workspace.read("../results"));
+}
 
 const hasWine = process.platform === "linux" && process.arch === "x64" && needs("wine", NODE, BASH);
 
@@ -84,16 +100,22 @@ test.runIf(hasWine)(
     expect((await attempt(pi, write("/tmp/new.txt"))).text).toMatch(/^Plan mode refused(?!.*files in \/tmp)/);
     expect(pi.requests[0].text).not.toContain("# trial:");
 
-    await pi.prompt("Propose", propose(planFor(project)));
+    await pi.prompt("Propose", propose(PLAN));
     expect([footer(pi), snapshot(pi.cwd)]).toEqual(["plan ready", before]);
     const tick = call("plan_step_done", { index: 1 });
     const { toolResults } = await pi.prompt("/plan implement", tick, write("src/app.js", "answer = 42\n"), tick);
     expect(toolResults.find(({ name }) => name === "plan_step_done").text).toMatch(/fail/);
-    // On a busy machine the proof is too slow for the tick, and follows it.
-    const steps = async () => told(await pi.prompt("/plan steps"));
-    await expect.poll(steps, { timeout: 90_000 }).toMatch(/verified · step 1|not proven|without the code too/);
-    expect(await steps()).toContain("verified · step 1");
+    expect(told(await pi.prompt("/plan steps"))).toContain("passing · step 1");
     expect([pi.errors, pi.read("../started")]).toEqual([[], undefined]);
     await pi.stop();
+
+    const built = snapshot(pi.cwd);
+    const { first, second, ...opened } = runInCopy(pi.workspace, scratch);
+    expect([opened, first.stdout, second.stdout]).toEqual([
+      {},
+      `laid in ${inGitBash(project)}\n`,
+      "answer = 42, # Sample\n",
+    ]);
+    expect(snapshot(pi.cwd)).toEqual(built);
   },
 );
