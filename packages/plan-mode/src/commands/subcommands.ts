@@ -90,9 +90,9 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     run: (app, _ctx, name) => secondOpinion(app, name),
   },
   implement: {
-    summary: "Approve: here, afresh or on a branch",
+    summary: "Approve all steps, or some, as in 1-3",
     argument: {
-      usage: "[fresh|worktree] [steps]",
+      usage: "[fresh|worktree]",
       fits: new RegExp(`^(?:(?:fresh|here|worktree)(?:\\s+${STEPS})?|${STEPS}(?:\\s+(?:fresh|here|worktree))?)$`, "i"),
       values: () => ["fresh", "worktree"],
     },

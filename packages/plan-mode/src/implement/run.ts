@@ -9,7 +9,7 @@ import { MESSAGE, TOOL } from "../pi/names.ts";
 import { AFTER_FALLBACK, FINALIZE_AGAIN } from "../planning/requests.ts";
 import { keepTrialPatch } from "../planning/trial.ts";
 import type { Runtime } from "../session/runtime.ts";
-import { ensurePlanFile, readFiles } from "../store/sync.ts";
+import { ensurePlanFile, noteNamedFiles, readFiles } from "../store/sync.ts";
 import { freshContext, reminder } from "./requests.ts";
 import { PAUSED } from "./tick.ts";
 import { noticeTodoList, todoList } from "./todo-list.ts";
@@ -61,6 +61,7 @@ export async function afterRun(app: App, aborted: boolean): Promise<void> {
   // The menu of a pause need not wait for proof, but a report does.
   const isAwaited = run !== "paused" || !rt.ctx.hasUI;
   if (run && isAwaited) await proveAtRest(app);
+  noteNamedFiles(rt);
   const result = rt.dispatch({ type: "settled", completed, todos });
   if ("finished" in result) await result.finished;
   if (!isAwaited) void proveAtRest(app);

@@ -41,8 +41,7 @@ function projectAround(cwd: string): named.Project {
   return { root, cwd: realPath(cwd), list };
 }
 
-export function changedFilesHint(rt: Runtime, { file, checkpoints }: Plan): string | undefined {
-  // Once the work has begun, those files are meant to change.
-  const changed = (file && checkpoints.length < 2 && despiteFailure(rt, () => changedPaths(file, rt.ctx.cwd))) || [];
+export function changedFilesHint(rt: Runtime, { file }: Plan): string | undefined {
+  const changed = (file && despiteFailure(rt, () => changedPaths(file, rt.ctx.cwd))) || [];
   return changed.length > 0 ? `Changed since the plan was written: ${listed(changed)}` : undefined;
 }

@@ -122,6 +122,14 @@ export function storeRecord(rt: Runtime, slot: Slot, files?: Record<string, stri
   if (plan) despiteFailure(rt, () => writeRecord(rt.place, ownedBy(plan, rt.env.session), files));
 }
 
+/** After a run of an approved plan, so that its own work is never listed as changed since it was written. */
+export function noteNamedFiles(rt: Runtime): void {
+  if (rt.closed || rt.state.phase !== "implementing") return;
+  const files = namedFileDigests(rt.state.plan.text, rt.ctx.cwd);
+  catchUp(rt, "plan");
+  if (rt.state.phase === "implementing") storeRecord(rt, "plan", files);
+}
+
 /**
  * Notes what the model's `write` or `edit` left in the file, so that it is not taken for a hand edit. Those tools
  * write in place, so one that `failed` on a full disk leaves part of a text, which is no draft either.

@@ -143,7 +143,7 @@ describe("autocomplete", () => {
     expect(all.toSorted()).toEqual([...Object.keys(SUBCOMMANDS), "--isolated"].toSorted());
     expect(all.slice(0, 2)).toEqual(["review", "implement"]);
     expect(await offered(pi, "EX")).toEqual(["export", "exit"]);
-    expect(await offered(pi, "Implement ")).toEqual(["implement fresh"]);
+    expect(await offered(pi, "Implement ")).toEqual(["implement fresh", "implement worktree"]);
     expect(await offered(pi, "export h")).toEqual(["export html"]);
     expect(await offered(pi, "model oth")).toEqual(["model scripted/other"]);
     expect(await offered(pi, "profile c")).toEqual(["profile cheap"]);

@@ -64,12 +64,10 @@ describe("a plan with 2 of 5 steps done, in a new session", () => {
     expect(told(await pi.prompt("/plan steps")).match(/verified · step \d/g)).toEqual(["verified · step 2"]);
   });
 
-  it("names the files that changed since it was written", async () => {
+  it("names the files that changed since it was written, but not by its own work", async () => {
     const pi = await reopened();
     pi.workspace.write({ "src/app.js": "export const answer = 0;\n", "other.txt": "" });
-    expect(reviewText(await pi.prompt("/plan open shop"))).toMatch(
-      /Changed since the plan was written: one.txt, two.txt, src\/app.js$/m,
-    );
+    expect(reviewText(await pi.prompt("/plan open shop"))).toMatch(/Changed since the plan was written: src\/app.js$/m);
   });
 });
 

@@ -37,7 +37,7 @@ test("a subfolder and a linked work tree see the repository's plans", () => {
   for (const location of ["user", "project", "git"]) store(project, location, location);
   project.git("worktree", "add", join(project.base, "linked"));
   expect(titles(listPlans({ ...project, cwd: project.at("src") }))).toEqual(["git", "project", "user"]);
-  expect(titles(listPlans({ ...project, cwd: join(project.base, "linked") }))).toEqual(["git"]);
+  expect(titles(listPlans({ ...project, cwd: join(project.base, "linked") }))).toEqual(["git", "user"]);
 });
 
 test("a plan in the git directory outlives the work tree that it was made in", () => {

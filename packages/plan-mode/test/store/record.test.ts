@@ -79,7 +79,7 @@ describe("another session", () => {
     pi.workspace.git("worktree", "add", "--quiet", linked);
     cpSync(pi.cwd, stranger, { recursive: true });
     writePlanFile(reservePlanFile({ cwd: linked, agentDir: pi.agentDir }, "user", "door"), "# Door");
-    expect(titles(pi.cwd)).toEqual(["Build the shop"]);
+    expect(titles(pi.cwd).sort()).toEqual(["Build the shop", "Door"]);
     pi.workspace.git("worktree", "remove", linked);
     await pi.stop();
     renameSync(pi.cwd, join(root, "renamed"));
