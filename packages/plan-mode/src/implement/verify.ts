@@ -99,10 +99,11 @@ export async function proveAtRest(app: App, again = false): Promise<void> {
 
 /** For what describes the work to others: it says only what holds for the files as they are. */
 export async function refreshChecks(app: App): Promise<void> {
+  if (!app.rt.ctx.isIdle()) return;
+  await app.checkpoints.take();
   const plan = implementedPlan(app.rt.state);
-  const stale = plan && app.rt.ctx.isIdle() ? staleChecks(plan) : [];
-  const checks = plan && finalChecks({ ...plan, steps: [], checks: stale });
-  if (plan && stale.length > 0 && (await checkAgain(app, plan, checks))) await proveAtRest(app);
+  const stale = plan ? finalChecks({ ...plan, steps: [], checks: staleChecks(plan) }) : [];
+  if (plan && stale.length > 0 && (await checkAgain(app, plan, stale))) await proveAtRest(app);
 }
 
 /** `/plan verify`. True if the plan is done. */

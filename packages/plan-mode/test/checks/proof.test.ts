@@ -142,3 +142,12 @@ it("proof that was off is made up by /plan verify, on the files of each tick", a
   await pi.prompt("/plan verify");
   expect(await states(pi)).toEqual(["verified", "passing"]);
 });
+
+it("a pull request's description is of the files as they are, after a chat has broken them", async () => {
+  const pi = await startRevisable({ files: FILES }, ONE_STEP);
+  await pi.prompt("/plan implement", [fix, tick(1)]);
+  await pi.prompt("Tidy it", touch);
+  const description = told(await pi.prompt("/plan report"));
+  expect(description).toContain("Not finished:** step 1 is open");
+  expect(description).not.toContain("verified");
+});

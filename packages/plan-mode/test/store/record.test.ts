@@ -76,8 +76,8 @@ describe("another session", () => {
     const { root } = pi.workspace;
     const titles = (cwd) => listPlans({ cwd, agentDir: pi.agentDir }).map(({ title }) => title);
     const [linked, stranger] = [join(root, "linked"), join(root, "stranger")];
-    pi.workspace.git("worktree", "add", "--quiet", linked);
     cpSync(pi.cwd, stranger, { recursive: true });
+    pi.workspace.git("worktree", "add", "--quiet", linked);
     writePlanFile(reservePlanFile({ cwd: linked, agentDir: pi.agentDir }, "user", "door"), "# Door");
     expect(titles(pi.cwd).sort()).toEqual(["Build the shop", "Door"]);
     pi.workspace.git("worktree", "remove", linked);
