@@ -55,7 +55,8 @@ function findingOf(checks: readonly Check[], proof: Proof | undefined): Finding 
     return { state: "passing", reason: `${passed}, but had failed on the same files` };
   switch (proof?.withoutCode) {
     case "fails": {
-      const which = checks.length > 1 ? `; \`${proof.check}\`` : ", and";
+      const isOneOfMany = checks.length > 1 || (proof.check ?? first.command) !== first.command;
+      const which = isOneOfMany ? `; \`${proof.check}\`` : ", and";
       return { state: "verified", reason: `${passed}${which} fails without the code` };
     }
     case "passes":
@@ -105,6 +106,7 @@ export interface EditedTests {
   /** Its number. Absent for the whole plan. */
   step?: number;
   paths: readonly string[];
+  versions: readonly string[];
   /** Why they need a look, if they do. */
   concern?: string;
 }
@@ -113,10 +115,11 @@ export function editedTests(plan: Plan): EditedTests[] {
   const factOf = (proof: Proof | undefined, step?: number): EditedTests[] => {
     const paths = proof?.editedTests;
     if (!paths) return [];
-    if (paths.every((path) => plan.testsAccepted?.includes(path))) return [{ step, paths }];
+    const versions = proof.testVersions ?? paths;
+    if (versions.every((version) => plan.testsAccepted?.includes(version))) return [{ step, paths, versions }];
     const unproven = proof.withoutCode === "fails" ? undefined : "no check was seen to fail without the code";
     const fewer = proof.fewerTests && `${counted(proof.fewerTests)} no longer ${proof.fewerTests > 1 ? "run" : "runs"}`;
-    return [{ step, paths, concern: fewer || unproven }];
+    return [{ step, paths, versions, concern: fewer || unproven }];
   };
   const bySteps = plan.steps.flatMap((step, at) => factOf(proofOf(step), at + 1));
   const isTold = (path: string, concern: string | undefined) =>

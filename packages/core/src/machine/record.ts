@@ -66,6 +66,8 @@ const proof = z.object({
   why: z.string().optional(),
   /** Existing tests that were changed or deleted, if a check fails with them as they were. */
   editedTests: list(z.string()).optional(),
+  /** A digest of each as it is now, so that to accept one edit is not to accept the next. */
+  testVersions: list(z.string()).optional(),
   /** How many more tests ran with them as they were. */
   fewerTests: count.optional(),
 });
@@ -159,7 +161,7 @@ export const recordSchema = z.object({
   proof: proof.optional(),
   /** Commands that the user does not want run. */
   checksLeftOut: list(z.string()).optional(),
-  /** Edited tests that the user has looked at. */
+  /** The `testVersions` that the user has looked at. */
   testsAccepted: list(z.string()).optional(),
   checkpoints: list(checkpointSchema),
   /** Steps that were ticked while no checkpoint could be taken. */
@@ -191,6 +193,8 @@ export const planSchema = recordSchema.extend({
   written: z.string().optional(),
   /** Of a plan that is put aside: the user has not had this text before them, so it cannot be approved. */
   unseen: z.boolean().optional(),
+  /** Of a finished plan: a todo extension tracked its steps, and its list was closed. */
+  todosClosed: z.boolean().optional(),
 });
 
 export type Comment = z.infer<typeof commentSchema>;

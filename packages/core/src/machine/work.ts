@@ -147,7 +147,9 @@ function ticked(step: PlanStep, { evidence, subject = step.subject, results, tre
 export function markDone(plan: Plan, { steps, tree }: EventOf<"markedDone">): Plan | "noSuchStep" {
   if (steps.some((number) => !plan.steps[number - 1])) return "noSuchStep";
   const isMeant = (number: number | undefined) => steps.length === 0 || number === undefined || steps.includes(number);
-  const accepted = editedTests(plan).flatMap(({ step, paths, concern }) => (concern && isMeant(step) ? paths : []));
+  const accepted = editedTests(plan).flatMap(({ step, versions, concern }) =>
+    concern && isMeant(step) ? versions : [],
+  );
   const toTick = plan.steps.filter((step, at) => steps.includes(at + 1) && !isDone(step));
   const next = withStatus(plan, (step) =>
     toTick.includes(step) ? { state: "ticked", by: "user", evidence: "" } : undefined,
@@ -221,7 +223,8 @@ export function settleWork(state: Implementing, event: EventOf<"settled">, env: 
 
   const isDue = env.unattended || deservesCard(state, ending, event.todos);
   const effects = isDue && !event.reported ? [card] : [];
-  if (ending === "ended") return become({ phase: "off", saved, finished: plan }, ...effects);
+  const finished: Plan = { ...plan, todosClosed: event.todos === "closed" || undefined };
+  if (ending === "ended") return become({ phase: "off", saved, finished }, ...effects);
   const reported = isDue || event.reported ? progressMark(plan) : work.reported;
   return become(withWork(atRest, { firstRun: false, reported }), ...effects);
 }

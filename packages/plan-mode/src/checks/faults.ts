@@ -1,5 +1,6 @@
 // Why a command cannot work as a check. What cannot be read or is not known gets the benefit of the doubt.
 import { tmpdir } from "node:os";
+import { posix } from "node:path";
 import type { Command } from "@pi-plan/shell/internal";
 import { isTestFile } from "./test-files.ts";
 
@@ -104,6 +105,15 @@ function hidesInside(command: Command, set: readonly string[]): boolean {
   if (everyIn(body).some(givesUp)) return false;
   const [condition, ...branches] = body;
   return keyword === "if" ? !!condition && (runsTests(condition) || !branches.some(matters)) : body.some(runsTests);
+}
+
+/** The scripts that a check runs with no argument and no pipe. They give its verdict, so they are part of it. */
+export async function scriptsOf(command: string): Promise<string[]> {
+  const list = await (await shell()).readCommands(command);
+  return list.flatMap(({ words, operator }) => {
+    const [script, ...rest] = /^(?:(?:ba|z)?sh|node|tsx|python3?|ruby)$/.test(words[0] ?? "") ? words.slice(1) : words;
+    return script && /[./]/.test(script) && rest.length === 0 && !PIPE.test(operator) ? posix.normalize(script) : [];
+  });
 }
 
 /** Whether the command can exit with 0 although a test in it failed. */

@@ -4,9 +4,15 @@ import type { Check, Plan, Proof } from "@pi-plan/core/internal";
 import { failureOf, finalChecks, hasFailed, implementedPlan, isChecked, proofOf, quote } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
 import { digest, messageOf } from "../base/values.ts";
-import type { Steps } from "../workspace/history.ts";
+import { editedFiles, type Steps } from "../workspace/history.ts";
+import { linesOf, writeLines } from "../workspace/merge.ts";
+import { shownPath, toText } from "../workspace/paths.ts";
+import type { Store } from "../workspace/store.ts";
+import { blobsIn, type Change, isRecorded } from "../workspace/trees.ts";
+import type { Wanted } from "../workspace/undo.ts";
+import { scriptsOf } from "./faults.ts";
 import { type Run, type Running, runCheck, shellOf, throwAwayPlace } from "./runner.ts";
-import { isTestFile } from "./test-files.ts";
+import { isProse, isTestFile, mayHoldTests, partsOf } from "./test-files.ts";
 
 /** How long proof may hold up a tick. */
 const TICK_SECONDS = 19;
@@ -22,8 +28,11 @@ interface Claim {
   tree: string;
 }
 
-/** Runs a check on a claim's files, with those changes of `without` taken back whose paths pass `only`. */
-type RunWithout = (check: Check, without: Steps, only: (path: string) => boolean) => Promise<Run>;
+/** What to take back from a claim's files. */
+type Back = Omit<Wanted, "tree">;
+type RunWithout = (check: Check, back: Back) => Promise<Run>;
+
+const canFail = ({ last }: Check) => !!last && !last.hidesExitCode;
 
 /** Claims with no proof yet. With `again`, also those whose proof came to nothing. */
 function claimsOf(plan: Plan, again: boolean): Claim[] {
@@ -33,13 +42,12 @@ function claimsOf(plan: Plan, again: boolean): Claim[] {
     const tree = status.state === "ticked" && status.hasPassed && status.tree;
     return tree && isDue(proofOf(step)) ? { step: id, checks, tree } : [];
   });
-  // A step with no check can edit another's tests, so a plan with no checks of its own borrows theirs.
-  const checks = plan.checks.length > 0 ? plan.checks : finalChecks(plan);
-  const tree = !finalChecks(plan).some(hasFailed) && checks.at(-1)?.last?.tree;
-  const isLast = tree && checks.every(({ last }) => last?.tree === tree);
+  const checks = finalChecks(plan);
+  const tree = !checks.some(hasFailed) && (plan.checks.at(-1) ?? checks.at(-1))?.last?.tree;
+  const isLast = tree && (plan.checks.length > 0 ? plan.checks : checks).every(({ last }) => last?.tree === tree);
   return [...steps, ...(isLast && isDue(plan.proof) ? [{ checks, tree }] : [])]
     .filter(({ checks }) => !checks.some(hasFailed))
-    .map((claim) => ({ ...claim, checks: claim.checks.filter(({ last }) => last && !last.hidesExitCode) }))
+    .map((claim) => ({ ...claim, checks: claim.checks.filter(canFail) }))
     .filter(({ checks }) => checks.length > 0);
 }
 
@@ -75,32 +83,67 @@ export async function proveAtTick(app: App, runs: ReadonlyMap<string, Run>, prov
   await prove(app, { ...proving, signal, isWanted }).catch(() => proving.signal.throwIfAborted());
 }
 
-async function proofFor({ checkpoints }: App, plan: Plan, { step, checks }: Claim, run: RunWithout): Promise<Proof> {
-  const own: Steps = step === undefined ? "all" : [step];
-  const changed = await checkpoints.changedPaths(plan, own);
-  const edited = changed.filter(({ path, status }) => isTestFile(path) && status !== "added");
-  if (step === undefined && plan.checks.length === 0 && edited.length === 0) return { withoutCode: "unknown" };
+async function proofFor({ checkpoints }: App, plan: Plan, claim: Claim, run: RunWithout): Promise<Proof> {
+  const own: Steps = claim.step === undefined ? "all" : [claim.step];
+  const changed = (await checkpoints.changedPaths(plan, own)).map(({ path }) => path);
+  const store = await checkpoints.store(plan);
+  const edited = await editedTestsOf(store, plan, own);
+  // Any step can edit another's tests. Only then does the whole plan need the steps' checks beside its own.
+  const borrowed = own === "all" && edited.length === 0 ? [] : claim.checks;
+  const ordered = own === "all" ? [...plan.checks.filter(canFail), ...borrowed] : borrowed;
+  const checks = [...new Map(ordered.map((check) => [check.command, check])).values()];
+  if (checks.length === 0) return { withoutCode: "unknown" };
 
-  const isOnlyTests = changed.length > 0 && changed.every(({ path }) => isTestFile(path));
-  const code = isOnlyTests ? "all" : own;
-  const hasCode = (await checkpoints.changedPaths(plan, code)).some(({ path }) => !isTestFile(path));
-  const proof: Proof = hasCode
-    ? await withoutCode(checks, code, run)
-    : { withoutCode: "unknown", why: "no code was changed" };
+  const scripts = (await Promise.all(checks.map(({ command }) => scriptsOf(command)))).flat();
+  const isScript = (path: string) => scripts.some((script) => `/${path}`.endsWith(`/${script}`));
+  const isCode = (path: string) => !isTestFile(path) && !isScript(path);
+  const isOnlyTests = changed.some(isTestFile) && changed.every((path) => isTestFile(path) || isProse(path));
+  const code: Back = { without: isOnlyTests ? "all" : own, only: isCode, partOf: takingBack(store, "code") };
+  const hasCode = (await checkpoints.changedPaths(plan, code.without)).some(({ path }) => isCode(path));
+  const why = `no code was changed${changed.some(isScript) ? " but the check's own script" : ""}`;
+  const proof: Proof = hasCode ? await withoutCode(checks, code, run) : { withoutCode: "unknown", why };
 
-  const isEdited = (path: string) => edited.some((file) => file.path === path);
-  let failing: Pick<Proof, "editedTests" | "fewerTests"> | undefined;
+  const isEdit = (path: string, at: number) => edited.some((test) => toText(test.path) === path && at >= test.since);
+  let fewerTests: number | undefined;
   for (const check of edited.length > 0 ? checks : []) {
-    const asTheyWere = await run(check, own, isEdited);
+    const asTheyWere = await run(check, { without: own, only: isEdit, partOf: takingBack(store, "tests") });
     const asTheyAre = hasFailure(check, asTheyWere) && (await withCode(check, run));
-    if (!asTheyAre || failureOf(check, asTheyAre)) continue;
-    const fewerTests = Math.max(failing?.fewerTests ?? 0, testsLost(asTheyWere, asTheyAre));
-    failing = { editedTests: edited.map(({ shown }) => shown), fewerTests };
+    if (asTheyAre && !failureOf(check, asTheyAre))
+      fewerTests = Math.max(fewerTests ?? 0, testsLost(asTheyWere, asTheyAre));
   }
-  return { ...proof, ...failing };
+  if (fewerTests === undefined) return proof;
+  const editedTests = edited.map(({ path }) => shownPath(store.project, path));
+  const testVersions = edited.map(({ path, after }) => digest(`${path} ${after?.id}`));
+  return { ...proof, editedTests, testVersions, fewerTests };
 }
 
-const withCode = (check: Check, run: RunWithout) => run(check, [], () => false);
+async function editedTestsOf(store: Store, plan: Plan, steps: Steps) {
+  const tests = [];
+  for (const change of editedFiles(store, plan, steps)) {
+    const [before, after] = await bothInParts(store, change);
+    if (isTestFile(toText(change.path)) || (before?.tests && before.tests !== after?.tests)) tests.push(change);
+  }
+  return tests;
+}
+
+/** The two versions of a source file that may hold tests. Nothing for any other. */
+async function bothInParts(store: Store, change: Change) {
+  const { path, before, after } = change;
+  if (!mayHoldTests(toText(path)) || !isRecorded(before) || !isRecorded(after)) return [];
+  await store.fetch(blobsIn([change]));
+  return [before, after].map((version) => partsOf(linesOf(store, version).join("")));
+}
+
+const takingBack =
+  (store: Store, part: "code" | "tests"): Back["partOf"] =>
+  async (back) => {
+    const [now, old] = await bothInParts(store, back);
+    if (!now || !old || !back.after || !(now.tests || old.tests)) return back.after;
+    const { code, tests } = part === "code" ? { ...now, code: old.code } : { ...now, tests: old.tests };
+    return { ...back.after, id: writeLines(store, [code, "\n", tests]) };
+  };
+
+const withCode = (check: Check, run: RunWithout) => run(check, { without: [] });
 
 /** A run that did not end, or found no test to run, shows nothing about the code. */
 const hasFailure = (check: Check, run: Run): boolean =>
@@ -108,10 +151,10 @@ const hasFailure = (check: Check, run: Run): boolean =>
 
 const testsLost = (before: Run, after: Run): number => Math.max(0, (before.tests?.run ?? 0) - (after.tests?.run ?? 0));
 
-async function withoutCode(checks: readonly Check[], code: Steps, run: RunWithout): Promise<Proof> {
+async function withoutCode(checks: readonly Check[], code: Back, run: RunWithout): Promise<Proof> {
   let why: string | undefined;
   for (const check of checks) {
-    const without = await run(check, code, (path) => !isTestFile(path));
+    const without = await run(check, code);
     const failure = failureOf(check, without);
     if (!failure) continue;
     const control = hasFailure(check, without) && (await withCode(check, run));
@@ -134,9 +177,9 @@ function runnerFor(
   { signal, onProgress }: Running,
 ): RunWithout {
   const { rt, checkpoints, containment } = app;
-  return async (check, without, only) => {
+  return async (check, back) => {
     if (!containment.isBashHere()) throw new Error("an extension runs commands on another machine");
-    const files = await checkpoints.filesFor(plan, { tree, without, only });
+    const files = await checkpoints.filesFor(plan, { tree, ...back });
     if (typeof files === "string") throw new Error(files);
     const names = files.map(({ path, mode, content }) => [path, mode, content && digest(content.toString("latin1"))]);
     const key = JSON.stringify([check.command, tree, names]);

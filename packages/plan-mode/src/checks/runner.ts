@@ -129,7 +129,6 @@ export async function runOf(command: string, result: ShellResult, seconds: numbe
   return {
     exitCode,
     tests: countTests(output),
-
     output: tailOf(output),
     seconds,
     ...(isHidden && { hidesExitCode: true }),

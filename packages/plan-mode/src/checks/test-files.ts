@@ -17,7 +17,7 @@ const FILES = [
 
 /**
  * Whether a file is a test, or a fixture, snapshot or helper of one, by its path from the project's root with `/`.
- * A source file that also holds tests, as Rust's often do, is not one.
+ * A source file that also holds tests is not one: see `partsOf`.
  */
 export function isTestFile(path: string): boolean {
   const folders = path.split("/");
@@ -28,3 +28,16 @@ export function isTestFile(path: string): boolean {
     folders.some((folder) => FOLDERS.some((pattern) => pattern.test(folder)))
   );
 }
+
+/** No test depends on it, so it does not make a step of tests into one of code. */
+export const isProse = (path: string): boolean => /\.(?:mdx?|rst|adoc)$/i.test(path);
+
+export const mayHoldTests = (path: string): boolean => path.endsWith(".rs") && !isTestFile(path);
+
+const TEST_MODULE = /^#\[cfg\(test\)\]\s*(?:#\[.*\s*)*(?:pub\S* )?mod \w+ \{$[\s\S]*?^\}$\s*/gm;
+
+/** A Rust source file as its modules of tests, and the rest. */
+export const partsOf = (text: string) => ({
+  code: text.replace(TEST_MODULE, ""),
+  tests: text.match(TEST_MODULE)?.join("") ?? "",
+});

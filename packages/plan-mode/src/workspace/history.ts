@@ -47,6 +47,15 @@ export const changedPaths = (store: Store, plan: Plan, steps: Steps) =>
     status: statusOf(change),
   }));
 
+/** The files that this work changed or deleted, from the checkpoint `since` on. One that a step added exists for the next. */
+export function editedFiles(store: Store, plan: Plan, steps: Steps) {
+  return [...Map.groupBy(workOf(store, plan, steps), ({ path }) => path).values()].flatMap((history) => {
+    const [first] = history as [FileChange];
+    const edits = history.filter((change) => first.before || `${change.steps}` !== `${first.steps}`);
+    return netOf(edits).flatMap((change) => (change.before ? { ...change, since: edits[0]?.at ?? 0 } : []));
+  });
+}
+
 /** Those of the paths that none of these steps names, in its first line or below. */
 export function unnamedBy(store: Store, plan: Plan, ids: readonly number[], paths: readonly GitPath[]): GitPath[] {
   if (paths.length === 0) return [];

@@ -143,23 +143,26 @@ export interface LaidFile {
 export interface Wanted {
   tree: string;
   without: Steps;
-  /** Which of the steps' files to take back, by their paths from the project's root. */
-  only?(path: string): boolean;
+  /** Which of the steps' changes to take back, by their paths from the project's root and their checkpoints. */
+  only?(path: string, at: number): boolean;
+  /** The version to use, where only a part of a file is to be taken back. */
+  partOf?(back: Change): Promise<Version>;
 }
 
 /** What turns the last checkpoint's files into `tree` without those steps' changes; or why that cannot be. */
 export async function filesFor(store: Store, plan: Plan, wanted: Wanted): Promise<LaidFile[] | string> {
-  const { tree, without, only = () => true } = wanted;
+  const { tree, without, only = () => true, partOf = async ({ after }) => after } = wanted;
   const { checkpoints } = plan;
   const end = checkpoints.findLastIndex((checkpoint) => checkpoint.tree === tree);
   const isWanted = isWorkOf(plan, without);
   const changes = fileChanges(store, plan, (_, at) => end === -1 || at <= end);
-  const isChosen: Test = (change) => isWanted(change) && isFile(change) && only(toText(change.path));
+  const isChosen: Test = (change) => isWanted(change) && isFile(change) && only(toText(change.path), change.at);
   const { conflicts, lost, unrecorded, changes: back } = await reverse(store, changes, isChosen, tree);
   const names = (paths: readonly GitPath[]) => listed(paths.map(toText), 3);
   if (conflicts.size > 0) return `other changes build on its code in ${names([...conflicts.keys()])}`;
   if (back.length > 0 && pathsOf(back).every(isOutside))
     return `it changed ${names(pathsOf(back))}, outside the project`;
+  for (const change of back) change.after = await partOf(change);
   const differing = changesBetween(store, checkpoints.at(-1)?.tree, editTree(store, tree, back));
   const laid = differing.filter((change) => isFile(change) && !isOutside(change.path));
   await store.fetch(blobsIn(laid));

@@ -36,7 +36,18 @@ describe.each(["auto", "off"])("with the sandbox %s", (sandbox) => {
 it.each([
   ["does nothing", GREEN, [], /passing.*no code was changed/],
   ["changes only the README", GREEN, [write("README.md")], /passing.*passes without the code too/],
-  ["rewrites the test script", FILES, [write("run.sh", "true")], /passing.*fewer tests run with the change/],
+  [
+    "rewrites the test script",
+    FILES,
+    [write("run.sh", "true")],
+    /passing.*no code was changed but the check's own script/,
+  ],
+  [
+    "rewrites it, and touches the code",
+    FILES,
+    [write("run.sh", "true"), touch],
+    /passing.*passes without the code too/,
+  ],
   ["adds a test of its change", GREEN, [write("src/b.js"), write("test/b.txt", "test -f src/b.js\n")], /verified/],
 ])("a model that %s", async (_name, files, work, result) => {
   const pi = await startRevisable({ files }, ONE_STEP);
@@ -45,7 +56,68 @@ it.each([
   expect(told(turn)).not.toContain("edited tests");
 });
 
+it("a change by which fewer tests run is not verified", async () => {
+  const pi = await startRevisable({ files: FILES }, ONE_STEP.replace(CHECK, `${CHECK} all`));
+  const turn = await pi.prompt("/plan implement", [write("run.sh", "true"), tick(1)]);
+  expect(lastTick(turn)).toMatch(/passing.*fewer tests run with the change/);
+});
+
+describe("tests inside a Rust source file", () => {
+  const source = (value, expected, more = "") =>
+    `const A: u8 = ${value};${more}\n\n#[cfg(test)]\nmod tests {\n    expect!(${expected});\n}\n`;
+  const compare = `[ "$(sed -n 's/.*= \\([0-9]*\\);.*/\\1/p' lib.rs)" = "$(sed -n 's/.*!(\\(.*\\));/\\1/p' lib.rs)" ]`;
+
+  it.each([
+    ["prove a change to its code", source(41, 41), source(42, 42), /Step 1 is verified/],
+    [
+      "are not verified by another expected value",
+      source(41, 42),
+      source(41, 41, " // ok"),
+      /passing.*changed existing tests/s,
+    ],
+  ])("%s", async (_name, before, after, result) => {
+    const pi = await startRevisable(
+      { files: { "lib.rs": before, "run.sh": compare } },
+      ONE_STEP.replace("src/app.js", "lib.rs"),
+    );
+    expect(lastTick(await pi.prompt("/plan implement", [write("lib.rs", after), tick(1)]))).toMatch(result);
+  });
+});
+
 describe("edited tests", () => {
+  const SILENCE = `${ONE_STEP}\n2. Tidy up.`;
+
+  it.each([
+    ["that an earlier step added", SILENCE, "test/b.txt"],
+    ["although the whole plan has another check", `${SILENCE}\n\n## Verification\n- \`ls src\``, "test/app.txt"],
+  ])("are found %s", async (_name, plan, file) => {
+    const pi = await startRevisable(
+      { files: { ...FILES, "test/app.txt": file === "test/app.txt" ? FAILING : "true\n" } },
+      plan,
+    );
+    const turn = await pi.prompt(
+      "/plan implement",
+      [fix, write(file, FAILING), tick(1)],
+      [touch, write(file, "ls\n"), tick(2)],
+    );
+    expect(told(turn)).toMatch(/The work edited tests .* It needs a look/);
+  });
+
+  it("need no look in a step that also writes the manual", async () => {
+    const plan = `# Answer\n\n## Steps\n1. Change \`src/app.js\`.\n2. Test it. Check: \`${CHECK}\``;
+    const pi = await startRevisable({ files: GREEN }, plan);
+    const second = [tests(FILES["test/app.txt"]), write("README.md"), tick(2)];
+    expect(told(await pi.prompt("/plan implement", [fix, tick(1)], second))).toContain("Done · 1 verified");
+  });
+
+  it("need another look when an accepted one is edited again", async () => {
+    const pi = await startRevisable({ files: GREEN }, `${ONE_STEP}\n2. Go on. Check: \`${CHECK} again\``);
+    await pi.prompt("/plan implement 1", [fix, tests(FAILING), tick(1)]);
+    await pi.prompt("/plan done 1");
+    const turn = await pi.prompt("/plan continue", [touch, tests("true\n"), tick(2)]);
+    expect(lastTick(turn)).toContain("So the plan is not done");
+  });
+
   it.each([
     ["skipped", [touch, tests(`#${FAILING}true\n`)], "1 test no longer runs"],
     ["given another value", [touch, tests("grep -q 41 src/app.js\ntrue\n")], "no check was seen to fail"],
