@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { type Dirent, existsSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { ifPossible } from "@pi-plan/sandbox/internal";
 import { statIfAny } from "./disk.ts";
 
@@ -9,6 +9,10 @@ const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 export const NOT_SOURCE = new Set([".git", ".hg", ".svn", ".jj", "node_modules", ".venv", "__pycache__", ".cache"]);
 
 export const realPath = (path: string) => (statIfAny(path) ? realpathSync(path) : resolve(path));
+
+/** `realPath`, also for a file that is yet to be made. */
+export const followLinks = (file: string): string =>
+  existsSync(file) || dirname(file) === file ? realPath(file) : join(followLinks(dirname(file)), basename(file));
 
 /** With `/` on every platform, as plans and git write paths. */
 export const relativePath = (from: string, to: string) => relative(from, to).replaceAll(sep, "/");

@@ -4,12 +4,12 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { type ExtensionCommandContext, SessionManager, type ToolCallEvent } from "@earendil-works/pi-coding-agent";
-import { FILE_TOOLS, finalChecks, type Plan } from "@pi-plan/core/internal";
+import { FILE_TOOLS, finalChecks, implementedPlan, type Plan } from "@pi-plan/core/internal";
 import { MAX_COPIED_BYTES, movedVariables } from "@pi-plan/sandbox/internal";
 import type { Choice } from "@pi-plan/ui";
 import type { App } from "../app.ts";
 import { resolveToolPath } from "../base/disk.ts";
-import { realPath } from "../base/files.ts";
+import { followLinks, realPath } from "../base/files.ts";
 import { oneLine, shorten, titleOf } from "../base/labels.ts";
 import { field, messageOf } from "../base/values.ts";
 import { fail, notify } from "../pi/output.ts";
@@ -157,8 +157,15 @@ function settleIn(rt: Runtime, branch: PlanBranch): void {
     if (ctx.mode === "tui" && Date.now() - startedAt > LONG_RUN_MS)
       process.stdout.write(`\x1b]9;Pi: ${oneLine(branch.title)} ${text}\x07\x07`);
   };
+  // The way back leads to the session that last had the plan.
+  const note = (pid: number | undefined) => {
+    const latest = branchHere(rt);
+    const session = implementedPlan(rt.state)?.id === branch.planId && ctx.sessionManager.getSessionFile();
+    if (latest) saveBranch({ ...latest, pid, session: session && existsSync(session) ? session : latest.session });
+  };
   pi.on("agent_start", () => {
     startedAt = Date.now();
+    note(process.pid);
   });
   pi.on("tool_call", (event) => keepOut(rt, branch, event));
   pi.on("ui_prompt_start", () => void (ctx.isIdle() || alert("needs you")));
@@ -168,8 +175,7 @@ function settleIn(rt: Runtime, branch: PlanBranch): void {
       if (value === undefined) delete process.env[name];
       else process.env[name] = value;
     }
-    const latest = branchHere(rt);
-    if (latest) saveBranch({ ...latest, pid: undefined });
+    note(undefined);
   });
 }
 
@@ -183,13 +189,8 @@ async function keepOut({ ctx: { cwd } }: Runtime, branch: PlanBranch, { toolName
     const writes = findings.filter(({ effect, host }) => effect === "write" && !host);
     written = writes.flatMap(({ targets, near }) => targets ?? near ?? []).map((target) => resolve(cwd, target));
   }
-  const astray = written.map(throughLinks).find((file) => isWithin(file, branch.origin) && file !== branch.planFile);
+  const astray = written.map(followLinks).find((file) => isWithin(file, branch.origin) && file !== branch.planFile);
   if (!astray) return undefined;
   const right = join(branch.root, relative(branch.origin, astray));
   return { block: true, reason: `${astray} is in the user's folder, which must not change. Use ${right} instead.` };
 }
-
-const throughLinks = (path: string): string =>
-  existsSync(path) || dirname(path) === path
-    ? realPath(path)
-    : join(throughLinks(dirname(path)), relative(dirname(path), path));

@@ -1,7 +1,7 @@
 // `/plan merge`: the work of a plan's branch comes home, stays on the branch, or is discarded.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { type ExtensionCommandContext, SessionManager } from "@earendil-works/pi-coding-agent";
 import { implementedPlan, isComplete, ownedBy, type Plan } from "@pi-plan/core/internal";
 import type { App } from "../app.ts";
@@ -13,8 +13,18 @@ import { withTerminal } from "../pi/terminal.ts";
 import { Journal } from "../session/journal.ts";
 import { REFUSALS } from "../session/runtime.ts";
 import { sendPrompt } from "../session/turn.ts";
-import { bringHome, changesForHome, combine, combinedHead, lookAtBoth, unresolved } from "../workspace/combine.ts";
-import type { GitPath } from "../workspace/paths.ts";
+import {
+  bringHome,
+  changesForHome,
+  combine,
+  combinedHead,
+  keepUncommitted,
+  lookAtBoth,
+  unresolved,
+} from "../workspace/combine.ts";
+import { planCommits } from "../workspace/commit-plan.ts";
+import { fileChanges } from "../workspace/history.ts";
+import { type GitPath, pathsOf, toText } from "../workspace/paths.ts";
 import type { PlanBranch } from "../workspace/plan-branches.ts";
 import { ask, branchOf } from "../workspace/repository.ts";
 import type { Store } from "../workspace/store.ts";
@@ -22,9 +32,11 @@ import { onlyInWorkTree, saveBranch } from "../workspace/worktree.ts";
 import { branchHere, goToBranch, otherBranches, sessionDirOf } from "./branch.ts";
 import { choose, fileNames, planAtRest } from "./changes/at-rest.ts";
 import { continuePlan } from "./pace.ts";
+import { todoList } from "./todo-list.ts";
 import { verifyPlan } from "./verify.ts";
 
 const UNCHANGED = "Your folder has not changed.";
+const LOCK_FILE = /(?:\.lockb?|-lock\.(?:json|yaml)|requirements[^/]*\.txt)$/;
 
 /** `how` is empty, `resolve`, `keep` or `discard`. */
 export async function mergeCommand(app: App, ctx: ExtensionCommandContext, how: string): Promise<unknown> {
@@ -56,7 +68,7 @@ async function merge(
   const { plan, store } = await planAtRest(app);
   if (plan.id !== branch.planId)
     return fail(ctx, `This branch is for “${branch.title}”. Use /plan open on that first.`);
-  if (plan.steps.some(({ status }) => status.state === "open"))
+  if (todoList(rt) !== "closed" && plan.steps.some(({ status }) => status.state === "open"))
     return fail(ctx, "Steps are open. Go on with /plan continue, or leave them out with /plan skip.");
   const handOver = async (problem: string) => {
     const choices = [{ id: "agent", label: "Hand it to the agent" }];
@@ -69,8 +81,10 @@ async function merge(
   const conflicts = await combine(sides);
   if (conflicts.length > 0)
     return (await handOver(conflictIn(conflicts))) && resolve(app, store, await combine(sides, { withMarkers: true }));
-  const marked = unresolved(sides, await changesForHome(sides, (await planAtRest(app)).plan));
+  const proposed = await changesForHome(sides, (await planAtRest(app)).plan);
+  const marked = unresolved(sides, proposed);
   if (marked.length > 0) return (await handOver(conflictIn(marked))) && resolve(app, store, marked);
+  const kept = await keepUncommitted(sides, proposed);
 
   if (!(await verifyPlan(app))) {
     const checked = rt.closed ? undefined : implementedPlan(rt.state);
@@ -86,12 +100,20 @@ async function merge(
   });
   await bringHome(sides, changes, head);
   const commits = Number(await ask(sides.repository, "rev-list", "--count", "--no-merges", `${sides.head}..${head}`));
-  const news = commits > 0 ? `, with ${commits} commit${commits > 1 ? "s" : ""}.` : ". /plan commit commits the work.";
   const finished = { ...done, branch: await branchOf(sides.repository) };
+  const news =
+    commits > 0
+      ? `, with ${commits} commit${commits > 1 ? "s" : ""} on ${finished.branch || "HEAD"}.`
+      : ". /plan commit commits the work.";
+  const install = changes.some(({ path }) => LOCK_FILE.test(path)) ? " It changes dependencies, so install them." : "";
+  const yours =
+    kept.length > 0
+      ? ` Your uncommitted changes to ${fileNames(store, kept)} stay, although the work removed them.`
+      : "";
   return comeBack(
     app,
     ctx,
-    { ...sides.branch, stage: "merged", outcome: `Merged “${branch.title}” into your folder${news}` },
+    { ...sides.branch, stage: "merged", outcome: `Merged “${branch.title}” into your folder${news}${install}${yours}` },
     finished,
   );
 }
@@ -103,13 +125,23 @@ const resolve = ({ rt }: App, store: Store, paths: readonly GitPath[]) =>
   );
 
 async function keep(app: App, ctx: ExtensionCommandContext, branch: PlanBranch): Promise<unknown> {
-  const uncommitted = await onlyInWorkTree(branch);
+  const { plan, store } = await planAtRest(app);
+  const { repository } = store.project;
+  const name = repository && (await branchOf(repository));
+  if (!name) return fail(ctx, `No branch is checked out in ${branch.root}. Run git switch -c there, then try again.`);
+  const { commits, stop } = await planCommits(store, repository, plan, { isFinished: () => true });
+  const others = pathsOf(fileChanges(store, plan, ({ author }) => author === "user" || author === "chat")).map(toText);
+  const uncommitted = [
+    ...new Set([
+      ...[...commits.flatMap(({ changes }) => pathsOf(changes)), ...(stop?.paths ?? [])].map(toText),
+      ...(await onlyInWorkTree(branch)).filter((file) => others.includes(file.replaceAll(sep, "/"))),
+    ]),
+  ];
   if (uncommitted.length > 0)
     return fail(
       ctx,
       `The branch lacks changes to ${listed(uncommitted)}. Commit them with /plan commit, or take them back with git.`,
     );
-  const name = (await ask(branch, "branch", "--show-current")) || branch.name;
   const outcome = `The work is on the branch ${name}, for you to push. ${UNCHANGED}`;
   return comeBack(app, ctx, { ...branch, stage: "kept", outcome });
 }

@@ -1,4 +1,4 @@
-import { tracksSteps } from "@pi-plan/core/internal";
+import { implementedPlan, tracksSteps } from "@pi-plan/core/internal";
 import { field } from "../base/values.ts";
 import type { Runtime } from "../session/runtime.ts";
 
@@ -7,7 +7,7 @@ import type { Runtime } from "../session/runtime.ts";
  * approval with entries `{ plan: { id }, tasks }`, in which the plan's items have `source`.
  */
 export function todoList({ state, ctx }: Runtime): "open" | "closed" | undefined {
-  if (state.phase !== "implementing") return undefined;
+  if (state.phase !== "implementing") return implementedPlan(state)?.todosClosed ? "closed" : undefined;
   const tasks = ctx.sessionManager
     .getBranch()
     .map((entry) => (entry.type === "custom" ? entry.data : undefined))

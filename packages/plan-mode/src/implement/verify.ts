@@ -120,7 +120,7 @@ export async function verifyPlan(app: App): Promise<boolean> {
   if (!plan) return false;
 
   const todos = todoList(rt);
-  const withSteps = state.phase !== "implementing" || state.work.tracker === "us";
+  const withSteps = state.phase === "implementing" ? state.work.tracker === "us" : !todos;
   const causes = [...(todos === "open" ? ["steps are open"] : []), ...whyNotDone(plan, { withSteps })];
   await showReport(app, plan, { withSteps, runs, causes, asOutput: true });
   if (rt.closed) return false;

@@ -1,12 +1,12 @@
 // Gives each change its author. What changes while a tool call runs is the agent's, less what git brought; what changes
 // while one of our checks runs is the check's; all else is the user's.
 
-import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { type Checkpoint, isOpen, isPending, type Plan } from "@pi-plan/core/internal";
 import { attempt, statIfAny } from "../base/disk.ts";
-import { realPath, relativePath } from "../base/files.ts";
+import { followLinks, relativePath } from "../base/files.ts";
 import { fileChanges, unnamedBy, workOf } from "./history.ts";
 import { doneThroughGit } from "./incoming.ts";
 import { Disk, type GitPath, isFile, isOutside, parentOf, pathsOf, statAt, toGitPath } from "./paths.ts";
@@ -229,9 +229,6 @@ export class Recorder {
 }
 
 /** The real path, also of a file that is not there yet. */
-const followLinks = (file: string): string =>
-  existsSync(file) || dirname(file) === file ? realPath(file) : join(followLinks(dirname(file)), basename(file));
-
 /** The files that neither the step under way names, nor its work so far has touched. */
 function unrelated(store: Store, plan: Plan, changes: readonly Change[]): GitPath[] {
   const next = plan.steps.find(isOpen);

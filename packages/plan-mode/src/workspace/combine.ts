@@ -4,14 +4,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plan } from "@pi-plan/core/internal";
+import { followLinks } from "../base/files.ts";
 import { GitError, git, gitWithHooks, splitNul, unlessNo } from "../base/git.ts";
 import { listed } from "../base/labels.ts";
 import { followHead, readyBranch } from "./commit.ts";
 import { fileChanges } from "./history.ts";
 import { carryOver } from "./merge.ts";
-import { type GitPath, isFolder, isOutside, nulJoined, toGitPath, toText } from "./paths.ts";
+import { type GitPath, isFolder, isOutside, nulJoined, pathsOf, toGitPath, toText } from "./paths.ts";
 import type { PlanBranch } from "./plan-branches.ts";
-import { ask, commitNamed, NO_HOOKS, type Repository, updateIndex } from "./repository.ts";
+import { ask, checkedOut, commitNamed, diffCommits, NO_HOOKS, type Repository, updateIndex } from "./repository.ts";
 import { keepCopies, obstacles, restore, versionAt } from "./restore.ts";
 import { WorkTree } from "./snapshot.ts";
 import { Store } from "./store.ts";
@@ -31,6 +32,8 @@ export interface Sides {
   /** The user's files and commit. */
   tree: string;
   head: string;
+  /** The work tree's commit. */
+  tip: string;
 }
 
 export async function lookAtBoth(branch: PlanBranch, work: Store): Promise<Sides> {
@@ -39,8 +42,17 @@ export async function lookAtBoth(branch: PlanBranch, work: Store): Promise<Sides
   const head = repository && (await commitNamed(repository, "HEAD"));
   if (!head) throw new Error(`${branch.origin} has no commit checked out. Switch to a branch there, then merge again.`);
   for (const each of [repository, work.project.repository]) if (each) await readyBranch(each);
+  const { origin, root, base, name } = branch;
+  const tip = (await ask({ root }, "rev-parse", "HEAD")) ?? base;
+  // The commits up to the base would come along, although they are no work of the plan's.
+  if (tip !== base && (await isAncestor(origin, base, tip)) && !(await isAncestor(origin, base, head))) {
+    const rebase = `git rebase --onto ${head.slice(0, 7)} ${base.slice(0, 7)}`;
+    throw new Error(
+      `Your folder's branch lacks the commit on which ${name} began. Switch back, run ${rebase} in ${root}, or use /plan merge keep.`,
+    );
+  }
   const { tree } = await new WorkTree(home, branch.combined ?? branch.start?.tree).take();
-  return { branch, work, home, repository, tree, head };
+  return { branch, work, home, repository, tree, head, tip };
 }
 
 /** A version from the work tree, naming the user's folder wherever it names the work tree. */
@@ -56,8 +68,11 @@ async function atHome({ work, branch }: Sides, version: Version): Promise<Versio
 export async function combine(sides: Sides, { withMarkers = false } = {}): Promise<GitPath[]> {
   const { branch, work, tree } = sides;
   const [changes, conflicts]: [Change[], GitPath[]] = [[], []];
+  // A link out of the project is spelled differently in the work tree.
+  const isOneFile = ({ path }: Change) =>
+    followLinks(join(branch.root, toText(path))) === followLinks(join(branch.origin, toText(path)));
   const theirs = changesBetween(work, branch.combined ?? branch.start?.tree, tree).filter(
-    (change) => !isFolder(change.path) && !isLeftOut(change),
+    (change) => !isFolder(change.path) && !isLeftOut(change) && !(change.before && isOneFile(change)),
   );
   await work.fetch(blobsOf(theirs.flatMap(({ before, after }) => [before, after])));
   for (const { path, before, after } of theirs) {
@@ -128,6 +143,23 @@ export async function changesForHome(sides: Sides, plan: Plan): Promise<Change[]
   return changes;
 }
 
+/** What the user has not committed stays theirs. Puts back what the work removed of it, as `git clean` does, and says where. */
+export async function keepUncommitted({ home, work, repository, head }: Sides, changes: readonly Change[]) {
+  const arriving = new Set(changes.map(({ after }) => after?.id));
+  const replaced = changes.filter(({ path, before }) => before && !isFolder(path) && !arriving.has(before.id));
+  const paths = new Set(pathsOf(replaced));
+  const inHead = (await diffCommits(repository, undefined, head)).filter(({ path }) => paths.has(path));
+  const committed = await checkedOut(home, repository, inHead);
+  const kept: Change[] = [];
+  for (const { path, before, after } of replaced) {
+    const both = await carryOver(work, committed.get(path), before, after);
+    if (both !== "conflict" && both?.id !== after?.id) kept.push({ path, before: versionAt(work, path), after: both });
+  }
+  refuseObstacles(work, kept);
+  await restore(work, "merge", kept, async () => {});
+  return pathsOf(kept);
+}
+
 /** The files in which a conflict is still marked. */
 export const unresolved = ({ work }: Sides, changes: readonly Change[]): GitPath[] =>
   changes.flatMap(({ path, after }) =>
@@ -136,15 +168,10 @@ export const unresolved = ({ work }: Sides, changes: readonly Change[]): GitPath
 
 /** The commit that the user's branch is to move to. Making it changes no branch and no file. */
 export async function combinedHead(sides: Sides, hasTerminal: boolean): Promise<string> {
-  const { branch, work, repository, head } = sides;
+  const { branch, work, repository, head, tip } = sides;
   const { origin: cwd, root, base, name } = branch;
-  const tip = (await ask({ root }, "rev-parse", "HEAD")) ?? base;
   if (tip === base || (await isAncestor(cwd, tip, head))) return head;
   if (await isAncestor(cwd, head, tip)) return tip;
-  if ((await isAncestor(cwd, base, tip)) && !(await isAncestor(cwd, base, head)))
-    throw new Error(
-      `Your folder's branch no longer has ${base.slice(0, 7)}, on which ${name} began. Switch back, or keep the branch with /plan merge keep.`,
-    );
   const ancestor = (await ask(repository, "merge-base", head, tip)) ?? base;
   return work.withScratch(async (folder) => {
     const [index, log] = [join(folder, ".index"), join(folder, ".log")];

@@ -5,7 +5,7 @@ import { rm } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { copyFiles } from "@pi-plan/sandbox/internal";
 import { attempt, createFile, replacePrivateFile, statIfAny } from "../base/disk.ts";
-import { contentDigest, entriesOf, NOT_SOURCE, realPath } from "../base/files.ts";
+import { contentDigest, entriesOf, realPath } from "../base/files.ts";
 import { git, splitNul } from "../base/git.ts";
 import { listed } from "../base/labels.ts";
 import { readyBranch } from "./commit.ts";
@@ -86,13 +86,15 @@ export async function fillWorkTree(
   return { ...branch, start: { tree, at: Date.now() } };
 }
 
-/** Files that were written in the work tree, and that neither a commit nor the user's folder has. */
+/** By installs and builds. */
+const MADE_AGAIN = /^(?:node_modules|\.venv|__pycache__|\.cache)$/;
+
+/** Files that were written or deleted in the work tree, and that are so neither in a commit nor in the user's folder. */
 export async function onlyInWorkTree({ root, origin, start }: PlanBranch, { withIgnored = false } = {}) {
   const below = (name: string): string[] => {
     const stats = statIfAny(join(root, name));
-    if (!stats?.isDirectory()) return stats && stats.ctimeMs > (start?.at ?? 0) ? [name] : [];
-    // Installs and builds make these again.
-    if (NOT_SOURCE.has(basename(name)) || existsSync(join(root, name, "CACHEDIR.TAG"))) return [];
+    if (!stats?.isDirectory()) return !stats || stats.ctimeMs > (start?.at ?? 0) ? [name] : [];
+    if (MADE_AGAIN.test(basename(name)) || existsSync(join(root, name, "CACHEDIR.TAG"))) return [];
     return entriesOf(join(root, name)).flatMap((entry) => below(join(name, entry.name)));
   };
   const status = ["status", "-z", "--no-renames", "--untracked-files=normal", ...(withIgnored ? ["--ignored"] : [])];
@@ -105,7 +107,8 @@ export async function onlyInWorkTree({ root, origin, start }: PlanBranch, { with
 export async function removeWorkTree(branch: PlanBranch, agentDir: string): Promise<string[]> {
   const { stage, name, base, root, origin, planId } = branch;
   const isSaving = (stage === "merged" || stage === "kept") && existsSync(join(root, ".git"));
-  const left = isSaving ? await onlyInWorkTree(branch, { withIgnored: true }) : [];
+  const changed = isSaving ? await onlyInWorkTree(branch, { withIgnored: true }) : [];
+  const left = changed.filter((file) => statIfAny(join(root, file)));
   const copies = join(storeFolder(agentDir, planId), "copies", basename(root));
   for (const file of left) {
     mkdirSync(dirname(join(copies, file)), { recursive: true, mode: 0o700 });

@@ -1,5 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { choose, preparePi } from "../../../../test/support/index.ts";
@@ -73,7 +83,7 @@ describe("commits arrive as commits", () => {
     await commit(pi);
     pi.workspace.write({ "staged.txt": "" });
     gitIn(pi.cwd, "add", "staged.txt");
-    expect(told(await pi.prompt("/plan merge"))).toContain("with 1 commit.");
+    expect(told(await pi.prompt("/plan merge"))).toContain("with 1 commit on main.");
     expect(gitIn(pi.cwd, "log", "-1", "--format=%s")).toBe("Shout it");
     expect(gitIn(pi.cwd, "diff", "-U0").match(/^[+-]\w+/gm)).toEqual(["+six"]);
     expect([gitIn(pi.cwd, "diff", "--cached", "--name-only"), leftovers(pi)]).toEqual(["staged.txt", []]);
@@ -118,6 +128,32 @@ describe("commits arrive as commits", () => {
     await pi.prompt("/plan merge keep");
     expect([rootOf(pi), pi.read("list.txt"), leftovers(pi)]).toEqual([pi.cwd, LIST, ["plan/shout"]]);
   });
+
+  it("where a deletion counts as work, and the user's uncommitted lines do not", async () => {
+    const pi = await built([bash("rm .gitignore"), ...SHOUT], (pi) =>
+      pi.workspace.write({ "list.txt": `${LIST}six\n` }),
+    );
+    expect(told(await pi.prompt("/plan merge keep"))).toContain("lacks changes to .gitignore");
+    await commit(pi);
+    gitIn(rootOf(pi), "switch", "-q", "--detach");
+    expect(told(await pi.prompt("/plan merge keep"))).toContain("No branch is checked out");
+    gitIn(rootOf(pi), "switch", "-q", "plan/shout");
+    expect(told(await pi.prompt("/plan merge keep"))).toContain("The work is on the branch plan/shout");
+  });
+
+  it("but not with those of a branch that the user has left", async () => {
+    const pi = await built(SHOUT, (pi) => {
+      gitIn(pi.cwd, "switch", "-qc", "experiment");
+      byUser(pi, LIST.replace("five", "5"));
+    });
+    await commit(pi);
+    gitIn(pi.cwd, "switch", "-q", "main");
+    const [, rebase] = /run git (rebase .*?) in /.exec(told(await pi.prompt("/plan merge")));
+    expect(gitIn(rootOf(pi), "status", "--short")).toBe("");
+    gitIn(rootOf(pi), ...rebase.split(" "), "--quiet");
+    expect(told(await pi.prompt("/plan merge"))).toContain("with 1 commit on main.");
+    expect(pi.read("list.txt")).toBe(LIST.replace("one", "ONE"));
+  });
 });
 
 it("a check that fails on the combination stops the merge, and can go to the agent", async () => {
@@ -132,6 +168,25 @@ it("a check that fails on the combination stops the merge, and can go to the age
     "",
     LIST.replace("one", "ONE"),
   ]);
+});
+
+it("what the user had not committed outlasts a clean-up in the work tree", async () => {
+  const mine = { "list.txt": `${LIST}six\n`, "notes.txt": "mine" };
+  const pi = await built([bash("git checkout -q . && git clean -qf"), ...SHOUT], (pi) => pi.workspace.write(mine));
+  expect(told(await pi.prompt("/plan merge"))).toContain("changes to list.txt, notes.txt stay");
+  expect([pi.read("list.txt"), pi.read("notes.txt")]).toEqual([`${LIST.replace("one", "ONE")}six\n`, "mine"]);
+});
+
+it("a link out of the project stays as it is, a nested repository's commits are kept, and new dependencies are named", async () => {
+  const work = [write("yarn.lock"), bash("git -C data commit -q --allow-empty -m Inner"), ...SHOUT];
+  const pi = await built(work, (pi) => {
+    pi.workspace.write({ "../beside/a.txt": "" });
+    symlinkSync("../beside", join(pi.cwd, "link"));
+    gitIn(pi.cwd, "clone", "-q", "--config", "user.name=T", "--config", "user.email=t@example.com", ".", "data");
+  });
+  const said = told(await pi.prompt("/plan merge"));
+  expect([said, readlinkSync(join(pi.cwd, "link"))]).toEqual([expect.stringContaining("install them"), "../beside"]);
+  expect(readFileSync(join(/days in (\S+)/.exec(said)[1], "data/.git/logs/HEAD"), "utf8")).toContain("Inner");
 });
 
 it("ignored files, modes and full paths come home right, and nothing else that was written is lost", async () => {
@@ -184,6 +239,21 @@ it("starting Pi in the user's folder leads back to the plan, from any session", 
   expect((await pi.prompt("/plan list")).dialogs[0].options[0]).toMatch(/0\/1 on plan\/shout +Shout/);
   await pi.prompt("/plan continue");
   expect(rootOf(pi)).toBe(root);
+});
+
+it("the way back leads to the session that last had the plan", async () => {
+  const pi = await ready();
+  const source = pi.sessionFile;
+  await pi.prompt("/plan implement worktree", "Later");
+  const [root, first] = [rootOf(pi), pi.sessionFile];
+  await pi.newSession();
+  await pi.prompt(`/plan open ${JSON.parse(readFileSync(`${root}.json`, "utf8")).planFile}`);
+  await pi.prompt("/plan implement", "Later still");
+  const second = pi.sessionFile;
+  await pi.stop();
+  await pi.start(source);
+  await pi.prompt("/plan");
+  expect([pi.sessionFile, second === first]).toEqual([second, false]);
 });
 
 it("a work tree that was removed by hand is tidied up, and its commits stay", async () => {

@@ -143,6 +143,15 @@ describe("beside a todo extension", () => {
     expect(footer(pi)).toBeUndefined();
   });
 
+  it("a plan whose items are closed is done, and can be merged", async () => {
+    const pi = await startRevisable(
+      todoList("completed"),
+      "# One\n\n## Steps\n1. Create the new `one.txt`. Check: `test -f one.txt`",
+    );
+    await pi.prompt("/plan implement worktree", write("one.txt"));
+    expect(told(await pi.prompt("/plan merge"))).toContain("Merged “One”");
+  });
+
   it("we track the steps when it found none", async () => {
     const pi = await startImplementing([1], todoList());
     expect(footer(pi)).toBe("plan implementing 1/5");

@@ -223,10 +223,7 @@ it("undoes the unticked work of the step under way, and a redo brings back the w
   const whole = await report();
   expect(whole).toMatch(/Files: `<b>.txt`, `list.txt`\n.*five list.txt` passed/s);
   await pi.prompt("/plan undo");
-  expect([pi.read("half.txt"), await report()]).toEqual([
-    undefined,
-    expect.stringMatching(/Not run again.*five list.txt/),
-  ]);
+  expect([pi.read("half.txt"), await report()]).toEqual([undefined, expect.stringMatching(/five list.txt` failed/)]);
   await pi.prompt("/plan redo");
   expect(await report()).toBe(whole);
 });
