@@ -50,6 +50,8 @@ export class Runtime {
   readonly settings: SettingsStore;
   readonly journal: Journal;
   readonly screens = createScreens(() => this.pi.getSettings());
+  /** The ids of the plans whose records could not be stored, as on a full disk. */
+  readonly unsaved = new Set<string>();
   readonly #mutex: WorkflowMutex;
   readonly #reactions: Reactions;
   readonly #warned = new Set<string>();

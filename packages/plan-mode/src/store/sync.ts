@@ -53,6 +53,7 @@ export function readFiles(rt: Runtime, slot: Slot = "plan"): "same" | "edited" |
   catchUp(rt, slot);
   const plan = planIn(rt.state, slot);
   if (!plan || (slot === "finished" && !plan.file)) return "same";
+  if (rt.unsaved.has(plan.id) && ownedBy(plan, rt.env.session) === plan) storeRecord(rt, slot);
   const holds = contentOf(rt, plan);
   rt.dispatch({ type: "fileRead", slot, holds });
   if (holds === "unreadable") return "replaced";
@@ -119,7 +120,12 @@ export function storeText(rt: Runtime, slot: Slot, lost = false): void {
 
 export function storeRecord(rt: Runtime, slot: Slot, files?: Record<string, string>): void {
   const plan = planIn(rt.state, slot);
-  if (plan) despiteFailure(rt, () => writeRecord(rt.place, ownedBy(plan, rt.env.session), files));
+  if (!plan) return;
+  rt.unsaved.add(plan.id);
+  despiteFailure(rt, () => {
+    writeRecord(rt.place, ownedBy(plan, rt.env.session), files);
+    rt.unsaved.delete(plan.id);
+  });
 }
 
 /** After a run of an approved plan, so that its own work is never listed as changed since it was written. */

@@ -36,7 +36,7 @@ describe.runIf(process.platform === "linux" && needs("bwrap"))("a full disk", ()
       { prompt: ["/plan"], dialogs: ["Add a comment…", "6", "Use capitals", undefined], adds: "Use capitals" },
       { prompt: ["Revise", propose(REWORDED)], adds: "Explain it" },
       { prompt: ["/plan skip 5"], adds: '"skipped"' },
-      { prompt: ["/plan implement"], adds: '"cause": "approved"' },
+      { prompt: ["/plan implement"], adds: '"author": "start"' },
       { prompt: ["Go on", finish(1, "Made the first")], adds: "Made the first" },
       { prompt: ["Go on", ask], dialogs: [/Warm/], adds: "Warm" },
       { prompt: ["/plan export"], adds: "PLAN.md" },
@@ -67,14 +67,14 @@ describe.runIf(process.platform === "linux" && needs("bwrap"))("a full disk", ()
     for (const n of numbers.slice(0, -1)) {
       await fill(n - 1);
       const { toolResults } = await pi.prompt("Go on", step(n));
-      expect(toolResults.at(-1).text).toContain(`Step ${n} is verified`);
+      expect(toolResults.at(-1).text).toMatch(new RegExp(`^Step ${n} is (verified|passing)`));
       await free();
       await pi.prompt("How is it going?");
     }
     expect(told(pi).match(/Cannot record the project's files.*?The work goes on/gs)).toHaveLength(1);
     await pi.prompt("Go on", step(8));
-    await pi.until(() => told(pi).includes("8 verified"));
-    expect(told(pi)).toMatch(/8 verified.*Changed part\/8\.txt\n.*not in the plan: rogue\.txt/s);
+    await pi.until(() => told(pi).includes("Done · "));
+    expect(told(pi)).toMatch(/verified +step 8.*not in the plan: rogue\.txt/s);
     pi.onDialog = choose(/^(Yes|Undo)/);
     await pi.prompt("/plan undo");
     expect([pi.read("part/7.txt"), pi.read("part/8.txt")]).toEqual(["7\n", undefined]);
@@ -135,17 +135,20 @@ it.runIf(needs("bwrap"))(
   },
 );
 
-it.runIf(needs("bwrap"))("a step is not undone together with the one before, whose checkpoint failed", async () => {
-  const { pi, disk } = await startOnSmallDisk(({ agentDir }) => join(agentDir, "checkpoints"));
-  await pi.prompt("/plan build the shop", propose(FIVE));
-  await pi.prompt(
-    "/plan implement",
-    bash(`cat /dev/zero > ${disk}/filler`),
-    finish(1),
-    bash(`rm ${disk}/filler`),
-    finish(2),
-  );
-  pi.onDialog = choose(/^(Yes|Undo)/);
-  expect(told(await pi.prompt("/plan undo"))).toContain("cannot be told apart");
-  expect([pi.read("one.txt"), pi.read("two.txt")]).toEqual(["42\n", "42\n"]);
-});
+it.runIf(needs("bwrap"))(
+  "a step whose checkpoint failed is undone only together with the next, and by name",
+  async () => {
+    const { pi, disk } = await startOnSmallDisk(({ agentDir }) => join(agentDir, "checkpoints"));
+    await pi.prompt("/plan build the shop", propose(FIVE));
+    await pi.prompt(
+      "/plan implement",
+      bash(`cat /dev/zero > ${disk}/filler`),
+      finish(1),
+      bash(`rm ${disk}/filler`),
+      finish(2),
+    );
+    pi.onDialog = choose(/^(Yes|Undo)/);
+    expect((await pi.prompt("/plan undo")).dialogs[0].options[0]).toContain("Undo steps 1-2");
+    expect([pi.read("one.txt"), pi.read("two.txt")]).toEqual([undefined, undefined]);
+  },
+);

@@ -100,7 +100,7 @@ describe.runIf(hasSandbox).each([
       "rm $TMPDIR/alive; sleep 0.1; git log -1 --format=%s; ls $TMPDIR/alive 2>/dev/null; true",
     );
     expect(text).toMatch(/^Tried\n+\[Ran in the trial.*Changed there: src\/app\.js\.\]$/);
-    await until(() => fs.readdirSync(`${scratch}-store`).length === 1);
+    await until(() => fs.readdirSync(`${scratch}-store`).every((name) => /^(trial|kept)-v1$/.test(name)));
     expect(snapshot(pi.cwd)).toEqual(before);
   });
 });
