@@ -18,12 +18,13 @@ export function failureOf({ expect }: Pick<Check, "expect">, result: CheckResult
     return `names a program that is missing or cannot be run (exit code ${exitCode})`;
   if (expect === "nothing" && exitCode <= 1)
     return exitCode === 0 ? "found something, but should find nothing" : undefined;
-  if (tests?.failed) return `failed ${tests.failed} of ${counted(tests.run)}`;
+  if (tests?.failed) return `failed ${tests.failed} of ${counted(tests.run, tests.ofPackages)}`;
   if (tests?.run === 0 && exitCode === 0) return `ran no test${tests.skipped > 0 ? ` (${tests.skipped} skipped)` : ""}`;
   return exitCode === 0 ? undefined : `failed with exit code ${exitCode}`;
 }
 
-const counted = (tests: number): string => `${tests} test${tests === 1 ? "" : "s"}`;
+const counted = (count: number, ofPackages = false): string =>
+  `${count} ${ofPackages ? "package" : "test"}${count === 1 ? "" : "s"}`;
 
 const named = ({ command }: Check): string => `\`${command}\``;
 
@@ -33,7 +34,9 @@ export function resultLine(check: Check): string {
   if (!last) return `${named(check)} has not run`;
   const skipped = last.tests?.skipped ? ` (${last.tests.skipped} skipped)` : "";
   const passed =
-    expect === "nothing" ? "found nothing" : `passed${last.tests ? ` ${counted(last.tests.run)}${skipped}` : ""}`;
+    expect === "nothing"
+      ? "found nothing"
+      : `passed${last.tests ? ` ${counted(last.tests.run, last.tests.ofPackages)}${skipped}` : ""}`;
   return `${named(check)} ${failureOf(check, last) ?? passed}`;
 }
 

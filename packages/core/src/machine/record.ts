@@ -41,7 +41,7 @@ const resultSchema = z.object({
   /** The command exits with 0 however its test went. */
   hidesExitCode: z.literal(true).optional(),
   /** As the test runner printed them, if we know it. `run` leaves out the skipped. */
-  tests: z.object({ run: count, failed: count, skipped: count }).optional(),
+  tests: z.object({ run: count, failed: count, skipped: count, ofPackages: z.literal(true).optional() }).optional(),
   /** The files that it ran on, where checkpoints work. */
   tree: z.string().optional(),
 });

@@ -7,6 +7,7 @@ export interface TestCounts {
   run: number;
   failed: number;
   skipped: number;
+  ofPackages?: true;
 }
 
 interface Runner {
@@ -59,8 +60,9 @@ function goPackage(summary: string, before: string): TestCounts {
     ([, , name]) => started.has(name) && !parents.has(name),
   );
   const total = (result: string) => results.filter(([, outcome]) => outcome === result).length;
-  if (summary.startsWith("FAIL")) return counts(total("PASS"), total("FAIL") || 1, total("SKIP"));
-  return counts(started.size > 0 ? total("PASS") : 1, 0, total("SKIP"));
+  const failed = summary.startsWith("FAIL") ? total("FAIL") || 1 : 0;
+  if (started.size === 0) return { run: 1, failed, skipped: 0, ofPackages: true };
+  return counts(total("PASS"), failed, total("SKIP"));
 }
 
 const RUNNERS: Readonly<Record<string, Runner>> = {
@@ -160,6 +162,8 @@ export function countTests(output: string): TestCounts | undefined {
       text = unread.join("");
     }
   }
-  const total = (key: keyof TestCounts) => found.reduce((all, each) => all + each[key], 0);
-  return found.length > 0 ? { run: total("run"), failed: total("failed"), skipped: total("skipped") } : undefined;
+  if (found.length === 0) return undefined;
+  const total = (key: "run" | "failed" | "skipped") => found.reduce((all, each) => all + each[key], 0);
+  const ofPackages = found.every((each) => each.ofPackages || each.run === 0) && total("run") > 0;
+  return { run: total("run"), failed: total("failed"), skipped: total("skipped"), ...(ofPackages && { ofPackages }) };
 }

@@ -24,12 +24,13 @@ const SAMPLES = [
   ],
   [counts(0, 0, 1), "pytest-skipped unittest-skipped dotnet-skipped"],
   [counts(0, 0, 4), "vitest-no-name jest-no-name"],
-  [counts(1, 1, 0), "vitest-broken-file jest-broken-file go-broken-build"],
+  [counts(1, 1, 0), "vitest-broken-file jest-broken-file"],
   [counts(2, 0, 0), "cargo-prints"],
   [counts(4, 0, 2), "pnpm-workspace turbo-workspace"],
   // Without -v, Go tells only of packages.
-  [counts(1, 0, 0), "go-cached"],
-  [counts(2, 1, 0), "go-mixed"],
+  [{ ...counts(1, 0, 0), ofPackages: true }, "go-cached"],
+  [{ ...counts(1, 1, 0), ofPackages: true }, "go-broken-build"],
+  [{ ...counts(2, 1, 0), ofPackages: true }, "go-mixed"],
 ].flatMap(([expected, names]) => names.split(/\s+/).map((name) => [name, expected]));
 
 test.each(SAMPLES)("%s", (name, expected) => {

@@ -1,6 +1,15 @@
 // `/plan commit`: a commit for each finished step or one for all, here or on a new branch.
 
-import { type Checkpoint, isDone, isOpen, isPending, isWork, type Plan, stepsName } from "@pi-plan/core/internal";
+import {
+  type Checkpoint,
+  hasFailed,
+  isDone,
+  isOpen,
+  isPending,
+  isWork,
+  type Plan,
+  stepsName,
+} from "@pi-plan/core/internal";
 import type { App } from "../../app.ts";
 import { git } from "../../base/git.ts";
 import { listed, oneLine, shorten, titleOf } from "../../base/labels.ts";
@@ -108,6 +117,7 @@ async function prepare(app: App, wishes: Wishes): Promise<Offer> {
   const left = (why: string, files: GitPath[]) => files.length > 0 && `Left out, ${why}: ${fileNames(store, files)}`;
   const remarks = [
     atRest.warning,
+    plan.checks.some(hasFailed) && "! A check of the whole plan fails.",
     left("to commit in their own repository", leftOut.nested),
     left("as they are too large, ignored, or were never in git", leftOut.unrecorded),
     left("as you have since removed it, some of the work in", leftOut.removed),

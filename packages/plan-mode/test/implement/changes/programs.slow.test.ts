@@ -1,4 +1,7 @@
 // Undo and commit with the programs and disks that people really have.
+import { execSync } from "node:child_process";
+import { realpathSync } from "node:fs";
+import { createRequire } from "node:module";
 import { describe, expect, it } from "vitest";
 import { choose, needs, preparePi, spawnPi, startTui, Workspace } from "../../../../../test/support/index.ts";
 import { hasExfat, moveToExfat } from "../../../../sandbox/test/exfat.ts";
@@ -58,7 +61,10 @@ it.runIf(needs("lint-staged"))("loses nothing when lint-staged fails and resets 
 });
 
 it.runIf(needs("commitlint"))("words every kind of commit so that commitlint takes it", async () => {
-  const { pi, sh, ask } = await untidy({ ".commitlintrc.json": { extends: ["@commitlint/config-conventional"] } });
+  // By name it is found only if the Node that runs the tests also installed it.
+  const program = realpathSync(String(execSync("command -v commitlint")).trim());
+  const rules = createRequire(program).resolve("@commitlint/config-conventional");
+  const { pi, sh, ask } = await untidy({ ".commitlintrc.json": { extends: [rules] } });
   sh(hook("commit-msg", 'commitlint --edit "$1"'));
   pi.onDialog = choose("One commit for all", "Make 1 commit");
   await pi.prompt("/plan commit");
