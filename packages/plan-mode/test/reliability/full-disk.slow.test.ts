@@ -74,7 +74,7 @@ describe.runIf(process.platform === "linux" && needs("bwrap"))("a full disk", ()
     expect(told(pi).match(/Cannot record the project's files.*?The work goes on/gs)).toHaveLength(1);
     await pi.prompt("Go on", step(8));
     await pi.until(() => told(pi).includes("Done · "));
-    expect(told(pi)).toMatch(/verified +step 8.*not in the plan: rogue\.txt/s);
+    expect(told(pi)).toMatch(/verified · step 8.*Changed part\/8\.txt\n.*not in the plan: rogue\.txt/s);
     pi.onDialog = choose(/^(Yes|Undo)/);
     await pi.prompt("/plan undo");
     expect([pi.read("part/7.txt"), pi.read("part/8.txt")]).toEqual(["7\n", undefined]);
