@@ -40,8 +40,20 @@ async function without(store: Store, history: readonly FileChange[], isChosen: T
   let version: Version | "conflict" = present;
   for (let last = history.findLastIndex(isChosen); last !== -1 && version !== "conflict"; ) {
     const first = history.findLastIndex((change, at) => at < last && !isChosen(change)) + 1;
-    version = await carryOver(store, history[last]?.after, history[first]?.before, version);
+    const [oldest, newest] = [history[first], history[last]] as [FileChange, FileChange];
+    const base = await lessUndone(store, history, newest.at, newest.after);
+    version = await carryOver(store, base, await lessUndone(store, history, oldest.at, oldest.before), version);
     last = history.findLastIndex((change, at) => at < first && isChosen(change));
+  }
+  return version;
+}
+
+/** A version from the checkpoint `at`, without earlier work that has been undone since: that must not come back. */
+async function lessUndone(store: Store, history: readonly FileChange[], at: number, version: Version) {
+  for (const change of history.toReversed()) {
+    if (!isFile(change) || change.at >= at || (change.undoneBy ?? 0) <= at) continue;
+    const rest = await carryOver(store, change.after, change.before, version);
+    if (rest !== "conflict") version = rest;
   }
   return version;
 }
@@ -56,10 +68,15 @@ async function reverse(store: Store, changes: readonly FileChange[], isChosen: T
       reversal.unrecorded.push(path);
       continue;
     }
-    let after = await without(store, history, isChosen, before);
+    let after = await without(store, all, isChosen, before);
     // What our own checks left behind goes too, if it is in the way.
     if (after === "conflict")
-      after = await without(store, history, (each) => isChosen(each) || each.author === "check", before);
+      after = await without(
+        store,
+        all,
+        (each) => isChosen(each) || (each.author === "check" && history.includes(each)),
+        before,
+      );
     const others = history.filter((change) => !isChosen(change) && change.undoneBy === undefined);
     // A file that later work moved lives on under its new name.
     const isMovedOn = !before && others.some(({ author, after }) => author === "agent" && !after);
@@ -83,7 +100,7 @@ export interface Undo extends Reversal {
 /** Works out what taking back the checkpoints with these indexes would do. It changes no file. */
 export async function planUndo(store: Store, plan: Plan, indexes: readonly number[]): Promise<Undo> {
   const { checkpoints } = plan;
-  const changes = fileChanges(store, plan, (_, at) => at >= (indexes[0] ?? 0));
+  const changes = fileChanges(store, plan, ({ undoneBy }, at) => (undoneBy ?? at) >= (indexes[0] ?? 0));
   const wanted = new Set(indexes);
   const isChosen: Test = ({ at, author }) => wanted.has(at) && author !== "user";
   const reversal = await reverse(store, changes, isChosen, checkpoints.at(-1)?.tree ?? "");

@@ -27,6 +27,15 @@ it.each([true, false])(
   },
 );
 
+it("an undone step's lines do not come back with the undo of the step that removed them", async () => {
+  const project = checkpointed({ a: lines() });
+  await project.step(1, () => project.write({ a: `${lines({ 1: "one" })}extra\n` }));
+  await project.step(2, () => project.write({ a: lines({ 1: "one", 5: "two" }) }));
+  await project.undo(1);
+  await project.undo(2);
+  expect(project.read("a")).toBe(lines());
+});
+
 it("refuses, naming each file, when later work or an ignored file is in the way", async () => {
   const project = checkpointed({ same: lines(), fine: "", was: "file", ".gitignore": "*.log\n" });
   await project.step(1, () => {
