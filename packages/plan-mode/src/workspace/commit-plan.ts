@@ -81,6 +81,12 @@ export async function planCommits(
   );
   const onDisk = await checkedOut(store, repository, unfamiliar);
 
+  // A file that was moved or copied takes along the lines that the user had not committed.
+  const usersVersions = new Set(
+    all
+      .filter(({ author, path, before, after }) => author === "user" && before && after?.id !== committed.get(path)?.id)
+      .flatMap(({ after }) => after?.id ?? []),
+  );
   const pieces: Piece[] = [];
   for (const [path, history] of histories) {
     const noted = notedCommit(store, plan, path, committed.get(path));
@@ -89,6 +95,8 @@ export async function planCommits(
     const present = plain(entryAt(store, plan.checkpoints.at(-1)?.tree ?? "", path));
     if (sameEntry(inHead, present)) continue;
     const own = await piecesOf(store, history, { start, through: noted?.through ?? 0, present }, choices);
+    if (own[0] && !start && usersVersions.has(own[0].after?.id ?? "") && !choices.whole?.has(path))
+      own[0].isEntangled = true;
     pieces.push(...own.map((piece, at) => ({ ...piece, before: at === 0 ? start : own[at - 1]?.after })));
     if (own.some(({ hasRemovals }) => hasRemovals)) leftOut.removed.push(path);
   }

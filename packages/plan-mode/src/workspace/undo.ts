@@ -105,7 +105,11 @@ export async function planUndo(store: Store, plan: Plan, indexes: readonly numbe
   const isChosen: Test = ({ at, author }) => wanted.has(at) && author !== "user";
   const reversal = await reverse(store, changes, isChosen, checkpoints.at(-1)?.tree ?? "");
   // An ignored file that the work removed, and that someone has made anew, is most likely a build's.
-  const remade = changes.filter((change) => isChosen(change) && !change.after && reversal.conflicts.has(change.path));
+  // Not so one that it moved, whose content would be in neither place.
+  const isMoved = (removal: Change) => reversal.changes.some(({ before }) => before?.id === removal.before?.id);
+  const remade = changes.filter(
+    (change) => isChosen(change) && !change.after && reversal.conflicts.has(change.path) && !isMoved(change),
+  );
   for (const path of await ignoredAmong(store, [...new Set(pathsOf(remade))]))
     if (reversal.conflicts.delete(path)) reversal.unrecorded.push(path);
   for (const path of obstacles(store.project.root, reversal.changes)) reversal.conflicts.set(path, []);

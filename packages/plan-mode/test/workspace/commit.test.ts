@@ -73,6 +73,7 @@ it.each(["dirty", "staged", "between", "later"])(
 it.each([
   ["the step rewrote the user's line", "echo mine >> a", "sed s/mine/step/ a > x; mv x a", "true"],
   ["the step added to the user's untracked file", "echo mine > b", "echo step >> b", "true"],
+  ["the step copied the user's uncommitted line", "echo mine >> a", "cp a b", "git checkout -q a"],
   ["the user rewrote the step's line", "true", "echo token >> a", "sed s/token/mine/ a > x; mv x a"],
 ])("stops where %s, until the user includes the file", async (_, before, step, after) => {
   const project = checkpointed({ a: lines() });

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
@@ -34,6 +34,20 @@ it("an undone step's lines do not come back with the undo of the step that remov
   await project.undo(1);
   await project.undo(2);
   expect(project.read("a")).toBe(lines());
+});
+
+it("refuses to remove a moved ignored file whose place is taken", async () => {
+  const project = checkpointed({ ".gitignore": ".env\n" });
+  project.write({ ".env": "secret" });
+  await project.take();
+  await project.recorder.begin({ command: "mv .env old", targets: [project.at(".env")] });
+  renameSync(project.at(".env"), project.at("old"));
+  await project.recorder.end();
+  project.tick(1);
+  await project.recorder.begin({ file: project.at(".env") });
+  project.write({ ".env": "new" });
+  await project.recorder.end();
+  expect(await project.undo(1)).toMatchObject({ isDone: false, conflicts: [".env"] });
 });
 
 it("refuses, naming each file, when later work or an ignored file is in the way", async () => {
