@@ -61,7 +61,9 @@ async function copyContent(source: string, copy: string, { size }: fs.Stats, mov
   if (bytes && isUtf8(bytes) && !bytes.includes(0))
     return fs.writeFileSync(copy, relocate(`${bytes}`, moves) + (name.endsWith("/.git/config") ? TRUST_MTIME : ""));
   if (process.platform === "darwin" && clone(source, copy)) return;
-  await (size > SMALL_BYTES ? copyFile : fs.copyFileSync)(source, copy, fs.constants.COPYFILE_FICLONE);
+  // Without EXCL the new file is truncated first, after which ext4 writes it to disk as it is closed.
+  const { COPYFILE_EXCL, COPYFILE_FICLONE } = fs.constants;
+  await (size > SMALL_BYTES ? copyFile : fs.copyFileSync)(source, copy, COPYFILE_EXCL | COPYFILE_FICLONE);
 }
 
 /** Puts a copy of one entry in place of what is at `copy`. A folder keeps its entries. */
@@ -141,7 +143,7 @@ export async function copyFiles(
   }
   for (const [name, stats] of entries) {
     signal?.throwIfAborted();
-    makeParents(to, name);
+    if (!entries.get(dirname(name))?.isDirectory()) makeParents(to, name);
     await copyEntry(resolve(from, name), resolve(to, name), stats, [{ from, to }]);
   }
 }
