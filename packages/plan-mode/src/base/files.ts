@@ -6,7 +6,9 @@ import { statIfAny } from "./disk.ts";
 
 export const MAX_WALKED_ENTRIES = 20_000;
 const MAX_HASHED_BYTES = 4 * 1024 * 1024;
-export const NOT_SOURCE = new Set([".git", ".hg", ".svn", ".jj", "node_modules", ".venv", "__pycache__", ".cache"]);
+/** By installs and builds. */
+export const MADE_AGAIN = ["node_modules", ".venv", "__pycache__", ".cache"];
+export const NOT_SOURCE = new Set([".git", ".hg", ".svn", ".jj", ...MADE_AGAIN]);
 
 export const realPath = (path: string) => (statIfAny(path) ? realpathSync(path) : resolve(path));
 

@@ -43,8 +43,9 @@ function claimsOf(plan: Plan, again: boolean): Claim[] {
     return tree && isDue(proofOf(step)) ? { step: id, checks, tree } : [];
   });
   const checks = finalChecks(plan);
-  const tree = !checks.some(hasFailed) && (plan.checks.at(-1) ?? checks.at(-1))?.last?.tree;
-  const isLast = tree && (plan.checks.length > 0 ? plan.checks : checks).every(({ last }) => last?.tree === tree);
+  const ranLast = plan.checks.length > 0 ? plan.checks : checks;
+  const tree = !checks.some(hasFailed) && ranLast.at(-1)?.last?.tree;
+  const isLast = tree && ranLast.every(({ last }) => last?.tree === tree);
   return [...steps, ...(isLast && isDue(plan.proof) ? [{ checks, tree }] : [])]
     .filter(({ checks }) => !checks.some(hasFailed))
     .map((claim) => ({ ...claim, checks: claim.checks.filter(canFail) }))
@@ -85,13 +86,13 @@ export async function proveAtTick(app: App, runs: ReadonlyMap<string, Run>, prov
 
 async function proofFor({ checkpoints }: App, plan: Plan, claim: Claim, run: RunWithout): Promise<Proof> {
   const own: Steps = claim.step === undefined ? "all" : [claim.step];
-  const changed = (await checkpoints.changedPaths(plan, own)).map(({ path }) => path);
+  const changedBy = async (steps: Steps) => (await checkpoints.changedPaths(plan, steps)).map(({ path }) => path);
+  const changed = await changedBy(own);
   const store = await checkpoints.store(plan);
   const edited = await editedTestsOf(store, plan, own);
   // Any step can edit another's tests. Only then does the whole plan need the steps' checks beside its own.
-  const borrowed = own === "all" && edited.length === 0 ? [] : claim.checks;
-  const ordered = own === "all" ? [...plan.checks.filter(canFail), ...borrowed] : borrowed;
-  const checks = [...new Map(ordered.map((check) => [check.command, check])).values()];
+  const wanted = [...plan.checks.filter(canFail), ...(edited.length > 0 ? claim.checks : [])];
+  const checks = own === "all" ? finalChecks({ ...plan, steps: [], checks: wanted }) : claim.checks;
   if (checks.length === 0) return { withoutCode: "unknown" };
 
   const scripts = (await Promise.all(checks.map(({ command }) => scriptsOf(command)))).flat();
@@ -99,7 +100,7 @@ async function proofFor({ checkpoints }: App, plan: Plan, claim: Claim, run: Run
   const isCode = (path: string) => !isTestFile(path) && !isScript(path);
   const isOnlyTests = changed.some(isTestFile) && changed.every((path) => isTestFile(path) || isProse(path));
   const code: Back = { without: isOnlyTests ? "all" : own, only: isCode, partOf: takingBack(store, "code") };
-  const hasCode = (await checkpoints.changedPaths(plan, code.without)).some(({ path }) => isCode(path));
+  const hasCode = (isOnlyTests ? await changedBy("all") : changed).some(isCode);
   const why = `no code was changed${changed.some(isScript) ? " but the check's own script" : ""}`;
   const proof: Proof = hasCode ? await withoutCode(checks, code, run) : { withoutCode: "unknown", why };
 

@@ -4,7 +4,7 @@ import { type Checkpoint, groupOf, isWork, type Plan, readPlan, stepsName } from
 import { type GitPath, isFile, pathsOf, shownPath, toText } from "./paths.ts";
 import { branchOf } from "./repository.ts";
 import type { Store } from "./store.ts";
-import { type Change, changesBetween, entryAt, netOf, sameToGit, statusOf } from "./trees.ts";
+import { type Change, changesBetween, entryAt, netOf, sameToGit } from "./trees.ts";
 import { unplannedFiles } from "./unplanned.ts";
 
 export interface FileChange extends Change, Omit<Checkpoint, "tree"> {
@@ -44,7 +44,6 @@ export const changedPaths = (store: Store, plan: Plan, steps: Steps) =>
   netOf(workOf(store, plan, steps)).map((change) => ({
     path: toText(change.path),
     shown: shownPath(store.project, change.path),
-    status: statusOf(change),
   }));
 
 /** The files that this work changed or deleted, from the checkpoint `since` on. One that a step added exists for the next. */

@@ -5,7 +5,7 @@ import { rm } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { copyFiles } from "@pi-plan/sandbox/internal";
 import { attempt, createFile, replacePrivateFile, statIfAny } from "../base/disk.ts";
-import { contentDigest, entriesOf, realPath } from "../base/files.ts";
+import { contentDigest, entriesOf, MADE_AGAIN, realPath } from "../base/files.ts";
 import { git, splitNul } from "../base/git.ts";
 import { listed } from "../base/labels.ts";
 import { readyBranch } from "./commit.ts";
@@ -86,15 +86,12 @@ export async function fillWorkTree(
   return { ...branch, start: { tree, at: Date.now() } };
 }
 
-/** By installs and builds. */
-const MADE_AGAIN = /^(?:node_modules|\.venv|__pycache__|\.cache)$/;
-
 /** Files that were written or deleted in the work tree, and that are so neither in a commit nor in the user's folder. */
 export async function onlyInWorkTree({ root, origin, start }: PlanBranch, { withIgnored = false } = {}) {
   const below = (name: string): string[] => {
     const stats = statIfAny(join(root, name));
     if (!stats?.isDirectory()) return !stats || stats.ctimeMs > (start?.at ?? 0) ? [name] : [];
-    if (MADE_AGAIN.test(basename(name)) || existsSync(join(root, name, "CACHEDIR.TAG"))) return [];
+    if (MADE_AGAIN.includes(basename(name)) || existsSync(join(root, name, "CACHEDIR.TAG"))) return [];
     return entriesOf(join(root, name)).flatMap((entry) => below(join(name, entry.name)));
   };
   const status = ["status", "-z", "--no-renames", "--untracked-files=normal", ...(withIgnored ? ["--ignored"] : [])];
