@@ -1,9 +1,11 @@
 // Records the project's files as a tree. Git finds the files that may have changed, against a copy of the user's
 // index. Those are watched from then on, and are looked at here: git sees neither permissions nor fractions of a second.
 
+import { randomUUID } from "node:crypto";
 import { existsSync, rmSync, type Stats, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { renameFile } from "@pi-plan/sandbox/internal";
 import { statIfAny } from "../base/disk.ts";
 import { MAX_WALKED_ENTRIES, NOT_SOURCE, realPath, relativePath, walk } from "../base/files.ts";
 import { git, splitNul } from "../base/git.ts";
@@ -239,11 +241,15 @@ export class WorkTree {
   async #openIndex(folder: GitPath, repository: Repository, tracked: Map<GitPath, string>): Promise<Index> {
     const { root, isSha1, objects } = repository;
     const copy = join(this.#store.folder, `index-${digest(root)}`);
-    rmSync(copy, { force: true });
-    copyIndex(repository, copy);
-    const writtenAt = statIfAny(copy)?.mtimeMs ?? 0;
-    // Git would run the user's filters on files that are as new as the index. They are watched instead.
-    if (writtenAt) utimesSync(copy, new Date(), new Date(Date.now() + RECENT_MS));
+    // Another's git may be reading the copy, and would take a missing one for an empty index.
+    const draft = join(this.#store.folder, `draft-${randomUUID()}`);
+    copyIndex(repository, draft);
+    const writtenAt = statIfAny(draft)?.mtimeMs ?? 0;
+    if (writtenAt) {
+      // Git would run the user's filters on files that are as new as the index. They are watched instead.
+      utimesSync(draft, new Date(), new Date(Date.now() + RECENT_MS));
+      renameFile(draft, copy);
+    } else rmSync(copy, { force: true });
     if (isSha1) this.#store.alternates.add(objects);
     const listing = (await git(["ls-files", "-z", "--stage", "-v"], { cwd: root, index: copy })).toString("latin1");
     const submodules: GitPath[] = [];

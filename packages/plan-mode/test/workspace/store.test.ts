@@ -194,7 +194,8 @@ describe("the store", () => {
   it("can be used by several at once", async () => {
     const project = checkpointed(FILES);
     project.write({ "new.txt": "new" });
-    expect(new Set(await Promise.all(Array.from({ length: 4 }, () => storyOf(project.place).take()))).size).toBe(1);
+    for (let round = 0; round < 10; round++)
+      expect(new Set(await Promise.all(Array.from({ length: 8 }, () => storyOf(project.place).take()))).size).toBe(1);
   });
 
   it("leaves out a large file and says so, yet notices that it changed", async () => {
